@@ -1,0 +1,74 @@
+VERSION := 1.0.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+# pkg-config names, and the Debian packages that hold them.
+LIBRARIES := ncursesw readline zlib libutf8proc jansson minizip expat
+PACKAGES := gcc libc6-dev pkg-config libncurses-dev libreadline-dev zlib1g-dev libutf8proc-dev \
+            libjansson-dev libminizip-dev libexpat1-dev libcmocka-dev tmux python3
+
+# Empty where the compiler has no OpenMP; `make OPENMP=` leaves it out on purpose.
+ifeq ($(origin OPENMP),undefined)
+OPENMP := $(shell echo 'int main(void){}' | $(CC) -fopenmp -include omp.h -xc - -o /dev/null \
+                  2>/dev/null && echo -fopenmp)
+endif
+
+# Asked for on first use, so that `make deps run` sees what `deps` has just installed.
+library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,$(filter -I%, \
+                   $(shell pkg-config --cflags $(LIBRARIES)))))$(library_cflags)
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
+
+# Fused multiply-adds would make distances differ from one machine to the next.
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DKNNLAB_VERSION='"$(VERSION)"' -Iinclude $(library_cflags) \
+           $(OPENMP) -ffp-contract=off -fno-math-errno -Wall -Wextra -Wconversion
+COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS)
+
+SOURCES := $(wildcard src/*/*.c)
+OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/support*.c))
+TEST_SCRIPTS := $(wildcard tests/*/test_*.py)
+
+.PHONY: all run test deps libraries language clean
+.SECONDARY:
+all: $(BUILD)/knnlab
+
+# Rules that belong to one folder live in it.
+include $(wildcard src/*/*.mk tests/*/*.mk man/*.mk packaging/*.mk)
+
+$(BUILD)/knnlab: $(BUILD)/src/main.o $(BUILD)/libknnlab.a
+	$(LINK) -o $@ $^ $(LDLIBS)
+
+$(BUILD)/libknnlab.a: $(OBJECTS)
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+$(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(BUILD)/libknnlab.a
+	$(LINK) -o $@ $^ $(LDLIBS) -lcmocka
+
+run: $(BUILD)/knnlab
+	@$<
+
+test: $(BUILD)/knnlab $(UNIT_TESTS)
+	@KNNLAB=$(abspath $<) tests/run $(UNIT_TESTS) $(TEST_SCRIPTS)
+
+deps:
+	@packaging/install-packages $(PACKAGES)
+
+libraries: | $(filter deps,$(MAKECMDGOALS))
+	$(eval missing := $(shell for name in $(LIBRARIES); do \
+	    pkg-config --exists $$name 2>/dev/null || echo $$name; done))
+	$(if $(missing),$(error missing $(missing): run `make deps`))
+
+# The flags that clang-tidy and editors need.
+language:
+	@printf '%s\n' $(LANGUAGE)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

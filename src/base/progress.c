@@ -1,0 +1,44 @@
+#include "knnlab/progress.h"
+
+#include <math.h>
+
+void progress_plan(Progress *progress, const char *activity, size_t total)
+{
+    if (!progress)
+        return;
+    progress->activity = activity;
+    progress->planner = pthread_self();
+    progress->total = total;
+    progress->done = 0;
+}
+
+void progress_stage(Progress *progress, size_t stage, size_t stages)
+{
+    if (!progress)
+        return;
+    progress->stage = stage;
+    progress->stages = stages;
+}
+
+bool progress_advance(Progress *progress, size_t units)
+{
+    if (!progress)
+        return true;
+    size_t done = atomic_fetch_add(&progress->done, units) + units;
+    if (progress->show && progress->total && pthread_equal(progress->planner, pthread_self())) {
+        double fraction = fmin(1, (double)done / (double)progress->total);
+        if (progress->stages)
+            fraction = ((double)progress->stage + fraction) / (double)progress->stages;
+        progress->show(progress->context, progress->activity, fraction);
+    }
+    return !progress->cancelled;
+}
+
+bool progress_check(Progress *progress, Error *error)
+{
+    if (!progress || !progress->cancelled)
+        return true;
+    error_set(error, "cancelled");
+    error->cancelled = true;
+    return false;
+}

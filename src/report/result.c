@@ -1,0 +1,133 @@
+#include "knnlab/result.h"
+
+#include <string.h>
+
+Result *result_new(const char *command)
+{
+    Arena arena = {0};
+    Result *result = ARENA_NEW(&arena, Result, 1);
+    result->command = arena_format(&arena, "%s", command);
+    result->fields = json_object();
+    result->references = 1;
+    result->arena = arena;
+    return result;
+}
+
+Result *result_retain(Result *result)
+{
+    atomic_fetch_add(&result->references, 1);
+    return result;
+}
+
+void result_release(Result *result)
+{
+    if (!result || atomic_fetch_sub(&result->references, 1) > 1)
+        return;
+    if (result->release_source)
+        result->release_source(result->source);
+    json_decref(result->fields);
+    Arena arena = result->arena; // a copy, because the result itself lives in it
+    arena_free(&arena);
+}
+
+static void add_block(Result *result, Block block)
+{
+    ARENA_PUSH(&result->arena, result->blocks, result->block_count, block);
+}
+
+void result_heading(Result *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(&result->arena, format, arguments);
+    va_end(arguments);
+    add_block(result, (Block){.kind = BLOCK_HEADING, .tone = TONE_STRONG, .text = text});
+}
+
+void result_text(Result *result, Tone tone, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(&result->arena, format, arguments);
+    va_end(arguments);
+    add_block(result, (Block){.kind = BLOCK_TEXT, .tone = tone, .text = text});
+}
+
+void result_blank(Result *result)
+{
+    add_block(result, (Block){.kind = BLOCK_TEXT, .text = ""});
+}
+
+void result_note(Result *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(&result->arena, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < result->notes.count; i++)
+        if (strcmp(result->notes.items[i], text) == 0)
+            return;
+    strings_add(&result->notes, &result->arena, text);
+}
+
+Plot *result_plot(Result *result)
+{
+    Plot *plot = ARENA_NEW(&result->arena, Plot, 1);
+    add_block(result, (Block){.kind = BLOCK_PLOT, .plot = plot});
+    return plot;
+}
+
+static Grid *grid_new(Arena *arena, const char *headings)
+{
+    Grid *grid = ARENA_NEW(arena, Grid, 1);
+    grid->arena = arena;
+    while (headings) {
+        size_t length = strcspn(headings, "|");
+        strings_add(&grid->headings, arena, arena_copy(arena, headings, length));
+        headings = headings[length] ? headings + length + 1 : NULL;
+    }
+    return grid;
+}
+
+Grid *result_grid(Result *result, const char *headings)
+{
+    Grid *grid = grid_new(&result->arena, headings);
+    add_block(result, (Block){.kind = BLOCK_GRID, .grid = grid});
+    if (!result->data)
+        result->data = grid;
+    return grid;
+}
+
+Grid *result_data(Result *result, const char *headings)
+{
+    return result->data = grid_new(&result->arena, headings);
+}
+
+void grid_heading(Grid *grid, const char *heading)
+{
+    strings_add(&grid->headings, grid->arena, arena_copy(grid->arena, heading, strlen(heading)));
+}
+
+void grid_add(Grid *grid, Value value)
+{
+    if (value.kind == VALUE_TEXT)
+        value.text = arena_copy(grid->arena, value.text, strlen(value.text));
+    ARENA_PUSH(grid->arena, grid->values, grid->value_count, value);
+}
+
+size_t grid_rows(const Grid *grid)
+{
+    return grid->compute ? grid->computed_rows : grid->value_count / grid->headings.count;
+}
+
+Value grid_value(const Grid *grid, size_t row, size_t column)
+{
+    return grid->compute ? grid->compute(grid->source, row, column)
+                         : grid->values[row * grid->headings.count + column];
+}
+
+Value value_toned(Value value, Tone tone)
+{
+    value.tone = tone;
+    return value;
+}
