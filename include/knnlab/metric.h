@@ -3,6 +3,7 @@
 #define KNNLAB_METRIC_H
 
 #include "knnlab/arena.h"
+#include "knnlab/progress.h"
 
 #include <stdint.h>
 
@@ -49,9 +50,13 @@ const MetricInfo *metric_info(MetricKind kind);
 // A metric made ready for one training matrix.
 typedef struct Metric Metric;
 
-// `p` is Minkowski's exponent. Mahalanobis takes its covariance from `train`.
-const Metric *metric_fit(MetricKind kind, double p, const Matrix *train, Arena *arena,
-                         Error *error);
+enum { MAHALANOBIS_MAX_COLUMNS = 2000 };
+
+// `p` is Minkowski's exponent. Mahalanobis takes its covariance from `train`, which can take long:
+// `progress` is asked whether to stop, and is not advanced.
+const Metric *metric_fit(MetricKind kind, double p, const Matrix *train, Progress *progress,
+                         Arena *arena, Error *error);
+// Never NaN. It is infinite past the largest double, and for Bray-Curtis between x and -x.
 double metric_distance(const Metric *metric, const double *x, const double *y);
 // Each column's fraction of that distance. They sum to 1, or are all 0 at distance 0.
 void metric_parts(const Metric *metric, const double *x, const double *y, double *parts);

@@ -1,0 +1,95 @@
+// Sorting is most of the work at large k, so neighbors are first dealt into as many buckets as
+// there are of them, by distance. That leaves short runs, for a merge sort to finish.
+#include "nearest.h"
+#include "sums.h"
+
+#include <float.h>
+#include <string.h>
+
+enum { SHORT_RUN = 12, MAX_BUCKETS = 2048 };
+
+double nearest_first_reach(const Search *search)
+{
+    return search->k ? INFINITY : search->radius * (1 + TIE_TOLERANCE);
+}
+
+static inline bool comes_before(Neighbor a, Neighbor b)
+{
+    return a.distance < b.distance || (a.distance == b.distance && a.row < b.row);
+}
+
+static void insertion_sort(Neighbor *items, size_t count)
+{
+    for (size_t next = 1; next < count; next++) {
+        Neighbor item = items[next];
+        size_t place = next;
+        for (; place > 0 && comes_before(item, items[place - 1]); place--)
+            items[place] = items[place - 1];
+        items[place] = item;
+    }
+}
+
+static void merge_sort(Neighbor *items, Neighbor *spare, size_t count)
+{
+    if (count <= SHORT_RUN) {
+        insertion_sort(items, count);
+        return;
+    }
+    size_t half = count / 2;
+    merge_sort(items, spare, half);
+    merge_sort(items + half, spare, count - half);
+    if (comes_before(items[half - 1], items[half]))
+        return;
+    memcpy(spare, items, half * sizeof *items);
+    for (size_t left = 0, right = half; left < half; items++) {
+        const Neighbor *other = items + (half - left);
+        bool from_right = right < count && comes_before(*other, spare[left]);
+        *items = *(from_right ? other : &spare[left]);
+        right += from_right;
+        left += !from_right;
+    }
+}
+
+static void sort(Neighbor *items, Neighbor *spare, size_t count)
+{
+    double low = INFINITY, high = 0;
+    for (size_t i = 0; i < count; i++) {
+        low = smaller(low, items[i].distance);
+        high = larger(high, items[i].distance);
+    }
+    size_t buckets = least(2 * count, MAX_BUCKETS);
+    if (count <= SHORT_RUN / 2 || high > DBL_MAX || high - low < 1e-300) {
+        merge_sort(items, spare, count);
+        return;
+    }
+    double scale = (double)(buckets - 1) / (high - low);
+    uint32_t ends[MAX_BUCKETS + 1], fullest = 0;
+    memset(ends, 0, (buckets + 1) * sizeof *ends);
+    for (size_t i = 0; i < count; i++) {
+        spare[i] = items[i];
+        ends[(int)((items[i].distance - low) * scale) + 1]++;
+    }
+    for (uint32_t bucket = 1, total = 0; bucket <= buckets; bucket++) {
+        fullest = ends[bucket] > fullest ? ends[bucket] : fullest;
+        ends[bucket] = total += ends[bucket];
+    }
+    for (size_t i = 0; i < count; i++)
+        items[ends[(int)((spare[i].distance - low) * scale)]++] = spare[i];
+    if (fullest <= 2 * SHORT_RUN) {
+        insertion_sort(items, count);
+        return;
+    }
+    for (size_t bucket = 0, start = 0; bucket < buckets; start = ends[bucket++])
+        merge_sort(items + start, spare, ends[bucket] - start);
+}
+
+void nearest_settle(Nearest *nearest)
+{
+    sort(nearest->items, nearest->spare, nearest->count);
+    if (nearest->k == 0 || nearest->count < nearest->k)
+        return;
+    double kth = nearest->items[nearest->k - 1].distance;
+    nearest->reach = smaller(nearest->reach, kth * (1 + TIE_TOLERANCE));
+    while (nearest->items[nearest->count - 1].distance > nearest->reach)
+        nearest->count--;
+}

@@ -1,0 +1,68 @@
+// The one order in which this layer adds up doubles: four running sums, which a compiler can keep
+// in vector registers without changing a bit of the result.
+#ifndef KNNLAB_SEARCH_SUMS_H
+#define KNNLAB_SEARCH_SUMS_H
+
+#include <math.h>
+#include <stddef.h>
+
+// For a function that takes another as an argument, and is fast only once the two are merged.
+#define INLINE static inline __attribute__((always_inline))
+
+typedef double Term(double x, double y, const void *constants);
+
+INLINE double sum_terms(Term *term, const double *x, const double *y, size_t count,
+                        const void *constants)
+{
+    typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+    Pair front = {0}, back = {0};
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        front += (Pair){term(x[i], y[i], constants), term(x[i + 1], y[i + 1], constants)};
+        back += (Pair){term(x[i + 2], y[i + 2], constants), term(x[i + 3], y[i + 3], constants)};
+    }
+    front += back;
+    double sum = front[0] + front[1];
+    for (; i < count; i++)
+        sum += term(x[i], y[i], constants);
+    return sum;
+}
+
+static inline double product_term(double x, double y, const void *constants)
+{
+    (void)constants;
+    return x * y;
+}
+
+static inline double dot_product(const double *x, const double *y, size_t count)
+{
+    return sum_terms(product_term, x, y, count, NULL);
+}
+
+// fmax and fmin, without the call that their care for NaN costs. With a NaN these give `b`.
+static inline double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t most(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline size_t divide_up(size_t count, size_t size)
+{
+    return (count + size - 1) / size;
+}
+
+#endif
