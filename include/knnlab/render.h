@@ -3,14 +3,22 @@
 #ifndef KNNLAB_RENDER_H
 #define KNNLAB_RENDER_H
 
-#include "knnlab/result.h"
+#include "knnlab/canvas.h"
 
 #include <stdio.h>
 
+// Gets a result line by line, each as a canvas one cell high that is gone after the call.
+typedef void LineSink(void *context, const Canvas *line);
+// Returns the number of lines; with no sink it only counts them.
+size_t render_lines(const Result *result, const Screen *screen, LineSink *sink, void *context);
+
+// The cells inside a plot's axes, and what they stand for.
 typedef struct {
-    int width, height;
-    bool unicode, color;
-} Screen;
+    int left, top, columns, rows;
+    Scale x, y;
+} PlotArea;
+
+PlotArea render_plot(const Plot *plot, const Canvas *canvas);
 
 // A plot takes the height that the rest of the result and the next prompt leave.
 void render_text(const Result *result, const Screen *screen, FILE *stream);

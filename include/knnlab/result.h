@@ -79,6 +79,7 @@ void result_text(Result *result, Tone tone, const char *format, ...) PRINTF_LIKE
 void result_blank(Result *result);
 void result_note(Result *result, const char *format, ...) PRINTF_LIKE(2);
 Plot *result_plot(Result *result);
+const Plot *result_find_plot(const Result *result); // the first, or NULL
 // `headings` are separated by '|'; NULL starts with none.
 Grid *result_grid(Result *result, const char *headings);
 // A grid for a CSV file alone.

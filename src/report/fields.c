@@ -1,4 +1,5 @@
-// Short ways to fill in a result's JSON fields.
+// Short ways to fill in a result's JSON fields. Text that is not UTF-8 is kept: the writer mends
+// it.
 #include "knnlab/result.h"
 
 #include <math.h>
@@ -10,35 +11,35 @@ json_t *field_from_number(double number)
 
 void field_number(json_t *object, const char *name, double number)
 {
-    json_object_set_new(object, name, field_from_number(number));
+    json_object_set_new_nocheck(object, name, field_from_number(number));
 }
 
 void field_count(json_t *object, const char *name, size_t count)
 {
-    json_object_set_new(object, name, json_integer((json_int_t)count));
+    json_object_set_new_nocheck(object, name, json_integer((json_int_t)count));
 }
 
 void field_text(json_t *object, const char *name, const char *text)
 {
-    json_object_set_new(object, name, json_string(text));
+    json_object_set_new_nocheck(object, name, json_string_nocheck(text));
 }
 
 void field_strings(json_t *object, const char *name, Strings strings)
 {
     json_t *array = field_array(object, name);
     for (size_t i = 0; i < strings.count; i++)
-        json_array_append_new(array, json_string(strings.items[i]));
+        json_array_append_new(array, json_string_nocheck(strings.items[i]));
 }
 
 json_t *field_object(json_t *object, const char *name)
 {
-    json_object_set_new(object, name, json_object());
+    json_object_set_new_nocheck(object, name, json_object());
     return json_object_get(object, name);
 }
 
 json_t *field_array(json_t *object, const char *name)
 {
-    json_object_set_new(object, name, json_array());
+    json_object_set_new_nocheck(object, name, json_array());
     return json_object_get(object, name);
 }
 

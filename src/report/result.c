@@ -131,3 +131,11 @@ Value value_toned(Value value, Tone tone)
     value.tone = tone;
     return value;
 }
+
+const Plot *result_find_plot(const Result *result)
+{
+    for (size_t i = 0; i < result->block_count; i++)
+        if (result->blocks[i].kind == BLOCK_PLOT)
+            return result->blocks[i].plot;
+    return NULL;
+}

@@ -1,0 +1,43 @@
+// A plot being drawn in character cells.
+#ifndef KNNLAB_REPORT_CHART_H
+#define KNNLAB_REPORT_CHART_H
+
+#include "knnlab/render.h"
+#include "palette.h"
+#include "scale.h"
+
+// A cell is about twice as high as it is wide.
+enum { CELL_SHAPE = 2 };
+
+#define OVERLAP_MARKER '#'
+
+typedef struct {
+    const Plot *plot;
+    Canvas field; // inside the axes
+    Scale x, y;
+    bool overlaps; // somewhere the overlap marker stands for several series
+    Arena *arena;
+} Chart;
+
+// The lines that the plot should get at this width, when `room` lines are free.
+int chart_height(const Plot *plot, int width, int room);
+
+// In cells from the field's top left corner, with their fractions; far places are pulled in.
+double chart_across(const Chart *chart, double x);
+double chart_down(const Chart *chart, double y);
+
+void chart_shade(const Chart *chart);
+// The colour of an amount from 0 to 1, or else its texture.
+void chart_shade_cell(const Canvas *canvas, ShadingKind kind, int x, int y, double amount);
+void chart_lines(const Chart *chart); // and intervals and bars: all that lies under the markers
+void chart_points(Chart *chart);
+Ink chart_ink(const Chart *chart, size_t style);
+bool chart_has_many_curves(const Plot *plot);
+
+// Draws the label of y and the legend at the top of the canvas, and returns the lines they take.
+int chart_legend(const Chart *chart, const Canvas *canvas);
+
+int pictures_height(const Plot *plot, int width);
+void pictures_draw(const Plot *plot, const Canvas *canvas);
+
+#endif

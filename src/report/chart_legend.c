@@ -1,0 +1,113 @@
+// The legend. It shares the first line with the label of y, and flows onto more if it must.
+#include "chart.h"
+
+#include <sys/param.h>
+
+enum { GAP = 3, MOST_LINES = 4, RAMP_CELLS = 9, LONGEST_NAME = 44, MORE_WIDTH = 12 };
+
+typedef struct {
+    const Canvas *canvas;
+    int x, y;
+    size_t left_out;
+} Pen;
+
+// Writes the name, and returns the room for its sign: none if the legend is full.
+static Canvas add_entry(Pen *pen, int sign_width, const char *name)
+{
+    int line = pen->canvas->width;
+    int name_width = MIN(glyphs_width(name), MIN(LONGEST_NAME, line - sign_width - 1));
+    int width = sign_width + 1 + name_width;
+    if (pen->x > 0 && pen->x + width > line && pen->y + 1 < MOST_LINES)
+        *pen = (Pen){pen->canvas, 0, pen->y + 1, 0};
+    if (pen->left_out || (pen->y + 1 == MOST_LINES && pen->x + width > line - MORE_WIDTH)) {
+        pen->left_out++;
+        return (Canvas){0};
+    }
+    canvas_fit(pen->canvas, pen->x + sign_width + 1, pen->y, name_width, ALIGN_LEFT, name,
+               (Ink){0});
+    Canvas sign = canvas_part(pen->canvas, pen->x, pen->y, sign_width, 1);
+    pen->x += width + GAP;
+    return sign;
+}
+
+static void add_series(Pen *pen, const Chart *chart, const Series *series)
+{
+    const Plot *plot = chart->plot;
+    const Style *style = palette_style(series->style);
+    bool region = plot->shading.kind == SHADING_REGIONS;
+    bool line = series->kind == SERIES_GUIDE || series->kind == SERIES_CURVE;
+    bool named_by_marker = !line && palette_names_are_markers(plot);
+    Canvas sign = add_entry(pen, region || line ? 3 : 1, named_by_marker ? "" : series->name);
+    pen->x -= named_by_marker ? GAP - 1 : 0;
+    Ink ink =
+        series->kind == SERIES_GUIDE ? ink_of_tone(TONE_FAINT) : chart_ink(chart, series->style);
+    if (region && sign.shades)
+        ink.background = style->tint;
+    for (int x = 0; x < sign.width; x++) {
+        int32_t beside = sign.shades ? ' ' : style->texture;
+        canvas_put(&sign, x, 0, line ? canvas_glyph(&sign, u'⠒', '.') : beside, ink);
+    }
+    if (series->kind == SERIES_BARS && sign.shades && sign.unicode)
+        canvas_put(&sign, 0, 0, u'█', ink);
+    else if (!line || (series->kind == SERIES_CURVE && chart_has_many_curves(plot)))
+        canvas_put(&sign, sign.width / 2, 0, palette_marker(plot, series->style), ink);
+}
+
+static void add_mark(Pen *pen, const Mark *mark)
+{
+    static const char *const SIGNS[] = {
+        [MARK_BEST] = "[*]", [MARK_CURRENT] = "( )", [MARK_RING] = "( )", [MARK_QUERY] = "[?]"};
+    Canvas sign = add_entry(pen, 3, mark->name);
+    if (mark->kind == MARK_RING && sign.shades)
+        canvas_put(&sign, 2, 0, ' ',
+                   (Ink){.reverse = true, .color = ink_of_tone(TONE_FAINT).color});
+    else
+        canvas_text(&sign, 0, 0, SIGNS[mark->kind], ink_of_tone(TONE_STRONG));
+}
+
+static void add_ramp(Pen *pen, const Chart *chart)
+{
+    const Shading *shading = &chart->plot->shading;
+    Scale range = scale_of_shading(shading);
+    const char *start =
+        arena_format(chart->arena, "%s %s ", shading->amount.label ? shading->amount.label : "",
+                     axis_amount(&shading->amount, range.low).text);
+    Canvas sign = add_entry(pen, glyphs_width(start) + RAMP_CELLS,
+                            axis_amount(&shading->amount, range.high).text);
+    int x = canvas_text(&sign, 0, 0, start, (Ink){0});
+    for (int i = 0; i < RAMP_CELLS; i++)
+        chart_shade_cell(&sign, shading->kind, x + i, 0, i / (RAMP_CELLS - 1.0));
+}
+
+int chart_legend(const Chart *chart, const Canvas *canvas)
+{
+    const Plot *plot = chart->plot;
+    Pen pen = {.canvas = canvas};
+    if (plot->y.label) {
+        int width = MIN(glyphs_width(plot->y.label), canvas->width);
+        canvas_fit(canvas, 0, 0, width, ALIGN_LEFT, plot->y.label, ink_of_tone(TONE_STRONG));
+        pen.x = width + GAP + 1;
+    }
+    size_t with_markers = 0;
+    for (size_t i = 0; i < plot->series_count; i++) {
+        const Series *series = &plot->series[i];
+        with_markers += series->kind == SERIES_POINTS || series->kind == SERIES_LINE;
+        if (series->name)
+            add_series(&pen, chart, series);
+    }
+    if (plot->shading.kind == SHADING_SURFACE || plot->shading.kind == SHADING_TILES)
+        add_ramp(&pen, chart);
+    for (size_t i = 0; i < plot->mark_count; i++)
+        if (plot->marks[i].name)
+            add_mark(&pen, &plot->marks[i]);
+    // The legend is measured before any overlap is known, so then this entry always counts.
+    bool measuring = canvas->height == 0;
+    if (chart->overlaps || (measuring && with_markers > 1 && !plot->crowd)) {
+        Canvas sign = add_entry(&pen, 1, with_markers == 2 ? "both" : "several");
+        canvas_put(&sign, 0, 0, OVERLAP_MARKER, ink_of_tone(TONE_STRONG));
+    }
+    if (pen.left_out)
+        canvas_text(canvas, pen.x, pen.y, arena_format(chart->arena, "+%zu more", pen.left_out),
+                    ink_of_tone(TONE_FAINT));
+    return pen.y + (pen.x > 0);
+}

@@ -1,0 +1,183 @@
+// What lies under the markers: bars, intervals, and lines in Braille dots.
+#include "chart.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+enum { BRAILLE = 0x2800, DOTS_ACROSS = 2, DOTS_DOWN = 4, MARKER_GAP = 14, JOINING_GAP = 6 };
+
+static bool inside(const Chart *chart, double across, double down)
+{
+    return across >= 0 && down >= 0 && across < chart->field.width && down < chart->field.height;
+}
+
+static void put_dot(const Chart *chart, double across, double down, Ink ink)
+{
+    static const int BITS[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
+    if (!inside(chart, across, down))
+        return;
+    int x = (int)across, y = (int)down;
+    const char *text = canvas_cell(&chart->field, x, y)->text;
+    int32_t old = *text ? glyph_next(&text) : 0;
+    int32_t dots = (old & ~0xFF) == BRAILLE ? old : BRAILLE;
+    dots |= BITS[(int)((down - y) * DOTS_DOWN)][(int)((across - x) * DOTS_ACROSS)];
+    canvas_put(&chart->field, x, y, canvas_glyph(&chart->field, dots, '.'), ink);
+}
+
+bool chart_has_many_curves(const Plot *plot)
+{
+    size_t curves = 0;
+    for (size_t i = 0; i < plot->series_count; i++)
+        curves += plot->series[i].kind == SERIES_CURVE;
+    return curves > 1;
+}
+
+// With `markers`, it leaves the series' marker now and then instead of dots, so that curves can
+// be told apart without colour.
+static void trace(const Chart *chart, const Series *series, bool markers)
+{
+    Ink ink =
+        series->kind == SERIES_GUIDE ? ink_of_tone(TONE_FAINT) : chart_ink(chart, series->style);
+    ink.bold = series->kind == SERIES_CURVE;
+    size_t travelled = series->style * 9;
+    for (size_t i = 1; i < series->count; i++) {
+        if (!isfinite(series->x[i - 1] + series->y[i - 1] + series->x[i] + series->y[i]))
+            continue;
+        double x = chart_across(chart, series->x[i - 1]), y = chart_down(chart, series->y[i - 1]);
+        double run = chart_across(chart, series->x[i]) - x;
+        double rise = chart_down(chart, series->y[i]) - y;
+        int steps = (int)ceil(fmax(fabs(run) * DOTS_ACROSS, fabs(rise) * DOTS_DOWN));
+        for (int step = 0; step < steps; step++) {
+            double across = x + run * step / steps, down = y + rise * step / steps;
+            if (!markers)
+                put_dot(chart, across, down, ink);
+            else if (++travelled % ((size_t)MARKER_GAP * DOTS_ACROSS) == 0)
+                canvas_put(&chart->field, (int)floor(across), (int)floor(down),
+                           palette_marker(chart->plot, series->style), ink);
+        }
+    }
+}
+
+static void draw_intervals(const Chart *chart, const Series *series)
+{
+    const Canvas *field = &chart->field;
+    Ink ink = {.color = chart_ink(chart, series->style).color};
+    for (size_t i = 0; i < series->count; i++) {
+        if (!isfinite(series->x[i] + series->y[i] + series->low[i] + series->high[i]))
+            continue;
+        if (plot_lies_flat(chart->plot)) {
+            int y = (int)chart_down(chart, series->y[i]);
+            int from = (int)chart_across(chart, series->low[i]);
+            int to = MIN((int)chart_across(chart, series->high[i]), field->width - 1);
+            for (int x = from; x <= to; x++)
+                canvas_put(field, x, y, canvas_glyph(field, u'─', '-'), ink);
+            canvas_put(field, from, y, canvas_glyph(field, u'├', '|'), ink);
+            canvas_put(field, to, y, canvas_glyph(field, u'┤', '|'), ink);
+        } else {
+            int x = (int)chart_across(chart, series->x[i]);
+            int from = (int)chart_down(chart, series->high[i]);
+            int to = (int)chart_down(chart, series->low[i]);
+            for (int y = from; y <= to && from < to; y++) {
+                int32_t part = y == from ? u'╷' : y == to ? u'╵' : u'│';
+                canvas_put(field, x, y, canvas_glyph(field, part, '|'), ink);
+            }
+        }
+    }
+}
+
+static bool has_blocks(const Chart *chart)
+{
+    return chart->field.unicode && (chart->field.shades || chart->plot->series_count == 1);
+}
+
+static void draw_flat_bars(const Chart *chart, const Series *series)
+{
+    for (size_t i = 0; i < series->count; i++) {
+        if (!isfinite(series->x[i]))
+            continue;
+        int from = (int)lround(chart_across(chart, fmin(0, series->x[i])));
+        int to = (int)lround(chart_across(chart, fmax(0, series->x[i])));
+        for (int x = from; x < to; x++)
+            canvas_put(&chart->field, x, (int)chart_down(chart, series->y[i]),
+                       has_blocks(chart) ? u'▆' : '#', chart_ink(chart, series->style));
+    }
+}
+
+// In rows, at the middle of a column; 0 where the series has no bar.
+static double bar_height(const Chart *chart, const Series *series, int column, double spacing)
+{
+    double x = scale_value(&chart->x, (column + 0.5) / chart->field.width);
+    for (size_t i = 0; series->kind == SERIES_BARS && i < series->count; i++)
+        if (fabs(series->x[i] - x) <= spacing / 2 && isfinite(series->y[i]))
+            return chart->field.height - chart_down(chart, series->y[i]);
+    return 0;
+}
+
+static void draw_column(const Chart *chart, size_t style, int column, double height)
+{
+    const Canvas *field = &chart->field;
+    for (int row = 0; row < field->height; row++) {
+        int eighths = (int)lround(fmin(1, height - row) * 8), y = field->height - 1 - row;
+        if (eighths < (has_blocks(chart) ? 1 : 4))
+            break;
+        Ink ink = {.color = palette_style(style)->color};
+        const Cell *behind = canvas_cell(field, column, y);
+        if (has_blocks(chart) && text_same(behind->text, "█"))
+            ink.background = behind->ink.color;
+        canvas_put(field, column, y,
+                   has_blocks(chart) ? u'▁' + eighths - 1 : palette_style(style)->marker, ink);
+    }
+}
+
+// In each column the shorter bar stands in front, so that all can be seen.
+static void draw_upright_bars(const Chart *chart)
+{
+    const Plot *plot = chart->plot;
+    double spacing = plot_spacing(plot);
+    double *heights = ARENA_NEW(chart->arena, double, plot->series_count);
+    for (int column = 0; column < chart->field.width; column++) {
+        for (size_t i = 0; i < plot->series_count; i++)
+            heights[i] = bar_height(chart, &plot->series[i], column, spacing);
+        for (size_t drawn = 0; drawn < plot->series_count; drawn++) {
+            size_t tallest = 0;
+            for (size_t i = 1; i < plot->series_count; i++)
+                if (heights[i] > heights[tallest])
+                    tallest = i;
+            draw_column(chart, plot->series[tallest].style, column, heights[tallest]);
+            heights[tallest] = 0;
+        }
+    }
+}
+
+static void draw_current(const Chart *chart, const Mark *mark)
+{
+    for (int y = 0; y < chart->field.height; y++)
+        canvas_put(&chart->field, (int)chart_across(chart, mark->x), y,
+                   canvas_glyph(&chart->field, u'┊', ':'), ink_of_tone(TONE_FAINT));
+}
+
+void chart_lines(const Chart *chart)
+{
+    const Plot *plot = chart->plot;
+    // Between markers that stand close, a line of dots is only clutter.
+    bool joined = chart->field.unicode && !plot->crowd &&
+                  chart_across(chart, chart->x.low + plot_spacing(plot)) >= JOINING_GAP;
+    if (plot->series_count && plot->series[0].kind == SERIES_BARS && !plot_lies_flat(plot))
+        draw_upright_bars(chart);
+    for (size_t i = 0; i < plot->mark_count; i++)
+        if (plot->marks[i].kind == MARK_CURRENT && !plot_lies_flat(plot))
+            draw_current(chart, &plot->marks[i]);
+    for (size_t i = 0; i < plot->series_count; i++) {
+        const Series *series = &plot->series[i];
+        if (series->kind == SERIES_BARS && plot_lies_flat(plot))
+            draw_flat_bars(chart, series);
+        else if (series->low && series->high)
+            draw_intervals(chart, series);
+        else if (series->kind == SERIES_CURVE || series->kind == SERIES_GUIDE ||
+                 (series->kind == SERIES_LINE && joined))
+            trace(chart, series, false);
+    }
+    for (size_t i = 0; i < plot->series_count; i++)
+        if (plot->series[i].kind == SERIES_CURVE && chart_has_many_curves(plot))
+            trace(chart, &plot->series[i], true);
+}

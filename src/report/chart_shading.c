@@ -1,0 +1,160 @@
+// Regions, surfaces, tiles and pictures. With colour, a half block makes each cell two square
+// pixels; without, a texture stands for the shade.
+#include "chart.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+enum { PICTURE_GAP = 2, CAPTION_LINES = 2, SMALL_PICTURE = 16, WIDEST_PICTURE = 32 };
+
+static void put_pixels(const Canvas *canvas, int x, int y, uint8_t upper, uint8_t lower)
+{
+    bool split = upper != lower && upper && canvas->unicode;
+    canvas_put(canvas, x, y, split ? u'▀' : ' ', (Ink){.color = upper, .background = lower});
+}
+
+static uint8_t shade_color(ShadingKind kind, double value)
+{
+    if (isnan(value))
+        return 0;
+    return kind == SHADING_REGIONS ? palette_style((size_t)value)->tint : palette_heat(value);
+}
+
+void chart_shade_cell(const Canvas *canvas, ShadingKind kind, int x, int y, double amount)
+{
+    if (isnan(amount))
+        return;
+    if (canvas->shades)
+        canvas_put(canvas, x, y, ' ', (Ink){.background = shade_color(kind, amount)});
+    else if (kind == SHADING_REGIONS)
+        canvas_put(canvas, x, y, palette_style((size_t)amount)->texture,
+                   (Ink){.color = palette_style((size_t)amount)->color});
+    else
+        canvas_put(canvas, x, y, palette_density(amount), (Ink){0});
+}
+
+static double sample(const Chart *chart, const Scale *range, double across, double down)
+{
+    const Shading *shading = &chart->plot->shading;
+    double value =
+        raster_at(&shading->raster, across / chart->field.width, down / chart->field.height);
+    return shading->kind == SHADING_REGIONS ? value : scale_place(range, value);
+}
+
+static bool is_best(const Plot *plot, size_t column, size_t row)
+{
+    for (size_t i = 0; i < plot->mark_count; i++)
+        if (plot->marks[i].x == (double)column && plot->marks[i].y == (double)row)
+            return true;
+    return false;
+}
+
+static void label_tiles(const Chart *chart, const Scale *range)
+{
+    const Shading *shading = &chart->plot->shading;
+    const Raster *raster = &shading->raster;
+    const Canvas *field = &chart->field;
+    int room = field->width / (int)raster->columns;
+    int widest = MAX(glyphs_width(axis_amount(&shading->amount, range->low).text),
+                     glyphs_width(axis_amount(&shading->amount, range->high).text));
+    bool fits = widest < room && (int)raster->rows <= field->height;
+    if (fits && !field->shades)
+        canvas_clear(field, (Ink){0}); // numbers read better than textures, and say more
+    for (size_t i = 0; i < raster->rows * raster->columns; i++) {
+        size_t column = i % raster->columns, row = i / raster->columns;
+        bool best = is_best(chart->plot, column, row);
+        if (isnan(raster->values[i]) || !(fits || best))
+            continue;
+        NumberText amount = axis_amount(&shading->amount, raster->values[i]);
+        const char *text = fits ? amount.text : "*";
+        if (best && glyphs_width(text) + 2 <= MAX(room, 3))
+            text = arena_format(chart->arena, "[%s]", text);
+        else if (best)
+            text = arena_format(chart->arena, "*%s", text);
+        Ink ink = {.bold = raster->values[i] != 0};
+        if (field->shades)
+            ink.color = palette_heat_is_dark(scale_place(range, raster->values[i])) ? PALETTE_WHITE
+                                                                                    : PALETTE_BLACK;
+        if (raster->values[i] == 0)
+            ink = ink_of_tone(TONE_FAINT);
+        canvas_text(field, (int)chart_across(chart, (double)column) - glyphs_width(text) / 2,
+                    (int)chart_down(chart, (double)row), text, ink);
+    }
+}
+
+void chart_shade(const Chart *chart)
+{
+    const Shading *shading = &chart->plot->shading;
+    if (shading->kind == SHADING_NONE)
+        return;
+    const Canvas *field = &chart->field;
+    Scale range = shading->kind == SHADING_REGIONS ? (Scale){0} : scale_of_shading(shading);
+    for (int y = 0; y < field->height; y++) {
+        for (int x = 0; x < field->width; x++) {
+            if (field->shades && field->unicode && shading->kind != SHADING_TILES)
+                put_pixels(field, x, y,
+                           shade_color(shading->kind, sample(chart, &range, x + 0.5, y + 0.25)),
+                           shade_color(shading->kind, sample(chart, &range, x + 0.5, y + 0.75)));
+            else
+                chart_shade_cell(field, shading->kind, x, y,
+                                 sample(chart, &range, x + 0.5, y + 0.5));
+        }
+    }
+    if (shading->kind == SHADING_TILES)
+        label_tiles(chart, &range);
+}
+
+typedef struct {
+    int width, height; // of one picture
+    int across;        // pictures on a shelf
+    int shelves;
+} Gallery;
+
+static Gallery arrange(const Plot *plot, int width)
+{
+    const Raster *raster = &plot->pictures[0].raster;
+    int count = (int)plot->picture_count, pixels = (int)MIN(raster->columns, WIDEST_PICTURE);
+    Gallery gallery = {.width = MAX(1, MIN(width, pixels <= SMALL_PICTURE ? 2 * pixels : pixels))};
+    double shape = (double)raster->rows / (double)raster->columns;
+    gallery.height = (int)fmin(WIDEST_PICTURE, ceil(gallery.width * shape / CELL_SHAPE));
+    int most = MAX(1, (width + PICTURE_GAP) / (gallery.width + PICTURE_GAP));
+    gallery.shelves = (count + most - 1) / most;
+    gallery.across = (count + gallery.shelves - 1) / gallery.shelves;
+    return gallery;
+}
+
+int pictures_height(const Plot *plot, int width)
+{
+    Gallery gallery = arrange(plot, width);
+    return gallery.shelves * (gallery.height + CAPTION_LINES);
+}
+
+static void draw_picture(const Raster *raster, const Canvas *canvas, const Gallery *gallery)
+{
+    for (int y = 0; y < gallery->height; y++) {
+        for (int x = 0; x < gallery->width; x++) {
+            double across = (x + 0.5) / gallery->width;
+            double upper = raster_at(raster, across, (y + 0.25) / gallery->height);
+            double lower = raster_at(raster, across, (y + 0.75) / gallery->height);
+            if (canvas->shades)
+                put_pixels(canvas, x, y, palette_grey(upper), palette_grey(lower));
+            else
+                canvas_put(canvas, x, y, palette_density((upper + lower) / 2), (Ink){0});
+        }
+    }
+}
+
+void pictures_draw(const Plot *plot, const Canvas *canvas)
+{
+    Gallery gallery = arrange(plot, canvas->width);
+    for (int i = 0; i < (int)plot->picture_count; i++) {
+        const Picture *picture = &plot->pictures[i];
+        int x = i % gallery.across * (gallery.width + PICTURE_GAP);
+        int y = i / gallery.across * (gallery.height + CAPTION_LINES);
+        canvas_fit(canvas, x, y, gallery.width, ALIGN_LEFT, picture->name,
+                   ink_of_tone(TONE_STRONG));
+        canvas_fit(canvas, x, y + 1, gallery.width, ALIGN_LEFT, picture->caption, (Ink){0});
+        Canvas frame = canvas_part(canvas, x, y + CAPTION_LINES, gallery.width, gallery.height);
+        draw_picture(&picture->raster, &frame, &gallery);
+    }
+}

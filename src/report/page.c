@@ -1,0 +1,108 @@
+#include "page.h"
+
+#include "chart.h"
+
+#include <sys/param.h>
+
+// The line that was typed and the next prompt share the screen with a result.
+enum { PROMPT_LINES = 2, NARROWEST = 8 };
+
+void page_end_line(Page *page)
+{
+    if (page->sink)
+        page->sink(page->context, &page->line);
+    canvas_clear(&page->line, (Ink){0});
+    page->lines++;
+}
+
+// Where a line of `room` columns ends: at a space or beside a Chinese character, if there is one.
+static const char *line_end(const char *text, int room)
+{
+    const char *start = text, *last_break = NULL;
+    for (int used = 0; *text;) {
+        const char *before = text;
+        int32_t code = glyph_next(&text);
+        if (before > start && (code == ' ' || glyph_width(code) == 2))
+            last_break = before;
+        used += glyph_width(code);
+        if (used > room && before > start)
+            return last_break ? last_break : before;
+    }
+    return text;
+}
+
+void page_wrap(Page *page, int x, int indent, const char *text, Ink ink)
+{
+    int width = page->screen.width;
+    do {
+        const char *end = line_end(text, MAX(width - x, NARROWEST));
+        canvas_text(&page->line, x, 0, arena_copy(&page->arena, text, (size_t)(end - text)), ink);
+        page_end_line(page);
+        for (text = end; *text == ' ';)
+            text++;
+        x = indent;
+    } while (*text);
+}
+
+static void add_paragraph(Page *page, const Block *block)
+{
+    int indent = 0;
+    while (block->text[indent] == ' ')
+        indent++;
+    int x = MIN(indent, page->screen.width / 2);
+    page_wrap(page, x, x, block->text + indent, ink_of_tone(block->tone));
+}
+
+static void add_plot(Page *page, const Plot *plot, int room)
+{
+    int width = page->screen.width, height = chart_height(plot, width, room);
+    page->lines += (size_t)height;
+    if (!page->sink)
+        return;
+    Canvas canvas = canvas_new(&page->screen, width, height, &page->arena);
+    render_plot(plot, &canvas);
+    for (int y = 0; y < height; y++) {
+        Canvas line = canvas_part(&canvas, 0, y, width, 1);
+        page->sink(page->context, &line);
+    }
+}
+
+// Without `plot_room` it leaves the plots out.
+static size_t lay_out(Page page, const Result *result, const int *plot_room)
+{
+    page.line = canvas_new(&page.screen, page.screen.width, 1, &page.arena);
+    for (size_t i = 0; i < result->block_count; i++) {
+        const Block *block = &result->blocks[i];
+        if (block->kind == BLOCK_GRID)
+            page_grid(&page, block->grid);
+        else if (block->kind != BLOCK_PLOT)
+            add_paragraph(&page, block);
+        else if (plot_room)
+            add_plot(&page, block->plot, *plot_room);
+    }
+    for (size_t i = 0; i < result->notes.count; i++) {
+        int x = canvas_text(&page.line, 0, 0, "note: ", ink_of_tone(TONE_FAINT));
+        page_wrap(&page, x, x, result->notes.items[i], (Ink){0});
+    }
+    arena_free(&page.arena);
+    return page.lines;
+}
+
+size_t page_render(Page page, const Result *result)
+{
+    page.screen.width = MAX(page.screen.width, 2 * NARROWEST);
+    int plots = 0, room = 0;
+    for (size_t i = 0; i < result->block_count; i++)
+        plots += result->blocks[i].kind == BLOCK_PLOT;
+    if (plots) {
+        size_t rest = lay_out((Page){.screen = page.screen, .whole = page.whole}, result, NULL);
+        int free_lines = MAX(0, page.screen.height - PROMPT_LINES);
+        room = (free_lines - (int)MIN(rest, (size_t)free_lines)) / plots;
+    }
+    return lay_out(page, result, &room);
+}
+
+size_t render_lines(const Result *result, const Screen *screen, LineSink *sink, void *context)
+{
+    return page_render((Page){.screen = *screen, .sink = sink, .context = context}, result);
+}

@@ -1,0 +1,204 @@
+// Tables. One that is too wide first has its longest texts cut, then loses its middle columns.
+#include "page.h"
+
+#include <sys/param.h>
+
+enum { GAP = 2, SHORTEST_CUT = 7, USUAL_CUT = 20, LEAST_PROSE = 24, LONGEST_TEXT = 1000 };
+
+typedef struct {
+    ColumnFormat format;
+    int natural; // the width that shows everything
+    int least;   // numbers are never cut
+    int width;
+} GridColumn;
+
+typedef struct {
+    Page *page;
+    const Grid *grid;
+    size_t rows, count;
+    GridColumn *columns;
+    int gap;
+    size_t hidden_from, hidden; // the columns that gave way
+} Layout;
+
+static void measure(Layout *layout, size_t index, bool with_heading)
+{
+    const Grid *grid = layout->grid;
+    GridColumn *column = &layout->columns[index];
+    column->format = column_format(grid, index, layout->rows);
+    column->natural = with_heading ? glyphs_width(grid->headings.items[index]) : 0;
+    for (size_t row = 0; row < layout->rows; row++) {
+        NumberText buffer;
+        Value value = grid_value(grid, row, index);
+        int width = glyphs_width(column_text(&column->format, value, &buffer));
+        column->natural = MAX(column->natural, width);
+        if (value.kind != VALUE_TEXT)
+            column->least = MAX(column->least, width);
+    }
+}
+
+static bool is_prose(const Layout *layout, size_t index)
+{
+    return layout->grid->wraps && index + 1 == layout->count;
+}
+
+static bool is_hidden(const Layout *layout, size_t index)
+{
+    return index >= layout->hidden_from && index < layout->hidden_from + layout->hidden;
+}
+
+// Cuts every text to `cut` columns, and returns the width of the table.
+static long cut_to(Layout *layout, int cut)
+{
+    long total = -layout->gap;
+    for (size_t i = 0; i < layout->count; i++) {
+        GridColumn *column = &layout->columns[i];
+        // The first column names the rows, so it is the last to become unreadable.
+        int limit = is_prose(layout, i) ? LEAST_PROSE : i == 0 ? 2 * cut : cut;
+        column->width = MAX(column->least, MIN(column->natural, limit));
+        total += column->width + layout->gap;
+    }
+    return total;
+}
+
+static void hide_middle(Layout *layout)
+{
+    int width = layout->page->screen.width;
+    layout->gap = GAP;
+    long total = cut_to(layout, MIN(USUAL_CUT, width / 5)) + 1 + GAP; // with the ellipsis
+    layout->hidden_from = layout->count - MIN(layout->grid->keep_last, layout->count - 1);
+    while (total > width && layout->hidden_from > 1) {
+        total -= layout->columns[--layout->hidden_from].width + GAP;
+        layout->hidden++;
+    }
+}
+
+static void fit(Layout *layout)
+{
+    Page *page = layout->page;
+    if (page->whole) {
+        long total = cut_to(layout, LONGEST_TEXT);
+        if (total > page->line.width)
+            page->line = canvas_new(&page->screen, (int)total, 1, &page->arena);
+        return;
+    }
+    for (int cut = page->screen.width; cut >= SHORTEST_CUT; cut--) {
+        for (layout->gap = GAP; layout->gap >= (cut > USUAL_CUT ? GAP : 1); layout->gap--)
+            if (cut_to(layout, cut) <= page->screen.width)
+                return;
+    }
+    hide_middle(layout);
+}
+
+static void draw_row(const Layout *layout, const size_t *row) // NULL for the headings
+{
+    Page *page = layout->page;
+    int x = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        if (is_hidden(layout, i)) {
+            x = GAP + canvas_text(&page->line, x, 0, page->screen.unicode ? "…" : "~",
+                                  ink_of_tone(TONE_FAINT));
+            i += layout->hidden - 1;
+            continue;
+        }
+        const GridColumn *column = &layout->columns[i];
+        Value value = row ? grid_value(layout->grid, *row, i)
+                          : value_toned(TEXT(layout->grid->headings.items[i]), TONE_STRONG);
+        NumberText buffer;
+        const char *text = column_text(&column->format, value, &buffer);
+        if (is_prose(layout, i)) {
+            page_wrap(page, x, x, text, ink_of_tone(value.tone));
+            return;
+        }
+        canvas_fit(&page->line, x, 0, column->width,
+                   column->format.numeric ? ALIGN_RIGHT : ALIGN_LEFT, text,
+                   ink_of_tone(value.tone));
+        x += column->width + layout->gap;
+    }
+    page_end_line(page);
+}
+
+static void draw_upright(Layout *layout)
+{
+    fit(layout);
+    if (!layout->grid->headless)
+        draw_row(layout, NULL);
+    for (size_t row = 0; row < layout->rows; row++)
+        draw_row(layout, &row);
+}
+
+static size_t bands_needed(size_t rows, int room, int pitch)
+{
+    size_t per_band = (size_t)MAX(1, room / pitch);
+    return (rows + per_band - 1) / per_band;
+}
+
+static void draw_sideways(const Layout *layout)
+{
+    Page *page = layout->page;
+    const Grid *grid = layout->grid;
+    int label = 0, cell = 1;
+    for (size_t i = 0; i < layout->count; i++) {
+        label = MAX(label, grid->headless ? 0 : glyphs_width(grid->headings.items[i]));
+        cell = MAX(cell, layout->columns[i].natural);
+    }
+    label = MIN(label, page->screen.width / 2);
+    int room = page->screen.width - label;
+    cell = MIN(cell, room - 1);
+    size_t bands = bands_needed(layout->rows, room, cell + 1);
+    int gap = cell + GAP <= room && bands_needed(layout->rows, room, cell + GAP) == bands ? GAP : 1;
+    size_t per_band = bands ? (layout->rows + bands - 1) / bands : 1;
+
+    for (size_t first = 0; first < layout->rows; first += per_band) {
+        for (size_t i = 0; i < layout->count; i++) {
+            Tone tone = i == 0 ? TONE_STRONG : TONE_PLAIN;
+            canvas_fit(&page->line, 0, 0, label, ALIGN_LEFT, grid->headings.items[i],
+                       ink_of_tone(tone));
+            for (size_t row = first; row < MIN(first + per_band, layout->rows); row++) {
+                NumberText buffer;
+                Value value = grid_value(grid, row, i);
+                canvas_fit(&page->line, label + gap + (int)(row - first) * (cell + gap), 0, cell,
+                           ALIGN_RIGHT, column_text(&layout->columns[i].format, value, &buffer),
+                           ink_of_tone(value.tone == TONE_PLAIN ? tone : value.tone));
+            }
+            page_end_line(page);
+        }
+    }
+}
+
+static void say_what_is_left_out(const Layout *layout)
+{
+    Arena *arena = &layout->page->arena;
+    size_t rows = grid_rows(layout->grid) - layout->rows;
+    Strings parts = {0};
+    if (rows)
+        strings_format(&parts, arena, "%zu more row%s", rows, text_plural(rows));
+    if (layout->hidden)
+        strings_format(&parts, arena, "%zu more column%s", layout->hidden,
+                       text_plural(layout->hidden));
+    if (parts.count)
+        page_wrap(layout->page, 0, 0,
+                  arena_format(arena, "(%s)", strings_join(parts, " and ", arena)),
+                  ink_of_tone(TONE_FAINT));
+}
+
+void page_grid(Page *page, const Grid *grid)
+{
+    if (grid->headings.count == 0)
+        return;
+    Layout layout = {.page = page,
+                     .grid = grid,
+                     .rows = grid_rows(grid),
+                     .count = grid->headings.count,
+                     .columns = ARENA_NEW(&page->arena, GridColumn, grid->headings.count),
+                     .gap = GAP};
+    if (grid->screen_rows && !page->whole)
+        layout.rows = MIN(layout.rows, grid->screen_rows);
+    for (size_t i = 0; i < layout.count; i++)
+        measure(&layout, i, !grid->headless && !grid->sideways);
+    if (grid->sideways)
+        draw_sideways(&layout);
+    else
+        draw_upright(&layout);
+    say_what_is_left_out(&layout);
+}

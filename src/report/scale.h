@@ -1,0 +1,43 @@
+// Ranges and ticks of axes, for cells and slides alike.
+#ifndef KNNLAB_REPORT_SCALE_H
+#define KNNLAB_REPORT_SCALE_H
+
+#include "knnlab/number.h"
+#include "knnlab/plot.h"
+
+typedef enum { ALONG_X, ALONG_Y } Direction;
+
+// The axis's own range, or else the least that holds all that is drawn. It is never empty.
+Scale scale_of_plot(const Plot *plot, Direction direction);
+Scale scale_of_shading(const Shading *shading);
+bool axis_follows_data(const Axis *axis);
+// Adds this fraction of the range at each end.
+void scale_widen(Scale *scale, double fraction);
+// Widens one of the two, so that the plot has its aspect in an area of this width over height.
+void scale_keep_aspect(const Plot *plot, Scale *x, Scale *y, double shape);
+// Picks the round step that gives at most about `ticks` ticks.
+void scale_divide(Scale *scale, const Axis *axis, double ticks);
+
+typedef struct {
+    double value;
+    const char *label;
+} Tick;
+
+typedef struct {
+    Tick *items;
+    size_t count;
+    int width; // of the longest label
+} Ticks;
+
+Ticks scale_ticks(const Scale *scale, const Axis *axis, Arena *arena);
+// An amount in the axis's manner, for a tile or a legend.
+NumberText axis_amount(const Axis *axis, double value);
+
+// The value at a place given as fractions from the top left corner.
+double raster_at(const Raster *raster, double across, double down);
+// The least distance between neighboring points along the plot's series; 1 if there is none.
+double plot_spacing(const Plot *plot);
+// Whether intervals and bars run along x.
+bool plot_lies_flat(const Plot *plot);
+
+#endif

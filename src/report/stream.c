@@ -1,0 +1,105 @@
+// Lines of cells as text with ANSI colours.
+#include "page.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+static void change_ink(Ink ink, FILE *stream)
+{
+    fprintf(stream, "\033[0%s%s", ink.bold ? ";1" : "", ink.reverse ? ";7" : "");
+    if (ink.color)
+        fprintf(stream, ";38;5;%d", ink.color);
+    if (ink.background)
+        fprintf(stream, ";48;5;%d", ink.background);
+    fputc('m', stream);
+}
+
+static bool shows(const Cell *cell, bool color)
+{
+    return cell->text[0] || (color && (cell->ink.background || cell->ink.reverse));
+}
+
+void stream_line(const Canvas *line, bool color, FILE *stream)
+{
+    int end = line->width;
+    while (end > 0 && !shows(&line->cells[end - 1], color))
+        end--;
+    Ink current = {0};
+    for (int x = 0; x < end; x++) {
+        const Cell *cell = &line->cells[x];
+        if (cell->covered)
+            continue;
+        bool matters = shows(cell, color) || current.background || current.reverse;
+        if (color && matters && !ink_same(cell->ink, current))
+            change_ink(current = cell->ink, stream);
+        fputs(cell->text[0] ? cell->text : " ", stream);
+    }
+    if (!ink_same(current, (Ink){0}))
+        change_ink((Ink){0}, stream);
+    fputc('\n', stream);
+}
+
+static void write_plain(void *stream, const Canvas *line)
+{
+    stream_line(line, false, stream);
+}
+
+static void write_colored(void *stream, const Canvas *line)
+{
+    stream_line(line, true, stream);
+}
+
+void stream_page(Page page, const Result *result, FILE *stream)
+{
+    page.sink = page.screen.color ? write_colored : write_plain;
+    page.context = stream;
+    page_render(page, result);
+}
+
+void render_text(const Result *result, const Screen *screen, FILE *stream)
+{
+    stream_page((Page){.screen = *screen}, result, stream);
+}
+
+// A line too long for the screen slides left until the word is in sight.
+static void write_caret(const Error *error, const Screen *screen, Arena *arena, FILE *stream)
+{
+    enum { INDENT = 2 };
+    size_t start = MIN(error->word_start, strlen(error->line));
+    size_t length = strnlen(error->line + start, error->word_length);
+    int x = glyphs_width(arena_copy(arena, error->line, start));
+    int width = MAX(1, glyphs_width(arena_copy(arena, error->line + start, length)));
+    int room = MAX(screen->width, 20) - INDENT;
+    int slide = MIN(x, MAX(0, x + width - room));
+
+    Canvas lines = canvas_new(screen, INDENT + room, 2, arena);
+    Canvas text = canvas_part(&lines, INDENT, 0, room, 2);
+    canvas_text(&text, -slide, 0, error->line, (Ink){0});
+    for (int i = 0; i < width; i++)
+        canvas_put(&text, x - slide + i, 1, i ? '~' : '^', ink_of_tone(TONE_BAD));
+    for (int y = 0; y < lines.height; y++) {
+        Canvas line = canvas_part(&lines, 0, y, lines.width, 1);
+        stream_line(&line, screen->color, stream);
+    }
+}
+
+// It stays one line, however long, so that a log can be searched for it.
+static void write_remark(const char *label, Tone tone, const char *text, const Screen *screen,
+                         Arena *arena, FILE *stream)
+{
+    Canvas line = canvas_new(screen, glyphs_width(label) + glyphs_width(text), 1, arena);
+    canvas_text(&line, canvas_text(&line, 0, 0, label, ink_of_tone(tone)), 0, text, (Ink){0});
+    stream_line(&line, screen->color, stream);
+}
+
+void render_error(const Error *error, const Screen *screen, FILE *stream)
+{
+    Arena arena = {0};
+    if (error->line[0])
+        write_caret(error, screen, &arena, stream);
+    write_remark(error->cancelled ? "" : "error: ", TONE_BAD, error->message, screen, &arena,
+                 stream);
+    if (error->hint[0])
+        write_remark("hint: ", TONE_FAINT, error->hint, screen, &arena, stream);
+    arena_free(&arena);
+}

@@ -1,0 +1,250 @@
+// Lays out a slide: the title, the axes, and the legend to their right.
+#include "svg.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+enum { WIDTH = 1280, HEIGHT = 720, MARGIN = 40, FIELD_TOP = 124, FIELD_BOTTOM = 620 };
+enum { TITLE = 34, SUBTITLE = 20, LABEL = 24, TICK = 21, LEGEND = 21 }; // sizes of type
+enum { SIGN = 44, WIDEST_NAME = 300, RAMP_HEIGHT = 200 };
+
+// An estimate: the viewer chooses the font.
+double svg_text_width(const char *text, double size)
+{
+    return glyphs_width(text) * size * 0.58;
+}
+
+static void write_escaped(Slide *slide, const char *text)
+{
+    for (text = glyphs_clean(text, &slide->arena); *text; text++) {
+        if (*text == '<' || *text == '>' || *text == '&')
+            fputs(*text == '<' ? "&lt;" : *text == '>' ? "&gt;" : "&amp;", slide->stream);
+        else
+            fputc(*text, slide->stream);
+    }
+}
+
+void svg_text(Slide *slide, double x, double y, double size, double room, const char *attributes,
+              const char *text)
+{
+    // Long text shrinks by up to a third before any of it is cut.
+    size *= fmax(0.67, fmin(1, room / fmax(1, svg_text_width(text, size))));
+    double columns = room / svg_text_width("x", size) + 0.01;
+    if (glyphs_width(text) > columns) {
+        const char *end = text;
+        for (int used = 2; *end && used < columns;)
+            used += glyph_width(glyph_next(&end));
+        text = arena_format(&slide->arena, "%.*s…", (int)(end - text), text);
+    }
+    fprintf(slide->stream, "<text x='%.1f' y='%.1f' font-size='%.1f' %s>", x, y + size * 0.35, size,
+            attributes);
+    write_escaped(slide, text);
+    fputs("</text>\n", slide->stream);
+}
+
+static double within_reach(double place)
+{
+    return fmin(100, fmax(-100, place));
+}
+
+double svg_across(const Slide *slide, double x)
+{
+    return slide->field.left + within_reach(scale_place(&slide->x, x)) * slide->field.width;
+}
+
+double svg_down(const Slide *slide, double y)
+{
+    return slide->field.top + within_reach(1 - scale_place(&slide->y, y)) * slide->field.height;
+}
+
+static bool has_ramp(const Plot *plot)
+{
+    return plot->shading.kind == SHADING_SURFACE || plot->shading.kind == SHADING_TILES;
+}
+
+static double legend_width(const Plot *plot, size_t *entries)
+{
+    double widest = has_ramp(plot) ? 100 : 0;
+    *entries = 0;
+    for (size_t i = 0; i < plot->series_count + plot->mark_count; i++) {
+        const char *name = i < plot->series_count ? plot->series[i].name
+                                                  : plot->marks[i - plot->series_count].name;
+        if (name) {
+            widest = fmax(widest, svg_text_width(name, LEGEND));
+            ++*entries;
+        }
+    }
+    return widest > 0 ? MARGIN / 2.0 + SIGN + fmin(widest, WIDEST_NAME) : 0;
+}
+
+static double draw_ramp(Slide *slide, double x, double y)
+{
+    const Shading *shading = &slide->plot->shading;
+    Scale range = scale_of_shading(shading);
+    double room = WIDTH - x - MARGIN / 2.0;
+    svg_text(slide, x, y, LEGEND, room, "", shading->amount.label ? shading->amount.label : "");
+    y += LEGEND + 4;
+    fputs("<linearGradient id='ramp' x1='0' y1='1' x2='0' y2='0'>", slide->stream);
+    for (int i = 0; i <= 2; i++)
+        fprintf(slide->stream, "<stop offset='%g' stop-color='#%06x'/>", i / 2.0,
+                palette_heat_rgb(i / 2.0));
+    fprintf(slide->stream,
+            "</linearGradient>\n<rect x='%.1f' y='%.1f' width='26' height='%d' fill='url(#ramp)'"
+            " stroke='" SVG_GREY "'/>\n",
+            x, y, RAMP_HEIGHT);
+    svg_text(slide, x + 36, y + 8, LEGEND, room - 36, "",
+             axis_amount(&shading->amount, range.high).text);
+    svg_text(slide, x + 36, y + RAMP_HEIGHT - 8, LEGEND, room - 36, "",
+             axis_amount(&shading->amount, range.low).text);
+    return y + RAMP_HEIGHT + 2 * LEGEND;
+}
+
+static void draw_sign(Slide *slide, const Series *series, double x, double y)
+{
+    bool bars = series->kind == SERIES_BARS;
+    if (bars || slide->plot->shading.kind == SHADING_REGIONS)
+        fprintf(slide->stream,
+                "<rect x='%.1f' y='%.1f' width='32' height='24' fill='%s' opacity='%g'/>\n", x,
+                y - 12, palette_style(series->style)->rgb, bars ? 0.6 : 0.2);
+    if (!bars && series->kind != SERIES_POINTS) {
+        fprintf(slide->stream, "<path d='M%.1f %.1fh32' ", x, y);
+        svg_stroke(slide, series);
+    }
+    if (series->kind == SERIES_POINTS || series->kind == SERIES_LINE)
+        svg_marker(slide, series->style, x + 16, y, 7);
+}
+
+static void draw_legend(Slide *slide, size_t entries)
+{
+    const Plot *plot = slide->plot;
+    double x = slide->field.left + slide->field.width + MARGIN * 0.6, y = FIELD_TOP + 14;
+    if (has_ramp(plot))
+        y = draw_ramp(slide, x, y);
+    double pitch = fmax(26, fmin(38, (HEIGHT - MARGIN - y) / (double)MAX(entries, 1)));
+    for (size_t i = 0; i < plot->series_count + plot->mark_count; i++) {
+        const Mark *mark = i < plot->series_count ? NULL : &plot->marks[i - plot->series_count];
+        const char *name = mark ? mark->name : plot->series[i].name;
+        if (!name)
+            continue;
+        if (y + pitch > HEIGHT - MARGIN / 2.0 && entries > 1) {
+            svg_text(slide, x, y, LEGEND, WIDEST_NAME, "",
+                     arena_format(&slide->arena, "%zu more", entries));
+            return;
+        }
+        if (mark)
+            svg_mark(slide, mark, x + 16, y);
+        else
+            draw_sign(slide, &plot->series[i], x, y);
+        svg_text(slide, x + SIGN, y, LEGEND, WIDTH - x - SIGN - MARGIN / 2.0, "", name);
+        y += pitch;
+        entries--;
+    }
+}
+
+static void choose_scales(Slide *slide)
+{
+    const Plot *plot = slide->plot;
+    bool bars = plot->series_count && plot->series[0].kind == SERIES_BARS;
+    slide->x = scale_of_plot(plot, ALONG_X);
+    slide->y = scale_of_plot(plot, ALONG_Y);
+    if (axis_follows_data(&plot->x))
+        scale_widen(&slide->x, 0.03);
+    if (axis_follows_data(&plot->y)) {
+        double low = slide->y.low;
+        scale_widen(&slide->y, 0.06);
+        slide->y.low = bars ? low : slide->y.low;
+    }
+    scale_keep_aspect(plot, &slide->x, &slide->y, slide->field.width / slide->field.height);
+    scale_divide(&slide->y, &plot->y, plot->y.names.count ? 26 : 8);
+    scale_divide(&slide->x, &plot->x, plot->x.names.count || plot->x.whole ? 24 : 11);
+    if (!plot->x.names.count) {
+        double label = scale_ticks(&slide->x, &plot->x, &slide->arena).width + 1.5;
+        double fitting = slide->field.width / (label * svg_text_width("0", TICK));
+        scale_divide(&slide->x, &plot->x, fmin(fitting, plot->x.whole ? 24 : 11));
+    }
+}
+
+static void draw_rule(Slide *slide, const char *color, double x, double y, double run, double fall)
+{
+    fprintf(slide->stream, "<path d='M%.1f %.1fl%.1f %.1f' stroke='%s' stroke-width='1.5'/>\n", x,
+            y, run, fall, color);
+}
+
+static void draw_axes(Slide *slide)
+{
+    const Plot *plot = slide->plot;
+    const Box *field = &slide->field;
+    const char *grid = plot->shading.kind == SHADING_NONE ? "#e6e9ec" : "none";
+    Ticks ticks = scale_ticks(&slide->y, &plot->y, &slide->arena);
+    for (size_t i = 0; i < ticks.count; i++) {
+        double y = svg_down(slide, ticks.items[i].value);
+        draw_rule(slide, grid, field->left, y, field->width, 0);
+        draw_rule(slide, SVG_GREY, field->left, y, -7, 0);
+        svg_text(slide, field->left - 14, y, fmin(TICK, field->height / (double)ticks.count - 2),
+                 field->left - MARGIN - LABEL - 14, "text-anchor='end'", ticks.items[i].label);
+    }
+    ticks = scale_ticks(&slide->x, &plot->x, &slide->arena);
+    for (size_t i = 0; i < ticks.count; i++) {
+        double x = svg_across(slide, ticks.items[i].value);
+        draw_rule(slide, grid, x, FIELD_TOP, 0, field->height);
+        draw_rule(slide, SVG_GREY, x, FIELD_BOTTOM, 0, 7);
+        svg_text(slide, x, FIELD_BOTTOM + 25, TICK, field->width / (double)ticks.count - 4,
+                 "text-anchor='middle'", ticks.items[i].label);
+    }
+    draw_rule(slide, SVG_GREY, field->left, FIELD_TOP, 0, field->height);
+    draw_rule(slide, SVG_GREY, field->left, FIELD_BOTTOM, field->width, 0);
+    if (plot->x.label)
+        svg_text(slide, field->left + field->width / 2, FIELD_BOTTOM + 66, LABEL, field->width,
+                 "text-anchor='middle'", plot->x.label);
+    if (plot->y.label)
+        svg_text(slide, -(FIELD_TOP + field->height / 2), MARGIN + 4, LABEL, field->height,
+                 "text-anchor='middle' transform='rotate(-90)'", plot->y.label);
+}
+
+static void draw_plot(Slide *slide)
+{
+    const Plot *plot = slide->plot;
+    size_t entries;
+    double right = WIDTH - MARGIN - legend_width(plot, &entries);
+    slide->field = (Box){0, FIELD_TOP, right, FIELD_BOTTOM - FIELD_TOP};
+    choose_scales(slide);
+    double labels =
+        (scale_ticks(&slide->y, &plot->y, &slide->arena).width + 1) * svg_text_width("0", TICK);
+    slide->field.left = round(MARGIN + LABEL + 14 + fmin(labels, WIDEST_NAME));
+    slide->field.width = round(right - slide->field.left);
+    choose_scales(slide);
+
+    svg_shading(slide);
+    draw_axes(slide);
+    fprintf(slide->stream,
+            "<clipPath id='field'><rect x='%.1f' y='%d' width='%.1f' height='%.1f'/></clipPath>\n"
+            "<g clip-path='url(#field)'>\n",
+            slide->field.left, FIELD_TOP, slide->field.width, slide->field.height);
+    svg_series(slide);
+    fputs("</g>\n", slide->stream);
+    draw_legend(slide, entries);
+}
+
+void svg_write(const Plot *plot, const char *subtitle, FILE *stream)
+{
+    Slide slide = {.plot = plot, .stream = stream};
+    const char *title = plot->title ? plot->title : subtitle ? subtitle : "";
+    fprintf(stream,
+            "<?xml version='1.0' encoding='UTF-8'?>\n"
+            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d'"
+            " font-family='Helvetica, Arial, sans-serif' fill='" SVG_INK "'>\n<title>",
+            WIDTH, HEIGHT, WIDTH, HEIGHT);
+    write_escaped(&slide, title);
+    fputs("</title>\n<rect width='100%' height='100%' fill='#fff'/>\n", stream);
+    svg_text(&slide, MARGIN, 46, TITLE, WIDTH - 2 * MARGIN, "font-weight='bold'", title);
+    if (plot->title && subtitle)
+        svg_text(&slide, MARGIN, 86, SUBTITLE, WIDTH - 2 * MARGIN, "fill='" SVG_GREY "'", subtitle);
+    if (plot->picture_count) {
+        slide.field = (Box){MARGIN, FIELD_TOP, WIDTH - 2 * MARGIN, HEIGHT - FIELD_TOP - MARGIN};
+        svg_pictures(&slide);
+    } else {
+        draw_plot(&slide);
+    }
+    fputs("</svg>\n", stream);
+    arena_free(&slide.arena);
+}

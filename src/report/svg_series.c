@@ -1,0 +1,168 @@
+// The points, lines, bars and marks of a slide.
+#include "svg.h"
+
+#include <math.h>
+
+// A slide with more points than this is a blot, and too large a file for a slide program.
+enum { MOST_POINTS = 20000 };
+
+// Outlines around the origin, of about the area of a circle with radius 1.
+static const char *const SHAPES[] = {
+    "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0z",
+    "M0-1.3L1.2.85H-1.2z",
+    "M-.88-.88H.88V.88H-.88z",
+    "M0-1.25L1.25 0L0 1.25L-1.25 0z",
+    "M0 1.3L1.2-.85H-1.2z",
+    "M-.42-1.2H.42V-.42H1.2V.42H.42V1.2H-.42V.42H-1.2V-.42H-.42z",
+    "M-1.3 0L.85-1.2V1.2z",
+    "M0-.55L.6-1.15L1.15-.6L.55 0L1.15.6L.6 1.15L0 .55L-.6 1.15L-1.15.6L-.55 0L-1.15-.6L-.6-1.15z",
+    "M1.3 0L-.85-1.2V1.2z",
+    "M0-1.15L1.1-.35L.68.93H-.68L-1.1-.35z",
+};
+
+void svg_marker(Slide *slide, size_t style, double x, double y, double radius)
+{
+    fprintf(slide->stream,
+            "<path d='%s' transform='translate(%.1f %.1f)scale(%.1f)' fill='%s' stroke='#fff'"
+            " stroke-width='.15'/>\n",
+            SHAPES[style % COUNT_OF(SHAPES)], x, y, radius, palette_style(style)->rgb);
+}
+
+void svg_mark(Slide *slide, const Mark *mark, double x, double y)
+{
+    bool query = mark->kind == MARK_QUERY;
+    fprintf(slide->stream,
+            "<circle cx='%.1f' cy='%.1f' r='%d' fill='%s' stroke='" SVG_INK "' stroke-width='%g'"
+            "%s/>\n",
+            x, y, mark->kind == MARK_BEST ? 15 : 12, query ? SVG_INK : "none",
+            mark->kind == MARK_BEST ? 3 : 2.0,
+            mark->kind == MARK_CURRENT ? " stroke-dasharray='4 3'" : "");
+    if (query)
+        svg_text(slide, x, y, 19, 24, "text-anchor='middle' fill='#fff' font-weight='bold'", "?");
+}
+
+void svg_stroke(Slide *slide, const Series *series)
+{
+    bool guide = series->kind == SERIES_GUIDE;
+    fprintf(slide->stream,
+            "fill='none' stroke='%s' stroke-width='%g' stroke-linejoin='round'%s/>\n",
+            guide ? SVG_GREY : palette_style(series->style)->rgb,
+            series->kind == SERIES_CURVE ? 3.5 : 2.5, guide ? " stroke-dasharray='8 5'" : "");
+}
+
+static bool is_drawn(const Series *series, size_t i)
+{
+    return isfinite(series->x[i]) && isfinite(series->y[i]);
+}
+
+static void draw_line(Slide *slide, const Series *series)
+{
+    fputs("<path d='", slide->stream);
+    for (size_t i = 0; i < series->count; i++)
+        if (is_drawn(series, i))
+            fprintf(slide->stream, "%c%.1f %.1f", i && is_drawn(series, i - 1) ? 'L' : 'M',
+                    svg_across(slide, series->x[i]), svg_down(slide, series->y[i]));
+    fputs("' ", slide->stream);
+    svg_stroke(slide, series);
+}
+
+static void draw_intervals(Slide *slide, const Series *series)
+{
+    bool flat = plot_lies_flat(slide->plot);
+    fputs("<path d='", slide->stream);
+    for (size_t i = 0; i < series->count; i++) {
+        if (!is_drawn(series, i) || !isfinite(series->low[i] + series->high[i]))
+            continue;
+        if (flat)
+            fprintf(slide->stream, "M%.1f %.1fm0-7v14m0-7H%.1fm0-7v14",
+                    svg_across(slide, series->low[i]), svg_down(slide, series->y[i]),
+                    svg_across(slide, series->high[i]));
+        else
+            fprintf(slide->stream, "M%.1f %.1fm-4 0h8m-4 0V%.1fm-4 0h8",
+                    svg_across(slide, series->x[i]), svg_down(slide, series->low[i]),
+                    svg_down(slide, series->high[i]));
+    }
+    fprintf(slide->stream, "' fill='none' stroke='%s' stroke-width='%d' opacity='%g'/>\n",
+            palette_style(series->style)->rgb, flat ? 3 : 2, flat ? 1 : 0.45);
+}
+
+static void draw_bars(Slide *slide, const Series *series)
+{
+    bool flat = plot_lies_flat(slide->plot);
+    double half = plot_spacing(slide->plot) * (flat ? 0.35 : 0.47);
+    fputs("<path d='", slide->stream);
+    for (size_t i = 0; i < series->count; i++) {
+        if (!is_drawn(series, i))
+            continue;
+        double x = series->x[i], y = series->y[i], left = svg_across(slide, flat ? 0 : x - half);
+        fprintf(slide->stream, "M%.1f %.1fH%.1fV%.1fH%.1fz", left,
+                svg_down(slide, flat ? y - half : 0), svg_across(slide, flat ? x : x + half),
+                svg_down(slide, flat ? y + half : y), left);
+    }
+    fprintf(slide->stream, "' fill='%s' opacity='.6'/>\n", palette_style(series->style)->rgb);
+}
+
+// The series take turns, so that none ends up on top of all the others.
+static void draw_crowd(Slide *slide)
+{
+    enum { TURNS = 50 };
+    const Plot *plot = slide->plot;
+    size_t total = 0;
+    for (size_t s = 0; s < plot->series_count; s++)
+        total += plot->series[s].count;
+    size_t every = total / MOST_POINTS + 1;
+    double radius = fmax(2, fmin(9, 34 / pow((double)total + 1, 0.29)));
+    for (size_t turn = 0; turn < TURNS; turn++) {
+        for (size_t s = 0; s < plot->series_count; s++) {
+            const Series *series = &plot->series[s];
+            for (size_t i = turn * every; i < series->count; i += TURNS * every)
+                if (series->kind == SERIES_POINTS && is_drawn(series, i))
+                    svg_marker(slide, series->style, svg_across(slide, series->x[i]),
+                               svg_down(slide, series->y[i]), radius);
+        }
+    }
+}
+
+// Each series is smaller than the one before, so that points that coincide all show.
+static void draw_scores(Slide *slide)
+{
+    const Plot *plot = slide->plot;
+    for (size_t s = 0; s < plot->series_count; s++) {
+        const Series *series = &plot->series[s];
+        double radius = series->count > 60 ? 5 : series->count > 30 ? 7 : 9;
+        if (!plot_lies_flat(plot))
+            radius *= 1 - 0.45 * (double)s / (double)plot->series_count;
+        for (size_t i = 0; i < series->count; i++)
+            if ((series->kind == SERIES_POINTS || series->kind == SERIES_LINE) &&
+                is_drawn(series, i))
+                svg_marker(slide, series->style, svg_across(slide, series->x[i]),
+                           svg_down(slide, series->y[i]), radius);
+    }
+}
+
+void svg_series(Slide *slide)
+{
+    const Plot *plot = slide->plot;
+    if (plot->crowd)
+        draw_crowd(slide);
+    for (size_t i = 0; i < plot->series_count; i++) {
+        const Series *series = &plot->series[i];
+        if (series->kind == SERIES_BARS)
+            draw_bars(slide, series);
+        else if (series->kind != SERIES_POINTS)
+            draw_line(slide, series);
+        if (series->low && series->high)
+            draw_intervals(slide, series);
+    }
+    if (!plot->crowd)
+        draw_scores(slide);
+    for (size_t i = 0; i < plot->mark_count; i++) {
+        const Mark *mark = &plot->marks[i];
+        if (!isfinite(mark->x + mark->y) || plot->shading.kind == SHADING_TILES)
+            continue;
+        double x = svg_across(slide, mark->x), y = svg_down(slide, mark->y);
+        if (mark->kind == MARK_RING)
+            svg_marker(slide, mark->style, x, y, 7);
+        svg_mark(slide, mark, x, y);
+    }
+}
