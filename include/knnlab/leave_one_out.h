@@ -1,0 +1,12 @@
+// Leave-one-out without a fit for every row.
+#ifndef KNNLAB_LEARN_LEAVE_ONE_OUT_H
+#define KNNLAB_LEARN_LEAVE_ONE_OUT_H
+
+#include "knnlab/prepare.h"
+
+// Sorts the places of training->rows into groups, such that leaving out any one row of a group
+// gives the same preparation. `starts` gets one more entry than the number of groups.
+bool leave_one_out_groups(const Training *training, uint32_t *places, size_t *starts,
+                          size_t *group_count, Error *error);
+
+#endif

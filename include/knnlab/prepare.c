@@ -1,0 +1,180 @@
+#include "knnlab/prepare.h"
+
+#include "blocks.h"
+#include "coding.h"
+#include "scaling.h"
+
+#include <float.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { ONEHOT_CELL_LIMIT = 500 * 1000 * 1000 };
+
+// "Missing" is a category like the others, and gets its code where it first appears.
+static double code_for_missing(const Table *table, size_t column)
+{
+    if (!table->columns[column].has_missing)
+        return (double)table->columns[column].level_count;
+    double seen = 0;
+    for (size_t row = 0; row < table->rows + table->test_rows; row++) {
+        double code = table_row(table, row)[column];
+        if (isnan(code))
+            break;
+        seen = MAX(seen, code + 1);
+    }
+    return seen;
+}
+
+static bool assign_slots(Feature *feature, const Training *training, Arena *arena, Error *error)
+{
+    const Table *table = training->problem->table;
+    feature->slot_count = table->columns[feature->source].level_count + 1;
+    uint32_t *slots = ARENA_TRY(arena, uint32_t, feature->slot_count, error);
+    if (!slots)
+        return false;
+    for (size_t i = 0; i < training->rows.count; i++)
+        slots[(size_t)feature_read(feature, table_row(table, training->rows.items[i]))] = 1;
+    feature->width = 0;
+    for (size_t code = 0; code < feature->slot_count; code++)
+        if (slots[code])
+            slots[code] = (uint32_t)++feature->width;
+    feature->slots = slots;
+    return true;
+}
+
+static bool code_feature(Feature *feature, size_t source, const Training *training, Arena *arena,
+                         Error *error)
+{
+    const Table *table = training->problem->table;
+    *feature = (Feature){source, coding_of(training->method, &table->columns[source]), .width = 1,
+                         .skipped_code = INFINITY, .scale = {1, 0, 1}};
+    if (table->columns[source].kind == COLUMN_TEXT)
+        feature->fill = feature->skipped_code = code_for_missing(table, source);
+    return feature->coding != CODING_ONEHOT || assign_slots(feature, training, arena, error);
+}
+
+// The search wants the overlap columns last.
+static void lay_out(Preparation *preparation)
+{
+    for (int overlap = 0; overlap <= 1; overlap++) {
+        for (size_t f = 0; f < preparation->feature_count; f++) {
+            Feature *feature = &preparation->features[f];
+            if ((feature->coding == CODING_OVERLAP) != overlap)
+                continue;
+            feature->column = preparation->columns;
+            preparation->columns += feature->width;
+            preparation->categories += (size_t)overlap;
+        }
+    }
+}
+
+static bool fit_constants(Preparation *preparation, const Training *training, Arena *scratch,
+                          Error *error)
+{
+    if (!scaling_fit_fills(preparation, training, scratch, error))
+        return false;
+    if (preparation->normalize == NORMALIZE_NONE ||
+        preparation->categories == preparation->feature_count)
+        return true;
+    Rows rows = training->rows;
+    if (scales_on_all(training->method)) {
+        Rows data = training->problem->rows, file = training->problem->file_rows;
+        uint32_t *all = ARENA_TRY(scratch, uint32_t, data.count + file.count, error);
+        if (!all)
+            return false;
+        memcpy(all, data.items, data.count * sizeof *all);
+        memcpy(all + data.count, file.items, file.count * sizeof *all);
+        rows = (Rows){all, data.count + (training->with_test_file ? file.count : 0)};
+    }
+    return scaling_fit(preparation, training, rows, scratch, error);
+}
+
+bool prepare_fit(Preparation *preparation, const Training *training, Arena *arena, Error *error)
+{
+    Columns sources = training->problem->features;
+    *preparation = (Preparation){ARENA_NEW(arena, Feature, sources.count), sources.count,
+                                 .normalize = normalize_of(training->method)};
+    for (size_t f = 0; f < sources.count; f++)
+        if (!code_feature(&preparation->features[f], sources.items[f], training, arena, error))
+            return false;
+    lay_out(preparation);
+    if (preparation->columns > sources.count &&
+        preparation->columns * training->rows.count > ONEHOT_CELL_LIMIT) {
+        error_set(error,
+                  "one-hot coding would make %zu columns for %zu rows; the limit is %d cells",
+                  preparation->columns, training->rows.count, ONEHOT_CELL_LIMIT);
+        error_hint(error, "use `encode overlap` with the euclidean, manhattan or gower metric");
+        return false;
+    }
+    Arena scratch = {0};
+    bool ok = fit_constants(preparation, training, &scratch, error);
+    arena_free(&scratch);
+    return ok;
+}
+
+typedef struct {
+    const Preparation *preparation;
+    const Table *table;
+    Rows rows;
+    double *values;
+} Conversion;
+
+static void write_feature(const Feature *feature, double value, double *out)
+{
+    if (feature->coding == CODING_NUMBER) {
+        value = (value * feature->scale.shrink - feature->scale.center) / feature->scale.divisor;
+        // A test value far outside a tiny training range must stay finite.
+        *out = fabs(value) <= DBL_MAX ? value : copysign(DBL_MAX, value);
+    } else if (feature->coding == CODING_OVERLAP) {
+        *out = value;
+    } else if (value < (double)feature->slot_count && feature->slots[(size_t)value]) {
+        out[feature->slots[(size_t)value] - 1] = 1;
+    }
+}
+
+static void convert_rows(void *context, size_t start, size_t end, size_t worker)
+{
+    (void)worker;
+    const Conversion *conversion = context;
+    const Preparation *preparation = conversion->preparation;
+    for (size_t place = start; place < end; place++) {
+        const double *row = table_row(conversion->table, conversion->rows.items[place]);
+        double *out = conversion->values + place * preparation->columns;
+        for (size_t f = 0; f < preparation->feature_count; f++) {
+            const Feature *feature = &preparation->features[f];
+            write_feature(feature, feature_read(feature, row), out + feature->column);
+        }
+    }
+}
+
+// Unscaled numbers that stand side by side in the table need no copy.
+static bool is_table_as_it_stands(const Preparation *preparation, const Table *table)
+{
+    for (size_t f = 0; f < preparation->feature_count; f++) {
+        size_t source = preparation->features[f].source;
+        if (source != preparation->features[0].source + f ||
+            table->columns[source].kind != COLUMN_NUMBER || table->columns[source].has_missing)
+            return false;
+    }
+    return preparation->normalize == NORMALIZE_NONE;
+}
+
+bool prepare_apply(const Preparation *preparation, const Table *table, Rows rows, Matrix *matrix,
+                   Progress *progress, Arena *arena, Error *error)
+{
+    *matrix = (Matrix){.rows = rows.count,
+                       .columns = preparation->columns,
+                       .stride = preparation->columns,
+                       .categories = preparation->categories};
+    if (is_table_as_it_stands(preparation, table)) {
+        matrix->values = table->cells + preparation->features[0].source;
+        matrix->stride = table->column_count;
+        matrix->picks = rows.items;
+        return true;
+    }
+    Conversion conversion = {preparation, table, rows,
+                             ARENA_TRY(arena, double, rows.count * preparation->columns, error)};
+    matrix->values = conversion.values;
+    return conversion.values && blocks_run(rows.count, preparation->feature_count, convert_rows,
+                                           &conversion, progress, error);
+}

@@ -1,0 +1,313 @@
+// With D the k-th distance, the m rows nearer than D get a whole vote and the t rows at D share the
+// k - m that are left. A vote is that share times a weight. Nothing here depends on the order of
+// the rows, unless the user asks for `ties first`.
+#include "vote.h"
+
+#include <sys/param.h>
+
+enum { CACHE_LINE = 64 }; // padding, so that two workers never write to the same one
+
+Ballot *ballot_new(const Model *model, Arena *arena)
+{
+    size_t classes = model->problem->labels.count + CACHE_LINE;
+    Ballot *ballot = arena_get(arena, 1, sizeof *ballot + CACHE_LINE);
+    ballot->model = model;
+    ballot->whole.classes = ARENA_NEW(arena, double, classes);
+    ballot->tied.classes = ARENA_NEW(arena, double, classes);
+    ballot->present = ARENA_NEW(arena, uint32_t, classes);
+    ballot->is_present = ARENA_NEW(arena, bool, classes);
+    return ballot;
+}
+
+static void clear_tally(const Ballot *ballot, Tally *tally)
+{
+    for (size_t i = 0; i < ballot->present_count; i++)
+        tally->classes[ballot->present[i]] = 0;
+    tally->weight = tally->value = (Sum){0, 0};
+}
+
+static void start_over(Ballot *ballot)
+{
+    clear_tally(ballot, &ballot->whole);
+    clear_tally(ballot, &ballot->tied);
+    while (ballot->present_count)
+        ballot->is_present[ballot->present[--ballot->present_count]] = false;
+    ballot->nearer = ballot->end = 0;
+}
+
+void ballot_open(Ballot *ballot, const Neighbor *neighbors, size_t count, uint32_t left_out)
+{
+    start_over(ballot);
+    ballot->neighbors = neighbors;
+    ballot->neighbor_count = count;
+    ballot->left_out = left_out;
+}
+
+// The first place from `low` to `high` whose distance is beyond the limit, or `high`.
+static size_t first_beyond(const Neighbor *neighbors, size_t low, size_t high, double limit,
+                           bool or_equal)
+{
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (neighbors[middle].distance > limit || (or_equal && neighbors[middle].distance == limit))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static size_t tie_start(const Ballot *ballot, size_t place)
+{
+    const Neighbor *neighbors = ballot->neighbors;
+    double limit = neighbors[place].distance * (1 - TIE_TOLERANCE);
+    if (place == 0 || neighbors[place - 1].distance < limit)
+        return place;
+    return first_beyond(neighbors, 0, place, limit, true);
+}
+
+static size_t tie_end(const Ballot *ballot, size_t from, double distance)
+{
+    double limit = distance * (1 + TIE_TOLERANCE);
+    if (from == ballot->neighbor_count || ballot->neighbors[from].distance > limit)
+        return from;
+    return first_beyond(ballot->neighbors, from, ballot->neighbor_count, limit, false);
+}
+
+// The last in the file of the `seats` tied rows that come first. Rows that tie only within the
+// tolerance are not in file order, so it is found by bisection.
+static uint32_t last_seated(const Neighbor *tied, size_t count, size_t seats)
+{
+    if (tied[0].distance == tied[count - 1].distance)
+        return tied[seats - 1].row;
+    uint32_t low = 0, high = UINT32_MAX;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        size_t seated = 0;
+        for (size_t i = 0; i < count; i++)
+            seated += tied[i].row <= middle;
+        if (seated >= seats)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+// Weights that use only a row's own distance are the same at every k.
+static bool weights_follow_k(Weights weights)
+{
+    return weights > WEIGHTS_SQUARED;
+}
+
+static double kernel_weight(const Ballot *ballot, size_t place)
+{
+    const VoteRule *rule = &ballot->rule;
+    double seats = (double)(vote_by_radius(rule) ? ballot->end : rule->k);
+    if (rule->weights == WEIGHTS_RANK)
+        return seats - (double)tie_start(ballot, MIN(place, ballot->nearer));
+    double reach = vote_by_radius(rule) ? rule->radius : ballot->neighbors[rule->k - 1].distance;
+    double distance = ballot->neighbors[place].distance;
+    double fraction = distance == 0 ? 0 : distance < reach ? distance / reach : 1;
+    return rule->weights == WEIGHTS_GAUSSIAN ? exp(-2 * fraction * fraction)
+                                             : 1 - fraction * seats / (seats + 1);
+}
+
+// 1/d is taken relative to the nearest row's. That cannot overflow, and where the nearest is at
+// distance 0 it leaves the vote to the rows that are.
+static double weight_at(const Ballot *ballot, size_t place)
+{
+    if (ballot->rule.weights == WEIGHTS_UNIFORM)
+        return 1;
+    if (weights_follow_k(ballot->rule.weights))
+        return kernel_weight(ballot, place);
+    double nearest = ballot->neighbors[0].distance, distance = ballot->neighbors[place].distance;
+    double ratio = distance == nearest ? 1 : nearest / distance;
+    return ballot->rule.weights == WEIGHTS_SQUARED ? ratio * ratio : ratio;
+}
+
+static bool is_seated(const Ballot *ballot, size_t place)
+{
+    return place < ballot->nearer || ballot->neighbors[place].row <= ballot->last_tied_row;
+}
+
+// Knuth's two-sum.
+static void sum_add(Sum *sum, double term)
+{
+    double total = sum->sum + term, added = total - sum->sum;
+    sum->error += (sum->sum - (total - added)) + (term - added);
+    sum->sum = total;
+}
+
+static void add_votes(Ballot *ballot, Tally *tally, size_t start, size_t end)
+{
+    bool regression = ballot->model->problem->task == TASK_REGRESSION;
+    for (size_t place = start; place < end; place++) {
+        if (!is_seated(ballot, place))
+            continue;
+        double truth = ballot->model->truth[ballot->neighbors[place].row];
+        double weight = weight_at(ballot, place);
+        if (regression) {
+            sum_add(&tally->weight, weight);
+            sum_add(&tally->value, weight * truth);
+            continue;
+        }
+        uint32_t label = (uint32_t)truth;
+        if (!ballot->is_present[label]) {
+            ballot->is_present[label] = true;
+            ballot->present[ballot->present_count++] = label;
+        }
+        tally->classes[label] += weight;
+    }
+}
+
+// Brings the two tallies up to date for this rule, counting only what the last rule did not.
+static void collect_votes(Ballot *ballot, const VoteRule *rule)
+{
+    size_t nearer, end;
+    uint32_t last_row = UINT32_MAX;
+    ballot->tied_share = 1;
+    if (vote_by_radius(rule)) {
+        nearer = end = tie_end(ballot, 0, rule->radius);
+    } else {
+        nearer = tie_start(ballot, rule->k - 1);
+        end = tie_end(ballot, rule->k, ballot->neighbors[rule->k - 1].distance);
+        if (end > rule->k && rule->ties == TIES_SHARE)
+            ballot->tied_share = (double)(rule->k - nearer) / (double)(end - nearer);
+        if (end > rule->k && rule->ties == TIES_FIRST)
+            last_row = last_seated(ballot->neighbors + nearer, end - nearer, rule->k - nearer);
+    }
+    if (rule->weights != ballot->rule.weights || weights_follow_k(rule->weights) ||
+        nearer < ballot->nearer)
+        start_over(ballot);
+    ballot->rule = *rule;
+    if (nearer == ballot->nearer && end == ballot->end && last_row == ballot->last_tied_row)
+        return;
+
+    size_t counted = ballot->nearer;
+    ballot->nearer = nearer;
+    ballot->end = end;
+    ballot->last_tied_row = last_row;
+    add_votes(ballot, &ballot->whole, counted, nearer);
+    clear_tally(ballot, &ballot->tied);
+    add_votes(ballot, &ballot->tied, nearer, end);
+}
+
+static double total_of(const Ballot *ballot, size_t label)
+{
+    return ballot->whole.classes[label] + ballot->tied_share * ballot->tied.classes[label];
+}
+
+static size_t class_size(const Ballot *ballot, size_t label)
+{
+    const Model *model = ballot->model;
+    return model->class_sizes[label] -
+           (ballot->left_out != NONE_LEFT_OUT && (size_t)model->truth[ballot->left_out] == label);
+}
+
+// Among the classes whose total reaches `enough`: the nearest voter, then the size, then the label.
+static size_t settle_by_nearest(const Ballot *ballot, double enough, Decision *decision)
+{
+    size_t winner = SIZE_MAX;
+    double limit = INFINITY;
+    *decision = DECIDED_BY_NEAREST;
+    for (size_t place = 0; place < ballot->end; place++) {
+        Neighbor neighbor = ballot->neighbors[place];
+        size_t label = (size_t)ballot->model->truth[neighbor.row];
+        if (neighbor.distance > limit)
+            break;
+        if (label == winner || total_of(ballot, label) < enough || !is_seated(ballot, place))
+            continue;
+        if (winner == SIZE_MAX) {
+            winner = label;
+            limit = neighbor.distance * (1 + TIE_TOLERANCE);
+        } else if (class_size(ballot, label) == class_size(ballot, winner)) {
+            winner = MIN(winner, label);
+            *decision = DECIDED_BY_LABEL;
+        } else if (class_size(ballot, label) > class_size(ballot, winner)) {
+            winner = label;
+            *decision = DECIDED_BY_SIZE;
+        } else if (*decision == DECIDED_BY_NEAREST) {
+            *decision = DECIDED_BY_SIZE;
+        }
+    }
+    return winner;
+}
+
+static size_t winning_class(const Ballot *ballot, Decision *decision)
+{
+    double most = 0;
+    for (size_t i = 0; i < ballot->present_count; i++)
+        most = MAX(most, total_of(ballot, ballot->present[i]));
+    double enough = most * (1 - TIE_TOLERANCE);
+    size_t leaders = 0, first = SIZE_MAX;
+    for (size_t i = 0; i < ballot->present_count; i++) {
+        bool leads = total_of(ballot, ballot->present[i]) >= enough;
+        leaders += leads;
+        first = MIN(first, leads ? ballot->present[i] : SIZE_MAX);
+    }
+    if (leaders > 1 && ballot->rule.tiebreak == TIEBREAK_NEAREST)
+        return settle_by_nearest(ballot, enough, decision);
+    *decision = leaders > 1 ? DECIDED_BY_LABEL : DECIDED_BY_VOTE;
+    return first;
+}
+
+static void write_shares(const Ballot *ballot, double *shares)
+{
+    size_t classes = ballot->model->problem->labels.count;
+    double total = 0;
+    for (size_t label = 0; label < classes; label++) {
+        shares[label] = ballot->end ? total_of(ballot, label) : (double)class_size(ballot, label);
+        total += shares[label];
+    }
+    for (size_t label = 0; label < classes; label++)
+        shares[label] /= total;
+}
+
+// With no neighbor at all: the training majority or mean, less the row that is left out.
+static double blind_guess(const Ballot *ballot)
+{
+    const Model *model = ballot->model;
+    if (model->problem->task == TASK_REGRESSION) {
+        if (ballot->left_out == NONE_LEFT_OUT)
+            return model->mean;
+        return model->mean +
+               (model->mean - model->truth[ballot->left_out]) / (double)(model->rows.count - 1);
+    }
+    size_t largest = 0;
+    for (size_t label = 1; label < model->problem->labels.count; label++)
+        if (class_size(ballot, label) > class_size(ballot, largest))
+            largest = label;
+    return (double)largest;
+}
+
+static double combine(Sum whole, Sum tied, double tied_share)
+{
+    return (whole.sum + whole.error) + tied_share * (tied.sum + tied.error);
+}
+
+double ballot_count(Ballot *ballot, const VoteRule *rule, Decision *decision, double *shares)
+{
+    collect_votes(ballot, rule);
+    if (shares)
+        write_shares(ballot, shares);
+    *decision = ballot->end ? DECIDED_BY_VOTE : DECIDED_BLIND;
+    if (*decision == DECIDED_BLIND)
+        return blind_guess(ballot);
+    if (ballot->model->problem->task == TASK_CLASSIFICATION)
+        return (double)winning_class(ballot, decision);
+    return combine(ballot->whole.value, ballot->tied.value, ballot->tied_share) /
+           combine(ballot->whole.weight, ballot->tied.weight, ballot->tied_share);
+}
+
+Voter ballot_voter(const Ballot *ballot, size_t place)
+{
+    Neighbor neighbor = ballot->neighbors[place];
+    double share = place < ballot->nearer ? 1 : is_seated(ballot, place) ? ballot->tied_share : 0;
+    double weight = weight_at(ballot, place), nearest = ballot->neighbors[0].distance;
+    if (nearest > 0 && ballot->rule.weights == WEIGHTS_DISTANCE)
+        weight /= nearest;
+    if (nearest > 0 && ballot->rule.weights == WEIGHTS_SQUARED)
+        weight = weight / nearest / nearest;
+    return (Voter){neighbor.row, neighbor.distance, share, weight};
+}
