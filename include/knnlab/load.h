@@ -53,6 +53,7 @@ typedef struct {
     size_t rows, dims, classes;
     double noise, factor;
     uint64_t seed;
+    Progress *progress; // may be NULL
 } ShapeOptions;
 
 const char *shape_name(size_t shape); // NULL past the last

@@ -1,0 +1,118 @@
+#include "heading.h"
+
+#include <ctype.h>
+
+#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// A name as its first word, its last word, and all its words run together.
+typedef struct {
+    Span first, last;
+    char joined[48];
+} Parts;
+
+static bool is_letter(char byte)
+{
+    return !isascii(byte) || isalnum(byte);
+}
+
+static bool begins_word(const char *at)
+{
+    return !is_letter(at[-1]) || (at[-1] >= 'a' && at[-1] <= 'z' && *at >= 'A' && *at <= 'Z');
+}
+
+static Parts parts_of(Span name)
+{
+    Parts parts = {.first = {name.start, name.start}, .last = {name.start, name.start}};
+    size_t length = 0, words = 0;
+    for (const char *at = name.start; at < name.end; at++) {
+        if (!is_letter(*at))
+            continue;
+        if (at == name.start || begins_word(at)) {
+            parts.last.start = at;
+            words++;
+        }
+        parts.last.end = at + 1;
+        if (words == 1)
+            parts.first = parts.last;
+        if (length + 1 < sizeof parts.joined)
+            parts.joined[length++] = *at;
+    }
+    return parts;
+}
+
+static bool is_one_of(const Parts *parts, const char *const *words)
+{
+    return span_among(span_of(parts->joined), words);
+}
+
+static bool has_one_of(const Parts *parts, const char *const *words)
+{
+    return span_among(parts->first, words) || span_among(parts->last, words);
+}
+
+TargetName heading_target(Span name)
+{
+    Parts parts = parts_of(name);
+    if (is_one_of(&parts, LIST("target", "label", "labels", "targetclass", "classlabel",
+                               "targetvariable", "标签")))
+        return TARGET_PLAINLY;
+    if (is_one_of(&parts, LIST("species", "diagnosis", "outcome", "survived", "variety", "cultivar",
+                               "churn", "exited", "attrition", "purchased", "isfraud", "spam",
+                               "classification", "satisfaction", "saleprice", "medv",
+                               "medianhousevalue", "deathevent", "loanstatus")))
+        return TARGET_USUAL;
+    if (is_one_of(&parts, LIST("class", "classes", "classid", "classname", "klasse", "classe",
+                               "clase", "类别", "分类")))
+        return TARGET_CLASS;
+    if (has_one_of(&parts, LIST("target", "label")))
+        return TARGET_IN_PART;
+    if (is_one_of(&parts, LIST("y", "letter", "lettr", "digit", "output", "response", "play")) ||
+        has_one_of(&parts, LIST("class", "species", "diagnosis", "outcome", "type", "category",
+                                "genre", "result", "quality", "price", "cluster", "decision")))
+        return TARGET_IF_AT_AN_END;
+    return TARGET_NOT;
+}
+
+bool heading_means_classes(Span name)
+{
+    Parts parts = parts_of(name);
+    return has_one_of(&parts, LIST("class", "classes", "species", "category", "cluster", "type",
+                                   "diagnosis", "letter", "digit"));
+}
+
+bool heading_is_id(Span name)
+{
+    Parts parts = parts_of(name);
+    if (has_one_of(&parts, LIST("id", "uid", "uuid", "guid", "identifier")) ||
+        is_one_of(&parts, LIST("samplecodenumber", "编号", "序号", "学号")))
+        return true;
+    // Written as one word, an id has to be told from "acid" and "paid".
+    Span stem = span_of(parts.joined);
+    if (span_length(stem) < 2 || !span_is((Span){stem.end - 2, stem.end}, "id"))
+        return false;
+    stem.end -= 2;
+    return span_among(stem, LIST("user", "customer", "cust", "client", "patient", "passenger",
+                                 "student", "employee", "emp", "person", "subject", "sample", "row",
+                                 "record", "case", "order", "product", "item", "transaction", "obs",
+                                 "object", "obj", "loan", "member", "account"));
+}
+
+bool heading_may_be_id(Span name)
+{
+    Parts parts = parts_of(name);
+    return span_is(name, "#") || span_among(parts.last, LIST("no", "nr", "number")) ||
+           is_one_of(&parts, LIST("index", "idx", "row", "rownum", "serial", "sno", "slno", "key",
+                                  "obs", "num", "№"));
+}
+
+bool heading_is_index(Span name)
+{
+    return !span_length(name) || span_begins(name, "Unnamed: 0") ||
+           span_among(name, LIST("rownames", "row.names", "...1"));
+}
+
+bool heading_is_name(Span name)
+{
+    Parts parts = parts_of(name);
+    return span_among(parts.last, LIST("name", "names", "title", "surname", "姓名", "名称"));
+}

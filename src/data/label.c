@@ -1,0 +1,120 @@
+#include "label.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+// The length of the character at the start, or 0 if there is none.
+static size_t next_character(Span text, utf8proc_int32_t *character)
+{
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text.start,
+                                               (utf8proc_ssize_t)span_length(text), character);
+    return length > 0 && *character ? (size_t)length : 0;
+}
+
+// The first byte outside 1..127. Looks at 32 at a time while it can.
+static const char *ascii_end(Span text)
+{
+    typedef signed char Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+    typedef uint64_t Halves __attribute__((vector_size(16)));
+    for (; span_length(text) >= 2 * sizeof(Bytes); text.start += 2 * sizeof(Bytes)) {
+        const Bytes *bytes = (const Bytes *)text.start;
+        Halves outside = (Halves)((bytes[0] <= 0) | (bytes[1] <= 0));
+        if (outside[0] | outside[1])
+            break;
+    }
+    while (text.start < text.end && (signed char)*text.start > 0)
+        text.start++;
+    return text.start;
+}
+
+const char *label_first_invalid(Span text)
+{
+    for (;;) {
+        utf8proc_int32_t character;
+        text.start = ascii_end(text);
+        size_t length = next_character(text, &character);
+        if (!length)
+            return text.start;
+        text.start += length;
+    }
+}
+
+static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *unused)
+{
+    (void)unused;
+    enum { ZERO_WIDTH_SPACE = 0x200B, BYTE_ORDER_MARK = 0xFEFF };
+    bool space = utf8proc_category(character) == UTF8PROC_CATEGORY_ZS ||
+                 character == ZERO_WIDTH_SPACE || character == BYTE_ORDER_MARK;
+    return space ? ' ' : character;
+}
+
+// Sorting a run of accents takes time that grows with its square, and no script needs a long one.
+static bool has_accent_pile(Span text)
+{
+    utf8proc_int32_t character;
+    for (size_t length, run = 0; (length = next_character(text, &character));
+         text.start += length) {
+        run = utf8proc_category(character) == UTF8PROC_CATEGORY_MN ? run + 1 : 0;
+        if (run > 30)
+            return true;
+    }
+    return false;
+}
+
+bool label_tidy(Span *text, Buffer *scratch, Error *error)
+{
+    if (ascii_end(*text) != text->end) {
+        if (has_accent_pile(*text))
+            return FAIL(error, "'%s' has over 30 accents on one letter", label_excerpt(*text).text);
+        utf8proc_uint8_t *composed;
+        utf8proc_ssize_t length = utf8proc_map_custom(
+            (const utf8proc_uint8_t *)text->start, (utf8proc_ssize_t)span_length(*text), &composed,
+            UTF8PROC_STABLE | UTF8PROC_COMPOSE, plain_space, NULL);
+        if (length == UTF8PROC_ERROR_NOMEM)
+            return FAIL(error, "out of memory");
+        if (length < 0)
+            return FAIL(error, "'%s' is not UTF-8 text", label_excerpt(*text).text);
+        buffer_free(scratch);
+        *scratch = (Buffer){(char *)composed, (size_t)length, (size_t)length};
+        *text = (Span){scratch->bytes, scratch->bytes + length};
+    }
+    *text = span_trim(*text);
+    return true;
+}
+
+// Letter case counts: Na is sodium and Nan is a name.
+bool label_is_missing(Span text)
+{
+    static const char spellings[][5] = {"?",    "NA",   "na",   "N/A",  "n/a",  "N/a",  "NaN",
+                                        "nan",  "NAN",  "-nan", "null", "NULL", "Null", "#N/A",
+                                        "#n/a", "<NA>", "NaT",  "\\N",  "n.a.", "N.A."};
+    size_t length = span_length(text);
+    if (length == 0 || length >= sizeof *spellings)
+        return length == 0;
+    char padded[sizeof *spellings] = {0};
+    memcpy(padded, text.start, length);
+    if (!strchr("?nN-#<\\", *padded))
+        return false;
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+        if (memcmp(padded, spellings[i], sizeof padded) == 0)
+            return true;
+    return false;
+}
+
+Excerpt label_excerpt(Span text)
+{
+    Excerpt excerpt = {{0}};
+    size_t used = 0;
+    while (text.start < text.end && !is_line_end(*text.start) &&
+           used + 4 + sizeof "..." <= sizeof excerpt.text) {
+        utf8proc_int32_t character;
+        size_t length = next_character(text, &character);
+        memcpy(excerpt.text + used, length ? text.start : "?", length + !length);
+        used += length + !length;
+        text.start += length + !length;
+    }
+    if (text.start < text.end)
+        memcpy(excerpt.text + used, "...", sizeof "...");
+    return excerpt;
+}
