@@ -87,12 +87,12 @@ typedef struct {
 // The range that is shown of an axis, from edge to edge, with a tick at each multiple of `step`.
 typedef struct {
     double low, high, step;
-} Scale;
+} Ruler;
 
 // From 0 at the low edge to 1 at the high one, and back.
-double scale_place(const Scale *scale, double value);
-double scale_value(const Scale *scale, double place);
+double ruler_place(const Ruler *ruler, double value);
+double ruler_value(const Ruler *ruler, double place);
 // The least of 1, 2, 5, 10, 20... (or 0.5, 0.2...) that is at least `size`.
-double scale_round_step(double size);
+double ruler_round_step(double size);
 
 #endif

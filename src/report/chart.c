@@ -8,12 +8,12 @@ enum { LEAST_HEIGHT = 12, AXIS_LINES = 2, WIDEST_TILE = 16, TALLEST_TILE = 5, FA
 
 double chart_across(const Chart *chart, double x)
 {
-    return fmin(FAR, fmax(-FAR, scale_place(&chart->x, x) * chart->field.width));
+    return fmin(FAR, fmax(-FAR, ruler_place(&chart->x, x) * chart->field.width));
 }
 
 double chart_down(const Chart *chart, double y)
 {
-    return fmin(FAR, fmax(-FAR, (1 - scale_place(&chart->y, y)) * chart->field.height));
+    return fmin(FAR, fmax(-FAR, (1 - ruler_place(&chart->y, y)) * chart->field.height));
 }
 
 // A short label of x stands left of its ticks, which saves a line.
@@ -50,15 +50,15 @@ int chart_height(const Plot *plot, int width, int room)
     return frame + rows_for_names(plot, room - frame);
 }
 
-// Ticks look even only if a whole number of rows lies between them. Of all such scales that hold
+// Ticks look even only if a whole number of rows lies between them. Of all such rulers that hold
 // the data, this finds the one that spreads it most.
-static Scale scale_on_rows(Scale data, const Axis *axis, int rows)
+static Ruler ruler_on_rows(Ruler data, const Axis *axis, int rows)
 {
-    Scale best = data;
-    scale_widen(&best, 0.5 / rows);
-    scale_divide(&best, axis, rows / 2.0);
+    Ruler best = data;
+    ruler_widen(&best, 0.5 / rows);
+    ruler_divide(&best, axis, rows / 2.0);
     double least = INFINITY, step = best.step;
-    for (int tries = 0; tries < 3; tries++, step = scale_round_step(step * 1.5)) {
+    for (int tries = 0; tries < 3; tries++, step = ruler_round_step(step * 1.5)) {
         for (int apart = 2; apart <= MAX(3, rows / 3); apart++) {
             double unit = step / apart, first = round(data.low / unit);
             double spare = rows - 1 - (round(data.high / unit) - first);
@@ -70,7 +70,7 @@ static Scale scale_on_rows(Scale data, const Axis *axis, int rows)
                 first = fmin(first, round(1 / unit) - (rows - 1));
             if (data.low >= 0)
                 first = fmax(first, 0);
-            best = (Scale){(first - 0.5) * unit, (first + rows - 0.5) * unit, step};
+            best = (Ruler){(first - 0.5) * unit, (first + rows - 0.5) * unit, step};
         }
     }
     return best;
@@ -81,25 +81,25 @@ static bool has_bars(const Plot *plot)
     return plot->series_count && plot->series[0].kind == SERIES_BARS;
 }
 
-static void choose_scales(Chart *chart, int columns, int rows)
+static void choose_rulers(Chart *chart, int columns, int rows)
 {
     const Plot *plot = chart->plot;
-    chart->x = scale_of_plot(plot, ALONG_X);
-    chart->y = scale_of_plot(plot, ALONG_Y);
+    chart->x = ruler_of_plot(plot, ALONG_X);
+    chart->y = ruler_of_plot(plot, ALONG_Y);
     if (axis_follows_data(&plot->x) && !has_bars(plot))
-        scale_widen(&chart->x, 2.5 / MAX(columns - 5, 1)); // room for brackets at the ends
+        ruler_widen(&chart->x, 2.5 / MAX(columns - 5, 1)); // room for brackets at the ends
     if (axis_follows_data(&plot->y) && !has_bars(plot) && plot->aspect == 0) {
-        chart->y = scale_on_rows(chart->y, &plot->y, rows);
+        chart->y = ruler_on_rows(chart->y, &plot->y, rows);
     } else {
-        scale_keep_aspect(plot, &chart->x, &chart->y, (double)columns / (CELL_SHAPE * rows));
-        scale_divide(&chart->y, &plot->y, plot->y.names.count ? rows : fmin(rows / 2.0, 10));
+        ruler_keep_aspect(plot, &chart->x, &chart->y, (double)columns / (CELL_SHAPE * rows));
+        ruler_divide(&chart->y, &plot->y, plot->y.names.count ? rows : fmin(rows / 2.0, 10));
     }
 
     double ticks = plot->x.names.count || plot->x.whole ? columns / 3.0 : columns / 7.0;
-    scale_divide(&chart->x, &plot->x, ticks);
-    int label = scale_ticks(&chart->x, &plot->x, chart->arena).width;
+    ruler_divide(&chart->x, &plot->x, ticks);
+    int label = ruler_ticks(&chart->x, &plot->x, chart->arena).width;
     int apart = plot->x.names.count ? MIN(label, 3) + 1 : label + (plot->x.whole ? 2 : 3);
-    scale_divide(&chart->x, &plot->x, fmin(ticks, (double)columns / apart));
+    ruler_divide(&chart->x, &plot->x, fmin(ticks, (double)columns / apart));
 }
 
 static PlotArea lay_out(Chart *chart, const Canvas *canvas)
@@ -114,14 +114,14 @@ static PlotArea lay_out(Chart *chart, const Canvas *canvas)
     // The labels of y set the margin, and under a fixed aspect the margin changes the labels.
     for (int pass = 0; pass < 3; pass++) {
         if (pass) {
-            int labels = scale_ticks(&chart->y, &plot->y, chart->arena).width;
+            int labels = ruler_ticks(&chart->y, &plot->y, chart->arena).width;
             area.left = MAX(area.left, MIN(labels, canvas->width / 2) + 2);
         }
         area.columns = MAX(1, canvas->width - area.left);
         int names = (int)plot->x.names.count;
         if (plot->shading.kind == SHADING_TILES && names && names <= area.columns)
             area.columns = names * MIN(WIDEST_TILE, area.columns / names);
-        choose_scales(chart, area.columns, area.rows);
+        choose_rulers(chart, area.columns, area.rows);
     }
     area.x = chart->x;
     area.y = chart->y;
@@ -133,7 +133,7 @@ static void draw_y_axis(const Chart *chart, const Canvas *canvas, const PlotArea
     Ink line = ink_of_tone(TONE_FAINT);
     for (int row = 0; row < area->rows; row++)
         canvas_put(canvas, area->left - 1, area->top + row, canvas_glyph(canvas, u'│', '|'), line);
-    Ticks ticks = scale_ticks(&chart->y, &chart->plot->y, chart->arena);
+    Ticks ticks = ruler_ticks(&chart->y, &chart->plot->y, chart->arena);
     for (size_t i = 0; i < ticks.count; i++) {
         int y = area->top + MIN((int)chart_down(chart, ticks.items[i].value), area->rows - 1);
         canvas_put(canvas, area->left - 1, y, canvas_glyph(canvas, u'┤', '+'), line);
@@ -150,7 +150,7 @@ static void draw_x_axis(const Chart *chart, const Canvas *canvas, const PlotArea
     for (int column = 0; column < area->columns; column++)
         canvas_put(canvas, area->left + column, y, canvas_glyph(canvas, u'─', '-'), line);
 
-    Ticks ticks = scale_ticks(&chart->x, axis, chart->arena);
+    Ticks ticks = ruler_ticks(&chart->x, axis, chart->arena);
     int room = (int)(chart_across(chart, chart->x.step) - chart_across(chart, 0)) - 1;
     for (size_t i = 0; i < ticks.count; i++) {
         const Tick *tick = &ticks.items[i];

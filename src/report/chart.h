@@ -4,7 +4,7 @@
 
 #include "knnlab/render.h"
 #include "palette.h"
-#include "scale.h"
+#include "ruler.h"
 
 // A cell is about twice as high as it is wide.
 enum { CELL_SHAPE = 2 };
@@ -14,7 +14,7 @@ enum { CELL_SHAPE = 2 };
 typedef struct {
     const Plot *plot;
     Canvas field; // inside the axes
-    Scale x, y;
+    Ruler x, y;
     bool overlaps; // somewhere the overlap marker stands for several series
     Arena *arena;
 } Chart;

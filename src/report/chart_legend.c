@@ -68,7 +68,7 @@ static void add_mark(Pen *pen, const Mark *mark)
 static void add_ramp(Pen *pen, const Chart *chart)
 {
     const Shading *shading = &chart->plot->shading;
-    Scale range = scale_of_shading(shading);
+    Ruler range = ruler_of_shading(shading);
     const char *start =
         arena_format(chart->arena, "%s %s ", shading->amount.label ? shading->amount.label : "",
                      axis_amount(&shading->amount, range.low).text);

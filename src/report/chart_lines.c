@@ -106,7 +106,7 @@ static void draw_flat_bars(const Chart *chart, const Series *series)
 // In rows, at the middle of a column; 0 where the series has no bar.
 static double bar_height(const Chart *chart, const Series *series, int column, double spacing)
 {
-    double x = scale_value(&chart->x, (column + 0.5) / chart->field.width);
+    double x = ruler_value(&chart->x, (column + 0.5) / chart->field.width);
     for (size_t i = 0; series->kind == SERIES_BARS && i < series->count; i++)
         if (fabs(series->x[i] - x) <= spacing / 2 && isfinite(series->y[i]))
             return chart->field.height - chart_down(chart, series->y[i]);

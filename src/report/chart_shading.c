@@ -33,12 +33,12 @@ void chart_shade_cell(const Canvas *canvas, ShadingKind kind, int x, int y, doub
         canvas_put(canvas, x, y, palette_density(amount), (Ink){0});
 }
 
-static double sample(const Chart *chart, const Scale *range, double across, double down)
+static double sample(const Chart *chart, const Ruler *range, double across, double down)
 {
     const Shading *shading = &chart->plot->shading;
     double value =
         raster_at(&shading->raster, across / chart->field.width, down / chart->field.height);
-    return shading->kind == SHADING_REGIONS ? value : scale_place(range, value);
+    return shading->kind == SHADING_REGIONS ? value : ruler_place(range, value);
 }
 
 static bool is_best(const Plot *plot, size_t column, size_t row)
@@ -49,7 +49,7 @@ static bool is_best(const Plot *plot, size_t column, size_t row)
     return false;
 }
 
-static void label_tiles(const Chart *chart, const Scale *range)
+static void label_tiles(const Chart *chart, const Ruler *range)
 {
     const Shading *shading = &chart->plot->shading;
     const Raster *raster = &shading->raster;
@@ -73,7 +73,7 @@ static void label_tiles(const Chart *chart, const Scale *range)
             text = arena_format(chart->arena, "*%s", text);
         Ink ink = {.bold = raster->values[i] != 0};
         if (field->shades)
-            ink.color = palette_heat_is_dark(scale_place(range, raster->values[i])) ? PALETTE_WHITE
+            ink.color = palette_heat_is_dark(ruler_place(range, raster->values[i])) ? PALETTE_WHITE
                                                                                     : PALETTE_BLACK;
         if (raster->values[i] == 0)
             ink = ink_of_tone(TONE_FAINT);
@@ -88,7 +88,7 @@ void chart_shade(const Chart *chart)
     if (shading->kind == SHADING_NONE)
         return;
     const Canvas *field = &chart->field;
-    Scale range = shading->kind == SHADING_REGIONS ? (Scale){0} : scale_of_shading(shading);
+    Ruler range = shading->kind == SHADING_REGIONS ? (Ruler){0} : ruler_of_shading(shading);
     for (int y = 0; y < field->height; y++) {
         for (int x = 0; x < field->width; x++) {
             if (field->shades && field->unicode && shading->kind != SHADING_TILES)

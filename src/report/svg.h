@@ -3,7 +3,7 @@
 #define KNNLAB_REPORT_SVG_H
 
 #include "palette.h"
-#include "scale.h"
+#include "ruler.h"
 
 #include <stdio.h>
 
@@ -19,7 +19,7 @@ typedef struct {
     FILE *stream;
     Arena arena;
     Box field; // inside the axes
-    Scale x, y;
+    Ruler x, y;
 } Slide;
 
 // `subtitle` may be NULL.
