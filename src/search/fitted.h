@@ -2,7 +2,9 @@
 #ifndef KNNLAB_SEARCH_FITTED_H
 #define KNNLAB_SEARCH_FITTED_H
 
-#include "knnlab/metric.h"
+#include "knnlab/search.h"
+
+#define SAME_DIRECTION 1e-12 // a smaller cosine or correlation distance is 0
 
 // Mahalanobis distance is the length of (axes) x (difference).
 typedef struct {
@@ -21,6 +23,9 @@ struct Metric {
 
 bool whitening_fit(Whitening *whitening, const Matrix *train, Progress *progress, Arena *arena,
                    Error *error);
+// Fills in the distance from x to each of these training rows, just as metric_distance gives it.
+void metric_measure(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,
+                    size_t count);
 // Writes the `rank` coordinates of x - y.
 void metric_whiten(const Metric *metric, const double *x, const double *y, double *whitened);
 // Writes the unit vector that cosine or correlation compares; zeros and false if there is none.

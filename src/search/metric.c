@@ -10,8 +10,7 @@
 #define UNUSED __attribute__((unused))
 
 static const double SAFE_SQUARES = 1e-280; // above this, what underflow took from a sum is nothing
-static const double SAME_DIRECTION = 1e-12;
-enum { LARGEST_MULTIPLIED_POWER = 16 };
+enum { LARGEST_MULTIPLIED_POWER = 16, FETCH_AHEAD = 8, FETCHED_DOUBLES = 64, LINE_DOUBLES = 8 };
 
 const Metric *metric_fit(MetricKind kind, double p, const Matrix *train, Progress *progress,
                          Arena *arena, Error *error)
@@ -95,7 +94,7 @@ static inline double unequal_categories(const Metric *metric, const double *x, c
     return sum_terms(unequal_term, x + first, y + first, metric->columns - first, NULL);
 }
 
-static double manhattan(const Metric *metric, const double *x, const double *y)
+INLINE double manhattan(const Metric *metric, const double *x, const double *y)
 {
     return sum_terms(gap_term, x, y, metric->numbers, NULL) + unequal_categories(metric, x, y);
 }
@@ -120,7 +119,7 @@ static double minkowski(const Metric *metric, const double *x, const double *y)
     return power.unit * pow(sum, 1 / power.p);
 }
 
-static double euclidean(const Metric *metric, const double *x, const double *y)
+INLINE double euclidean(const Metric *metric, const double *x, const double *y)
 {
     double sum =
         sum_terms(square_term, x, y, metric->numbers, NULL) + unequal_categories(metric, x, y);
@@ -268,6 +267,35 @@ double metric_distance(const Metric *metric, const double *x, const double *y)
         [METRIC_MAHALANOBIS] = mahalanobis, [METRIC_GOWER] = gower,
     };
     return DISTANCES[metric->kind](metric, x, y);
+}
+
+typedef double Distance(const Metric *metric, const double *x, const double *y);
+
+INLINE void measure_with(Distance *distance, const Metric *metric, const double *x,
+                         const Matrix *train, Neighbor *rows, size_t count)
+{
+    // The rows lie anywhere in memory, so each is asked for well before it is needed.
+    size_t fetched = least(metric->columns, FETCHED_DOUBLES);
+    for (size_t i = 0; i < count + FETCH_AHEAD; i++) {
+        if (i < count)
+            for (size_t column = 0; column < fetched; column += LINE_DOUBLES)
+                __builtin_prefetch(matrix_row(train, rows[i].row) + column);
+        if (i >= FETCH_AHEAD) {
+            Neighbor *due = &rows[i - FETCH_AHEAD];
+            due->distance = distance(metric, x, matrix_row(train, due->row));
+        }
+    }
+}
+
+void metric_measure(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,
+                    size_t count)
+{
+    if (metric->kind == METRIC_EUCLIDEAN)
+        measure_with(euclidean, metric, x, train, rows, count);
+    else if (metric->kind == METRIC_MANHATTAN)
+        measure_with(manhattan, metric, x, train, rows, count);
+    else
+        measure_with(metric_distance, metric, x, train, rows, count);
 }
 
 // Each column's difference to the power p; under Chebyshev, the largest ones share everything.

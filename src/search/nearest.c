@@ -4,6 +4,7 @@
 #include "sums.h"
 
 #include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SHORT_RUN = 12, MAX_BUCKETS = 2048 };
@@ -11,6 +12,45 @@ enum { SHORT_RUN = 12, MAX_BUCKETS = 2048 };
 double nearest_first_reach(const Search *search)
 {
     return search->k ? INFINITY : search->radius * (1 + TIE_TOLERANCE);
+}
+
+void nearest_start(Nearest *nearest, const Search *search)
+{
+    nearest->count = 0;
+    nearest->k = search->k;
+    nearest->reach = nearest_first_reach(search);
+}
+
+bool nearest_reserve(Nearest *nearest, size_t more)
+{
+    size_t needed = nearest->count + more;
+    if (needed < nearest->capacity)
+        return true;
+    size_t capacity = needed + needed / 2 + 1;
+    Neighbor *items = realloc(nearest->items, capacity * sizeof *items);
+    if (!items)
+        return false;
+    nearest->items = items;
+    free(nearest->spare);
+    nearest->spare = malloc(capacity * sizeof *items);
+    nearest->capacity = nearest->spare ? capacity : 0;
+    return nearest->spare != NULL;
+}
+
+void nearest_free(Nearest *nearest)
+{
+    free(nearest->items);
+    free(nearest->spare);
+}
+
+void nearest_bound(Nearest *nearest)
+{
+    if (nearest->k == 0 || nearest->count < nearest->k)
+        return;
+    double farthest = 0;
+    for (size_t i = 0; i < nearest->count; i++)
+        farthest = larger(farthest, nearest->items[i].distance);
+    nearest->reach = smaller(nearest->reach, farthest * (1 + TIE_TOLERANCE));
 }
 
 static inline bool comes_before(Neighbor a, Neighbor b)

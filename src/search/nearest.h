@@ -4,23 +4,31 @@
 
 #include "knnlab/search.h"
 
+// {0} is ready to start, and keeps its memory from one query to the next.
 typedef struct {
-    Neighbor *items, *spare; // each with room for every row that may be offered
-    size_t count;
+    Neighbor *items;
+    Neighbor *spare; // as long as `items`; free for any use between calls
+    size_t count, capacity;
     size_t k;
     double reach; // no neighbor is farther
 } Nearest;
 
 // The reach before any row is seen: that of the radius, or infinite.
 double nearest_first_reach(const Search *search);
+void nearest_start(Nearest *nearest, const Search *search);
+// Makes room for so many more offers; false if there is no memory for that.
+bool nearest_reserve(Nearest *nearest, size_t more);
 
-static inline void nearest_offer(Nearest *nearest, double distance, uint32_t row)
+static inline void nearest_offer(Nearest *nearest, Neighbor neighbor)
 {
-    nearest->items[nearest->count] = (Neighbor){distance, row};
-    nearest->count += distance <= nearest->reach;
+    nearest->items[nearest->count] = neighbor;
+    nearest->count += neighbor.distance <= nearest->reach;
 }
 
+// Draws the reach in to the farthest row so far, if there are k of them.
+void nearest_bound(Nearest *nearest);
 // Sorts the rows so far, draws the reach in to the k-th of them, and drops those beyond it.
 void nearest_settle(Nearest *nearest);
+void nearest_free(Nearest *nearest);
 
 #endif

@@ -1,0 +1,40 @@
+// One search under way. Each route answers the pending queries that it can, and leaves the rest to
+// the next; the plain route comes last and answers any.
+#ifndef KNNLAB_SEARCH_JOB_H
+#define KNNLAB_SEARCH_JOB_H
+
+#include "nearest.h"
+#include "sieve.h"
+
+// What all threads together may spend on candidates, however many rows tie.
+enum { CANDIDATE_BYTES = 48 << 20 };
+
+typedef enum { ROUTE_TREE, ROUTE_INTEGERS, ROUTE_FLOATS, ROUTE_PLAIN, ROUTE_COUNT } Route;
+
+typedef struct {
+    const Search *search;
+    size_t workers;
+    uint32_t *pending; // queries, in an order that a route may change
+    size_t pending_count;
+    bool *answered; // by query
+    bool stubborn;  // a route goes on even when it does not pay
+} Job;
+
+// Hands the settled neighbors to the sink.
+void job_answer(Job *job, size_t worker, size_t query, const Nearest *nearest);
+
+// These fail only for want of memory. Their own is in `arena`.
+bool tree_answer(Job *job, Sieve *sieve, Arena *arena, Error *error);
+bool scan_answer(Job *job, Sieve *sieve, Arena *arena, Error *error);
+bool plain_answer(Job *job, Arena *arena, Error *error);
+
+// Rough processor cycles for one query's scan, to choose a route by.
+double scan_cycles(const Space *space, size_t rows);
+bool tree_may_pay(const Space *space, size_t rows, size_t queries);
+
+// For tests: takes this route whether it pays or not, then the plain one for what it leaves.
+// `answered` receives how many queries the route did answer.
+bool search_by(const Search *search, Route route, const Kernels *kernels, size_t *answered,
+               Error *error);
+
+#endif

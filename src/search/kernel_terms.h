@@ -1,0 +1,86 @@
+// What the scan and the tree walk share: the float formulas, and the recording of hits.
+#ifndef KNNLAB_SEARCH_KERNEL_TERMS_H
+#define KNNLAB_SEARCH_KERNEL_TERMS_H
+
+#include "kernels.h"
+#include "vector.h"
+
+// Fully unrolled, a loop's array of vectors can live in registers.
+#define UNROLLED _Pragma("GCC unroll 16")
+
+static const float TINY = 0x1p-60F; // keeps 0 / 0 at 0
+
+// A float's bits, read as an integer, are a broken line under its logarithm (Mitchell, 1962).
+// Going back overshoots by 6.2% at most. The result is kept below 2^100, so that sums stay finite.
+INLINE Floats rough_power(Floats base, float power)
+{
+    const float one = 127 << 23, highest = 227 << 23;
+    const Floats zero = {0};
+    Floats bits = (__builtin_convertvector((Ints)base, Floats) - one) * power + one;
+    return (Floats) __builtin_convertvector(floats_min(floats_max(bits, zero), zero + highest),
+                                            Ints);
+}
+
+// For Bray-Curtis this is the numerator.
+INLINE Floats add_term(Formula formula, float power, Floats sum, Floats x, Floats y)
+{
+    Floats gap = x - y;
+    switch (formula) {
+    case FLOAT_SQUARES:
+        return multiply_add(gap, gap, sum);
+    case FLOAT_LARGEST:
+        return floats_max(sum, floats_abs(gap));
+    case FLOAT_POWERS:
+        return sum + rough_power(floats_abs(gap), power);
+    case FLOAT_CANBERRA:
+        return sum + floats_abs(gap) / (floats_abs(x) + (floats_abs(y) + TINY));
+    default:
+        return sum + floats_abs(gap);
+    }
+}
+
+// The score that so many unequal categories start a row with.
+INLINE Words weigh_categories(Formula formula, Words unequal, uint32_t weight)
+{
+    if (formula == SHORT_SQUARES || formula == BYTE_GAPS)
+        return unequal * weight;
+    if (formula == FLOAT_LARGEST)
+        return (Words)(unequal != 0) & weight;
+    return (Words)(__builtin_convertvector((Ints)unequal, Floats) * (Floats)repeat(weight));
+}
+
+// A bit for each score that is within the limit.
+INLINE uint32_t within_limit(const Words *scores, int vectors, int32_t limit)
+{
+    uint64_t above = 0;
+    UNROLLED
+    for (int v = 0; v < vectors; v++)
+        above |= lanes_above((Ints)scores[v], (Ints)repeat((uint32_t)limit)) << (v * LANES);
+    return (uint32_t)(above ^ ((UINT64_C(1) << (vectors * LANES)) - 1));
+}
+
+INLINE void record(Hits *hits, const int32_t *scores, uint32_t bits, size_t first_slot)
+{
+    size_t count = hits->count;
+    for (; bits; bits &= bits - 1, count++) {
+        int lane = __builtin_ctz(bits);
+        hits->scores[count] = scores[lane];
+        hits->slots[count] = (uint32_t)first_slot + (uint32_t)lane;
+    }
+    hits->count = (uint32_t)count;
+}
+
+// Calls `function` with the formula as a constant, so that each gets a loop of its own.
+#define FLOAT_CASES(function, ...)                                                                 \
+    FORMULA_CASE(FLOAT_SQUARES, function, __VA_ARGS__)                                             \
+    FORMULA_CASE(FLOAT_GAPS, function, __VA_ARGS__)                                                \
+    FORMULA_CASE(FLOAT_LARGEST, function, __VA_ARGS__)                                             \
+    FORMULA_CASE(FLOAT_POWERS, function, __VA_ARGS__)                                              \
+    FORMULA_CASE(FLOAT_CANBERRA, function, __VA_ARGS__)                                            \
+    FORMULA_CASE(FLOAT_BRAYCURTIS, function, __VA_ARGS__)
+#define FORMULA_CASE(formula, function, ...)                                                       \
+    case formula:                                                                                  \
+        function(formula, __VA_ARGS__);                                                            \
+        break;
+
+#endif

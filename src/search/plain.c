@@ -1,0 +1,102 @@
+// The plain route: every distance, by its definition. It needs no preparation, so it is also the
+// fastest for a few queries.
+#include "job.h"
+#include "sums.h"
+
+#include "knnlab/parallel.h"
+
+enum { STEP_CELLS = 1 << 15, SLICES = 64, FEWEST_NEW_ROWS = 16, THREAD_CELLS = 1 << 14 };
+
+typedef struct {
+    _Alignas(64) Nearest nearest;
+    Neighbor *batch;
+} Worker;
+
+typedef struct {
+    Job *job;
+    Worker *workers;
+    size_t step;   // rows measured between two looks at whether to stop
+    size_t slices; // steps that the threads share; 1 where each has queries of its own
+    atomic_bool short_of_memory;
+} Plain;
+
+typedef struct {
+    const Search *search;
+    const double *query;
+    Neighbor *rows;
+    size_t first, count, step;
+} Batch;
+
+static void measure_slice(void *context, size_t slice, size_t worker)
+{
+    (void)worker;
+    const Batch *batch = context;
+    size_t start = slice * batch->step, count = least(batch->step, batch->count - start);
+    for (size_t i = start; i < start + count; i++)
+        batch->rows[i].row = (uint32_t)(batch->first + i);
+    metric_measure(batch->search->metric, batch->query, batch->search->train, batch->rows + start,
+                   count);
+}
+
+static void answer(void *context, size_t index, size_t worker)
+{
+    Plain *plain = context;
+    const Search *search = plain->job->search;
+    size_t query = plain->job->pending[index], rows = search->train->rows;
+    uint32_t unseen = search->left_out ? search->left_out[query] : UINT32_MAX;
+    Nearest *nearest = &plain->workers[worker].nearest;
+    Batch batch = {
+        search,     matrix_row(search->queries, query), plain->workers[worker].batch, 0, 0,
+        plain->step};
+    size_t due = 2 * search->k + FEWEST_NEW_ROWS;
+    nearest_start(nearest, search);
+    for (; batch.first < rows; batch.first += batch.count) {
+        batch.count = least(plain->slices * plain->step, rows - batch.first);
+        if (!nearest_reserve(nearest, batch.count))
+            plain->short_of_memory = true;
+        if (plain->short_of_memory || !progress_advance(search->progress, 0))
+            return;
+        parallel_for(divide_up(batch.count, batch.step), measure_slice, &batch);
+        for (size_t i = 0; i < batch.count; i++) {
+            if (batch.rows[i].distance > nearest->reach || batch.rows[i].row == unseen)
+                continue;
+            nearest_offer(nearest, batch.rows[i]);
+            if (nearest->count == due && search->k > 0) {
+                nearest_settle(nearest);
+                due = 2 * nearest->count + FEWEST_NEW_ROWS;
+            }
+        }
+    }
+    nearest_settle(nearest);
+    job_answer(plain->job, worker, query, nearest);
+}
+
+bool plain_answer(Job *job, Arena *arena, Error *error)
+{
+    const Search *search = job->search;
+    size_t rows = search->train->rows, cells = search->train->columns + 8;
+    if (search->metric->kind == METRIC_MAHALANOBIS)
+        cells *= search->metric->whitening.rank + 1;
+    // Every row may tie, so with very many rows the threads work on one query at a time.
+    bool together = job->pending_count < 2 * job->workers ||
+                    job->pending_count * rows < THREAD_CELLS / cells ||
+                    rows * job->workers * 2 * sizeof(Neighbor) > CANDIDATE_BYTES;
+    Plain plain = {job, ARENA_TRY(arena, Worker, job->workers, error), divide_up(STEP_CELLS, cells),
+                   together ? SLICES : 1, false};
+    if (!plain.workers)
+        return false;
+    for (size_t worker = 0; worker < (together ? 1 : job->workers); worker++) {
+        plain.workers[worker].batch =
+            ARENA_TRY(arena, Neighbor, least(rows, plain.slices * plain.step), error);
+        if (!plain.workers[worker].batch)
+            return false;
+    }
+    if (together)
+        for (size_t index = 0; index < job->pending_count; index++)
+            answer(&plain, index, 0);
+    else
+        parallel_for(job->pending_count, answer, &plain);
+    for (size_t worker = 0; worker < job->workers; worker++)
+        nearest_free(&plain.workers[worker].nearest);
+    return !plain.short_of_memory || FAIL(error, "out of memory: too many rows are neighbors");
+}

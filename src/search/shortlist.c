@@ -1,0 +1,154 @@
+// While rows are scored, the limit is a guess: a little beyond the k-th best score so far. Exact
+// distances then give a true reach, and the sieve says what limit that needs. If the guess was no
+// lower, no neighbor was missed. If it was, the query goes round again with the limit it needs.
+#include "shortlist.h"
+#include "sums.h"
+
+#include <stdlib.h>
+
+enum { FEWEST_NEW_HITS = 8 };
+
+// A row that is left out may be among the best.
+static size_t wanted(const Search *search)
+{
+    return search->k + (search->left_out != NULL);
+}
+
+size_t shortlist_budget(const Job *job, size_t lists)
+{
+    size_t hit_bytes = 4 * sizeof(int32_t); // a score and a slot, in arrays that may be half empty
+    size_t share = CANDIDATE_BYTES / job->workers / (lists * hit_bytes + 2 * sizeof(Neighbor));
+    return most(share, 2 * job->search->k);
+}
+
+static void give_up(Shortlist *list)
+{
+    list->hits.limit = -1;
+    list->hits.count = 0;
+}
+
+void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double *room,
+                     uint32_t *words)
+{
+    const Search *search = screen->job->search;
+    list->query = query;
+    list->slack =
+        sieve_encode(screen->sieve, matrix_row(search->queries, query), true, room, words);
+    list->guessing = search->k > 0;
+    list->hits.limit = sieve_limit(screen->sieve, list->slack, nearest_first_reach(search));
+    list->hits.count = 0;
+    list->due = (uint32_t)wanted(search);
+}
+
+static void drop_beyond_limit(Hits *hits)
+{
+    int32_t *scores = hits->scores, limit = hits->limit;
+    uint32_t *slots = hits->slots;
+    size_t kept = 0;
+    for (size_t i = 0, count = hits->count; i < count; i++) {
+        int32_t score = scores[i];
+        scores[kept] = score;
+        slots[kept] = slots[i];
+        kept += score <= limit;
+    }
+    hits->count = (uint32_t)kept;
+}
+
+// Returns the k-th best score, or that of up to `spare` rows later.
+static int32_t tighten(Shortlist *list, const Screen *screen, size_t spare)
+{
+    size_t k = wanted(screen->job->search);
+    if (screen->job->search->k == 0 || list->hits.count < k)
+        return NO_LIMIT;
+    int32_t cut = screen->sieve->kernels->cut(&list->hits, k, spare);
+    int32_t guess = list->guessing ? sieve_guess(screen->sieve, list->slack, cut) : NO_LIMIT;
+    if (guess < list->hits.limit) {
+        list->hits.limit = guess;
+        drop_beyond_limit(&list->hits);
+    }
+    return cut;
+}
+
+static bool grow(Shortlist *list, size_t capacity)
+{
+    int32_t *scores = realloc(list->hits.scores, capacity * sizeof *scores);
+    if (!scores)
+        return false;
+    list->hits.scores = scores;
+    uint32_t *slots = realloc(list->hits.slots, capacity * sizeof *slots);
+    if (!slots)
+        return false;
+    list->hits.slots = slots;
+    list->capacity = capacity;
+    return true;
+}
+
+void shortlist_review(Shortlist *list, const Screen *screen, size_t more)
+{
+    Hits *hits = &list->hits;
+    if (hits->count >= list->due) {
+        if (list->guessing)
+            tighten(list, screen, screen->job->search->k / 8);
+        if (hits->count > screen->crowd)
+            give_up(list);
+        list->due = hits->count + hits->count / 2 + FEWEST_NEW_HITS;
+    }
+    size_t needed = list->due + more + MAX_LANES;
+    if (needed > list->capacity && !grow(list, needed + needed / 4))
+        give_up(list);
+}
+
+// Moves the rows of the hits that score above `low` and up to `high` to the end of `nearest`, with
+// their exact distances.
+static void measure(const Shortlist *list, const Screen *screen, int32_t low, int32_t high,
+                    Nearest *nearest)
+{
+    const Search *search = screen->job->search;
+    const Hits *hits = &list->hits;
+    uint32_t unseen = search->left_out ? search->left_out[list->query] : UINT32_MAX;
+    Neighbor *chosen = nearest->spare;
+    size_t count = 0;
+    for (size_t i = 0; i < hits->count; i++) {
+        uint32_t row = screen->rows[hits->slots[i]];
+        chosen[count].row = row;
+        count += (hits->scores[i] > low) & (hits->scores[i] <= high) & (row != unseen);
+    }
+    metric_measure(search->metric, matrix_row(search->queries, list->query), search->train, chosen,
+                   count);
+    for (size_t i = 0; i < count; i++)
+        nearest_offer(nearest, chosen[i]);
+}
+
+Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, Nearest *nearest)
+{
+    int32_t cut = tighten(list, screen, 0);
+    nearest_start(nearest, screen->job->search);
+    if (shortlist_given_up(list) || list->hits.count > screen->crowd ||
+        !nearest_reserve(nearest, list->hits.count))
+        return VERDICT_GIVEN_UP;
+
+    // The best scores first, since their distances rule out most of the others.
+    measure(list, screen, -1, cut, nearest);
+    if (nearest->count < list->hits.count) {
+        nearest_bound(nearest);
+        measure(list, screen, cut, sieve_limit(screen->sieve, list->slack, nearest->reach),
+                nearest);
+    }
+    nearest_settle(nearest);
+
+    int32_t needed = sieve_limit(screen->sieve, list->slack, nearest->reach);
+    if (list->guessing && needed > list->hits.limit) {
+        list->guessing = false;
+        list->hits.limit = needed;
+        list->hits.count = 0;
+        return VERDICT_AGAIN;
+    }
+    job_answer(screen->job, worker, list->query, nearest);
+    return VERDICT_ANSWERED;
+}
+
+void shortlist_free(Shortlist *list)
+{
+    free(list->hits.scores);
+    free(list->hits.slots);
+}

@@ -1,0 +1,46 @@
+// The rows that passed a sieve for one query, and how they become its exact neighbors.
+#ifndef KNNLAB_SEARCH_SHORTLIST_H
+#define KNNLAB_SEARCH_SHORTLIST_H
+
+#include "job.h"
+
+// What the shortlists of one route share.
+typedef struct {
+    Job *job;
+    const Sieve *sieve;
+    const uint32_t *rows; // the training row in each slot
+    size_t crowd;         // a list that cannot be kept shorter than this is given up
+} Screen;
+
+// {0} is ready to start, and keeps its memory from one query to the next.
+typedef struct {
+    Hits hits;
+    uint32_t due; // the count at which it is worth tightening
+    size_t capacity;
+    size_t query;
+    double slack;
+    bool guessing; // the limit follows the k-th best score, so it has yet to be proven
+} Shortlist;
+
+typedef enum { VERDICT_ANSWERED, VERDICT_AGAIN, VERDICT_GIVEN_UP } Verdict;
+
+// The longest that a list may get, when there are so many at once in each thread.
+size_t shortlist_budget(const Job *job, size_t lists);
+
+// Writes the query's words, as sieve_encode does.
+void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double *room,
+                     uint32_t *words);
+// Tightens the limit if that is due, and makes room for so many more hits.
+void shortlist_review(Shortlist *list, const Screen *screen, size_t more);
+// Once every row has been scored. After VERDICT_AGAIN the list is empty and has a proven limit:
+// score the rows once more.
+Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, Nearest *nearest);
+void shortlist_free(Shortlist *list);
+
+// No score is below 0, so such a list gets no more hits.
+static inline bool shortlist_given_up(const Shortlist *list)
+{
+    return list->hits.limit < 0;
+}
+
+#endif

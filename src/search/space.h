@@ -1,0 +1,31 @@
+// Turns the twelve metrics into the few formulas that the kernels know, by moving the rows.
+#ifndef KNNLAB_SEARCH_SPACE_H
+#define KNNLAB_SEARCH_SPACE_H
+
+#include "fitted.h"
+#include "kernels.h"
+
+typedef struct {
+    const Metric *metric;
+    Formula formula;       // the float one that measures distance here
+    size_t numbers, codes; // a point's coordinates; the codes are the last columns of its row
+    double *leverage;      // Mahalanobis: how far a unit of each column can move a point
+
+    // From a sample of the training points. These bear on speed, and never on the answer.
+    double *low, *high, *typical;
+    bool whole; // they are all whole numbers
+} Space;
+
+bool space_fit(Space *space, const Metric *metric, const Matrix *train, Arena *arena, Error *error);
+
+typedef struct {
+    const double *numbers;
+    double error; // how far rounding may have moved it
+} Point;
+
+// `room` holds `numbers` doubles; the point is there or in the row itself.
+Point space_point(const Space *space, const double *row, bool is_query, double *room);
+// Rows within this distance under the metric have points within the one returned.
+double space_reach(const Space *space, double distance);
+
+#endif

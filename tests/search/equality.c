@@ -1,0 +1,186 @@
+// Every route, in every instruction set at hand and on 1 to 3 threads, must give bit for bit the
+// neighbors that sorting all distances gives. It prints TAP and needs only libc, so that it can be
+// built for another processor. An argument asks for so many rounds of fresh data.
+#include "../../src/search/job.h"
+#include "awkward.h"
+
+#include "knnlab/parallel.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+extern const Kernels KERNELS_PORTABLE_WIDE;
+
+enum { QUERIES = 11, MOST_ROWS = 700, MOST_COLUMNS = 41, STRIDE = MOST_COLUMNS + 1 };
+
+typedef struct {
+    double values[(MOST_ROWS + QUERIES) * STRIDE];
+    uint32_t picks[MOST_ROWS], own_rows[QUERIES];
+    Matrix train, queries;
+    Search search;
+    MetricKind kind;
+    double p;
+    Neighbor expected[QUERIES][MOST_ROWS];
+    size_t counts[QUERIES];
+    atomic_int right[QUERIES], wrong;
+} Case;
+
+typedef struct {
+    const Kernels *sets[MAX_KERNEL_SETS + 1];
+    size_t count;
+    size_t answered[MAX_KERNEL_SETS + 1][ROUTE_COUNT], asked;
+} Tally;
+
+#define ONE_OF(random, Type, ...)                                                                  \
+    ((const Type[]){__VA_ARGS__})[random_below(random, COUNT_OF(((const Type[]){__VA_ARGS__})))]
+
+static void make_data(Case *test, const Awkward *awkward, Random *random)
+{
+    size_t rows = ONE_OF(random, size_t, 2, 17, 64, 97, 257, 300, MOST_ROWS);
+    size_t columns = ONE_OF(random, size_t, 1, 2, 3, 3, 5, 8, 9, 17, MOST_COLUMNS), categories = 0;
+    if (metric_info(test->kind)->takes_categories && random_below(random, 3) == 0)
+        categories = 1 + random_below(random, columns);
+    size_t levels = ONE_OF(random, size_t, 2, 5, 1000);
+    for (size_t row = 0; row < rows + QUERIES; row++)
+        for (size_t column = 0; column < columns; column++)
+            test->values[row * STRIDE + column] = column < columns - categories
+                                                      ? awkward->cell(random, row, column)
+                                                      : (double)random_below(random, levels);
+    for (size_t row = 0; row < rows; row++)
+        test->picks[row] = (uint32_t)(rows - 1 - row);
+    const uint32_t *picks = random_below(random, 2) ? test->picks : NULL;
+    test->train = (Matrix){test->values, rows, columns, STRIDE, picks, categories};
+    test->queries =
+        (Matrix){test->values + rows * STRIDE, QUERIES, columns, STRIDE, NULL, categories};
+    test->search = (Search){.train = &test->train, .queries = &test->queries, .context = test};
+    if (random_below(random, 4) == 0) {
+        test->queries = test->train;
+        test->queries.rows = rows < QUERIES ? rows : QUERIES;
+        for (uint32_t query = 0; query < QUERIES; query++)
+            test->own_rows[query] = query;
+        test->search.left_out = random_below(random, 3) ? test->own_rows : NULL;
+    }
+    size_t visible = rows - (test->search.left_out != NULL);
+    size_t k = ONE_OF(random, size_t, 0, 1, 1, 2, 5, 5, 20, 70, MOST_ROWS);
+    test->search.k = k < visible ? k : visible;
+}
+
+static int by_distance_and_row(const void *left, const void *right)
+{
+    const Neighbor *a = left, *b = right;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    return a->row < b->row ? -1 : 1;
+}
+
+// A radius is put exactly on a row of the first query.
+static void sort_everything(Case *test)
+{
+    Search *search = &test->search;
+    for (size_t query = 0; query < test->queries.rows; query++) {
+        Neighbor *all = test->expected[query];
+        const double *x = matrix_row(&test->queries, query);
+        size_t count = 0;
+        for (uint32_t row = 0; row < test->train.rows; row++)
+            if (!search->left_out || row != search->left_out[query])
+                all[count++] = (Neighbor){
+                    metric_distance(search->metric, x, matrix_row(&test->train, row)), row};
+        qsort(all, count, sizeof *all, by_distance_and_row);
+        if (query == 0)
+            search->radius = all[count / 16].distance;
+        double last = search->k ? all[search->k - 1].distance : search->radius;
+        while (count > 0 && all[count - 1].distance > last * (1 + TIE_TOLERANCE))
+            count--;
+        test->counts[query] = count;
+    }
+}
+
+static void compare(void *context, size_t worker, size_t query, const Neighbor *neighbors,
+                    size_t count)
+{
+    Case *test = context;
+    bool same = count == test->counts[query] && worker < 3;
+    for (size_t i = 0; same && i < count; i++)
+        same = neighbors[i].row == test->expected[query][i].row &&
+               neighbors[i].distance == test->expected[query][i].distance;
+    atomic_fetch_add(same ? &test->right[query] : &test->wrong, 1);
+}
+
+// True if each query was answered once, and rightly.
+static bool judge(Case *test, bool done, const char *way, Route route)
+{
+    done &= atomic_exchange(&test->wrong, 0) == 0;
+    for (size_t query = 0; query < test->queries.rows; query++)
+        done &= atomic_exchange(&test->right[query], 0) == 1;
+    if (!done)
+        printf("# %s, route %d: %s p %g, %zu x %zu with %zu categories, k %zu\n", way, route,
+               metric_info(test->kind)->name, test->p, test->train.rows, test->train.columns,
+               test->train.categories, test->search.k);
+    return done;
+}
+
+static bool try_every_way(Case *test, Tally *tally)
+{
+    Arena arena = {0};
+    Error error;
+    const char *path;
+    test->search.metric = metric_fit(test->kind, test->p, &test->train, NULL, &arena, &error);
+    test->search.sink = compare;
+    sort_everything(test);
+    bool good = judge(test, search_run(&test->search, &path, &error), "as planned", ROUTE_COUNT);
+    tally->asked += test->queries.rows;
+    for (size_t set = 0; set < tally->count; set++)
+        for (Route route = 0; route < (set == 0 ? ROUTE_COUNT : ROUTE_PLAIN); route++) {
+            size_t answered = 0;
+            bool done = search_by(&test->search, route, tally->sets[set], &answered, &error);
+            good &= judge(test, done, tally->sets[set]->name, route);
+            tally->answered[set][route] += answered;
+        }
+    arena_free(&arena);
+    return good;
+}
+
+static bool try_data(Case *test, size_t awkward, size_t rounds, Tally *tally)
+{
+    bool good = true;
+    for (size_t round = 0; round < rounds * METRIC_COUNT; round++) {
+        Random random = random_start(awkward, round);
+        test->kind = (MetricKind)(round % METRIC_COUNT);
+        test->p = ONE_OF(&random, double, 0.02, 0.5, 1.5, 3, 3, 40, 1000);
+        make_data(test, &AWKWARD[awkward], &random);
+        // Threads that outnumber the cores take long to meet, so most cases go without.
+        parallel_set_workers(round % 29 == awkward ? 2 + round % 2 : 1);
+        good &= try_every_way(test, tally);
+    }
+    return good;
+}
+
+static bool report(bool good, size_t *number, const char *what, const char *name)
+{
+    printf("%s %zu - %s %s\n", good ? "ok" : "not ok", ++*number, what, name);
+    return good;
+}
+
+int main(int count, char **arguments)
+{
+    size_t rounds = count > 1 ? strtoul(arguments[1], NULL, 10) : 3, number = 0;
+    Arena arena = {0};
+    Case *test = ARENA_NEW(&arena, Case, 1);
+    Tally tally = {0};
+    tally.count = kernels_available(tally.sets);
+    tally.sets[tally.count++] = &KERNELS_PORTABLE_WIDE;
+    bool good = true;
+    for (size_t awkward = 0; awkward < AWKWARD_COUNT; awkward++)
+        good &= report(try_data(test, awkward, rounds, &tally), &number, "the same neighbors with",
+                       AWKWARD[awkward].name);
+    // A route that left everything to the plain one would pass the above. Integers serve 7 metrics.
+    for (size_t set = 0; set < tally.count; set++) {
+        const size_t *answered = tally.answered[set];
+        bool busy = answered[ROUTE_TREE] > tally.asked * 8 / 10 &&
+                    answered[ROUTE_FLOATS] > tally.asked * 8 / 10 &&
+                    answered[ROUTE_INTEGERS] > tally.asked / 2;
+        good &= report(busy, &number, "every route did its own work in", tally.sets[set]->name);
+    }
+    arena_free(&arena);
+    return !good;
+}

@@ -1,0 +1,6 @@
+// The kernels with AVX-512's vector width and tile, in plain C that any processor can run.
+#define KERNELS KERNELS_PORTABLE_WIDE
+#define KERNELS_NAME "portable, 64 bytes"
+#define VECTOR_BYTES 64
+#define TILE_QUERIES 8
+#include "../../src/search/kernel_set.h"

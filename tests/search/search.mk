@@ -1,0 +1,19 @@
+# The equality test runs with the others, and `make test-neon` runs it as 64-bit ARM code. That
+# needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
+EQUALITY_SOURCES := $(wildcard tests/search/*.c src/search/*.c) \
+                    $(addprefix src/base/,arena.c error.c parallel.c progress.c random.c)
+EQUALITY := $(BUILD)/tests/search/equality
+TEST_SCRIPTS += $(EQUALITY)
+test: $(EQUALITY)
+
+$(EQUALITY): $(EQUALITY_SOURCES:%.c=$(BUILD)/%.o)
+	$(LINK) -o $@ $^ -lm -pthread
+
+# Its wide vectors never pass between files, so no calling convention is at stake.
+$(BUILD)/tests/search/portable_wide.o: LANGUAGE += -Wno-psabi
+
+.PHONY: test-neon
+test-neon:
+	$(MAKE) BUILD=$(BUILD)/neon CC=aarch64-linux-gnu-gcc LDFLAGS=-static LIBRARIES= \
+	    library_cflags= $(BUILD)/neon/tests/search/equality
+	qemu-aarch64 $(BUILD)/neon/tests/search/equality
