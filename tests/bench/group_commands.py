@@ -1,0 +1,48 @@
+"""Whole runs of the program, from launch to exit."""
+from typing import Iterator
+
+from harness import CORES, Bench, Row, best_of
+
+GRID = "load digits; sweep k 1..50 metric euclidean,manhattan split cv"
+MUSHROOM = ("load mushroom; encode ordinal; normalize none; sample balanced; train-size 4858; "
+            "test-size 2000; sweep k 1..50 metric euclidean,manhattan")
+LIMITED = [("the default sweep", "sweep", 0.02),
+           ("mushroom sweep, 100 entries", MUSHROOM, 0.5),
+           ("mushroom, leave-one-out", "load mushroom; eval split loo", 1),
+           ("digits, leave-one-out", "load digits; eval split loo", 1)]
+FOLD_NOISE = 0.005  # the two programs draw different folds
+
+
+def grid_search() -> float:
+    """The best accuracy that scikit-learn finds on the same grid."""
+    from sklearn.model_selection import GridSearchCV, StratifiedKFold
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.pipeline import Pipeline
+    from sklearn.preprocessing import MinMaxScaler
+
+    from problems import bundled
+    model = Pipeline([("scale", MinMaxScaler()), ("knn", KNeighborsClassifier())])
+    grid = {"knn__n_neighbors": range(1, 51), "knn__metric": ["euclidean", "manhattan"]}
+    folds = StratifiedKFold(10, shuffle=True, random_state=1)
+    search = GridSearchCV(model, grid, cv=folds, n_jobs=CORES, refit=False)
+    return float(search.fit(*bundled("digits")).best_score_)
+
+
+def grid_row(bench: Bench, case: str) -> Row:
+    row = Row(case, bench.launch(GRID, runs=20))
+    if bench.has("sklearn"):
+        row.peers["GridSearchCV"], theirs = best_of(grid_search)
+        ours = bench.knnlab(GRID)[-1]["best"]["accuracy"]
+        row.note = f"best accuracy {ours:.4f} and {theirs:.4f}"
+        if abs(ours - theirs) > FOLD_NOISE:
+            row.wrong = "the best accuracies differ"
+    return row
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    for case, commands, limit in LIMITED:
+        if bench.wants(case):
+            yield Row(case, bench.launch(commands, runs=20), limit=limit)
+    case = "digits, 100 entries by 10 folds"
+    if bench.wants(case):
+        yield grid_row(bench, case)

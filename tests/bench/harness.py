@@ -1,0 +1,81 @@
+"""What a benchmark group needs. A group is a file group_NAME.py with run(bench), yielding Rows."""
+import importlib.util
+import json
+import os
+import re
+import subprocess
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Callable, TypeVar
+
+CORES = len(os.sched_getaffinity(0))
+FASHION = Path("/usr/share/datasets/fashion-mnist")
+RUNS = 5
+PATIENCE = 1.0  # seconds after which no further run is started
+
+Answer = TypeVar("Answer")
+
+
+@dataclass
+class Row:
+    case: str
+    seconds: float
+    peers: dict[str, float] = field(default_factory=dict)
+    limit: float = 0  # the seconds that it should stay within, where no peer sets the mark
+    note: str = ""
+    wrong: str = ""  # how the answers disagree; it fails the benchmark
+
+
+def best_of(work: Callable[[], Answer], runs: int = RUNS) -> tuple[float, Answer]:
+    """The least wall time of several runs, since noise only ever adds; and the last answer."""
+    times: list[float] = []
+    while True:
+        start = time.perf_counter()
+        answer = work()
+        times.append(time.perf_counter() - start)
+        if len(times) == runs or sum(times) > PATIENCE:
+            return min(times), answer
+
+
+@dataclass
+class Bench:
+    binary: str
+    cache: Path
+    match: str = ""
+    skipped: set[str] = field(default_factory=set)
+
+    def wants(self, case: str) -> bool:
+        return re.search(self.match, case) is not None
+
+    def has(self, module: str) -> bool:
+        """Whether a peer is installed; if not, the summary names it."""
+        return self.found(module, importlib.util.find_spec(module) is not None)
+
+    def found(self, name: str, present: bool) -> bool:
+        if not present:
+            self.skipped.add(name)
+        return present
+
+    def file(self, name: str, write: Callable[[Path], object]) -> Path:
+        """A generated file, written on first use and kept for later runs."""
+        path = self.cache / name
+        if not path.exists():
+            unfinished = self.cache / f"unfinished-{name}"
+            write(unfinished)
+            unfinished.rename(path)
+        return path
+
+    def knnlab(self, *commands: str) -> list[dict[str, Any]]:
+        """Runs the commands in one process, and returns the JSON object of each."""
+        done = subprocess.run([self.binary, "--json", "-c", "; ".join(commands)],
+                              stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"{'; '.join(commands)}: {done.stdout[-500:]}{done.stderr}")
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def launch(self, commands: str, runs: int = RUNS) -> float:
+        """The seconds from starting the program to its end, with its ordinary output."""
+        return best_of(lambda: subprocess.run([self.binary, "-c", commands], check=True,
+                                              stdin=subprocess.DEVNULL, capture_output=True),
+                       runs)[0]
