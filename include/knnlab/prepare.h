@@ -23,7 +23,7 @@ typedef enum { CODING_NUMBER, CODING_OVERLAP, CODING_ONEHOT } Coding;
 // column 0, and a power of two keeps the range of huge numbers from overflowing.
 typedef struct {
     double shrink, center, divisor;
-} Scale;
+} Scaling;
 
 typedef struct {
     size_t source; // the table's column
@@ -31,7 +31,7 @@ typedef struct {
     size_t column, width; // its columns in the matrix
     double fill;          // stands in for a missing value
     double skipped_code;  // codes from here on move up to make room for "missing"; else infinity
-    Scale scale;
+    Scaling scale;
     const uint32_t *slots; // one-hot: for each code its place from 1, or 0 if training lacks it
     size_t slot_count;
 } Feature;

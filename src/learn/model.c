@@ -43,7 +43,8 @@ bool model_fit_matrix(Model *model, const Training *training, Matrix matrix, Are
 {
     const Method *method = training->method;
     *model = (Model){training->problem, training->progress, .rows = training->rows, matrix};
-    model->metric = metric_fit(method->metric, method->p, &model->matrix, arena, error);
+    model->metric =
+        metric_fit(method->metric, method->p, &model->matrix, model->progress, arena, error);
     if (!model->metric || !learn_truth(model, arena, error))
         return false;
     if (method->reduce == REDUCE_NONE)

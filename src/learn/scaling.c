@@ -62,7 +62,7 @@ static void sum_moments(void *context, size_t start, size_t end, size_t worker)
     for (size_t place = start; place < end; place++) {
         const double *row = row_at(fit, place);
         for (size_t f = 0; f < fit->preparation->feature_count; f++) {
-            Scale unit = features[f].scale;
+            Scaling unit = features[f].scale;
             double x = (feature_read(&features[f], row) * unit.shrink - unit.center) / unit.divisor;
             add_exactly(&pairs[f], fit->means ? (x - fit->means[f]) * (x - fit->means[f]) : x);
         }
@@ -93,23 +93,23 @@ static double shrink_for(double magnitude)
     return magnitude > 1e300 ? 0x1p-8 : 1;
 }
 
-static Scale minmax_scale(double least, double greatest)
+static Scaling minmax_scale(double least, double greatest)
 {
     if (least == greatest)
-        return (Scale){0, 0, 1};
+        return (Scaling){0, 0, 1};
     double shrink = shrink_for(MAX(-least, greatest));
-    return (Scale){shrink, least * shrink, greatest * shrink - least * shrink};
+    return (Scaling){shrink, least * shrink, greatest * shrink - least * shrink};
 }
 
-static Scale decimal_scale(double least, double greatest)
+static Scaling decimal_scale(double least, double greatest)
 {
     double magnitude = MAX(-least, greatest), shrink = shrink_for(magnitude);
     if (magnitude == 0)
-        return (Scale){1, 0, 1};
+        return (Scaling){1, 0, 1};
     double digits = floor(log10(magnitude)) - 1;
     while (magnitude >= pow(10, digits))
         digits++;
-    return (Scale){shrink, 0, shrink == 1 ? pow(10, digits) : pow(10, digits - 1) * shrink * 10};
+    return (Scaling){shrink, 0, shrink == 1 ? pow(10, digits) : pow(10, digits - 1) * shrink * 10};
 }
 
 // Turns min-max scales into z-scores.
@@ -125,7 +125,7 @@ static bool standardize(Fit *fit, Arena *scratch, Error *error)
     if (!gather_pairs(fit, sum_moments, error))
         return false;
     for (size_t f = 0; f < count; f++) {
-        Scale *scale = &fit->preparation->features[f].scale;
+        Scaling *scale = &fit->preparation->features[f].scale;
         double deviation = sqrt((fit->pairs[f].first + fit->pairs[f].second) / rows);
         if (scale->shrink != 0 && scale->divisor * deviation > 0) {
             scale->center += scale->divisor * means[f];
@@ -174,7 +174,7 @@ static void find_medians(void *context, size_t start, size_t end, size_t worker)
         size_t count = 0;
         for (size_t place = 0; place < fit->rows.count; place++) {
             values[count] = row_at(fit, place)[feature->source];
-            count += !isnan(values[count]);
+            count += isnan(values[count]) ? 0U : 1U;
         }
         feature->fill = count ? statistics_quantile(values, count, 0.5) : 0;
     }

@@ -76,7 +76,7 @@ static void sign_number(const Signing *signing, bool has_gaps)
     }
     if (has_gaps) {
         for (size_t i = 0; i < count; i++)
-            sign(&signing->members[i], isnan(signing->cells[i]) != 0);
+            sign(&signing->members[i], isnan(signing->cells[i]) ? 1U : 0U);
         sign_quantile(signing, 0.5);
     }
     if (normalize == NORMALIZE_NONE)
