@@ -41,7 +41,7 @@ $(BUILD)/knnlab: $(BUILD)/src/main.o $(BUILD)/libknnlab.a
 	$(LINK) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/libknnlab.a: $(OBJECTS)
-	rm -f $@ && $(AR) rcs $@ $^
+	rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)

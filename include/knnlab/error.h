@@ -15,6 +15,7 @@ typedef struct {
     size_t word_start; // that word, in bytes of `line`
     size_t word_length;
     bool cancelled; // the user stopped it; nothing is wrong
+    bool in_script; // the message already names a script and its line
 } Error;
 
 // Starts the error afresh with this message.

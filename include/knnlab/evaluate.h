@@ -36,6 +36,12 @@ typedef struct {
     double *room;        // what `answers` points into
 } Outcome;
 
+static inline void outcome_count_decision(Outcome *outcome, Decision decision)
+{
+    outcome->blind += decision == DECIDED_BLIND;
+    outcome->settled += decision != DECIDED_BLIND && decision != DECIDED_BY_VOTE;
+}
+
 typedef struct {
     Split split;       // the first repeat
     size_t train_rows; // in the fold with the fewest

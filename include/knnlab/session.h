@@ -47,6 +47,8 @@ typedef struct {
 Completions session_complete(Session *session, const char *line, Arena *arena);
 // The word as it must be typed to be taken as data: in quotes where need be.
 const char *session_quote(const char *word, Arena *arena);
+// The same, but a keyword stays one; in quotes in any case if `always`.
+const char *session_quote_text(const char *word, bool always, Arena *arena);
 
 // For the workbench, which shows the session and builds commands.
 const Table *session_table(Session *session);

@@ -19,6 +19,16 @@ void strings_format(Strings *list, Arena *arena, const char *format, ...)
     va_end(arguments);
 }
 
+Strings strings_split(const char *text, char separator, Arena *arena)
+{
+    Strings list = {0};
+    for (const char *end = text; *end; text = end + 1) {
+        end = strchrnul(text, separator);
+        strings_add(&list, arena, arena_copy(arena, text, (size_t)(end - text)));
+    }
+    return list;
+}
+
 char *strings_join(Strings list, const char *separator, Arena *arena)
 {
     size_t size = 1;

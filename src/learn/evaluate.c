@@ -175,18 +175,15 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
         bool keep = outcome->room && run->repeat == 0;
         double *predictions = keep ? outcome->room : run->columns + worker * count * (1 + width);
         double *shares = width ? predictions + count : NULL;
-        size_t settled = 0, blind = 0;
+        Outcome counts = *outcome; // a copy, as other workers write right beside it
         for (size_t place = 0, at = member; place < count; place++, at += run->family.count) {
-            Decision decision = run->batch.decisions[at];
             predictions[place] = run->batch.predictions[at];
-            blind += decision == DECIDED_BLIND;
-            settled += decision != DECIDED_BLIND && decision != DECIDED_BY_VOTE;
+            outcome_count_decision(&counts, run->batch.decisions[at]);
             if (shares)
                 memcpy(shares + place * width, run->batch.shares + at * width,
                        width * sizeof *shares);
         }
-        outcome->settled += settled;
-        outcome->blind += blind;
+        *outcome = counts;
         Answers answers = {count, run->classes, run->truth, predictions, shares};
         if (keep)
             outcome->answers = answers;

@@ -1,0 +1,34 @@
+// Commands that steer the front end.
+#include "state.h"
+
+static bool open_workbench(Call *call)
+{
+    const Host *host = call->host;
+    if (!host->workbench)
+        return FAIL(call->error, "the workbench opens only from the prompt, in a terminal");
+    return host->workbench(host->context, call->error);
+}
+
+static bool quit(Call *call)
+{
+    call->session->has_quit = true;
+    json_object_set_new(call->result->fields, "quit", json_true());
+    return true;
+}
+
+const Command command_tui = {
+    "tui",
+    "",
+    "open the full-screen workbench",
+    "It works on the same data and settings. There, ? lists the keys and q comes back.",
+    "",
+    .record = RECORD_NOTHING,
+    .run = open_workbench,
+};
+
+const Command command_quit = {
+    "quit",         "",
+    "leave knnlab", "`exit` and Ctrl-D do the same.",
+    "quit",         .record = RECORD_NOTHING,
+    .run = quit,
+};

@@ -1,0 +1,179 @@
+#include "distance.h"
+
+#include "working.h"
+
+#include <string.h>
+
+enum { WRITTEN_TERMS = 8, SCREEN_FEATURES = 20 };
+
+const char *distance_arithmetic(const Method *method, const Matrix *ends, Arena *arena)
+{
+    MetricKind metric = method->metric;
+    if (metric > METRIC_MINKOWSKI || ends->columns > WRITTEN_TERMS)
+        return "";
+    const char *p = arena_format(arena, "%s", number_brief(method->p).text);
+    const char *power = metric == METRIC_EUCLIDEAN   ? "^2"
+                        : metric == METRIC_MINKOWSKI ? arena_format(arena, "^%s", p)
+                                                     : "";
+    Strings terms = {0};
+    for (size_t column = 0; column < ends->columns; column++) {
+        double gap = fabs(matrix_row(ends, 0)[column] - matrix_row(ends, 1)[column]);
+        bool is_category = column >= ends->columns - ends->categories;
+        strings_format(&terms, arena, "%s%s", number_brief(is_category ? gap > 0 : gap).text,
+                       power);
+    }
+    const char *joined = strings_join(terms, metric == METRIC_CHEBYSHEV ? ", " : " + ", arena);
+    return metric == METRIC_MANHATTAN ? arena_format(arena, "%s = ", joined)
+           : metric == METRIC_MINKOWSKI
+               ? arena_format(arena, "(%s)^(1/%s) = ", joined, p)
+               : arena_format(arena, "%s(%s) = ", metric == METRIC_EUCLIDEAN ? "sqrt" : "max",
+                              joined);
+}
+
+static void show_features(Call *call, const Model *model, const Query ends[2], const Matrix *both)
+{
+    bool scaled = working_is_scaled(model);
+    Grid *grid =
+        result_grid(call->result, scaled ? "feature|A|B|A scaled|B scaled|gap|part of distance"
+                                         : "feature|A|B|gap|part of distance");
+    grid->screen_rows = SCREEN_FEATURES;
+    double *parts = ARENA_NEW(call->arena, double, model->preparation.feature_count);
+    working_add_parts(model, matrix_row(both, 0), matrix_row(both, 1), 1, parts);
+    json_t *fields = field_object(call->result->fields, "parts");
+    for (size_t f = 0; f < model->preparation.feature_count; f++) {
+        const Feature *feature = &model->preparation.features[f];
+        const char *name = model->problem->table->columns[feature->source].name;
+        bool is_number = feature->coding == CODING_NUMBER;
+        const double *a = matrix_row(both, 0) + feature->column, *b = a + both->columns;
+        grid_add(grid, TEXT(name));
+        for (size_t end = 0; end < 2; end++)
+            grid_add(grid, cell_value(ends[end].table, ends[end].row, feature->source));
+        for (size_t end = 0; end < 2 && scaled; end++)
+            grid_add(grid, NUMBER(is_number ? *(end ? b : a) : NAN));
+        grid_add(grid, NUMBER(is_number ? fabs(*a - *b) : parts[f] > 0));
+        grid_add(grid, PERCENT(parts[f]));
+        field_number(fields, name, parts[f]);
+    }
+}
+
+static bool measure(Call *call, const Problem *problem, Query ends[2])
+{
+    Method *method = &call->settings.method;
+    method->reduce = REDUCE_NONE;
+    // A model fills the gaps of one other table; where both points have some, they need a median
+    // each.
+    Model model;
+    if (!study_model(call, problem, ends[0].table, &model))
+        return false;
+    Model other = model;
+    if (ends[1].table != call->table && !study_model(call, problem, ends[1].table, &other))
+        return false;
+    size_t columns = model.matrix.columns;
+    double *values = ARENA_NEW(call->arena, double, 2 * columns);
+    for (size_t end = 0; end < 2; end++) {
+        Query *query = &ends[end];
+        if (!model_prepare(end ? &other : &model, query->table, (Rows){&query->row, 1},
+                           &query->prepared, call->arena, call->error))
+            return false;
+        memcpy(values + end * columns, matrix_row(&query->prepared, 0), columns * sizeof *values);
+    }
+    Matrix both = {values, 2, columns, columns, NULL, model.matrix.categories};
+    double distance = metric_distance(model.metric, values, values + columns);
+    bool scaled = working_is_scaled(&model);
+    const MetricInfo *metric = metric_info(method->metric);
+    result_heading(call->result, "%s distance from A (%s%s) to B (%s%s), %s", metric->name,
+                   ends[0].table == call->table ? "row " : "", call->arguments[0].text,
+                   ends[1].table == call->table ? "row " : "", call->arguments[1].text,
+                   scaled ? arena_format(call->arena, "scaled on %s", call->table->name)
+                          : "unscaled");
+    field_number(call->result->fields, "distance", distance);
+    show_features(call, &model, ends, &both);
+    result_text(call->result, TONE_PLAIN, "formula: %s", metric->formula);
+    result_text(call->result, TONE_GOOD, "distance: %s%s",
+                distance_arithmetic(method, &both, call->arena), number_brief(distance).text);
+    if (scaled && method->metric != METRIC_GOWER)
+        result_note(call->result, "this is on scaled values; `normalize none` uses the raw ones");
+    return true;
+}
+
+static bool find_end(Call *call, const Problem *problem, const Word *word, Query *end)
+{
+    size_t row = 0;
+    if (word->parts.count > 1)
+        end->table = working_typed_row(call, problem->features, word->parts);
+    else if (study_row(call, word, false, &row))
+        end->table = table_retain(call->table);
+    end->row = (uint32_t)row;
+    return end->table || call_blame(call, word);
+}
+
+static bool measure_in_table(Call *call)
+{
+    const Problem *problem = study_problem(call, &call->settings);
+    Query ends[2] = {0};
+    bool ok = problem && find_end(call, problem, &call->arguments[0], &ends[0]) &&
+              find_end(call, problem, &call->arguments[1], &ends[1]) &&
+              measure(call, problem, ends);
+    table_release(ends[0].table);
+    table_release(ends[1].table);
+    return ok;
+}
+
+// Points that have nothing to do with the loaded data become a table of their own.
+static const Table *table_of_points(Call *call)
+{
+    size_t count = call->arguments[0].parts.count;
+    Strings names = {0};
+    for (size_t i = 0; i <= count; i++)
+        strings_format(&names, call->arena, "x%zu", i + 1);
+    const Table *table = table_new(names, call->error);
+    for (size_t end = 0; end < 2 && table; end++) {
+        Strings cells = working_values(&call->arguments[end], 1, call->arena);
+        strings_add(&cells, call->arena, "point");
+        const Table *longer = table_add_row(table, cells.items, call->error);
+        table_release(table);
+        table = longer;
+    }
+    return table;
+}
+
+static bool are_free_points(const Call *call)
+{
+    Columns features = settings_features(&call->settings, call->table, call->arena);
+    size_t count = call->arguments[0].parts.count;
+    return count > 1 && call->arguments[1].parts.count == count &&
+           (count != features.count || call->table->rows == 0);
+}
+
+static bool distance(Call *call)
+{
+    if (!are_free_points(call))
+        return measure_in_table(call);
+    Method method = call->settings.method;
+    if (method.metric == METRIC_MAHALANOBIS || method.metric == METRIC_GOWER)
+        return FAIL(call->error,
+                    "%s depends on the data, so give two rows, or a value for each feature",
+                    metric_info(method.metric)->name);
+    Call on_paper = *call;
+    if (!(on_paper.table = table_of_points(call)))
+        return false;
+    on_paper.settings = settings_default(on_paper.table);
+    on_paper.settings.method = method;
+    on_paper.settings.method.normalize = NORMALIZE_NONE;
+    bool ok = measure_in_table(&on_paper);
+    table_release(on_paper.table);
+    return ok;
+}
+
+const Command command_distance = {
+    "distance",
+    "A B",
+    "the distance between two rows or points, with the working",
+    "A and B are row numbers, or points such as 1,2. A point with one value for each feature is "
+    "scaled as the data is; points of another size are taken as they stand.",
+    "distance 1,2 4,6 metric manhattan\ndistance 1 51",
+    .least = 2,
+    .most = 2,
+    .pairs = PAIRS_APPLY,
+    .run = distance,
+};

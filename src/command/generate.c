@@ -1,0 +1,68 @@
+#include "knnlab/load.h"
+#include "summary.h"
+
+#include <math.h>
+
+static void complete_shapes(const Call *call, Completions *completions)
+{
+    for (size_t shape = 0; shape_name(shape); shape++)
+        strings_add(&completions->words, call->arena, shape_name(shape));
+}
+
+static bool read_count(Call *call, const char *name, size_t *count)
+{
+    const Word *word = call_option(call, name);
+    return !word || parse_count(name, word->text, 1, (size_t)1 << 52, count, call->error) ||
+           call_blame(call, word);
+}
+
+static bool read_number(Call *call, const char *name, double *number)
+{
+    const Word *word = call_option(call, name);
+    return !word || number_parse(word->text, number) ||
+           REFUSE(call, word, "%s must be a number, not '%s'", name, word->text);
+}
+
+static bool generate(Call *call)
+{
+    size_t shape = 0;
+    while (shape_name(shape) && !text_same(shape_name(shape), call->arguments->text))
+        shape++;
+    if (!shape_name(shape)) {
+        Completions shapes = {0};
+        complete_shapes(call, &shapes);
+        refuse_unknown("shape", call->arguments->text, shapes.words, call->error);
+        return call_blame(call, call->arguments);
+    }
+    ShapeOptions options = {.noise = NAN, .factor = NAN, .seed = call->settings.split.seed};
+    return read_count(call, "rows", &options.rows) && read_count(call, "dims", &options.dims) &&
+           read_count(call, "classes", &options.classes) &&
+           read_number(call, "noise", &options.noise) &&
+           read_number(call, "factor", &options.factor) &&
+           summary_adopt(call, shape_generate(shape, &options, call->error), false);
+}
+
+static const Option generate_options[] = {
+    {"rows", "N", "how many"},
+    {"noise", "X", "the standard deviation of the Gaussian noise"},
+    {"factor", "X", "for circles: the inner radius over the outer"},
+    {"dims", "N", "how many features; those beyond the shape's own are pure noise"},
+    {"classes", "N", "how many classes"},
+    {0},
+};
+
+const Command command_generate = {
+    "generate",
+    "SHAPE",
+    "make synthetic data",
+    "SHAPE is circles, moons, blobs, xor, spirals, gaussians or sine. The classes are equal and "
+    "the "
+    "rows shuffled. The same `seed` gives the same data.",
+    "generate circles rows 210 noise 0.12 factor 0.4\ngenerate blobs classes 4 seed 7",
+    .least = 1,
+    .most = 1,
+    .options = generate_options,
+    .pairs = PAIRS_APPLY,
+    .run = generate,
+    .complete = complete_shapes,
+};

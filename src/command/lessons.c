@@ -1,0 +1,28 @@
+#include "lessons.h"
+
+#include "knnlab/arena.h"
+#include "knnlab/embed.h"
+
+EMBED(lesson_basics, "src/command/lessons/basics.knn");
+EMBED(lesson_distance, "src/command/lessons/distance.knn");
+EMBED(lesson_choosing_k, "src/command/lessons/choosing-k.knn");
+EMBED(lesson_scaling, "src/command/lessons/scaling.knn");
+EMBED(lesson_mushroom, "src/command/lessons/mushroom.knn");
+EMBED(lesson_circles, "src/command/lessons/circles.knn");
+EMBED(lesson_regression, "src/command/lessons/regression.knn");
+EMBED(lesson_bayes, "src/command/lessons/bayes.knn");
+EMBED(lesson_curse, "src/command/lessons/curse.knn");
+EMBED(lesson_leakage, "src/command/lessons/leakage.knn");
+
+static const Lesson lessons[] = {
+    {"basics", lesson_basics},         {"distance", lesson_distance},
+    {"choosing-k", lesson_choosing_k}, {"scaling", lesson_scaling},
+    {"mushroom", lesson_mushroom},     {"circles", lesson_circles},
+    {"regression", lesson_regression}, {"bayes", lesson_bayes},
+    {"curse", lesson_curse},           {"leakage", lesson_leakage},
+};
+
+const Lesson *lesson_at(size_t index)
+{
+    return index < COUNT_OF(lessons) ? &lessons[index] : NULL;
+}

@@ -1,0 +1,14 @@
+// The lessons that are compiled in.
+#ifndef KNNLAB_COMMAND_LESSONS_H
+#define KNNLAB_COMMAND_LESSONS_H
+
+#include <stddef.h>
+
+typedef struct {
+    const char *name;
+    const char *script; // its first line is "## TITLE"
+} Lesson;
+
+const Lesson *lesson_at(size_t index); // NULL past the last
+
+#endif

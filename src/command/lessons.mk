@@ -1,0 +1,1 @@
+$(BUILD)/src/command/lessons.o: $(wildcard src/command/lessons/*.knn)

@@ -1,0 +1,127 @@
+#include "reading.h"
+#include "summary.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static Strings dataset_names(Arena *arena)
+{
+    Strings names = {0};
+    for (size_t i = 0; dataset_at(i); i++)
+        strings_add(&names, arena, dataset_at(i)->name);
+    return names;
+}
+
+static bool read_options(Call *call, LoadOptions *options)
+{
+    if (!reading_options(call, options))
+        return false;
+    Word *test = call_option(call, "test");
+    const Word *word;
+    if ((word = call_option(call, "categorical")))
+        options->categorical = word->parts;
+    if ((word = call_setting(call, "features")) && !word_is(word, "all"))
+        options->features = word->parts;
+    if ((word = call_setting(call, "ignore")) && !word_is(word, "none"))
+        options->ignore = word->parts;
+    if ((word = call_setting(call, "target")))
+        options->target = word->text;
+    return !test || (options->test_path = reading_path(call, test)) != NULL;
+}
+
+static const Table *read_file(Call *call, const LoadOptions *options, LoadReport *report)
+{
+    Word *name = call->arguments;
+    const char *path = reading_path(call, name);
+    if (!path)
+        return NULL;
+    const Table *table = load_file(path, options, report, call->error);
+    if (!table && strcmp(path, "-") != 0 && access(path, F_OK) != 0) {
+        const char *closest = text_closest(name->text, dataset_names(call->arena));
+        if (closest)
+            error_set(call->error, "there is no file or dataset '%s'; did you mean '%s'?",
+                      name->text, closest);
+        else
+            error_hint(call->error, "`datasets` lists the data that comes with knnlab");
+        call_blame(call, name);
+    }
+    return table;
+}
+
+static bool load(Call *call)
+{
+    LoadOptions options;
+    LoadReport report = reading_report(call);
+    if (!read_options(call, &options))
+        return false;
+    const char *name = call->arguments->text;
+    const Dataset *dataset = dataset_find(name);
+    const Table *table = dataset ? dataset_load(dataset, &options, &report, call->error)
+                                 : read_file(call, &options, &report);
+    reading_notes(call, &report);
+    if (dataset && access(name, F_OK) == 0)
+        result_note(call->result, "this is the bundled data; `load ./%s` reads your file", name);
+    return summary_adopt(call, table, true);
+}
+
+static void complete_load(const Call *call, Completions *completions)
+{
+    completions->words = dataset_names(call->arena);
+    completions->paths = true;
+}
+
+static const Option load_options[] = {
+    {"test", "FILE", "a second file that is the test set"},
+    READING_OPTIONS,
+    {"categorical", "COLUMNS", "columns whose numbers are only codes"},
+    {0},
+};
+
+const Command command_load = {
+    "load",
+    "NAME|FILE",
+    "read a bundled dataset or a file",
+    "It reads CSV and other delimited text, Excel, ARFF, LIBSVM, Orange and IDX files, gzipped "
+    "too; - is standard input. It reports what it decided, and settings such as `target`, `task`, "
+    "`features` and `ignore` overrule it. Settings given here stay. Those that belonged to the old "
+    "data are reset.",
+    "load wine\nload penguins target sex ignore year",
+    .least = 1,
+    .most = 1,
+    .options = load_options,
+    .pairs = PAIRS_OWN,
+    .run = load,
+    .complete = complete_load,
+};
+
+static bool datasets(Call *call)
+{
+    Grid *grid = result_grid(call->result, "load|what it is");
+    json_t *list = field_array(call->result->fields, "datasets");
+    grid->wraps = true;
+    for (size_t i = 0; dataset_at(i); i++) {
+        json_t *item = field_item(list);
+        field_text(item, "name", dataset_at(i)->name);
+        field_text(item, "description", dataset_at(i)->description);
+        grid_add(grid, value_toned(TEXT(dataset_at(i)->name), TONE_STRONG));
+        grid_add(grid, TEXT(dataset_at(i)->description));
+    }
+    result_blank(call->result);
+    grid = result_grid(call->result, "generate|what it is");
+    grid->wraps = true;
+    for (size_t i = 0; shape_name(i); i++) {
+        grid_add(grid, value_toned(TEXT(shape_name(i)), TONE_STRONG));
+        grid_add(grid, TEXT(shape_description(i)));
+    }
+    return true;
+}
+
+const Command command_datasets = {
+    "datasets",
+    "",
+    "list the data that comes with knnlab",
+    "",
+    "datasets",
+    .record = RECORD_RESULT,
+    .run = datasets,
+};

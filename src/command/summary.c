@@ -1,0 +1,132 @@
+#include "summary.h"
+
+#include <math.h>
+
+enum { NAMED_FEATURES = 12, NAMED_CLASSES = 12 };
+
+static void add_line(Grid *grid, const char *name, const char *text)
+{
+    grid_add(grid, value_toned(TEXT(name), TONE_FAINT));
+    grid_add(grid, TEXT(text));
+}
+
+static void show_classes(Call *call, const Problem *problem, Grid *grid)
+{
+    json_t *classes = field_object(call->result->fields, "classes");
+    const size_t *sizes = problem_class_sizes(problem, problem->rows, call->arena);
+    Strings parts = {0};
+    for (size_t label = 0; label < problem->labels.count; label++) {
+        if (sizes[label] == 0)
+            continue; // only the test file has it
+        field_count(classes, problem->labels.items[label], sizes[label]);
+        strings_format(&parts, call->arena, "%s (%zu)", problem->labels.items[label], sizes[label]);
+    }
+    if (parts.count)
+        add_line(grid, "classes", strings_summary(parts, NAMED_CLASSES, call->arena));
+}
+
+static void show_ignored(Call *call, const Problem *problem, const Settings *settings, Grid *grid)
+{
+    const Table *table = problem->table;
+    bool *used = ARENA_NEW(call->arena, bool, table->column_count);
+    used[problem->target] = true;
+    for (size_t f = 0; f < problem->features.count; f++)
+        used[problem->features.items[f]] = true;
+    Strings names = {0}, reasons = {0};
+    for (size_t column = 0; column < table->column_count; column++) {
+        Aside aside = table->columns[column].aside;
+        if (used[column])
+            continue;
+        bool by_choice = aside == ASIDE_NO || columns_contain(settings->ignore, column);
+        strings_add(&names, call->arena, table->columns[column].name);
+        strings_format(&reasons, call->arena, "%s (%s)", table->columns[column].name,
+                       by_choice ? "your choice" : table_aside_reason(aside));
+    }
+    field_strings(call->result->fields, "ignored", names);
+    if (names.count)
+        add_line(grid, "ignored", strings_summary(reasons, NAMED_FEATURES, call->arena));
+}
+
+static void show_features(Call *call, const Problem *problem, Grid *grid)
+{
+    Strings names = column_names(problem->table, problem->features, call->arena), gaps = {0};
+    field_strings(call->result->fields, "features", names);
+    add_line(grid, "features",
+             names.count ? strings_summary(names, NAMED_FEATURES, call->arena) : "none");
+    for (size_t f = 0; f < names.count; f++)
+        if (problem->table->columns[problem->features.items[f]].has_missing)
+            strings_add(&gaps, call->arena, names.items[f]);
+    if (gaps.count)
+        add_line(grid, "gaps in", strings_summary(gaps, NAMED_FEATURES, call->arena));
+}
+
+static void show_settings(Call *call, const Table *table, const Settings *settings, Grid *grid)
+{
+    Strings changed = {0};
+    for (size_t i = 0; setting_at(i); i++) {
+        const Setting *setting = setting_at(i);
+        if (setting->part != PART_COLUMNS && !setting_is_default(setting, settings, table))
+            strings_format(&changed, call->arena, "%s %s", setting->name,
+                           setting_text(setting, settings, table, call->arena));
+    }
+    field_strings(call->result->fields, "settings", changed);
+    if (changed.count)
+        add_line(grid, "settings", strings_join(changed, ", ", call->arena));
+}
+
+bool summary_show(Call *call, const Table *table, const Settings *settings)
+{
+    Arena *arena = call->arena;
+    Result *result = call->result;
+    Problem problem = {table, settings_target(settings, table), settings_task(settings, table),
+                       .features = settings_features(settings, table, arena)};
+    if (!problem_build(&problem, MISSING_IMPUTE, arena, call->error))
+        return false;
+    const char *target = table->columns[problem.target].name;
+    const char *task = setting_text(setting_find("task"), settings, table, arena);
+    field_text(result->fields, "name", table->name);
+    field_count(result->fields, "rows", table->rows);
+    if (table->test_rows)
+        field_count(result->fields, "test_rows", table->test_rows);
+    field_text(result->fields, "target", target);
+    field_text(result->fields, "task", task);
+
+    result_heading(result, "%s: %zu row%s%s, %zu feature%s", table->name, table->rows,
+                   text_plural(table->rows),
+                   table->test_rows ? arena_format(arena, " and %zu test rows", table->test_rows)
+                                    : "",
+                   problem.features.count, text_plural(problem.features.count));
+    Grid *grid = result_grid(result, "item|value");
+    grid->headless = grid->wraps = true;
+    add_line(grid, "target", table->rows ? arena_format(arena, "%s (%s)", target, task) : target);
+    show_classes(call, &problem, grid);
+    show_features(call, &problem, grid);
+    show_ignored(call, &problem, settings, grid);
+    if (!isnan(table->bayes_error)) {
+        field_number(result->fields, "bayes_error", table->bayes_error);
+        add_line(grid, "Bayes error",
+                 arena_format(arena, "%.1f%%: no rule can expect fewer errors",
+                              100 * table->bayes_error));
+    }
+    show_settings(call, table, settings, grid);
+    field_count(result->fields, "unlabelled", problem.unlabelled);
+    if (problem.unlabelled)
+        result_note(result, "left out: %zu row%s with no %s", problem.unlabelled,
+                    text_plural(problem.unlabelled), target);
+    return true;
+}
+
+bool summary_adopt(Call *call, const Table *table, bool pairs_stay)
+{
+    if (!table)
+        return false;
+    call_keep_table(call, table);
+    Settings settings = settings_carry_over(session_settings(call->session), table);
+    if (pairs_stay && !call_apply_pairs(call, table, &settings))
+        return false;
+    if (score_info(settings_score(&settings, table))->task != settings_task(&settings, table) &&
+        !call_setting(call, "score"))
+        settings.score = CHOICE_AUTO;
+    call_keep_settings(call, &settings);
+    return summary_show(call, table, &settings);
+}

@@ -1,0 +1,229 @@
+#include "working.h"
+
+enum { SCREEN_VOTERS = 25, MOST_VALUE_CELLS = 200 * 1000, NAMED_FEATURES = 8 };
+
+Strings working_values(const Word *words, size_t count, Arena *arena)
+{
+    Strings values = {0};
+    for (size_t i = 0; i < count; i++)
+        for (size_t part = 0; part < words[i].parts.count; part++)
+            strings_add(&values, arena, words[i].parts.items[part]);
+    return values;
+}
+
+const Table *working_typed_row(Call *call, Columns features, Strings values)
+{
+    if (values.count != features.count) {
+        Strings names = column_names(call->table, features, call->arena);
+        error_set(call->error, "%s has %zu feature%s, but %zu value%s given", call->table->name,
+                  features.count, text_plural(features.count), values.count,
+                  values.count == 1 ? " is" : "s are");
+        error_hint(call->error, "give %s; ? stands for a missing value",
+                   strings_summary(names, NAMED_FEATURES, call->arena));
+        return NULL;
+    }
+    const char **cells = ARENA_NEW(call->arena, const char *, call->table->column_count);
+    for (size_t f = 0; f < features.count; f++)
+        cells[features.items[f]] = values.items[f];
+    return table_query(call->table, cells, call->error);
+}
+
+void working_add_parts(const Model *model, const double *x, const double *y, double weight,
+                       double *parts)
+{
+    Arena arena = {0};
+    double *columns = ARENA_NEW(&arena, double, model->matrix.columns);
+    metric_parts(model->metric, x, y, columns);
+    for (size_t f = 0; f < model->preparation.feature_count; f++) {
+        const Feature *feature = &model->preparation.features[f];
+        for (size_t i = 0; i < feature->width; i++)
+            parts[f] += weight * columns[feature->column + i];
+    }
+    arena_free(&arena);
+}
+
+bool working_is_scaled(const Model *model)
+{
+    for (size_t f = 0; f < model->preparation.feature_count; f++)
+        if (model->preparation.features[f].coding == CODING_NUMBER)
+            return model->preparation.normalize != NORMALIZE_NONE;
+    return false;
+}
+
+bool working_find(Call *call, const Model *model, Query *query)
+{
+    return model_prepare(model, query->table, (Rows){&query->row, 1}, &query->prepared, call->arena,
+                         call->error) &&
+           model_explain(model, &call->settings.method.vote, &query->prepared, &query->working,
+                         call->arena, call->error);
+}
+
+static void show_voters(Call *call, const Model *model, const Query *query)
+{
+    const Problem *problem = model->problem;
+    const Table *table = problem->table;
+    const Working *working = &query->working;
+    bool named = table->name_column != NO_COLUMN && table->name_column != problem->target &&
+                 !columns_contain(problem->features, table->name_column);
+    Columns features = problem->features;
+    if (table->image_width || features.count * working->voter_count > MOST_VALUE_CELLS)
+        features.count = 0;
+
+    Grid *grid = result_grid(call->result, "row");
+    grid->screen_rows = SCREEN_VOTERS + 1;
+    grid->keep_last = 3;
+    grid_add(grid, value_toned(TEXT("query"), TONE_STRONG));
+    if (named) {
+        grid_heading(grid, table->columns[table->name_column].name);
+        grid_add(grid, query->table == table ? cell_value(table, query->row, table->name_column)
+                                             : TEXT(""));
+    }
+    for (size_t f = 0; f < features.count; f++) {
+        grid_heading(grid, table->columns[features.items[f]].name);
+        grid_add(grid,
+                 value_toned(cell_value(query->table, query->row, features.items[f]), TONE_STRONG));
+    }
+    const char *last[] = {table->columns[problem->target].name, "distance", "vote"};
+    for (size_t i = 0; i < COUNT_OF(last); i++) {
+        grid_heading(grid, last[i]);
+        grid_add(grid, TEXT(i ? "" : "?"));
+    }
+    for (size_t i = 0; i < working->voter_count; i++) {
+        Voter voter = working->voters[i];
+        size_t row = model->rows.items[voter.row];
+        grid_add(grid, NUMBER(table->row_numbers[row]));
+        if (named)
+            grid_add(grid, cell_value(table, row, table->name_column));
+        for (size_t f = 0; f < features.count; f++)
+            grid_add(grid, cell_value(table, row, features.items[f]));
+        grid_add(grid, target_value(problem, model->truth[voter.row]));
+        grid_add(grid, NUMBER(voter.distance));
+        grid_add(grid, NUMBER(voter.share * voter.weight));
+    }
+}
+
+static void show_distance_tie(Call *call, const Working *working)
+{
+    const VoteRule *rule = &call->settings.method.vote;
+    if (vote_by_radius(rule) || working->nearer + working->tied <= rule->k)
+        return;
+    size_t seats = rule->k - working->nearer;
+    static const char *const outcomes[] = {
+        [TIES_SHARE] = "they share them",
+        [TIES_FIRST] = "the first in the file take them",
+        [TIES_ALL] = "each gets a whole vote",
+    };
+    result_text(call->result, TONE_PLAIN,
+                "tie: %zu rows are at distance %s; votes left: %zu, and %s", working->tied,
+                number_brief(working->voters[working->nearer].distance).text, seats,
+                outcomes[rule->ties]);
+}
+
+static void show_tally(Call *call, const Model *model, const Working *working)
+{
+    Strings labels = model->problem->labels, parts = {0};
+    double *votes = ARENA_NEW(call->arena, double, labels.count);
+    for (size_t i = 0; i < working->voter_count; i++) {
+        Voter voter = working->voters[i];
+        votes[(size_t)model->truth[voter.row]] += voter.share * voter.weight;
+    }
+    // From the winner down.
+    for (size_t next = (size_t)working->prediction; votes[next] > 0;) {
+        strings_format(&parts, call->arena, "%s %s (%.0f%%)", labels.items[next],
+                       number_brief(votes[next]).text, 100 * working->shares[next]);
+        votes[next] = 0;
+        for (size_t label = 0; label < labels.count; label++)
+            next = votes[label] > votes[next] ? label : next;
+    }
+    result_text(call->result, TONE_PLAIN, "tally: %s", strings_join(parts, ", ", call->arena));
+
+    static const char *const reasons[] = {
+        [DECIDED_BY_NEAREST] = "it has the nearest voter",
+        [DECIDED_BY_SIZE] = "the nearest voters tie too, and it has more training rows",
+        [DECIDED_BY_LABEL] = "its label comes first",
+    };
+    if (working->decision != DECIDED_BY_VOTE)
+        result_text(call->result, TONE_PLAIN, "tie: the vote is level, and %s wins because %s",
+                    labels.items[(size_t)working->prediction], reasons[working->decision]);
+}
+
+static void show_mean(Call *call, const Model *model, const Working *working)
+{
+    double weights = 0, sum = 0;
+    for (size_t i = 0; i < working->voter_count; i++) {
+        Voter voter = working->voters[i];
+        weights += voter.share * voter.weight;
+        sum += voter.share * voter.weight * model->truth[voter.row];
+    }
+    result_text(call->result, TONE_PLAIN, "mean: sum of vote x value / sum of votes = %s / %s",
+                number_brief(sum).text, number_brief(weights).text);
+}
+
+void working_show(Call *call, const Model *model, const Query *query)
+{
+    const Working *working = &query->working;
+    if (working->voter_count) {
+        show_voters(call, model, query);
+        show_distance_tie(call, working);
+        if (model->problem->task == TASK_CLASSIFICATION)
+            show_tally(call, model, working);
+        else
+            show_mean(call, model, working);
+    }
+    result_text(call->result, TONE_GOOD, "prediction: %s",
+                target_text(model->problem, working->prediction, call->arena));
+    working_fields(call, model, query);
+}
+
+static void add_remarks(Call *call, const Model *model, const Query *query)
+{
+    const Working *working = &query->working;
+    const Method *method = &call->settings.method;
+    Result *result = call->result;
+    if (working->decision == DECIDED_BLIND)
+        result_note(result, "no row is within the radius, so this is just the training %s",
+                    model->problem->task == TASK_REGRESSION ? "mean" : "majority");
+    else if (working->voters[working->voter_count - 1].weight == 0 &&
+             working->voters->distance == 0)
+        result_note(result, "rows at distance 0 exist, so they alone vote");
+    if (working_is_scaled(model))
+        result_note(result, "distances are on scaled values%s",
+                    method->metric == METRIC_GOWER ? "" : "; `normalize none` uses the raw ones");
+    for (size_t f = 0; f < model->preparation.feature_count; f++) {
+        const Feature *feature = &model->preparation.features[f];
+        const Column *column = &model->problem->table->columns[feature->source];
+        double cell = table_row(query->table, query->row)[feature->source];
+        if (column->kind == COLUMN_NUMBER && isnan(cell))
+            result_note(result, "%s is missing, and was taken as the training median, %s",
+                        column->name, number_brief(feature->fill).text);
+        if (column->kind == COLUMN_TEXT && cell >= (double)column->level_count)
+            result_note(result, "no row has the %s '%s'", column->name,
+                        cell_value(query->table, query->row, feature->source).text);
+    }
+}
+
+void working_fields(Call *call, const Model *model, const Query *query)
+{
+    const Problem *problem = model->problem;
+    const Working *working = &query->working;
+    json_t *fields = call->result->fields;
+    json_object_set_new(fields, "prediction", target_field(problem, working->prediction));
+    json_t *votes = field_object(fields, "votes"), *neighbors = field_array(fields, "neighbors");
+    for (size_t label = 0; label < problem->labels.count; label++)
+        field_number(votes, problem->labels.items[label], working->shares[label]);
+    for (size_t i = 0; i < working->voter_count; i++) {
+        Voter voter = working->voters[i];
+        json_t *neighbor = field_item(neighbors);
+        field_count(neighbor, "row", problem->table->row_numbers[model->rows.items[voter.row]]);
+        field_number(neighbor, "distance", voter.distance);
+        field_number(neighbor, "share", voter.share);
+        field_number(neighbor, "weight", voter.weight);
+        double truth = model->truth[voter.row];
+        bool is_class = problem->task == TASK_CLASSIFICATION;
+        field_text(neighbor, "label",
+                   is_class ? problem->labels.items[(size_t)truth] : number_exact(truth).text);
+        if (!is_class)
+            field_number(neighbor, "value", truth);
+    }
+    add_remarks(call, model, query);
+}

@@ -1,0 +1,146 @@
+#include "console.h"
+
+#include <errno.h>
+#include <langinfo.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/param.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 30 };
+
+static const double bar_delay = 0.5, bar_interval = 0.1;
+static Progress *interruptible;
+
+static void on_interrupt(int number)
+{
+    (void)number;
+    interruptible->cancelled = true;
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static bool is_dumb(void)
+{
+    const char *terminal = getenv("TERM");
+    return !terminal || strcmp(terminal, "dumb") == 0;
+}
+
+static int size_from(const char *variable, int otherwise)
+{
+    const char *text = getenv(variable);
+    long size = text ? strtol(text, NULL, 10) : 0;
+    return size > 0 ? (int)MIN(size, 1000) : otherwise;
+}
+
+Screen console_screen(const Console *console, int descriptor)
+{
+    struct winsize window;
+    bool is_terminal = isatty(descriptor);
+    bool measured = is_terminal && ioctl(descriptor, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
+    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    bool color_suits =
+        console->interactive && is_terminal && !is_dumb() && !(no_color && *no_color);
+    return (Screen){
+        .width = measured ? window.ws_col : size_from("COLUMNS", 80),
+        .height = measured ? window.ws_row : size_from("LINES", 24),
+        .unicode = !console->ascii && strcmp(nl_langinfo(CODESET), "UTF-8") == 0,
+        .color = console->color == COLOR_ALWAYS || (console->color == COLOR_AUTO && color_suits),
+        .few_colors =
+            terminal && (strcmp(terminal, "linux") == 0 || strncmp(terminal, "vt", 2) == 0),
+    };
+}
+
+static void show_bar(void *context, const char *activity, double fraction)
+{
+    Console *console = context;
+    double now = seconds_now();
+    if (now - console->started < bar_delay || now - console->drawn < bar_interval)
+        return;
+    char bar[BAR_WIDTH + 1] = {0}, line[128];
+    memset(bar, '#', (size_t)(fraction * BAR_WIDTH));
+    snprintf(line, sizeof line, "%s [%-*s] %3.0f%%  Ctrl-C cancels", activity, BAR_WIDTH, bar,
+             100 * fraction);
+    fprintf(stderr, "\r%.*s\033[K", console_screen(console, STDERR_FILENO).width - 1, line);
+    console->drawn = now;
+    console->bar_is_showing = true;
+}
+
+static void clear_bar(Console *console)
+{
+    if (console->bar_is_showing)
+        fputs("\r\033[K", stderr);
+    console->bar_is_showing = false;
+    console->started = seconds_now();
+}
+
+static bool emit(void *context, Result *result, Error *error)
+{
+    Console *console = context;
+    clear_bar(console);
+    if (console->json) {
+        render_json(result, stdout);
+    } else if (result->block_count) {
+        // One-line answers stay together; anything longer gets air above it.
+        if (console->has_output && (result->block_count > 1 || console->was_long))
+            putchar('\n');
+        Screen screen = console_screen(console, STDOUT_FILENO);
+        render_text(result, &screen, stdout);
+        console->has_output = true;
+        console->was_long = result->block_count > 1;
+    }
+    console->output_is_lost = fflush(stdout) != 0 || ferror(stdout);
+    return !console->output_is_lost || FAIL(error, "cannot write the output: %s", strerror(errno));
+}
+
+void console_complain(void *context, const Error *error)
+{
+    Console *console = context;
+    clear_bar(console);
+    if (console->json && !console->output_is_lost) {
+        render_error_json(error, stdout);
+        fflush(stdout);
+    }
+    Screen screen = console_screen(console, STDERR_FILENO);
+    if (error->cancelled)
+        fputs(isatty(STDERR_FILENO) ? "\rcancelled\n" : "cancelled\n", stderr);
+    else
+        render_error(error, &screen, stderr);
+}
+
+void console_begin(Console *console, Host *host)
+{
+    Screen screen = console_screen(console, STDOUT_FILENO);
+    host->width = screen.width;
+    host->height = screen.height;
+    console->started = seconds_now();
+    if (console->interactive) {
+        console->progress.cancelled = false;
+        console->has_output = false;
+    }
+}
+
+Host console_open(Console *console)
+{
+    if (isatty(STDERR_FILENO) && !is_dumb())
+        console->progress.show = show_bar;
+    console->progress.context = console;
+    interruptible = &console->progress;
+    // In batch, Ctrl-C ends the program as it does any other.
+    if (console->interactive)
+        sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
+                  NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    Host host = {.context = console, .emit = emit, .progress = &console->progress};
+    console_begin(console, &host);
+    return host;
+}

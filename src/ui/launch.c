@@ -1,0 +1,69 @@
+// Loads the data, then hands over to batch mode, the prompt or the workbench.
+#include "prompt.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// Line by line, so that another program can wait for each answer before it sends the next command.
+static bool run_piped(Console *console, Host *host, Error *error)
+{
+    char *line = NULL;
+    size_t size = 0;
+    bool ok = true;
+    for (size_t number = 1; ok && !session_has_quit(console->session); number++) {
+        ssize_t length = getline(&line, &size, stdin);
+        if (length < 0) {
+            ok = !ferror(stdin) || FAIL(error, "cannot read the commands: %s", strerror(errno));
+            break;
+        }
+        console_begin(console, host);
+        ok = strlen(line) == (size_t)length ? session_execute(console->session, line, host, error)
+                                            : FAIL(error, "the commands are binary, or not UTF-8");
+        if (!ok && !error->in_script && !console->output_is_lost)
+            error_prefix(error, "line %zu: ", number);
+    }
+    free(line);
+    return ok;
+}
+
+static bool run_batch(Console *console, Host *host, const Launch *launch, Error *error)
+{
+    if (launch->source_count == 0)
+        return run_piped(console, host, error);
+    bool ok = true;
+    for (size_t i = 0; i < launch->source_count && ok; i++) {
+        const Source *source = &launch->sources[i];
+        ok = source->is_path ? session_run_file(console->session, source->text, host, error)
+                             : session_execute(console->session, source->text, host, error);
+    }
+    return ok;
+}
+
+static bool load_first(Console *console, const Host *host, const char *data, Error *error)
+{
+    Arena arena = {0};
+    const char *command = arena_format(&arena, "load %s", session_quote(data, &arena));
+    bool ok = session_execute(console->session, command, host, error);
+    arena_free(&arena);
+    return ok;
+}
+
+bool ui_run(const Launch *launch)
+{
+    Console console = {session_new(), launch->json, launch->ascii,
+                       launch->source_count == 0 && isatty(STDIN_FILENO), .color = launch->color};
+    Host host = console_open(&console);
+    host.stdin_is_free = launch->source_count > 0;
+    Error error;
+    bool ok = !launch->data || load_first(&console, &host, launch->data, &error);
+    if (ok && console.interactive) {
+        ok = prompt_run(&console, host, launch->data != NULL);
+    } else if (!ok || !run_batch(&console, &host, launch, &error)) {
+        console_complain(&console, &error);
+        ok = false;
+    }
+    session_free(console.session);
+    return ok;
+}
