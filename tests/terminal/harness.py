@@ -1,0 +1,120 @@
+"""Runs the real program for the tests in this folder: in batch, or in a terminal under tmux."""
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+import traceback
+from pathlib import Path
+from typing import Any, Callable
+
+ROOT = Path(__file__).resolve().parents[2]
+KNNLAB = os.environ.get("KNNLAB", str(ROOT / "build/knnlab"))
+PATIENCE = 30  # seconds; only a failing test waits that long
+
+
+def environment(**changes: str) -> dict[str, str]:
+    """The same surroundings on every machine, with the current folder as home."""
+    kept = {name: value for name, value in os.environ.items()
+            if name == "PATH" or name.endswith("SAN_OPTIONS")}
+    return {**kept, "HOME": os.getcwd(), "LC_ALL": "C.UTF-8", **changes}
+
+
+def knnlab(*arguments: str, env: dict[str, str] | None = None,
+           **options: Any) -> "subprocess.CompletedProcess[str]":
+    options.setdefault("stdout", subprocess.PIPE)
+    options.setdefault("input", "")
+    return subprocess.run([KNNLAB, *arguments], env=environment(**(env or {})), encoding="utf-8",
+                          stderr=subprocess.PIPE, timeout=PATIENCE * 4, check=False, **options)
+
+
+def answers(commands: str) -> list[Any]:
+    """The JSON object of each command; all must succeed."""
+    done = knnlab("--json", "-c", commands)
+    assert done.returncode == 0, f"{commands}: {done.stderr}"
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def answer(commands: str) -> Any:
+    return answers(commands)[-1]
+
+
+def refusal(commands: str) -> str:
+    """What the last command says on failing."""
+    done = knnlab("--json", "-c", commands)
+    assert done.returncode == 1, f"{commands}: exit {done.returncode}, {done.stderr}"
+    assert json.loads(done.stdout.splitlines()[-1])["error"] in " ".join(done.stderr.split())
+    return " ".join(done.stderr.split())
+
+
+class Terminal:
+    """knnlab in a tmux window of its own, started from a shell so that its exit can be seen."""
+
+    def __init__(self, *arguments: str, size: tuple[int, int] = (80, 24), **env: str) -> None:
+        self.socket = tempfile.mkdtemp(dir=".") + "/tmux"
+        self.env = environment(PS1="$ ", **env)
+        self.tmux("-f", "/dev/null", "-u", "new-session", "-d", "-x", str(size[0]), "-y",
+                  str(size[1]), "bash --norc --noprofile")
+        self.tmux("set", "-g", "status", "off", ";", "set", "-s", "escape-time", "0")
+        self.resize(*size)
+        self.enter(f"clear; {shlex.join([KNNLAB, *arguments])}; echo \"exit $?\"")
+
+    def __enter__(self) -> "Terminal":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.tmux("kill-server")
+
+    def tmux(self, *arguments: str) -> str:
+        return subprocess.run(["tmux", "-S", self.socket, *arguments], env=self.env, check=True,
+                              capture_output=True, encoding="utf-8").stdout
+
+    def press(self, *keys: str) -> None:
+        self.tmux("send-keys", *keys)
+
+    def type(self, text: str) -> None:
+        self.tmux("send-keys", "-l", "--", text[:-1] + "\\;" if text.endswith(";") else text)
+
+    def enter(self, line: str) -> None:
+        self.type(line)
+        self.press("Enter")
+
+    def resize(self, width: int, height: int) -> None:
+        self.tmux("resize-window", "-x", str(width), "-y", str(height))
+
+    def screen(self, *flags: str) -> str:
+        return self.tmux("capture-pane", "-p", *flags).rstrip("\n")
+
+    def wait_until(self, holds: Callable[[str], bool], what: str) -> str:
+        deadline = time.monotonic() + PATIENCE
+        while not holds(screen := self.screen()):
+            assert time.monotonic() < deadline, f"waited for {what}, and saw:\n{screen}"
+            time.sleep(0.01)
+        return screen
+
+    def wait_for(self, text: str) -> str:
+        return self.wait_until(lambda screen: text in screen, repr(text))
+
+    def wait_for_line(self, line: str) -> str:
+        """Until the last line on the screen is this one."""
+        return self.wait_until(lambda screen: screen.rsplit("\n", 1)[-1] == line, repr(line))
+
+
+def run_tests(tests: dict[str, Any]) -> None:
+    """Runs each function named test_..., in an empty folder, and prints the outcome as TAP."""
+    failed = False
+    for name, test in list(tests.items()):
+        if not name.startswith("test_") or (sys.argv[1:] and name not in sys.argv[1:]):
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            try:
+                test()
+                print(f"ok - {name}", flush=True)
+            except Exception:  # whatever went wrong, the other tests still run
+                failed = True
+                print(f"not ok - {name}\n{traceback.format_exc()}", flush=True)
+            os.chdir(ROOT)
+    sys.exit(failed)
