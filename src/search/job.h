@@ -9,7 +9,14 @@
 // What all threads together may spend on candidates, however many rows tie.
 enum { CANDIDATE_BYTES = 48 << 20 };
 
-typedef enum { ROUTE_TREE, ROUTE_INTEGERS, ROUTE_FLOATS, ROUTE_PLAIN, ROUTE_COUNT } Route;
+typedef enum {
+    ROUTE_TREE,
+    ROUTE_TWO_SIEVES,
+    ROUTE_INTEGERS,
+    ROUTE_FLOATS,
+    ROUTE_PLAIN,
+    ROUTE_COUNT
+} Route;
 
 typedef struct {
     const Search *search;
@@ -25,11 +32,13 @@ void job_answer(Job *job, size_t worker, size_t query, const Nearest *nearest);
 
 // These fail only for want of memory. Their own is in `arena`.
 bool tree_answer(Job *job, Sieve *sieve, Arena *arena, Error *error);
-bool scan_answer(Job *job, Sieve *sieve, Arena *arena, Error *error);
+// With a `coarse` sieve, only the rows that pass it are scored in `sieve`.
+bool scan_answer(Job *job, Sieve *sieve, Sieve *coarse, Arena *arena, Error *error);
 bool plain_answer(Job *job, Arena *arena, Error *error);
 
 // Rough processor cycles for one query's scan, to choose a route by.
 double scan_cycles(const Space *space, size_t rows);
+bool scan_may_pay(const Job *job, const Sieve *sieve, const Sieve *coarse);
 bool tree_may_pay(const Space *space, size_t rows, size_t queries);
 
 // For tests: takes this route whether it pays or not, then the plain one for what it leaves.

@@ -46,23 +46,42 @@ INLINE void count_unequal(Tile tile, Operands in, size_t first)
                 equal[q][v] = (Words)((Bytes)equal[q][v] - same);
             }
         EACH_SUM (q, v) {
-            Words pairs = (equal[q][v] & 0x00FF00FF) + (equal[q][v] >> 8 & 0x00FF00FF);
-            tile[q][v] +=
-                4 * (uint32_t)(end - first) - short_products((Shorts)pairs, (Shorts){0} + 1);
+            Words matches = add_halves(byte_products((Bytes)equal[q][v], (Bytes){0} + 1));
+            tile[q][v] += 4 * (uint32_t)(end - first) - matches;
         }
         first = end;
     }
 }
 
-// A query's shorts come multiplied by -2. Sums may wrap on the way; the whole does not.
+// See kernel_round.h for what is stored. Sums may wrap on the way; the whole does not.
 INLINE void add_short_squares(Tile tile, Operands in, size_t count)
 {
     EACH_SUM (q, v)
-        tile[q][v] += row_words(in, v, count - 1) + query_word(in, q, count - 1);
-    for (size_t word = 0; word < count - 1; word++)
+        tile[q][v] += query_word(in, q, 0) + row_words(in, v, 0);
+    for (size_t word = 1; word <= count; word++)
         EACH_SUM (q, v)
             tile[q][v] +=
                 short_products((Shorts)row_words(in, v, word), (Shorts)query_word(in, q, word));
+}
+
+// Here a segment's sum does wrap if the rows are far apart. That only lowers the score.
+INLINE void add_byte_squares(Tile tile, Operands in, size_t segments)
+{
+    const uint32_t signs = 0x80008000; // flipped, so that the halves can be added as signed
+    for (size_t segment = 0; segment < segments; segment++) {
+        size_t first = segments + segment * SEGMENT_WORDS,
+               end = least(first + SEGMENT_WORDS, in.words);
+        Halves sums[TILE_QUERIES][PANEL_VECTORS];
+        EACH_SUM (q, v)
+            sums[q][v] =
+                (Halves)(row_words(in, v, segment) ^ signs) + (Halves)query_word(in, q, segment);
+        for (size_t word = first; word < end; word++)
+            EACH_SUM (q, v)
+                sums[q][v] +=
+                    byte_products((Bytes)row_words(in, v, word), (Bytes)query_word(in, q, word));
+        EACH_SUM (q, v)
+            tile[q][v] += add_halves(sums[q][v]);
+    }
 }
 
 // The instruction takes eight bytes of a row at once. So these words come in pairs, those of the
@@ -102,59 +121,105 @@ INLINE void divide_by_totals(Tile tile, Operands in, size_t count)
         tile[q][v] = (Words)((Floats)tile[q][v] / totals[q][v]);
 }
 
-INLINE void score_tile(Formula formula, const Recipe *recipe, Tile tile, Operands in)
+// Leaves in the tile each score plus its query's bias.
+INLINE void score_tile(Formula formula, const Recipe *recipe, Tile tile, Operands in,
+                       const Words *biases)
 {
     size_t count = recipe->number_words;
     EACH_SUM (q, v)
         tile[q][v] = (Words){0};
-    if (count < in.words) {
-        count_unequal(tile, in, count);
+    if (takes_categories(formula) && recipe->code_words > 0) {
+        count_unequal(tile, in, recipe->norm_words + count);
         EACH_SUM (q, v)
             tile[q][v] = weigh_categories(formula, tile[q][v], recipe->code_weight);
     }
-    if (formula == SHORT_SQUARES)
-        add_short_squares(tile, in, count);
-    else if (formula == BYTE_GAPS)
-        add_byte_gaps(tile, in, count);
-    else
+    if (!is_integer(formula))
         add_floats(formula, recipe->power, tile, in, count);
     if (formula == FLOAT_BRAYCURTIS)
         divide_by_totals(tile, in, count);
+    uint32_t flipped = formula == BYTE_SQUARES ? (uint32_t)recipe->norm_words << 16 : 0;
+    EACH_SUM (q, v)
+        tile[q][v] += biases[q] + flipped;
+    if (formula == BYTE_GAPS)
+        add_byte_gaps(tile, in, count);
+    if (formula == BYTE_SQUARES)
+        add_byte_squares(tile, in, recipe->norm_words);
+    if (formula == SHORT_SQUARES)
+        add_short_squares(tile, in, count);
 }
 
+// A query's bias makes exactly its hits negative, so one OR per vector finds that there are none.
 INLINE void scan_with(Formula formula, Recipe recipe, const uint32_t *panels, size_t first,
-                      size_t end, const uint32_t *queries, Hits *const *hits)
+                      size_t end, const uint32_t *queries, Hits *hits)
 {
-    size_t words = recipe.number_words + recipe.code_words;
-    Ints limits[TILE_QUERIES];
+    size_t words = recipe.norm_words + recipe.number_words + recipe.code_words;
+    Words biases[TILE_QUERIES];
+    UNROLLED
     for (size_t q = 0; q < TILE_QUERIES; q++)
-        limits[q] = (Ints)repeat((uint32_t)hits[q]->limit);
+        biases[q] = repeat(~(uint32_t)hits[q].limit);
     for (size_t slot = first; slot < end; slot += PANEL_ROWS) {
         Tile tile;
-        score_tile(formula, &recipe, tile, (Operands){panels + slot * words, queries, words});
-        Ints all_above = ~(Ints){0};
+        score_tile(formula, &recipe, tile, (Operands){panels + slot * words, queries, words},
+                   biases);
+        Words any = {0};
         EACH_SUM (q, v)
-            all_above &= (Ints)tile[q][v] > limits[q];
-        if (!lanes_above(all_above, ~(Ints){0}))
+            any |= tile[q][v];
+        if (!lanes_above((Ints){0}, (Ints)any))
             continue;
+        int32_t scores[TILE_QUERIES][PANEL_ROWS];
+        uint32_t bits[TILE_QUERIES] = {0}, lucky = 0;
+        EACH_SUM (q, v) {
+            Words score = tile[q][v] - biases[q];
+            memcpy(scores[q] + v * LANES, &score, sizeof score);
+            bits[q] |= lanes_above((Ints){0}, (Ints)tile[q][v]) << (v * LANES);
+        }
         UNROLLED
-        for (size_t q = 0; q < TILE_QUERIES; q++) {
-            Words scores[PANEL_VECTORS] = {tile[q][0], tile[q][1]};
-            int32_t each[PANEL_ROWS];
-            memcpy(each, scores, sizeof each);
-            record(hits[q], each, within_limit(scores, PANEL_VECTORS, limits[q][0]), slot);
+        for (size_t q = 0; q < TILE_QUERIES; q++)
+            lucky |= (uint32_t)(bits[q] != 0) << q;
+        for (; lucky; lucky &= lucky - 1) {
+            int q = __builtin_ctz(lucky);
+            record(&hits[q], scores[q], bits[q], slot);
         }
     }
 }
 
-static void scan(const Recipe *recipe, const uint32_t *panels, size_t first, size_t end,
-                 const uint32_t *queries, Hits *const *hits)
+static void scan(const Recipe *shared, const uint32_t *panels, size_t first, size_t end,
+                 const uint32_t *queries, Hits *hits)
 {
-    switch (recipe->formula) {
-        FORMULA_CASE(SHORT_SQUARES, scan_with, *recipe, panels, first, end, queries, hits)
-        FORMULA_CASE(BYTE_GAPS, scan_with, *recipe, panels, first, end, queries, hits)
-        FLOAT_CASES(scan_with, *recipe, panels, first, end, queries, hits)
+    Recipe recipe = *shared;
+    if (recipe.formula == SHORT_SQUARES && recipe.code_words == 0) {
+        // The commonest case gets a loop in which the compiler knows that there are no categories.
+        scan_with(SHORT_SQUARES, recipe, panels, first, end, queries, hits);
+        return;
     }
+    switch (recipe.formula) {
+        FORMULA_CASE(BYTE_GAPS, scan_with, recipe, panels, first, end, queries, hits)
+        FORMULA_CASE(BYTE_SQUARES, scan_with, recipe, panels, first, end, queries, hits)
+        FORMULA_CASE(SHORT_SQUARES, scan_with, recipe, panels, first, end, queries, hits)
+        FLOAT_CASES(scan_with, recipe, panels, first, end, queries, hits)
+    default:
+        break;
+    }
+}
+
+static void rescore(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits,
+                    size_t first)
+{
+    Hits own = *hits;
+    size_t kept = first;
+    for (size_t i = first; i < own.count; i++) {
+        const uint32_t *row = rows + own.slots[i] * words;
+        Words sums = {0};
+        for (size_t word = 0; word < words; word += LANES) {
+            Shorts gaps = (Shorts)load(row + word) - (Shorts)load(query + word);
+            sums += short_products(gaps, gaps);
+        }
+        int32_t score = (int32_t)lanes_sum(sums);
+        own.scores[kept] = score;
+        own.slots[kept] = own.slots[i];
+        kept += score <= own.limit;
+    }
+    hits->count = (uint32_t)kept;
 }
 
 #endif

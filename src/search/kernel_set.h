@@ -11,33 +11,54 @@ static size_t count_within(const int32_t *scores, size_t count, int32_t limit)
     return count - lanes_sum((Words)above);
 }
 
-// Bisects the range of the scores. Counting has no branch to mispredict, as a quickselect has.
-static int32_t cut(Hits *hits, size_t k, size_t spare)
+typedef struct {
+    int32_t low, high;
+} Range;
+
+// The lowest and the highest score that are in the range.
+static Range shrink_range(const int32_t *scores, size_t count, Range range)
 {
-    int32_t *scores = hits->scores;
-    size_t count = hits->count;
-    Ints lows = (Ints)repeat(NO_LIMIT), highs = {0};
-    Words padding = repeat((uint32_t)scores[0]);
-    memcpy(scores + count, &padding, sizeof padding);
+    Ints lows = (Ints)repeat((uint32_t)range.high), highs = (Ints)repeat((uint32_t)range.low);
     for (size_t i = 0; i < count; i += LANES) {
         Ints some = (Ints)load(scores + i);
-        lows = (Ints)choose((Words)(some < lows), (Words)some, (Words)lows);
-        highs = (Ints)choose((Words)(some > highs), (Words)some, (Words)highs);
+        lows = (Ints)choose((Words)((some < lows) & (some >= range.low)), (Words)some, (Words)lows);
+        highs =
+            (Ints)choose((Words)((some > highs) & (some <= range.high)), (Words)some, (Words)highs);
     }
-    int32_t low = NO_LIMIT, high = 0;
+    range = (Range){NO_LIMIT, 0};
     for (int lane = 0; lane < LANES; lane++) {
-        low = lows[lane] < low ? lows[lane] : low;
-        high = highs[lane] > high ? highs[lane] : high;
+        range.low = lows[lane] < range.low ? lows[lane] : range.low;
+        range.high = highs[lane] > range.high ? highs[lane] : range.high;
     }
-    memset(scores + count, 0, sizeof padding);
-    for (size_t within = count; low < high && within - k > spare;) {
-        int32_t middle = low + (high - low) / 2;
-        within = count_within(scores, count, middle);
-        int32_t too_few = -(within < k);
-        low += too_few & (middle + 1 - low);
-        high = middle + (too_few & (high - middle));
-    }
-    return high;
+    return range;
 }
 
-const Kernels KERNELS = {KERNELS_NAME, PANEL_ROWS, TILE_QUERIES, scan, walk_tree, cut, round_row};
+// Bisects the range of the scores. Counting has no branch to mispredict, as a quickselect has.
+// Now and then the range is shrunk to the scores in it, which ends the search where they tie.
+static int32_t cut(Hits *hits, size_t k, size_t spare)
+{
+    enum { HALVINGS = 7 };
+    size_t count = hits->count, within = count;
+    memset(hits->scores + count, UINT8_MAX, sizeof(Ints)); // -1 is in no range, and above no limit
+    Range range = shrink_range(hits->scores, count, (Range){0, NO_LIMIT});
+    for (size_t round = 1; range.low < range.high && within - k > spare; round++) {
+        int32_t middle = range.low + (range.high - range.low) / 2;
+        within = count_within(hits->scores, count, middle);
+        int32_t too_few = -(within < k);
+        range.low += too_few & (middle + 1 - range.low);
+        range.high = middle + (too_few & (range.high - middle));
+        if (round % HALVINGS == 0)
+            range = shrink_range(hits->scores, count, range);
+    }
+    return range.high;
+}
+
+const Kernels KERNELS = {.name = KERNELS_NAME,
+                         .panel_rows = PANEL_ROWS,
+                         .tile_queries = TILE_QUERIES,
+                         .multiplies_bytes = VECTOR_BYTES > 16,
+                         .scan = scan,
+                         .rescore = rescore,
+                         .walk = walk_tree,
+                         .cut = cut,
+                         .round_row = round_row};

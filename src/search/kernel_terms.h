@@ -39,10 +39,15 @@ INLINE Floats add_term(Formula formula, float power, Floats sum, Floats x, Float
     }
 }
 
+INLINE bool takes_categories(Formula formula)
+{
+    return formula != BYTE_SQUARES && formula != FLOAT_CANBERRA && formula != FLOAT_BRAYCURTIS;
+}
+
 // The score that so many unequal categories start a row with.
 INLINE Words weigh_categories(Formula formula, Words unequal, uint32_t weight)
 {
-    if (formula == SHORT_SQUARES || formula == BYTE_GAPS)
+    if (is_integer(formula))
         return unequal * weight;
     if (formula == FLOAT_LARGEST)
         return (Words)(unequal != 0) & weight;

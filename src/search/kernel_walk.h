@@ -41,7 +41,7 @@ INLINE void score_boxes(Formula formula, const Walk *walk, Boxes boxes, Words sc
         scores[v] = (Words){0};
         totals[v] = (Floats){0} + TINY;
     }
-    if (numbers < columns) {
+    if (takes_categories(formula) && numbers < columns) {
         for (size_t column = numbers; column < columns; column++) {
             Floats y = query_value(walk, column);
             EACH_VECTOR (v)

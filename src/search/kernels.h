@@ -1,6 +1,6 @@
 // The inner loops, written once in kernel_*.h and compiled for each instruction set.
 //
-// They see rows as 32-bit words: the numbers, then one byte for each category. A row's score
+// They see rows as 32-bit words: norms, numbers, then a byte for each category. A row's score
 // against a query grows with their distance. Scores compare as int32_t even when they are floats,
 // because floats that are not negative sort as their bits do.
 #ifndef KNNLAB_SEARCH_KERNELS_H
@@ -14,11 +14,16 @@ enum {
     MAX_LANES = 16, // in any instruction set; arrays have this much room to spare at their end
     FAN = 16,       // the children of a tree's node, and the rows of its leaf
     NO_LIMIT = INT32_MAX,
+    // In BYTE_SQUARES:
+    SEGMENT_WORDS = 32, // summed in 16 bits before the sum is widened
+    BYTE_MIDDLE = 90,   // bytes go up to twice this, so that two products fit a short
 };
 
 typedef enum {
-    SHORT_SQUARES, // sum (x - y)^2, as |x|^2 + |y|^2 - 2 x.y; the last number word is |x|^2
     BYTE_GAPS,     // sum |x - y|
+    BYTE_SQUARES,  // at most half of sum (x - y)^2, plus 1 for each segment
+    SHORT_SQUARES, // sum (x - y)^2
+    SHORT_ROWS,    // the same, for `rescore` and not for `scan`
     FLOAT_SQUARES,
     FLOAT_GAPS,
     FLOAT_LARGEST,
@@ -31,10 +36,15 @@ typedef enum {
 
 typedef struct {
     Formula formula;
-    size_t number_words, code_words;
+    size_t norm_words, number_words, code_words;
     uint32_t code_weight; // the score of one unequal category
     float power;
 } Recipe;
+
+static inline bool is_integer(Formula formula)
+{
+    return formula < FLOAT_SQUARES;
+}
 
 // The rows whose score against one query is within a limit.
 typedef struct {
@@ -75,16 +85,21 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t panel_rows, tile_queries;
+    bool multiplies_bytes; // twice as fast as shorts
     // Scores a tile of queries, stored one after another, against the panels from slot `first` to
     // `end`, and appends to their hits, which must have room for all.
     void (*scan)(const Recipe *recipe, const uint32_t *panels, size_t first, size_t end,
-                 const uint32_t *queries, Hits *const *hits);
+                 const uint32_t *queries, Hits *hits);
+    // Scores the hits from `first` on afresh, by SHORT_ROWS, and drops those beyond the limit.
+    void (*rescore)(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits,
+                    size_t first);
     void (*walk)(Walk *walk);
     // A score that k or more of the hits are within; unless they tie, at most k + spare are.
     int32_t (*cut)(Hits *hits, size_t k, size_t spare);
-    // Writes the number words of an integer formula, and returns the sum of the rounding errors.
-    double (*round_row)(Formula formula, const Grid *grid, const double *x, size_t count,
-                        uint32_t *words);
+    // Writes the norms and numbers of an integer formula, and returns the length of the rounding
+    // error under that formula's metric.
+    double (*round_row)(const Recipe *recipe, const Grid *grid, const double *x, size_t count,
+                        bool is_query, uint32_t *words);
 } Kernels;
 
 // Those that this processor can run, best first. Returns how many.

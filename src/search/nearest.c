@@ -90,7 +90,7 @@ static void merge_sort(Neighbor *items, Neighbor *spare, size_t count)
     }
 }
 
-static void sort(Neighbor *items, Neighbor *spare, size_t count)
+void neighbors_sort(Neighbor *items, Neighbor *spare, size_t count)
 {
     double low = INFINITY, high = 0;
     for (size_t i = 0; i < count; i++) {
@@ -125,7 +125,7 @@ static void sort(Neighbor *items, Neighbor *spare, size_t count)
 
 void nearest_settle(Nearest *nearest)
 {
-    sort(nearest->items, nearest->spare, nearest->count);
+    neighbors_sort(nearest->items, nearest->spare, nearest->count);
     if (nearest->k == 0 || nearest->count < nearest->k)
         return;
     double kth = nearest->items[nearest->k - 1].distance;

@@ -13,6 +13,9 @@ typedef struct {
     double reach; // no neighbor is farther
 } Nearest;
 
+// By distance, then row. `spare` is as long as `items`.
+void neighbors_sort(Neighbor *items, Neighbor *spare, size_t count);
+
 // The reach before any row is seen: that of the radius, or infinite.
 double nearest_first_reach(const Search *search);
 void nearest_start(Nearest *nearest, const Search *search);

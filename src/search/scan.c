@@ -1,7 +1,9 @@
 // The scan: every training row is scored against every query, in narrow numbers.
 //
-// The rows are packed into panels once. A thread then takes a block of queries, and passes each
-// cache-sized chunk of panels by all its tiles before it fetches the next.
+// A thread takes a block of queries, and passes each cache-sized chunk of panels by all its tiles
+// before it fetches the next. Euclidean distance may go through two sieves: bytes multiply twice as
+// fast as shorts but let too many rows through, so those few are scored again in shorts at once.
+#include "panels.h"
 #include "shortlist.h"
 #include "sums.h"
 
@@ -10,30 +12,35 @@
 #include <string.h>
 
 enum {
-    RUN_ROWS = 32, // rows that stay together; a whole number of panels in any instruction set
     CHUNK_BYTES = 24 << 10,
     MOST_CHUNK_ROWS = 1024,
-    PACK_CELLS = 1 << 15,
     FEWEST_BLOCK_QUERIES = 16,
     MOST_BLOCK_QUERIES = 256,
     TRIAL_QUERIES = 16,
+    FEWEST_TWO_SIEVE_QUERIES = 200, // fewer do not repay the second encoding
 };
 
 typedef struct {
+    Shortlist list;
+    // With two sieves: the query's slack in the front one, and its limit there for `limit_behind`.
+    double front_slack;
+    int32_t front_limit, limit_behind;
+} Query;
+
+typedef struct {
     _Alignas(64) Nearest nearest;
-    Shortlist *lists;
-    Shortlist **open; // those of the block that are still to be answered
-    uint32_t *words;  // of the open queries, or of a row that is being packed
+    Query *queries;                       // a block; those still to be answered come first
+    uint32_t *front_words, *behind_words; // of those
     double *room;
-    double row_slack;
+    size_t rescored;
 } Worker;
 
 typedef struct {
     Screen screen;
+    Panels panels;
     Worker *workers;
-    uint32_t *panels;
-    size_t rows, pack_rows, chunk_rows, block_queries;
-    atomic_size_t answered, given_up;
+    size_t rows, chunk_rows, block_queries;
+    atomic_size_t answered, given_up, rescored;
 } Scan;
 
 double scan_cycles(const Space *space, size_t rows)
@@ -45,114 +52,155 @@ double scan_cycles(const Space *space, size_t rows)
                            (space->codes ? 0.3 + (double)space->codes * 0.02 : 0));
 }
 
-// Every 64th run comes first, then every 8th, then the rest. So even in a sorted file the limits
-// are soon tight, and yet tied rows are found nearly in order.
-static void spread_rows(uint32_t *order, size_t rows)
+// How many rows a query can afford to score again, out of what the front sieve saves.
+static double affordable_rescores(const Space *space, size_t rows)
 {
-    size_t runs = rows / RUN_ROWS, slot = 0;
-    for (size_t step = 64; step > 0; step /= 8)
-        for (size_t run = 0; run < runs; run += step)
-            if (step == 64 || run % (8 * step) != 0)
-                for (size_t row = run * RUN_ROWS; row < (run + 1) * RUN_ROWS; row++)
-                    order[slot++] = (uint32_t)row;
-    for (; slot < rows; slot++)
-        order[slot] = (uint32_t)slot;
+    double numbers = (double)space->numbers;
+    return (double)rows * (0.02 * numbers - 0.1) / (25 + numbers / 8);
 }
 
-// See kernel_scan.h for the layout.
-static void place_row(const Sieve *sieve, const uint32_t *words, size_t slot, uint32_t *panels)
+// Where rounding blurs more rows than this together, a finer sieve costs less than measuring them.
+static size_t affordable_crowd(const Search *search)
 {
-    size_t width = sieve->kernels->panel_rows, lane = slot & (width - 1), word = 0;
-    size_t paired = sieve->recipe.formula == BYTE_GAPS ? sieve->recipe.number_words : 0;
-    uint32_t *panel = panels + (slot - lane) * sieve->words;
-    for (; word < paired; word += 2)
-        memcpy(panel + (word + lane % 2) * width + lane / 2 * 2, words + word, 2 * sizeof *words);
-    for (size_t end = sieve->words; word < end; word++)
-        panel[word * width + lane] = words[word];
+    return 4 * search->k + 64 + search->train->rows / 64;
 }
 
-static void pack(void *context, size_t part, size_t worker)
+bool scan_may_pay(const Job *job, const Sieve *sieve, const Sieve *coarse)
 {
-    Scan *scan = context;
-    Worker *own = &scan->workers[worker];
-    const Search *search = scan->screen.job->search;
-    size_t end = least((part + 1) * scan->pack_rows, scan->rows);
-    if (!progress_advance(search->progress, 0))
-        return;
-    for (size_t slot = part * scan->pack_rows; slot < end; slot++) {
-        const double *row = matrix_row(search->train, scan->screen.rows[slot]);
-        double slack = sieve_encode(scan->screen.sieve, row, false, own->room, own->words);
-        own->row_slack = larger(own->row_slack, slack);
-        place_row(scan->screen.sieve, own->words, slot, scan->panels);
+    size_t rows = job->search->train->rows;
+    double k = (double)most(job->search->k, 1);
+    if (k * sieve_blur(sieve) > (double)affordable_crowd(job->search))
+        return false;
+    if (!coarse)
+        return true;
+    // Of rows in random order, the n-th is among the best k so far with probability k / n.
+    double hits = k * (1 + log((double)rows / k)) * sieve_blur(coarse);
+    return sieve->kernels->multiplies_bytes && job->pending_count >= FEWEST_TWO_SIEVE_QUERIES &&
+           hits < affordable_rescores(sieve->space, rows);
+}
+
+static int32_t front_limit(const Panels *panels, Query *query)
+{
+    int32_t limit = query->list.hits.limit;
+    if (panels->behind && limit != query->limit_behind) {
+        query->limit_behind = limit;
+        query->front_limit =
+            sieve_coarse_limit(panels->front, query->front_slack, panels->behind, limit);
     }
+    return panels->behind ? query->front_limit : limit;
 }
 
-// A tile that is not full is filled up with a list that nothing can enter.
-static void scan_tile(const Scan *scan, Shortlist **lists, size_t count, const uint32_t *words,
-                      size_t first, size_t end)
+// Scores the slots from `first` to `end` against `count` queries, from number `start` of the block.
+static void scan_tile(const Scan *scan, Worker *own, size_t start, size_t count, size_t first,
+                      size_t end)
 {
-    const Sieve *sieve = scan->screen.sieve;
-    Hits closed = {.limit = -1}, *hits[MAX_LANES];
+    const Sieve *front = scan->panels.front, *behind = scan->panels.behind;
+    const Kernels *kernels = front->kernels;
+    Hits found[MAX_LANES];
     bool any_open = false;
-    for (size_t q = 0; q < sieve->kernels->tile_queries; q++) {
-        if (q < count)
-            shortlist_review(lists[q], &scan->screen, end - first + RUN_ROWS);
-        hits[q] = q < count ? &lists[q]->hits : &closed;
-        any_open |= hits[q]->limit >= 0;
+    for (size_t q = 0; q < count; q++) {
+        Query *query = &own->queries[start + q];
+        shortlist_review(&query->list, &scan->screen, end - first + RUN_ROWS);
+        found[q] = query->list.hits;
+        found[q].limit = front_limit(&scan->panels, query);
+        any_open |= !shortlist_given_up(&query->list);
     }
     if (!any_open)
         return;
-    sieve->kernels->scan(&sieve->recipe, scan->panels, first, end, words, hits);
-    // The last panel's empty slots.
-    for (size_t q = 0; end == scan->rows && q < count; q++)
-        while (hits[q]->count > 0 && hits[q]->slots[hits[q]->count - 1] >= end)
-            hits[q]->count--;
+    for (size_t q = count; q < kernels->tile_queries; q++)
+        found[q] = (Hits){.limit = -1};
+    kernels->scan(&front->recipe, scan->panels.words, first, end,
+                  own->front_words + start * front->words, found);
+    for (size_t q = 0; q < count; q++) {
+        Hits *hits = &own->queries[start + q].list.hits;
+        size_t before = hits->count;
+        hits->count = found[q].count;
+        while (end == scan->rows && hits->count > before && hits->slots[hits->count - 1] >= end)
+            hits->count--; // an empty slot of the last panel
+        if (behind && hits->count > before) {
+            own->rescored += hits->count - before;
+            kernels->rescore(behind->words, scan->panels.behind_rows,
+                             own->behind_words + (start + q) * behind->words, hits, before);
+        }
+    }
 }
 
 // Chunks start small, because until the first limit is set every row is a hit.
-static bool scan_rows(const Scan *scan, const Worker *own, size_t count)
+static bool scan_rows(const Scan *scan, Worker *own, size_t count)
 {
-    const Sieve *sieve = scan->screen.sieve;
-    size_t tile = sieve->kernels->tile_queries;
+    size_t tile = scan->screen.sieve->kernels->tile_queries, words = scan->panels.front->words;
+    // What is left of earlier queries could score below 0, and so within any limit.
+    memset(own->front_words + count * words, 0, tile * words * sizeof(uint32_t));
     for (size_t first = 0, end; first < scan->rows; first = end) {
         end = least(first + least(most(first, RUN_ROWS), scan->chunk_rows), scan->rows);
         if (!progress_advance(scan->screen.job->search->progress, 0))
             return false;
-        for (size_t q = 0; q < count; q += tile)
-            scan_tile(scan, own->open + q, least(tile, count - q), own->words + q * sieve->words,
-                      first, end);
+        for (size_t start = 0; start < count; start += tile)
+            scan_tile(scan, own, start, least(tile, count - start), first, end);
     }
     return true;
+}
+
+// Writes the words of a query for its place in the block, and returns its slack for the shortlist.
+static double encode_query(const Scan *scan, Worker *own, size_t place, size_t number)
+{
+    const Sieve *front = scan->panels.front, *behind = scan->panels.behind;
+    const double *row = matrix_row(scan->screen.job->search->queries, number);
+    Point point = space_point(front->space, row, true, own->room);
+    Query *query = &own->queries[place];
+    query->front_slack = sieve_encode(front, point, own->front_words + place * front->words);
+    query->front_limit = query->limit_behind = NO_LIMIT;
+    return behind ? sieve_encode(behind, point, own->behind_words + place * behind->words)
+                  : query->front_slack;
+}
+
+static bool is_too_coarse(const Scan *scan)
+{
+    size_t answered = scan->answered, given_up = scan->given_up;
+    if (scan->screen.job->stubborn || answered + given_up < TRIAL_QUERIES)
+        return false;
+    double affordable = affordable_rescores(scan->screen.sieve->space, scan->rows);
+    return given_up > answered ||
+           (scan->panels.behind && (double)scan->rescored > 2 * affordable * (double)answered);
+}
+
+// Returns how many queries must go round again; they are moved to the front of the block.
+static size_t finish_queries(Scan *scan, size_t worker, size_t count)
+{
+    Worker *own = &scan->workers[worker];
+    size_t again = 0, answered = 0;
+    for (size_t q = 0; q < count && progress_advance(scan->screen.job->search->progress, 0); q++) {
+        Verdict verdict =
+            shortlist_finish(&own->queries[q].list, &scan->screen, worker, &own->nearest);
+        answered += verdict == VERDICT_ANSWERED;
+        if (verdict != VERDICT_AGAIN)
+            continue;
+        Query moved = own->queries[q];
+        own->queries[q] = own->queries[again];
+        own->queries[again] = moved;
+        encode_query(scan, own, again++, moved.list.query);
+    }
+    scan->answered += answered;
+    scan->given_up += count - answered - again;
+    scan->rescored += own->rescored;
+    own->rescored = 0;
+    return again;
 }
 
 static void answer_block(void *context, size_t block, size_t worker)
 {
     Scan *scan = context;
+    if (is_too_coarse(scan))
+        return;
     const Job *job = scan->screen.job;
-    if (!job->stubborn && scan->given_up >= TRIAL_QUERIES && scan->given_up > scan->answered)
-        return; // this sieve is too coarse for the data
     Worker *own = &scan->workers[worker];
-    size_t words = scan->screen.sieve->words, first = block * scan->block_queries;
-    size_t count = least(scan->block_queries, job->pending_count - first);
-    for (size_t q = 0; q < count && progress_advance(job->search->progress, 0); q++) {
-        own->open[q] = &own->lists[q];
-        shortlist_start(own->open[q], &scan->screen, job->pending[first + q], own->room,
-                        own->words + q * words);
-    }
-    while (count > 0 && scan_rows(scan, own, count)) {
-        size_t again = 0, answered = 0;
-        for (size_t q = 0; q < count && progress_advance(job->search->progress, 0); q++) {
-            Verdict verdict = shortlist_finish(own->open[q], &scan->screen, worker, &own->nearest);
-            answered += verdict == VERDICT_ANSWERED;
-            if (verdict != VERDICT_AGAIN)
-                continue;
-            memmove(own->words + again * words, own->words + q * words, words * sizeof(uint32_t));
-            own->open[again++] = own->open[q];
-        }
-        scan->answered += answered;
-        scan->given_up += count - answered - again;
-        count = again;
-    }
+    const uint32_t *numbers = job->pending + block * scan->block_queries;
+    size_t count = least(scan->block_queries, job->pending_count - block * scan->block_queries);
+    for (size_t q = 0; q < count && progress_advance(job->search->progress, 0); q++)
+        shortlist_start(&own->queries[q].list, &scan->screen, numbers[q],
+                        encode_query(scan, own, q, numbers[q]));
+    while (count > 0 && scan_rows(scan, own, count))
+        count = finish_queries(scan, worker, count);
 }
 
 // Blocks are large, so that rows are fetched seldom, and come out even among the threads.
@@ -169,58 +217,43 @@ static size_t choose_block(const Job *job, const Sieve *sieve)
 
 static bool equip(Scan *scan, Arena *arena, Error *error)
 {
-    const Sieve *sieve = scan->screen.sieve;
+    const Sieve *front = scan->panels.front, *behind = scan->panels.behind;
     size_t workers = scan->screen.job->workers, block = scan->block_queries;
-    scan->panels = arena_try(arena, scan->rows + RUN_ROWS, sieve->words * sizeof(uint32_t), error);
     scan->workers = ARENA_TRY(arena, Worker, workers, error);
-    if (!scan->panels || !scan->workers)
+    if (!scan->workers)
         return false;
     for (Worker *own = scan->workers; own < scan->workers + workers; own++) {
-        own->lists = ARENA_NEW(arena, Shortlist, block);
-        own->open = ARENA_NEW(arena, Shortlist *, block);
-        own->room = ARENA_TRY(arena, double, sieve->space->numbers, error);
-        own->words =
-            ARENA_TRY(arena, uint32_t, (block + MAX_LANES) * sieve->words + MAX_LANES, error);
-        if (!own->room || !own->words)
+        own->queries = ARENA_NEW(arena, Query, block);
+        own->room = ARENA_TRY(arena, double, front->space->numbers, error);
+        own->front_words = ARENA_TRY(arena, uint32_t, (block + MAX_LANES) * front->words, error);
+        own->behind_words = ARENA_TRY(arena, uint32_t, behind ? block * behind->words : 0, error);
+        if (!own->room || !own->front_words || !own->behind_words)
             return false;
     }
     return true;
 }
 
-// Where rounding blurs many rows together, a finer sieve costs less than measuring them all.
-static size_t choose_crowd(const Scan *scan)
+bool scan_answer(Job *job, Sieve *sieve, Sieve *coarse, Arena *arena, Error *error)
 {
-    const Job *job = scan->screen.job;
-    const Sieve *sieve = scan->screen.sieve;
-    size_t budget = shortlist_budget(job, scan->block_queries);
-    bool blurs = sieve->recipe.formula != sieve->space->formula && sieve->row_slack > 0.01;
-    return blurs && !job->stubborn ? least(budget, 4 * job->search->k + 64 + scan->rows / 64)
-                                   : budget;
-}
-
-bool scan_answer(Job *job, Sieve *sieve, Arena *arena, Error *error)
-{
-    size_t rows = job->search->train->rows;
-    size_t chunk_runs = divide_up(CHUNK_BYTES, RUN_ROWS * sieve->words * sizeof(uint32_t));
-    uint32_t *order = ARENA_TRY(arena, uint32_t, rows, error);
-    Scan scan = {.screen = {job, sieve, order, 0},
-                 .rows = rows,
-                 .pack_rows =
-                     RUN_ROWS * divide_up(PACK_CELLS / RUN_ROWS, job->search->train->columns + 8),
+    Sieve *front = coarse ? coarse : sieve;
+    size_t chunk_runs = divide_up(CHUNK_BYTES, RUN_ROWS * front->words * sizeof(uint32_t));
+    Scan scan = {.screen = {.job = job, .sieve = sieve},
+                 .panels = {.front = front, .behind = coarse ? sieve : NULL},
+                 .rows = job->search->train->rows,
                  .chunk_rows = least(RUN_ROWS * chunk_runs, MOST_CHUNK_ROWS),
                  .block_queries = choose_block(job, sieve)};
-    if (!order || !equip(&scan, arena, error))
+    if (!equip(&scan, arena, error) || !panels_pack(&scan.panels, job, arena, error))
         return false;
-    spread_rows(order, rows);
-    parallel_for(divide_up(rows, scan.pack_rows), pack, &scan);
-    for (size_t worker = 0; worker < job->workers; worker++)
-        sieve->row_slack = larger(sieve->row_slack, scan.workers[worker].row_slack);
-    scan.screen.crowd = choose_crowd(&scan);
+    scan.screen.rows = scan.panels.rows;
+    scan.screen.crowd = shortlist_budget(job, scan.block_queries);
+    bool rounds = is_integer(sieve->recipe.formula) && sieve->row_slack > 0.01;
+    if (rounds && !job->stubborn)
+        scan.screen.crowd = least(scan.screen.crowd, affordable_crowd(job->search));
 
     parallel_for(divide_up(job->pending_count, scan.block_queries), answer_block, &scan);
     for (Worker *own = scan.workers; own < scan.workers + job->workers; own++) {
         for (size_t q = 0; q < scan.block_queries; q++)
-            shortlist_free(&own->lists[q]);
+            shortlist_free(&own->queries[q].list);
         nearest_free(&own->nearest);
     }
     return true;

@@ -5,7 +5,7 @@
 
 #include "knnlab/parallel.h"
 
-enum { FEWEST_SCANNED_QUERIES = 4, FEWEST_SCANNED_ROWS = 48 };
+enum { FEWEST_SCANNED_QUERIES = 4, FEWEST_SCANNED_ROWS = 48, PROBED_PAIRS = 1 << 21 };
 
 typedef struct {
     Job job;
@@ -44,26 +44,48 @@ static bool sieve_may_pay(const Job *job)
            search->train->rows >= FEWEST_SCANNED_ROWS + 2 * search->k;
 }
 
+static bool survey(Plan *plan, Error *error)
+{
+    const Search *search = plan->job.search;
+    if (plan->space.metric)
+        return true;
+    if (!space_fit(&plan->space, search->metric, search->train, &plan->arena, error))
+        return false;
+    if (search->train->rows * plan->job.pending_count >= PROBED_PAIRS)
+        space_probe(&plan->space, search->train);
+    return true;
+}
+
+static Formula formula_for(Route route, const Space *space)
+{
+    if (route == ROUTE_INTEGERS)
+        return space->formula == FLOAT_SQUARES ? SHORT_SQUARES : BYTE_GAPS;
+    return route == ROUTE_TWO_SIEVES ? SHORT_ROWS : space->formula;
+}
+
 static bool sift(Plan *plan, Route route, Arena *arena, Error *error)
 {
     Job *job = &plan->job;
-    const Search *search = job->search;
-    Space *space = &plan->space;
+    const Space *space = &plan->space;
     if (!job->stubborn && !sieve_may_pay(job))
         return true;
-    if (!space->metric && !space_fit(space, search->metric, search->train, &plan->arena, error))
+    if (!survey(plan, error))
         return false;
-    if (route == ROUTE_TREE && !job->stubborn &&
-        !tree_may_pay(space, search->train->rows, job->pending_count))
-        return true;
-    double *origin = ARENA_TRY(arena, double, space->numbers + MAX_LANES, error);
-    if (!origin)
+    size_t length = space->numbers + MAX_LANES;
+    double *origins = ARENA_TRY(arena, double, 2 * length, error);
+    if (!origins)
         return false;
-    Sieve sieve;
-    if (!(route == ROUTE_INTEGERS ? sieve_of_integers : sieve_of_floats)(&sieve, space,
-                                                                         plan->kernels, origin))
+    Sieve sieve, first, *coarse = route == ROUTE_TWO_SIEVES ? &first : NULL;
+    if (!sieve_make(&sieve, formula_for(route, space), space, plan->kernels, origins) ||
+        (coarse && !sieve_make(coarse, BYTE_SQUARES, space, plan->kernels, origins + length)))
         return true;
-    return (route == ROUTE_TREE ? tree_answer : scan_answer)(job, &sieve, arena, error);
+    if (route == ROUTE_TREE) {
+        bool pays =
+            job->stubborn || tree_may_pay(space, job->search->train->rows, job->pending_count);
+        return !pays || tree_answer(job, &sieve, arena, error);
+    }
+    bool pays = job->stubborn || scan_may_pay(job, &sieve, coarse);
+    return !pays || scan_answer(job, &sieve, coarse, arena, error);
 }
 
 static bool take(Plan *plan, Route route, size_t *answered, Error *error)
@@ -88,6 +110,8 @@ static const char *route_name(Route route, const Space *space)
     switch (route) {
     case ROUTE_TREE:
         return "k-d tree";
+    case ROUTE_TWO_SIEVES:
+        return "8-bit and 16-bit scan";
     case ROUTE_INTEGERS:
         return space->numbers == 0               ? "category scan"
                : space->formula == FLOAT_SQUARES ? "16-bit scan"

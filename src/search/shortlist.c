@@ -27,13 +27,11 @@ static void give_up(Shortlist *list)
     list->hits.count = 0;
 }
 
-void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double *room,
-                     uint32_t *words)
+void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double slack)
 {
     const Search *search = screen->job->search;
     list->query = query;
-    list->slack =
-        sieve_encode(screen->sieve, matrix_row(search->queries, query), true, room, words);
+    list->slack = slack;
     list->guessing = search->k > 0;
     list->hits.limit = sieve_limit(screen->sieve, list->slack, nearest_first_reach(search));
     list->hits.count = 0;
@@ -83,7 +81,7 @@ static bool grow(Shortlist *list, size_t capacity)
     return true;
 }
 
-void shortlist_review(Shortlist *list, const Screen *screen, size_t more)
+void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more)
 {
     Hits *hits = &list->hits;
     if (hits->count >= list->due) {

@@ -27,15 +27,19 @@ typedef enum { VERDICT_ANSWERED, VERDICT_AGAIN, VERDICT_GIVEN_UP } Verdict;
 // The longest that a list may get, when there are so many at once in each thread.
 size_t shortlist_budget(const Job *job, size_t lists);
 
-// Writes the query's words, as sieve_encode does.
-void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double *room,
-                     uint32_t *words);
-// Tightens the limit if that is due, and makes room for so many more hits.
-void shortlist_review(Shortlist *list, const Screen *screen, size_t more);
+void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double slack);
+void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more); // see below
 // Once every row has been scored. After VERDICT_AGAIN the list is empty and has a proven limit:
 // score the rows once more.
 Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, Nearest *nearest);
 void shortlist_free(Shortlist *list);
+
+// Tightens the limit if that is due, and makes room for `more` hits beyond the next time it is.
+static inline void shortlist_review(Shortlist *list, const Screen *screen, size_t more)
+{
+    if (list->hits.count >= list->due || list->due + more + MAX_LANES > list->capacity)
+        shortlist_make_room(list, screen, more);
+}
 
 // No score is below 0, so such a list gets no more hits.
 static inline bool shortlist_given_up(const Shortlist *list)

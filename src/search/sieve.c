@@ -24,9 +24,9 @@ static const double WIDEST = 1e270;        // a scale outside 1 / WIDEST to WIDE
 static const double STEEPEST_BRAYCURTIS = 1000;
 enum { SHORT_TOP = INT16_MAX / 2, MOST_COLUMNS = 1 << 20, STEEPEST_POWER = 64 };
 
-static bool is_integer(Formula formula)
+static bool is_squares(Formula formula)
 {
-    return formula == SHORT_SQUARES || formula == BYTE_GAPS;
+    return formula == FLOAT_SQUARES || (is_integer(formula) && formula != BYTE_GAPS);
 }
 
 // A ratio has no unit, and does not survive a shift.
@@ -38,15 +38,15 @@ static bool is_ratio(Formula formula)
 static double power_of(const Sieve *sieve, double gap)
 {
     Formula formula = sieve->recipe.formula;
-    return formula == SHORT_SQUARES || formula == FLOAT_SQUARES ? gap * gap
-           : formula == FLOAT_POWERS                            ? pow(gap, sieve->space->metric->p)
-                                                                : gap;
+    return is_squares(formula)       ? gap * gap
+           : formula == FLOAT_POWERS ? pow(gap, sieve->space->metric->p)
+                                     : gap;
 }
 
 static double root_of(const Sieve *sieve, double sum)
 {
     Formula formula = sieve->recipe.formula;
-    return formula == SHORT_SQUARES || formula == FLOAT_SQUARES ? sqrt(sum)
+    return is_squares(formula)       ? sqrt(sum)
            : formula == FLOAT_POWERS ? pow(sum, 1 / sieve->space->metric->p)
                                      : sum;
 }
@@ -80,20 +80,6 @@ static double sampled_width(const Space *space)
     return width > 0 ? width : 1;
 }
 
-static bool finish(Sieve *sieve, size_t number_words)
-{
-    const Space *space = sieve->space;
-    double scale = sieve->grid.scale;
-    sieve->recipe.number_words = number_words;
-    sieve->recipe.code_words = divide_up(space->codes, 4);
-    sieve->recipe.code_weight = (uint32_t)score_of(sieve, power_of(sieve, scale));
-    sieve->words = number_words + sieve->recipe.code_words;
-    // Rounding errors seldom line up, the less so the more of them there are.
-    sieve->optimism = smaller(2, 1 + 2.5 / sqrt((double)space->numbers + 1));
-    size_t columns = space->numbers + space->codes;
-    return columns > 0 && columns <= MOST_COLUMNS && scale > 1 / WIDEST && scale < WIDEST;
-}
-
 // Centres each coordinate's range on the grid, but keeps the grid within what any of them spans:
 // a pixel that was always dark in the sample may be bright elsewhere, but not darker.
 static void place_grid(const Space *space, Grid *grid, double margin)
@@ -110,64 +96,133 @@ static void place_grid(const Space *space, Grid *grid, double margin)
     }
 }
 
-bool sieve_of_integers(Sieve *sieve, const Space *space, const Kernels *kernels, double *origin)
+// The two halves of a segment's sum each hold half the squares of every other pair of bytes. The
+// scale leaves room there for twice the squares of two typical rows.
+static double unwrapped_scale(const Space *space)
 {
-    bool shorts = space->formula == FLOAT_SQUARES;
-    if (!shorts && space->formula != FLOAT_GAPS)
-        return false;
-    double columns = (double)(space->numbers + space->codes), width = sampled_width(space);
-    double top = shorts ? smaller(floor(sqrt(INT32_MAX / (columns + 1))), SHORT_TOP) : UINT8_MAX;
-    double margin = shorts ? width / 2 : 0; // shorts can spare room for what the sample missed
-    double scale = top / (width + 2 * margin);
-    if (scale >= 1 && (space->whole || space->codes > 0))
-        scale = floor(scale); // then these are not rounded at all
-    *sieve = (Sieve){.space = space,
-                     .kernels = kernels,
-                     .recipe = {.formula = shorts ? SHORT_SQUARES : BYTE_GAPS},
-                     .grid = {origin, scale, top},
-                     .stretch = 1 + DOUBLE_ERROR};
-    place_grid(space, &sieve->grid, margin);
-    return finish(sieve,
-                  shorts ? divide_up(space->numbers, 2) + 1 : 2 * divide_up(space->numbers, 8));
+    double terms = (double)least(space->numbers, (size_t)4 * SEGMENT_WORDS) / 2;
+    return sqrt(UINT16_MAX / larger(2 * terms * space->variance, DBL_MIN));
 }
 
-bool sieve_of_floats(Sieve *sieve, const Space *space, const Kernels *kernels, double *origin)
+static void lay_integer_grid(Sieve *sieve)
 {
-    double p = space->metric->p, columns = (double)(space->numbers + space->codes);
-    if (p > STEEPEST_POWER || p < 1.0 / STEEPEST_POWER)
-        return false;
-    // The sample spans the middle of a float's range, and so do its p-th powers.
-    double scale = exp2(floor(smaller(20, 60 / p) - log2(sampled_width(space))));
-    *sieve = (Sieve){.space = space,
-                     .kernels = kernels,
-                     .recipe = {.formula = space->formula, .power = (float)p},
-                     .grid = {origin, scale, FLOAT_TOP},
-                     .stretch = 1 + (columns + 8) * FLOAT_ERROR};
+    const Space *space = sieve->space;
+    Formula formula = sieve->recipe.formula;
+    Grid *grid = &sieve->grid;
+    double columns = (double)(space->numbers + space->codes), width = sampled_width(space);
+    bool shorts = formula == SHORT_SQUARES || formula == SHORT_ROWS;
+    double margin = shorts ? width / 2 : 0; // shorts can spare room for what the sample missed
+    grid->top = shorts                 ? smaller(floor(sqrt(INT32_MAX / (columns + 1))), SHORT_TOP)
+                : formula == BYTE_GAPS ? UINT8_MAX
+                                       : 2 * BYTE_MIDDLE;
+    grid->scale = grid->top / (width + 2 * margin);
+    if (formula == BYTE_SQUARES)
+        grid->scale = smaller(grid->scale, unwrapped_scale(space));
+    if (grid->scale >= 1 && (space->whole || space->codes > 0))
+        grid->scale = floor(grid->scale); // then these are not rounded at all
+    place_grid(space, grid, margin);
+    sieve->stretch = 1 + DOUBLE_ERROR;
+}
+
+// The sample spans the middle of a float's range, and so do its p-th powers.
+static void lay_float_grid(Sieve *sieve)
+{
+    const Space *space = sieve->space;
+    sieve->grid.scale =
+        exp2(floor(smaller(20, 60 / space->metric->p) - log2(sampled_width(space))));
     for (size_t i = 0; i < space->numbers; i++)
-        origin[i] = is_ratio(space->formula) ? 0 : space->typical[i];
-    // Rounding moves both sums of Bray-Curtis by 2u of their total, and B by 2u (1 + B)^2.
+        sieve->grid.origin[i] = is_ratio(space->formula) ? 0 : space->typical[i];
+    sieve->stretch = 1 + (double)(space->numbers + space->codes + 8) * FLOAT_ERROR;
+    // Rounding moves each sum of Bray-Curtis by u of the two together, and B by u (1 + B)^2.
     if (space->formula == FLOAT_BRAYCURTIS)
         sieve->stretch *= sieve->stretch + 2 * (STEEPEST_BRAYCURTIS + 2) * FLOAT_ERROR;
-    return finish(sieve, space->numbers);
 }
 
-static double encode_integers(const Sieve *sieve, const double *x, bool is_query, uint32_t *words)
+static Recipe make_recipe(const Sieve *sieve)
 {
-    size_t count = sieve->space->numbers, used = sieve->recipe.number_words;
-    if (used > 0)
-        words[used - 1] = 0;
-    double errors = sieve->kernels->round_row(sieve->recipe.formula, &sieve->grid, x, count, words);
-    double unseen = (double)(count + 1) * DOUBLE_ERROR;
-    if (sieve->recipe.formula == BYTE_GAPS)
-        return errors + unseen;
-    for (size_t word = 0; is_query && word < used - 1; word++) // -2 times each half
-        words[word] = (-(2 * words[word]) & 0xFFFF) | -(2 * (words[word] & 0xFFFF0000));
-    return sqrt(errors / 2) + unseen; // no error is over 1/2, so its square is at most half of it
+    Recipe recipe = sieve->recipe;
+    size_t numbers = sieve->space->numbers, lanes = sieve->kernels->panel_rows / 2;
+    switch (recipe.formula) {
+    case BYTE_GAPS:
+        recipe.number_words = 2 * divide_up(numbers, 8);
+        break;
+    case BYTE_SQUARES:
+        recipe.number_words = divide_up(numbers, 4);
+        recipe.norm_words = divide_up(recipe.number_words, SEGMENT_WORDS);
+        break;
+    case SHORT_SQUARES:
+        recipe.number_words = divide_up(numbers, 2);
+        recipe.norm_words = 1;
+        break;
+    case SHORT_ROWS:
+        recipe.number_words = lanes * divide_up(numbers, 2 * lanes);
+        break;
+    default:
+        recipe.number_words = numbers;
+    }
+    recipe.code_words = divide_up(sieve->space->codes, 4);
+    recipe.code_weight = (uint32_t)score_of(sieve, power_of(sieve, sieve->grid.scale));
+    recipe.power = (float)sieve->space->metric->p;
+    return recipe;
 }
 
-static double encode_floats(const Sieve *sieve, const double *x, bool is_query, uint32_t *words)
+static bool serves(Formula formula, const Space *space)
+{
+    size_t columns = space->numbers + space->codes;
+    double p = space->metric->p;
+    if (columns == 0 || columns > MOST_COLUMNS || p > STEEPEST_POWER || p < 1.0 / STEEPEST_POWER)
+        return false;
+    if (formula == BYTE_SQUARES || formula == SHORT_ROWS)
+        return space->formula == FLOAT_SQUARES && space->codes == 0;
+    return space->formula == (formula == BYTE_GAPS       ? FLOAT_GAPS
+                              : formula == SHORT_SQUARES ? FLOAT_SQUARES
+                                                         : formula);
+}
+
+bool sieve_make(Sieve *sieve, Formula formula, const Space *space, const Kernels *kernels,
+                double *origin)
+{
+    if (!serves(formula, space))
+        return false;
+    *sieve = (Sieve){space, kernels, .recipe.formula = formula, .grid.origin = origin};
+    if (is_integer(formula))
+        lay_integer_grid(sieve);
+    else
+        lay_float_grid(sieve);
+    sieve->recipe = make_recipe(sieve);
+    sieve->words = sieve->recipe.norm_words + sieve->recipe.number_words + sieve->recipe.code_words;
+    // Rounding errors seldom line up, the less so the more of them there are.
+    sieve->optimism = smaller(2, 1 + 2.5 / sqrt((double)space->numbers + 1));
+    return sieve->grid.scale > 1 / WIDEST && sieve->grid.scale < WIDEST;
+}
+
+double sieve_blur(const Sieve *sieve)
+{
+    const Space *space = sieve->space;
+    if (!is_integer(sieve->recipe.formula) || space->near == 0 ||
+        (space->whole && sieve->grid.scale >= 1))
+        return 1;
+    double numbers = (double)space->numbers;
+    double slacks = sieve->recipe.formula == BYTE_GAPS ? numbers / 2 : sqrt(numbers / 3);
+    // Ties can make the shell look thin, and the gaps between clusters thick.
+    double usual = space->near / sqrt(numbers + 1);
+    return pow(4, slacks / sieve->grid.scale / smaller(larger(space->shell, usual / 4), usual));
+}
+
+static double encode_integers(const Sieve *sieve, Point point, uint32_t *words)
 {
     size_t count = sieve->space->numbers;
+    if (sieve->recipe.formula == BYTE_GAPS && count > 0)
+        words[sieve->recipe.number_words - 1] = 0; // the second of a pair may be all padding
+    return sieve->kernels->round_row(&sieve->recipe, &sieve->grid, point.numbers, count,
+                                     point.is_query, words) +
+           (double)(count + 1) * DOUBLE_ERROR;
+}
+
+static double encode_floats(const Sieve *sieve, Point point, uint32_t *words)
+{
+    size_t count = sieve->space->numbers;
+    const double *x = point.numbers;
     const Grid *grid = &sieve->grid;
     double size = 0; // no p-norm with p >= 1 is more than this, and no coordinate either
     for (size_t i = 0; i < count; i++) {
@@ -182,7 +237,7 @@ static double encode_floats(const Sieve *sieve, const double *x, bool is_query, 
     case FLOAT_BRAYCURTIS: // the one formula that clamping can raise
         return size < FLOAT_TOP ? FLOAT_ERROR : INFINITY;
     default:
-        return is_query ? size * FLOAT_ERROR * sieve->stretch + FLOAT_FLOOR : 0;
+        return point.is_query ? size * FLOAT_ERROR * sieve->stretch + FLOAT_FLOOR : 0;
     }
 }
 
@@ -195,19 +250,16 @@ static uint8_t code_byte(double value)
     return (uint8_t)random_mix(bits);
 }
 
-double sieve_encode(const Sieve *sieve, const double *row, bool is_query, double *room,
-                    uint32_t *words)
+double sieve_encode(const Sieve *sieve, Point point, uint32_t *words)
 {
     const Space *space = sieve->space;
-    Point point = space_point(space, row, is_query, room);
-    double slack = is_integer(sieve->recipe.formula)
-                       ? encode_integers(sieve, point.numbers, is_query, words)
-                       : encode_floats(sieve, point.numbers, is_query, words);
+    double slack = is_integer(sieve->recipe.formula) ? encode_integers(sieve, point, words)
+                                                     : encode_floats(sieve, point, words);
     if (space->codes > 0) {
         words[sieve->words - 1] = 0;
-        uint8_t *bytes = (uint8_t *)(words + sieve->recipe.number_words);
+        uint8_t *bytes = (uint8_t *)(words + sieve->words - sieve->recipe.code_words);
         for (size_t i = 0; i < space->codes; i++)
-            bytes[i] = code_byte(row[space->numbers + i]);
+            bytes[i] = code_byte(point.codes[i]);
     }
     return slack + point.error * sieve->grid.scale;
 }
@@ -221,6 +273,8 @@ static int32_t limit_on_grid(const Sieve *sieve, double gap, double slack)
         double each = sieve->space->metric->p < 1 ? 2 * power_of(sieve, slack) : FLT_MIN;
         sum = (sum + (double)sieve->space->numbers * each) * sieve->stretch * POWER_EXCESS;
     }
+    if (sieve->recipe.formula == BYTE_SQUARES)
+        sum = sum / 2 + (double)sieve->recipe.norm_words;
     return score_of(sieve, sum);
 }
 
@@ -231,6 +285,15 @@ int32_t sieve_limit(const Sieve *sieve, double query_slack, double distance)
     if (formula == FLOAT_BRAYCURTIS && gap > STEEPEST_BRAYCURTIS)
         return NO_LIMIT;
     return limit_on_grid(sieve, gap, sieve->row_slack + query_slack);
+}
+
+int32_t sieve_coarse_limit(const Sieve *coarse, double query_slack, const Sieve *fine,
+                           int32_t limit)
+{
+    if (limit < 0 || limit == NO_LIMIT)
+        return limit;
+    double gap = sqrt((double)limit + 1) * (coarse->grid.scale / fine->grid.scale);
+    return limit_on_grid(coarse, gap, coarse->row_slack + query_slack);
 }
 
 int32_t sieve_guess(const Sieve *sieve, double query_slack, int32_t score)

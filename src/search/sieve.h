@@ -16,16 +16,21 @@ typedef struct {
     double row_slack; // the largest of any training row; whoever encodes them sets it
 } Sieve;
 
-// These return false if they cannot serve the space. `origin` is zeroed, with room for its numbers
-// and MAX_LANES more.
-bool sieve_of_integers(Sieve *sieve, const Space *space, const Kernels *kernels, double *origin);
-bool sieve_of_floats(Sieve *sieve, const Space *space, const Kernels *kernels, double *origin);
+// False if the formula cannot serve the space. `origin` is zeroed, with room for the space's
+// numbers and MAX_LANES more.
+bool sieve_make(Sieve *sieve, Formula formula, const Space *space, const Kernels *kernels,
+                double *origin);
+// About how many rows will pass for each that would with no rounding; 1 if the space is unprobed.
+double sieve_blur(const Sieve *sieve);
 
-// Writes a row's words, and may write MAX_LANES more. Returns its slack: how much that can add to a
-// distance on the grid. `room` is as for space_point.
-double sieve_encode(const Sieve *sieve, const double *row, bool is_query, double *room,
-                    uint32_t *words);
+// Writes a point's words, and but for SHORT_ROWS may write MAX_LANES more. Returns its slack: how
+// much rounding can add to a distance on the grid.
+double sieve_encode(const Sieve *sieve, Point point, uint32_t *words);
 int32_t sieve_limit(const Sieve *sieve, double query_slack, double distance);
+// The limit in a sieve of BYTE_SQUARES that loses no distance which `limit` in `fine` is proven
+// for.
+int32_t sieve_coarse_limit(const Sieve *coarse, double query_slack, const Sieve *fine,
+                           int32_t limit);
 // Likely to be no less than sieve_limit for the distance of a row with this score. Unproven.
 int32_t sieve_guess(const Sieve *sieve, double query_slack, int32_t score);
 

@@ -13,13 +13,20 @@ typedef struct {
 
     // From a sample of the training points. These bear on speed, and never on the answer.
     double *low, *high, *typical;
-    bool whole; // they are all whole numbers
+    double variance; // of a coordinate, on average
+    bool whole;      // they are all whole numbers
+    // Set by space_probe, else 0. About 1% of the points are within `near` of a point, 4% within
+    // `near + shell`, and half within `far`.
+    double near, shell, far;
 } Space;
 
 bool space_fit(Space *space, const Metric *metric, const Matrix *train, Arena *arena, Error *error);
 
+void space_probe(Space *space, const Matrix *train);
+
 typedef struct {
-    const double *numbers;
+    const double *numbers, *codes;
+    bool is_query;
     double error; // how far rounding may have moved it
 } Point;
 

@@ -38,15 +38,16 @@ static double visit_cycles(const Space *space)
     return 40 + 2.5 * FAN * scan_cycles(space, 1);
 }
 
+// Boxes prune well where near rows are much nearer than most, as in few dimensions or in clusters.
 // A tree that may not prune is tried only if it costs a small part of the scan that it may save.
 bool tree_may_pay(const Space *space, size_t rows, size_t queries)
 {
-    size_t columns = space->numbers + space->codes;
-    double levels = log2((double)rows / FAN);
-    double building = (double)rows * (levels * (12 + (double)columns / 3) + 8 * (double)columns);
+    double columns = (double)(space->numbers + space->codes), levels = log2((double)rows / FAN);
+    double building = (double)rows * (levels * (12 + columns / 3) + 8 * columns);
     double saving = (double)queries * (scan_cycles(space, rows) - 20 * visit_cycles(space));
-    return columns <= MOST_ORDERED_COLUMNS &&
-           saving > building * ((double)columns < levels / 1.5 ? 1 : 6);
+    bool prunes = columns < levels / 1.5 || space->near < space->far / 4;
+    bool hopeless = space->near > space->far / 2 && space->codes == 0;
+    return columns <= MOST_ORDERED_COLUMNS && saving > building * (prunes ? 1 : hopeless ? 30 : 6);
 }
 
 // A category is spread over the grid, so that it weighs in the choice of splits as in a distance.
@@ -70,7 +71,8 @@ static void make_points(void *context, size_t part, size_t worker)
     uint32_t words[ROOM + MAX_LANES];
     for (size_t i = part * PART_ROWS; i < least((part + 1) * PART_ROWS, index->count); i++) {
         const double *row = matrix_row(index->matrix, index->picks ? index->picks[i] : i);
-        slack = larger(slack, sieve_encode(sieve, row, false, room, words));
+        slack =
+            larger(slack, sieve_encode(sieve, space_point(sieve->space, row, false, room), words));
         unpack(sieve, words, index->points + i * index->tree.columns);
     }
     index->workers[worker].row_slack = slack;
@@ -178,13 +180,16 @@ static size_t answer(Index *index, size_t query, size_t worker)
     double room[ROOM];
     uint32_t words[ROOM + MAX_LANES];
     float point[ROOM];
-    shortlist_start(&own->list, &index->screen, query, room, words);
-    unpack(index->screen.sieve, words, point);
+    const Sieve *sieve = index->screen.sieve;
+    const double *row = matrix_row(index->screen.job->search->queries, query);
+    double slack = sieve_encode(sieve, space_point(sieve->space, row, true, room), words);
+    shortlist_start(&own->list, &index->screen, query, slack);
+    unpack(sieve, words, point);
     Walk walk = {&index->tree, point, &own->list.hits, &own->list.due, review, own, 0};
     Verdict verdict;
     do {
         review(own);
-        index->screen.sieve->kernels->walk(&walk);
+        sieve->kernels->walk(&walk);
         verdict = shortlist_finish(&own->list, &index->screen, worker, &own->nearest);
     } while (verdict == VERDICT_AGAIN);
     return verdict == VERDICT_ANSWERED ? walk.visits : 2 * (size_t)index->affordable_visits;

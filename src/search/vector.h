@@ -16,6 +16,7 @@ typedef VECTOR_OF(uint32_t, VECTOR_BYTES) Words; // whatever is packed in the la
 typedef VECTOR_OF(int32_t, VECTOR_BYTES) Ints;
 typedef VECTOR_OF(float, VECTOR_BYTES) Floats;
 typedef VECTOR_OF(int16_t, VECTOR_BYTES) Shorts;
+typedef VECTOR_OF(uint16_t, VECTOR_BYTES) Halves;
 typedef VECTOR_OF(uint8_t, VECTOR_BYTES) Bytes;
 typedef VECTOR_OF(uint64_t, VECTOR_BYTES) Longs;
 typedef VECTOR_OF(double, VECTOR_BYTES) Doubles;
@@ -74,6 +75,18 @@ INLINE Words short_products(Shorts a, Shorts b)
     for (int i = 0; i < 2 * LANES; i++)
         sums[i / 2] += (uint32_t)(a[i] * b[i]);
     return sums;
+#endif
+}
+
+// In each half of a lane, the sum of the products of its two bytes, of which b's are signed.
+// The sum must fit a short.
+INLINE Halves byte_products(Bytes a, Bytes b)
+{
+#if defined(VECTOR_X86) && VECTOR_BYTES > 16
+    return (Halves)X86(maddubs_epi16)((Native)a, (Native)b);
+#else
+    Shorts low = (Shorts)((Halves)b << 8) >> 8, high = (Shorts)b >> 8;
+    return ((Halves)a & UINT8_MAX) * (Halves)low + ((Halves)a >> 8) * (Halves)high;
 #endif
 }
 
@@ -145,6 +158,11 @@ INLINE Doubles doubles_clamp(Doubles x, Doubles low, Doubles high)
 INLINE Floats floats_abs(Floats x)
 {
     return (Floats)((Words)x & INT32_MAX);
+}
+
+INLINE Words add_halves(Halves halves) // which it takes to be signed
+{
+    return short_products((Shorts)halves, (Shorts){0} + 1);
 }
 
 INLINE uint32_t lanes_sum(Words words)

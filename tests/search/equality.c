@@ -11,7 +11,7 @@
 
 extern const Kernels KERNELS_PORTABLE_WIDE;
 
-enum { QUERIES = 11, MOST_ROWS = 700, MOST_COLUMNS = 41, STRIDE = MOST_COLUMNS + 1 };
+enum { QUERIES = 43, MOST_ROWS = 700, MOST_COLUMNS = 141, STRIDE = MOST_COLUMNS + 1 };
 
 typedef struct {
     double values[(MOST_ROWS + QUERIES) * STRIDE];
@@ -37,9 +37,12 @@ typedef struct {
 static void make_data(Case *test, const Awkward *awkward, Random *random)
 {
     size_t rows = ONE_OF(random, size_t, 2, 17, 64, 97, 257, 300, MOST_ROWS);
-    size_t columns = ONE_OF(random, size_t, 1, 2, 3, 3, 5, 8, 9, 17, MOST_COLUMNS), categories = 0;
+    size_t columns = ONE_OF(random, size_t, 1, 2, 3, 3, 5, 8, 9, 17, 41), categories = 0;
+    if (rows < 100 && random_below(random, 4) == 0 && test->kind != METRIC_MAHALANOBIS)
+        columns = MOST_COLUMNS;
     if (metric_info(test->kind)->takes_categories && random_below(random, 3) == 0)
         categories = 1 + random_below(random, columns);
+    size_t queries = ONE_OF(random, size_t, 1, 5, 9, 11, 21, QUERIES);
     size_t levels = ONE_OF(random, size_t, 2, 5, 1000);
     for (size_t row = 0; row < rows + QUERIES; row++)
         for (size_t column = 0; column < columns; column++)
@@ -51,11 +54,11 @@ static void make_data(Case *test, const Awkward *awkward, Random *random)
     const uint32_t *picks = random_below(random, 2) ? test->picks : NULL;
     test->train = (Matrix){test->values, rows, columns, STRIDE, picks, categories};
     test->queries =
-        (Matrix){test->values + rows * STRIDE, QUERIES, columns, STRIDE, NULL, categories};
+        (Matrix){test->values + rows * STRIDE, queries, columns, STRIDE, NULL, categories};
     test->search = (Search){.train = &test->train, .queries = &test->queries, .context = test};
     if (random_below(random, 4) == 0) {
         test->queries = test->train;
-        test->queries.rows = rows < QUERIES ? rows : QUERIES;
+        test->queries.rows = rows < queries ? rows : queries;
         for (uint32_t query = 0; query < QUERIES; query++)
             test->own_rows[query] = query;
         test->search.left_out = random_below(random, 3) ? test->own_rows : NULL;
@@ -173,12 +176,14 @@ int main(int count, char **arguments)
     for (size_t awkward = 0; awkward < AWKWARD_COUNT; awkward++)
         good &= report(try_data(test, awkward, rounds, &tally), &number, "the same neighbors with",
                        AWKWARD[awkward].name);
-    // A route that left everything to the plain one would pass the above. Integers serve 7 metrics.
+    // A route that left everything to the plain one would pass the above. Integers serve 7 of the
+    // 12 metrics, and two sieves 4.
     for (size_t set = 0; set < tally.count; set++) {
         const size_t *answered = tally.answered[set];
         bool busy = answered[ROUTE_TREE] > tally.asked * 8 / 10 &&
                     answered[ROUTE_FLOATS] > tally.asked * 8 / 10 &&
-                    answered[ROUTE_INTEGERS] > tally.asked / 2;
+                    answered[ROUTE_INTEGERS] > tally.asked / 2 &&
+                    answered[ROUTE_TWO_SIEVES] > tally.asked / 5;
         good &= report(busy, &number, "every route did its own work in", tally.sets[set]->name);
     }
     arena_free(&arena);
