@@ -10,7 +10,8 @@
 typedef struct {
     int width, height;
     bool unicode, color;
-    bool few_colors; // eight, which is too few to shade with
+    bool few_colors;  // eight, which is too few to shade with
+    size_t most_rows; // of any grid; 0 for no limit
 } Screen;
 
 typedef struct {
@@ -29,6 +30,8 @@ typedef struct {
     int width, height, stride;
     bool unicode, shades; // it may draw with more than ASCII, and with background colours
 } Canvas;
+
+enum { INK_BLACK = 16, INK_WHITE = 231 };
 
 typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Alignment;
 

@@ -14,10 +14,11 @@ typedef struct {
 
 typedef enum {
     SERIES_POINTS,
-    SERIES_LINE,  // markers, joined on a slide and wherever a terminal has the room
-    SERIES_BARS,  // from 0; they run along x where y has names
-    SERIES_CURVE, // a line alone
-    SERIES_GUIDE, // a grey line to compare with
+    SERIES_LINE,    // markers, joined on a slide and wherever a terminal has the room
+    SERIES_BARS,    // from 0; they run along x where y has names
+    SERIES_CURVE,   // a line alone
+    SERIES_GUIDE,   // a grey line to compare with
+    SERIES_OUTLINE, // a strong line in the colour of text
 } SeriesKind;
 
 typedef struct {
@@ -62,6 +63,9 @@ typedef struct {
     ShadingKind kind;
     Raster raster;
     Axis amount; // what the values measure; its range is that of the shades
+    // If set, fills in a finer raster of the size asked for. False leaves a slide the coarse one.
+    bool (*refine)(const void *source, Raster *raster, Arena *arena);
+    const void *source;
 } Shading;
 
 typedef struct {

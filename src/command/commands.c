@@ -5,8 +5,8 @@ extern const Command command_load, command_generate, command_datasets, command_i
     command_new, command_add, command_remove, command_order, command_set, command_settings,
     command_reset, command_undo, command_eval, command_holdout, command_cv, command_sweep,
     command_compare, command_tune, command_importance, command_select, command_predict,
-    command_distance, command_explain, command_mistakes, command_export, command_save, command_run,
-    command_lesson, command_tui, command_help, command_quit;
+    command_distance, command_explain, command_mistakes, command_plot, command_export, command_save,
+    command_run, command_lesson, command_tui, command_help, command_quit;
 
 #define GROUP(title, ...)                                                                          \
     {                                                                                              \
@@ -23,7 +23,7 @@ static const CommandGroup groups[] = {
     GROUP("experiments", &command_eval, &command_holdout, &command_cv, &command_sweep,
           &command_compare, &command_tune, &command_importance, &command_select),
     GROUP("looking closer", &command_predict, &command_distance, &command_explain,
-          &command_mistakes),
+          &command_mistakes, &command_plot),
     GROUP("session", &command_export, &command_save, &command_run, &command_lesson, &command_tui,
           &command_help, &command_quit),
 };

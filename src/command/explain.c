@@ -1,4 +1,4 @@
-#include "working.h"
+#include "plots.h"
 
 #include <string.h>
 
@@ -84,6 +84,7 @@ static bool explain(Call *call)
         return false;
 
     study_heading(call, settings, study_split_text(&experiment.plan, &shape, call->arena));
+    plot_pictures(call, &model, &query);
     working_show(call, &model, &query);
     const Problem *problem = experiment.problem;
     double truth = problem->truth[row];

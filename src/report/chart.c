@@ -42,7 +42,7 @@ int chart_height(const Plot *plot, int width, int room)
 {
     if (plot->picture_count)
         return pictures_height(plot, width);
-    if (!plot->y.names.count)
+    if (!plot_lies_flat(plot))
         return MAX(LEAST_HEIGHT, MIN(room, width * 2 / 5));
     Arena arena = {0};
     int frame = frame_lines(plot, width, &arena);
@@ -109,7 +109,7 @@ static PlotArea lay_out(Chart *chart, const Canvas *canvas)
     PlotArea area = {.top = frame - AXIS_LINES - label_needs_line(plot),
                      .rows = MAX(1, canvas->height - frame),
                      .left = 3};
-    if (plot->y.names.count)
+    if (plot_lies_flat(plot))
         area.rows = MIN(area.rows, rows_for_names(plot, area.rows));
     // The labels of y set the margin, and under a fixed aspect the margin changes the labels.
     for (int pass = 0; pass < 3; pass++) {

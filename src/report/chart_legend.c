@@ -35,7 +35,7 @@ static void add_series(Pen *pen, const Chart *chart, const Series *series)
     const Plot *plot = chart->plot;
     const Style *style = palette_style(series->style);
     bool region = plot->shading.kind == SHADING_REGIONS;
-    bool line = series->kind == SERIES_GUIDE || series->kind == SERIES_CURVE;
+    bool line = series_is_bare_line(series);
     bool named_by_marker = !line && palette_names_are_markers(plot);
     Canvas sign = add_entry(pen, region || line ? 3 : 1, named_by_marker ? "" : series->name);
     pen->x -= named_by_marker ? GAP - 1 : 0;
@@ -91,7 +91,7 @@ int chart_legend(const Chart *chart, const Canvas *canvas)
     size_t with_markers = 0;
     for (size_t i = 0; i < plot->series_count; i++) {
         const Series *series = &plot->series[i];
-        with_markers += series->kind == SERIES_POINTS || series->kind == SERIES_LINE;
+        with_markers += series_has_markers(series);
         if (series->name)
             add_series(&pen, chart, series);
     }

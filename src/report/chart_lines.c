@@ -38,7 +38,8 @@ static void trace(const Chart *chart, const Series *series, bool markers)
 {
     Ink ink =
         series->kind == SERIES_GUIDE ? ink_of_tone(TONE_FAINT) : chart_ink(chart, series->style);
-    ink.bold = series->kind == SERIES_CURVE;
+    ink.color = series->kind == SERIES_OUTLINE ? 0 : ink.color;
+    ink.bold = series->kind == SERIES_CURVE || series->kind == SERIES_OUTLINE;
     size_t travelled = series->style * 9;
     for (size_t i = 1; i < series->count; i++) {
         if (!isfinite(series->x[i - 1] + series->y[i - 1] + series->x[i] + series->y[i]))
@@ -173,8 +174,7 @@ void chart_lines(const Chart *chart)
             draw_flat_bars(chart, series);
         else if (series->low && series->high)
             draw_intervals(chart, series);
-        else if (series->kind == SERIES_CURVE || series->kind == SERIES_GUIDE ||
-                 (series->kind == SERIES_LINE && joined))
+        else if (series_is_bare_line(series) || (series->kind == SERIES_LINE && joined))
             trace(chart, series, false);
     }
     for (size_t i = 0; i < plot->series_count; i++)

@@ -132,7 +132,7 @@ void chart_points(Chart *chart)
     int x, y;
     for (size_t s = 0; s < plot->series_count; s++) {
         const Series *series = &plot->series[s];
-        if (series->kind != SERIES_POINTS && series->kind != SERIES_LINE)
+        if (!series_has_markers(series))
             continue;
         char marker = palette_marker(plot, series->style);
         for (size_t i = 0; i < series->count; i++)

@@ -73,8 +73,8 @@ static void label_tiles(const Chart *chart, const Ruler *range)
             text = arena_format(chart->arena, "*%s", text);
         Ink ink = {.bold = raster->values[i] != 0};
         if (field->shades)
-            ink.color = palette_heat_is_dark(ruler_place(range, raster->values[i])) ? PALETTE_WHITE
-                                                                                    : PALETTE_BLACK;
+            ink.color =
+                palette_heat_is_dark(ruler_place(range, raster->values[i])) ? INK_WHITE : INK_BLACK;
         if (raster->values[i] == 0)
             ink = ink_of_tone(TONE_FAINT);
         canvas_text(field, (int)chart_across(chart, (double)column) - glyphs_width(text) / 2,

@@ -194,6 +194,8 @@ void page_grid(Page *page, const Grid *grid)
                      .gap = GAP};
     if (grid->screen_rows && !page->whole)
         layout.rows = MIN(layout.rows, grid->screen_rows);
+    if (page->screen.most_rows)
+        layout.rows = MIN(layout.rows, page->screen.most_rows);
     for (size_t i = 0; i < layout.count; i++)
         measure(&layout, i, !grid->headless && !grid->sideways);
     if (grid->sideways)

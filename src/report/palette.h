@@ -10,8 +10,6 @@ typedef struct {
     const char *rgb;           // on a slide
 } Style;
 
-enum { PALETTE_BLACK = 16, PALETTE_WHITE = 231 };
-
 const Style *palette_style(size_t style);
 // The marker in this plot. Classes named 0 to 9, or by one letter each, stand for themselves.
 char palette_marker(const Plot *plot, size_t style);

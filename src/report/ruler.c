@@ -31,9 +31,19 @@ double ruler_round_step(double size)
     return power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
 }
 
+bool series_has_markers(const Series *series)
+{
+    return series->kind == SERIES_POINTS || series->kind == SERIES_LINE;
+}
+
+bool series_is_bare_line(const Series *series)
+{
+    return !series_has_markers(series) && series->kind != SERIES_BARS;
+}
+
 bool plot_lies_flat(const Plot *plot)
 {
-    return plot->y.names.count > 0;
+    return plot->y.names.count > 0 && !plot->crowd;
 }
 
 double plot_spacing(const Plot *plot)

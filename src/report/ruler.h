@@ -37,6 +37,8 @@ NumberText axis_amount(const Axis *axis, double value);
 double raster_at(const Raster *raster, double across, double down);
 // The least distance between neighboring points along the plot's series; 1 if there is none.
 double plot_spacing(const Plot *plot);
+bool series_has_markers(const Series *series);
+bool series_is_bare_line(const Series *series);
 // Whether intervals and bars run along x.
 bool plot_lies_flat(const Plot *plot);
 

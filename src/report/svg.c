@@ -110,7 +110,7 @@ static void draw_sign(Slide *slide, const Series *series, double x, double y)
         fprintf(slide->stream, "<path d='M%.1f %.1fh32' ", x, y);
         svg_stroke(slide, series);
     }
-    if (series->kind == SERIES_POINTS || series->kind == SERIES_LINE)
+    if (series_has_markers(series))
         svg_marker(slide, series->style, x + 16, y, 7);
 }
 

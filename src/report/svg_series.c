@@ -46,7 +46,9 @@ void svg_stroke(Slide *slide, const Series *series)
     bool guide = series->kind == SERIES_GUIDE;
     fprintf(slide->stream,
             "fill='none' stroke='%s' stroke-width='%g' stroke-linejoin='round'%s/>\n",
-            guide ? SVG_GREY : palette_style(series->style)->rgb,
+            guide                            ? SVG_GREY
+            : series->kind == SERIES_OUTLINE ? SVG_INK
+                                             : palette_style(series->style)->rgb,
             series->kind == SERIES_CURVE ? 3.5 : 2.5, guide ? " stroke-dasharray='8 5'" : "");
 }
 
@@ -133,8 +135,7 @@ static void draw_scores(Slide *slide)
         if (!plot_lies_flat(plot))
             radius *= 1 - 0.45 * (double)s / (double)plot->series_count;
         for (size_t i = 0; i < series->count; i++)
-            if ((series->kind == SERIES_POINTS || series->kind == SERIES_LINE) &&
-                is_drawn(series, i))
+            if (series_has_markers(series) && is_drawn(series, i))
                 svg_marker(slide, series->style, svg_across(slide, series->x[i]),
                            svg_down(slide, series->y[i]), radius);
     }

@@ -6,6 +6,8 @@
 
 #define NO_PAINT UINT32_MAX
 
+enum { SURFACE_GRAIN = 4 }; // pixels of a slide to one of a surface
+
 typedef uint32_t Paint(double value, const Ruler *range);
 
 static uint32_t paint_region(double style, const Ruler *range)
@@ -88,7 +90,11 @@ void svg_shading(Slide *slide)
     if (shading->kind == SHADING_NONE)
         return;
     Ruler range = ruler_of_shading(shading);
-    draw_raster(slide, &shading->raster, slide->field,
+    size_t grain = shading->kind == SHADING_REGIONS ? 1 : SURFACE_GRAIN;
+    Raster raster = {(size_t)slide->field.width / grain, (size_t)slide->field.height / grain, NULL};
+    if (!shading->refine || !shading->refine(shading->source, &raster, &slide->arena))
+        raster = shading->raster;
+    draw_raster(slide, &raster, slide->field,
                 shading->kind == SHADING_REGIONS ? paint_region : paint_heat, range);
     if (shading->kind == SHADING_TILES)
         label_tiles(slide, &range);

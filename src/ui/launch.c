@@ -1,5 +1,6 @@
 // Loads the data, then hands over to batch mode, the prompt or the workbench.
 #include "prompt.h"
+#include "workbench.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -50,17 +51,28 @@ static bool load_first(Console *console, const Host *host, const char *data, Err
     return ok;
 }
 
+static bool open_workbench(void *context, Error *error)
+{
+    const Console *console = context;
+    Console watched = {.ascii = console->ascii, .interactive = true, .color = console->color};
+    Screen screen = console_screen(&watched, STDOUT_FILENO);
+    return workbench_run(console->session, &screen, error);
+}
+
 bool ui_run(const Launch *launch)
 {
     Console console = {session_new(), launch->json, launch->ascii,
                        launch->source_count == 0 && isatty(STDIN_FILENO), .color = launch->color};
     Host host = console_open(&console);
     host.stdin_is_free = launch->source_count > 0;
+    host.workbench = launch->json ? NULL : open_workbench;
     Error error;
-    bool ok = !launch->data || load_first(&console, &host, launch->data, &error);
-    if (ok && console.interactive) {
+    bool ok = (!launch->workbench || workbench_can_run(&error)) &&
+              (!launch->data || load_first(&console, &host, launch->data, &error));
+    if (ok && console.interactive && !launch->workbench) {
         ok = prompt_run(&console, host, launch->data != NULL);
-    } else if (!ok || !run_batch(&console, &host, launch, &error)) {
+    } else if (!ok || !(launch->workbench ? open_workbench(&console, &error)
+                                          : run_batch(&console, &host, launch, &error))) {
         console_complain(&console, &error);
         ok = false;
     }

@@ -77,12 +77,6 @@ static const char *ask(void *context, const char *prompt, Arena *arena)
     return line;
 }
 
-static bool open_workbench(void *context, Error *error)
-{
-    (void)context;
-    return FAIL(error, "the workbench is not built in");
-}
-
 static void greet(Console *console, const Host *host, bool has_data)
 {
     Result *banner = result_new("knnlab");
@@ -112,7 +106,6 @@ bool prompt_run(Console *console, Host host, bool has_data)
 {
     host.ask = ask;
     host.complain = console_complain;
-    host.workbench = open_workbench;
     editing_start(console->session);
     // Under --json, or with the results sent elsewhere, standard output has results alone.
     rl_outstream = console->json || !isatty(STDOUT_FILENO) ? stderr : stdout;

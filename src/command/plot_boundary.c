@@ -1,0 +1,78 @@
+// What a model on two axes predicts everywhere: regions, a surface, or with one feature a curve.
+#include "plot_scene.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+// A slide is drawn finer only where that is quick, since it cannot be cancelled.
+enum { FINE_ROWS = 3000, FINE_K = 200, CURVE_POINTS = 1000, MOST_COLUMNS = 400, MOST_LINES = 120 };
+
+static bool refine(const void *source, Raster *raster, Arena *arena)
+{
+    const Scene *scene = source;
+    const char *path;
+    Error error;
+    return plane_predict(&scene->plane, scene->window, raster, &path, arena, &error);
+}
+
+static bool draw_curve(Call *call, const Scene *scene, const Raster *raster)
+{
+    double *x = plot_numbers(call, raster->columns);
+    for (size_t i = 0; x && i < raster->columns; i++)
+        x[i] = ruler_value(&scene->window[0], ((double)i + 0.5) / (double)raster->columns);
+    plot_add_series(
+        call, scene->plot,
+        (Series){"prediction", SERIES_CURVE, 1, raster->columns, x, .y = raster->values});
+    return x != NULL;
+}
+
+// One pixel for each half cell of the screen; a surface is smooth enough with half as many across.
+static Raster raster_for(const Host *host, const Plane *plane)
+{
+    size_t columns = (size_t)MIN(MAX(host->width, 40), MOST_COLUMNS);
+    size_t lines = (size_t)MIN(MAX(host->height, 12), MOST_LINES);
+    if (plane->problem.features.count == 1)
+        return (Raster){CURVE_POINTS, 1, NULL};
+    return plane->problem.labels.count ? (Raster){columns, 2 * lines, NULL}
+                                       : (Raster){columns / 2, lines, NULL};
+}
+
+bool plot_boundary(Call *call)
+{
+    scene_keep_memory(call);
+    const Problem *problem = study_problem(call, &call->settings);
+    Scene *scene = problem ? scene_of_arguments(call, problem, PREFER_FEATURES) : NULL;
+    if (!scene || !plane_fit(&scene->plane, call->host->progress, call->arena, call->error))
+        return false;
+    Plane *plane = &scene->plane;
+    Raster raster = raster_for(call->host, plane);
+    const char *path;
+    if (!plane_predict(plane, scene->window, &raster, &path, call->arena, call->error))
+        return false;
+    plane->model.progress = NULL; // it belongs to this command, which the model outlives
+
+    bool classes = problem->labels.count > 0, curve = !classes && raster.rows == 1;
+    study_heading_all_rows(call, &plane->model);
+    scene->rows = plane->model.rows;
+    const char *title = arena_format(call->arena, "%s%s",
+                                     classes ? "decision regions"
+                                     : curve ? "fitted curve"
+                                             : "fitted surface",
+                                     scene_limitation(scene, call->arena));
+    if (!scene_draw(call, scene, title, true))
+        return false;
+    scene_frame(scene);
+    if (curve)
+        return draw_curve(call, scene, &raster);
+    if (!classes)
+        scene->plot->series[0].style = 1; // not blue, as the surface is
+    bool quick = plane->model.rows.count <= FINE_ROWS ||
+                 (strstr(path, "tree") && plane->method.vote.k <= FINE_K &&
+                  !vote_by_radius(&plane->method.vote));
+    scene->plot->shading = (Shading){classes ? SHADING_REGIONS : SHADING_SURFACE,
+                                     raster,
+                                     {.label = call->table->columns[problem->target].name},
+                                     quick && raster.rows > 1 ? refine : NULL,
+                                     scene};
+    return true;
+}

@@ -1,0 +1,142 @@
+// A prediction for each pixel. Classes fill large regions, so the corners of square blocks are
+// predicted first, and then every pixel only near a block whose corners differ or that holds a row
+// of another class, around which a small k draws an island.
+#include "knnlab/plane.h"
+
+#include <sys/param.h>
+
+enum { SMALL_RASTER = 100 * 1000, ISLAND_K = 10 };
+
+typedef struct {
+    const Plane *plane;
+    const Ruler *window;
+    size_t columns, rows;
+    double *values;
+    size_t side, across, down; // of a block; the blocks of the raster
+    bool *doubtful;            // for each block
+    uint32_t *pixels;          // those to predict next
+    size_t count;
+    const char *path;
+} Survey;
+
+static bool predict_pixels(Survey *survey, Arena *arena, Error *error)
+{
+    double *points = ARENA_TRY(arena, double, 2 * survey->count, error);
+    if (!points)
+        return false;
+    for (size_t i = 0; i < survey->count; i++) {
+        size_t column = survey->pixels[i] % survey->columns;
+        size_t row = survey->pixels[i] / survey->columns;
+        points[2 * i] =
+            ruler_value(&survey->window[0], ((double)column + 0.5) / (double)survey->columns);
+        points[2 * i + 1] =
+            ruler_value(&survey->window[1], 1 - ((double)row + 0.5) / (double)survey->rows);
+    }
+    const Plane *plane = survey->plane;
+    Batch batch = {.rules = &plane->method.vote,
+                   .rule_count = 1,
+                   .places = survey->pixels,
+                   .predictions = survey->values};
+    progress_plan(plane->model.progress, "drawing", survey->count);
+    if (!plane_prepare(plane, points, survey->count, &batch.queries, arena, error) ||
+        !model_predict(&plane->model, &batch, error))
+        return false;
+    survey->path = batch.path;
+    return true;
+}
+
+// The pixel at the top left of a block; the blocks past the edge have theirs on it.
+static size_t corner(const Survey *survey, size_t x, size_t y)
+{
+    return MIN(y * survey->side, survey->rows - 1) * survey->columns +
+           MIN(x * survey->side, survey->columns - 1);
+}
+
+static void doubt_around(const Survey *survey, size_t x, size_t y)
+{
+    for (size_t down = y - (y > 0); down < MIN(y + 2, survey->down); down++)
+        for (size_t across = x - (x > 0); across < MIN(x + 2, survey->across); across++)
+            survey->doubtful[down * survey->across + across] = true;
+}
+
+static void doubt_borders(const Survey *survey)
+{
+    const double *values = survey->values;
+    for (size_t y = 0; y < survey->down; y++) {
+        for (size_t x = 0; x < survey->across; x++) {
+            double value = values[corner(survey, x, y)];
+            if (value != values[corner(survey, x + 1, y)] ||
+                value != values[corner(survey, x, y + 1)] ||
+                value != values[corner(survey, x + 1, y + 1)])
+                doubt_around(survey, x, y);
+        }
+    }
+}
+
+static void doubt_islands(const Survey *survey)
+{
+    const Plane *plane = survey->plane;
+    const VoteRule *rule = &plane->method.vote;
+    if (rule->k > ISLAND_K && rule->weights == WEIGHTS_UNIFORM && !vote_by_radius(rule))
+        return;
+    for (size_t i = 0; i < plane->model.rows.count; i++) {
+        size_t row = plane->model.rows.items[i];
+        double across = ruler_place(&survey->window[0], plane_coordinate(plane, row, 0));
+        double down = 1 - ruler_place(&survey->window[1], plane_coordinate(plane, row, 1));
+        if (!(across >= 0 && across < 1 && down >= 0 && down < 1))
+            continue;
+        size_t x = (size_t)(across * (double)survey->columns) / survey->side;
+        size_t y = (size_t)(down * (double)survey->rows) / survey->side;
+        if (survey->values[corner(survey, x, y)] != plane->model.truth[i])
+            doubt_around(survey, x, y);
+    }
+}
+
+static bool settle_sure_blocks(Survey *survey, Arena *arena, Error *error)
+{
+    for (size_t y = 0; y <= survey->down; y++)
+        for (size_t x = 0; x <= survey->across; x++)
+            survey->pixels[survey->count++] = (uint32_t)corner(survey, x, y);
+    if (!predict_pixels(survey, arena, error))
+        return false;
+    doubt_borders(survey);
+    doubt_islands(survey);
+    return true;
+}
+
+static bool run_survey(Survey *survey, Arena *arena, Error *error)
+{
+    size_t pixels = survey->columns * survey->rows;
+    survey->side = pixels < SMALL_RASTER ? 3 : 6;
+    survey->across = howmany(survey->columns, survey->side);
+    survey->down = howmany(survey->rows, survey->side);
+    survey->pixels = ARENA_TRY(arena, uint32_t, (survey->columns + 1) * (survey->rows + 1), error);
+    survey->doubtful = ARENA_TRY(arena, bool, survey->across * survey->down, error);
+    bool by_blocks = survey->plane->problem.labels.count && survey->rows > 1;
+    if (!survey->pixels || !survey->doubtful ||
+        (by_blocks && !settle_sure_blocks(survey, arena, error)))
+        return false;
+    survey->count = 0;
+    for (size_t pixel = 0; pixel < pixels; pixel++) {
+        size_t x = pixel % survey->columns / survey->side,
+               y = pixel / survey->columns / survey->side;
+        if (by_blocks && !survey->doubtful[y * survey->across + x])
+            survey->values[pixel] = survey->values[corner(survey, x, y)];
+        else
+            survey->pixels[survey->count++] = (uint32_t)pixel;
+    }
+    return survey->count == 0 || predict_pixels(survey, arena, error);
+}
+
+bool plane_predict(const Plane *plane, const Ruler window[2], Raster *raster, const char **path,
+                   Arena *arena, Error *error)
+{
+    Survey survey = {plane, window, raster->columns, raster->rows,
+                     .values = ARENA_TRY(arena, double, raster->columns * raster->rows, error)};
+    Arena scratch = {0};
+    bool ok = survey.values && run_survey(&survey, &scratch, error);
+    arena_free(&scratch);
+    raster->values = survey.values;
+    *path = survey.path;
+    return ok;
+}
