@@ -7,7 +7,7 @@
 enum { MOST_ZOOM = 1 << 20 };
 
 // Left to itself the plot zooms in until the ball is this much of its height.
-static const double least_ball = 0.2;
+static const double least_ball = 0.3;
 
 typedef struct {
     Scene *scene;
@@ -130,7 +130,7 @@ static size_t fitting_zoom(const Hood *hood)
     }
     if (!(reach > window / MOST_ZOOM && reach < window * least_ball))
         return 1;
-    return (size_t)ceil(2 * least_ball * window / reach);
+    return (size_t)ceil(1.5 * least_ball * window / reach);
 }
 
 // Without a zoom, given or chosen, the axes are left to take in the query and the ball.
@@ -139,12 +139,13 @@ static void frame(Call *call, Hood *hood, size_t zoom)
     Scene *scene = hood->scene;
     if (hood->ball[0])
         scene->plot->aspect = feature_unit(hood->features[1]) / feature_unit(hood->features[0]);
-    if (zoom == 0) {
-        zoom = fitting_zoom(hood);
-        if (zoom == 1)
-            return;
+    bool given = zoom > 0;
+    zoom = given ? zoom : fitting_zoom(hood);
+    field_count(call->result->fields, "zoom", zoom);
+    if (!given && zoom == 1)
+        return;
+    if (!given)
         result_note(call->result, "magnified %zu times; `zoom 1` shows all the rows", zoom);
-    }
     for (size_t axis = 0; axis < scene->plane.problem.features.count && zoom > 1; axis++) {
         double half = half_window(scene, axis) / (double)zoom;
         scene->window[axis] = (Ruler){hood->place[axis] - half, hood->place[axis] + half, 0};

@@ -35,7 +35,7 @@ static int rows_for_names(const Plot *plot, int room)
     if (plot->shading.kind != SHADING_TILES)
         return names;
     int each = MIN(TALLEST_TILE, room / names);
-    return names * MAX(1, each - (each % 2 == 0)); // odd, so that a tile has a middle line
+    return names * MAX(1, each - (each == 4)); // odd if it can be, for a middle line
 }
 
 int chart_height(const Plot *plot, int width, int room)
@@ -76,23 +76,22 @@ static Ruler ruler_on_rows(Ruler data, const Axis *axis, int rows)
     return best;
 }
 
-static bool has_bars(const Plot *plot)
-{
-    return plot->series_count && plot->series[0].kind == SERIES_BARS;
-}
-
 static void choose_rulers(Chart *chart, int columns, int rows)
 {
     const Plot *plot = chart->plot;
     chart->x = ruler_of_plot(plot, ALONG_X);
     chart->y = ruler_of_plot(plot, ALONG_Y);
-    if (axis_follows_data(&plot->x) && !has_bars(plot))
+    if (axis_follows_data(&plot->x) && !plot_has_bars(plot))
         ruler_widen(&chart->x, 2.5 / MAX(columns - 5, 1)); // room for brackets at the ends
-    if (axis_follows_data(&plot->y) && !has_bars(plot) && plot->aspect == 0) {
+    if (axis_follows_data(&plot->y) && !plot_has_bars(plot) && plot->aspect == 0) {
         chart->y = ruler_on_rows(chart->y, &plot->y, rows);
     } else {
+        if (axis_follows_data(&plot->y) && plot_has_bars(plot))
+            chart->y.high = ruler_value(&chart->y, 1 + 0.5 / rows);
+        else if (axis_follows_data(&plot->y))
+            ruler_widen(&chart->y, 0.5 / rows);
         ruler_keep_aspect(plot, &chart->x, &chart->y, (double)columns / (CELL_SHAPE * rows));
-        ruler_divide(&chart->y, &plot->y, plot->y.names.count ? rows : fmin(rows / 2.0, 10));
+        ruler_divide(&chart->y, &plot->y, plot->y.names.count ? rows : fmin(rows / 2.5, 10));
     }
 
     double ticks = plot->x.names.count || plot->x.whole ? columns / 3.0 : columns / 7.0;

@@ -29,7 +29,7 @@ double chart_down(const Chart *chart, double y);
 void chart_shade(const Chart *chart);
 // The colour of an amount from 0 to 1, or else its texture.
 void chart_shade_cell(const Canvas *canvas, ShadingKind kind, int x, int y, double amount);
-void chart_lines(const Chart *chart); // and intervals and bars: all that lies under the markers
+void chart_lines(Chart *chart); // and intervals and bars: all that lies under the markers
 void chart_points(Chart *chart);
 Ink chart_ink(const Chart *chart, size_t style);
 bool chart_has_many_curves(const Plot *plot);

@@ -91,7 +91,7 @@ int chart_legend(const Chart *chart, const Canvas *canvas)
     size_t with_markers = 0;
     for (size_t i = 0; i < plot->series_count; i++) {
         const Series *series = &plot->series[i];
-        with_markers += series_has_markers(series);
+        with_markers += !series_is_bare_line(series);
         if (series->name)
             add_series(&pen, chart, series);
     }
@@ -104,7 +104,10 @@ int chart_legend(const Chart *chart, const Canvas *canvas)
     bool measuring = canvas->height == 0;
     if (chart->overlaps || (measuring && with_markers > 1 && !plot->crowd)) {
         Canvas sign = add_entry(&pen, 1, with_markers == 2 ? "both" : "several");
-        canvas_put(&sign, 0, 0, OVERLAP_MARKER, ink_of_tone(TONE_STRONG));
+        if (plot_has_bars(plot) && sign.shades && sign.unicode)
+            canvas_put(&sign, 0, 0, u'█', ink_of_tone(TONE_FAINT));
+        else
+            canvas_put(&sign, 0, 0, OVERLAP_MARKER, ink_of_tone(TONE_STRONG));
     }
     if (pen.left_out)
         canvas_text(canvas, pen.x, pen.y, arena_format(chart->arena, "+%zu more", pen.left_out),

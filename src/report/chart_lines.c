@@ -72,8 +72,8 @@ static void draw_intervals(const Chart *chart, const Series *series)
             int to = MIN((int)chart_across(chart, series->high[i]), field->width - 1);
             for (int x = from; x <= to; x++)
                 canvas_put(field, x, y, canvas_glyph(field, u'─', '-'), ink);
-            canvas_put(field, from, y, canvas_glyph(field, u'├', '|'), ink);
-            canvas_put(field, to, y, canvas_glyph(field, u'┤', '|'), ink);
+            canvas_put(field, from, y, canvas_glyph(field, u'╶', '|'), ink);
+            canvas_put(field, to, y, canvas_glyph(field, u'╴', '|'), ink);
         } else {
             int x = (int)chart_across(chart, series->x[i]);
             int from = (int)chart_down(chart, series->high[i]);
@@ -114,39 +114,39 @@ static double bar_height(const Chart *chart, const Series *series, int column, d
     return 0;
 }
 
-static void draw_column(const Chart *chart, size_t style, int column, double height)
+static void draw_column(const Chart *chart, int column, double height, uint8_t color, char marker)
 {
     const Canvas *field = &chart->field;
     for (int row = 0; row < field->height; row++) {
         int eighths = (int)lround(fmin(1, height - row) * 8), y = field->height - 1 - row;
         if (eighths < (has_blocks(chart) ? 1 : 4))
             break;
-        Ink ink = {.color = palette_style(style)->color};
+        Ink ink = {.color = color};
         const Cell *behind = canvas_cell(field, column, y);
         if (has_blocks(chart) && text_same(behind->text, "█"))
             ink.background = behind->ink.color;
-        canvas_put(field, column, y,
-                   has_blocks(chart) ? u'▁' + eighths - 1 : palette_style(style)->marker, ink);
+        canvas_put(field, column, y, has_blocks(chart) ? u'▁' + eighths - 1 : marker, ink);
     }
 }
 
-// In each column the shorter bar stands in front, so that all can be seen.
-static void draw_upright_bars(const Chart *chart)
+// Where bars overlap they are grey, so that they do not look stacked.
+static void draw_upright_bars(Chart *chart)
 {
     const Plot *plot = chart->plot;
     double spacing = plot_spacing(plot);
-    double *heights = ARENA_NEW(chart->arena, double, plot->series_count);
+
     for (int column = 0; column < chart->field.width; column++) {
-        for (size_t i = 0; i < plot->series_count; i++)
-            heights[i] = bar_height(chart, &plot->series[i], column, spacing);
-        for (size_t drawn = 0; drawn < plot->series_count; drawn++) {
-            size_t tallest = 0;
-            for (size_t i = 1; i < plot->series_count; i++)
-                if (heights[i] > heights[tallest])
-                    tallest = i;
-            draw_column(chart, plot->series[tallest].style, column, heights[tallest]);
-            heights[tallest] = 0;
+        const Style *style = palette_style(0);
+        double tallest = 0, next = 0;
+        for (size_t i = 0; i < plot->series_count; i++) {
+            double height = bar_height(chart, &plot->series[i], column, spacing);
+            style = height > tallest ? palette_style(plot->series[i].style) : style;
+            next = fmax(next, fmin(height, tallest));
+            tallest = fmax(tallest, height);
         }
+        draw_column(chart, column, tallest, style->color, style->marker);
+        draw_column(chart, column, next, ink_of_tone(TONE_FAINT).color, OVERLAP_MARKER);
+        chart->overlaps |= next > 0;
     }
 }
 
@@ -157,13 +157,13 @@ static void draw_current(const Chart *chart, const Mark *mark)
                    canvas_glyph(&chart->field, u'┊', ':'), ink_of_tone(TONE_FAINT));
 }
 
-void chart_lines(const Chart *chart)
+void chart_lines(Chart *chart)
 {
     const Plot *plot = chart->plot;
     // Between markers that stand close, a line of dots is only clutter.
     bool joined = chart->field.unicode && !plot->crowd &&
                   chart_across(chart, chart->x.low + plot_spacing(plot)) >= JOINING_GAP;
-    if (plot->series_count && plot->series[0].kind == SERIES_BARS && !plot_lies_flat(plot))
+    if (plot_has_bars(plot) && !plot_lies_flat(plot))
         draw_upright_bars(chart);
     for (size_t i = 0; i < plot->mark_count; i++)
         if (plot->marks[i].kind == MARK_CURRENT && !plot_lies_flat(plot))

@@ -88,11 +88,12 @@ static void draw_mark(const Board *board, const Mark *mark, int x, int y)
     spot->marked = true;
 }
 
-// Among rows of data, a bracket may hide a row that nothing singles out.
+// Among rows of data with no colour to help, a bracket may hide a row that nothing singles out.
 static void put_bracket(const Board *board, int x, int y, char bracket, Ink ink)
 {
     Spot *spot = spot_at(board, x, y);
-    if (!spot || spot->marked || (spot->series && !board->chart->plot->crowd))
+    bool may_hide = board->chart->plot->crowd && !board->chart->field.shades;
+    if (!spot || spot->marked || (spot->series && !may_hide))
         return;
     canvas_put(&board->chart->field, x, y, bracket, ink);
     spot->marked = true;

@@ -41,6 +41,11 @@ bool series_is_bare_line(const Series *series)
     return !series_has_markers(series) && series->kind != SERIES_BARS;
 }
 
+bool plot_has_bars(const Plot *plot)
+{
+    return plot->series_count && plot->series[0].kind == SERIES_BARS;
+}
+
 bool plot_lies_flat(const Plot *plot)
 {
     return plot->y.names.count > 0 && !plot->crowd;

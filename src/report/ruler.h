@@ -39,6 +39,7 @@ double raster_at(const Raster *raster, double across, double down);
 double plot_spacing(const Plot *plot);
 bool series_has_markers(const Series *series);
 bool series_is_bare_line(const Series *series);
+bool plot_has_bars(const Plot *plot);
 // Whether intervals and bars run along x.
 bool plot_lies_flat(const Plot *plot);
 

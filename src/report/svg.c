@@ -144,7 +144,7 @@ static void draw_legend(Slide *slide, size_t entries)
 static void choose_rulers(Slide *slide)
 {
     const Plot *plot = slide->plot;
-    bool bars = plot->series_count && plot->series[0].kind == SERIES_BARS;
+    bool bars = plot_has_bars(plot);
     slide->x = ruler_of_plot(plot, ALONG_X);
     slide->y = ruler_of_plot(plot, ALONG_Y);
     if (axis_follows_data(&plot->x))

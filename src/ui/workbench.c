@@ -10,6 +10,8 @@
 
 // A repaint waits this many ms for the finished picture, and else shows progress this often.
 enum { PATIENCE = 22, PROGRESS_PACE = 100 };
+// A key that acts on a picture waits this many ms for it to be there.
+enum { KEY_PATIENCE = 1000 };
 
 double workbench_now(void)
 {
@@ -65,10 +67,13 @@ static bool take_input(Workbench *bench)
             bench->leaving = true;
             break;
         }
+        if (cancels && bench->view_session && !bench->line)
+            bench->typeahead_count = 0; // they may be waiting for the picture
         if (cancels && session_is_taken(bench)) {
             worker_cancel(&bench->commander);
             bench->typeahead_count = 0;
         } else if (input.code != INPUT_REPAINT && bench->typeahead_count < TYPEAHEAD) {
+            input.time = workbench_now();
             bench->typeahead[bench->typeahead_count++] = input;
         }
     }
@@ -79,6 +84,10 @@ static void obey_input(Workbench *bench)
 {
     size_t taken = 0;
     while (taken < bench->typeahead_count && !session_is_taken(bench) && !bench->leaving) {
+        Input next = bench->typeahead[taken];
+        if (!bench->line && keys_need_picture(bench, next) &&
+            workbench_now() < next.time + KEY_PATIENCE)
+            break;
         bench->message[0] = '\0';
         (bench->line ? line_feed : keys_handle)(bench, bench->typeahead[taken++]);
     }
@@ -101,7 +110,9 @@ static void run_loop(Workbench *bench)
             answers_refresh(bench);
         if (isfinite(due) && (!is_busy(bench) || workbench_now() >= due)) {
             frame_paint(bench);
-            due = is_busy(bench) ? workbench_now() + PROGRESS_PACE : INFINITY;
+            due = is_busy(bench)           ? workbench_now() + PROGRESS_PACE
+                  : bench->typeahead_count ? 0
+                                           : INFINITY;
         }
         arena_free(&bench->scratch);
         terminal_wait(bench->terminal, bench->reports[0],

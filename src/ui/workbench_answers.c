@@ -36,8 +36,9 @@ static const char *neighbors_command(Workbench *bench)
     if (!isnan(bench->pointer.cursor[0]))
         query = arena_format(arena, " %s %s", pointer_word(bench, 0),
                              bench->facts.features.count > 1 ? pointer_word(bench, 1) : "");
-    return arena_format(arena, "plot neighbors%s%s zoom %zu", query, axes_words(bench, " axes"),
-                        bench->pointer.zoom);
+    size_t zoom = bench->pointer.zoom;
+    return arena_format(arena, "plot neighbors%s%s%s", query, axes_words(bench, " axes"),
+                        zoom ? arena_format(arena, " zoom %zu", zoom) : "");
 }
 
 const char *answers_commands(Workbench *bench, View view)
@@ -184,11 +185,12 @@ static void finish(Workbench *bench)
     free_answer(answer);
     *answer = bench->pending;
     bench->pending = (Answer){0};
-    // A plot that chose the axes or the query also answers the command that now names them.
+
     if ((view == VIEW_BOUNDARY || view == VIEW_NEIGHBORS) && !answer->failed && answer->count &&
         answers_are_fresh(bench, view)) {
         pointer_adopt(bench, answer->results[0]);
-        pose(bench, view, answer);
+        if (view == VIEW_BOUNDARY) // having chosen the axes, it answers the command that names them
+            pose(bench, view, answer);
     }
 }
 

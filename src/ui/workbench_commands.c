@@ -164,7 +164,8 @@ void commands_report(Workbench *bench, Report report)
         bench->leaving |= session_has_quit(bench->session);
         commands_read_facts(bench);
     } else {
-        say_result(bench, report.result);
+        if (bench->typed || !text_same(report.result->command, "set")) // the header shows those
+            say_result(bench, report.result);
         // A message that the status line would cut is worth the log too.
         bool cut =
             report.kind == REPORT_ERROR && glyphs_width(bench->message) > bench->screen.width - 2;

@@ -9,6 +9,11 @@
 enum { LEAST_WIDTH = 50, LEAST_HEIGHT = 14, LINES_ABOVE = 2, LINES_BELOW = 2, MOST_ROWS = 500 };
 enum { GAP = 2, LONGEST_NAME = 24, BAR_WIDTH = 20 };
 
+bool frame_fits(const Workbench *bench)
+{
+    return bench->screen.width >= LEAST_WIDTH && bench->screen.height >= LEAST_HEIGHT;
+}
+
 Screen frame_view_screen(const Workbench *bench)
 {
     Screen screen = bench->screen;
@@ -134,7 +139,7 @@ void frame_paint(Workbench *bench)
 {
     int width = bench->screen.width, height = bench->screen.height, cursor = -1;
     Canvas screen = canvas_new(&bench->screen, width, height, &bench->scratch);
-    if (width < LEAST_WIDTH || height < LEAST_HEIGHT) {
+    if (!frame_fits(bench)) {
         draw_too_small(bench, &screen);
     } else {
         Screen room = frame_view_screen(bench);

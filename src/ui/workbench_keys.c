@@ -152,36 +152,51 @@ static const Binding BINDINGS[] = {
      SCROLLS & ~IN(DATASETS), {INPUT_UP, INPUT_DOWN, INPUT_HOME, INPUT_END, INPUT_PAGE_UP,
      INPUT_PAGE_DOWN, INPUT_WHEEL_UP, INPUT_WHEEL_DOWN}, scroll_view},
     {NULL, NULL, NULL, IN(DATA), {INPUT_LEFT, INPUT_RIGHT}, scroll_columns},
-    {"m", "next metric; M goes back", "m metric", VIEWS, {'m', 'M'}, cycle_setting},
-    {"n", "next normalization; N goes back", "n normalize", VIEWS, {'n', 'N'}, cycle_setting},
-    {"w", "next weighting; W goes back", "w weights", VIEWS, {'w', 'W'}, cycle_setting},
+    {"m n w", "next metric, normalization, weighting; M N W go back", "m metric",
+     VIEWS, {'m', 'M'}, cycle_setting},
+    {NULL, NULL, "n normalize", VIEWS, {'n', 'N'}, cycle_setting},
+    {NULL, NULL, "w weights", VIEWS, {'w', 'W'}, cycle_setting},
     {"s", "draw a new split, with the next seed", "s split", VIEWS, {'s'}, new_split},
     {"d", "pick a dataset", "d data", VIEWS, {'d'}, open_cover},
     {NULL, NULL, "arrows choose", IN(DATASETS), {INPUT_UP, INPUT_DOWN, INPUT_HOME, INPUT_END,
      INPUT_WHEEL_UP, INPUT_WHEEL_DOWN}, scroll_view},
     {NULL, NULL, "Enter load", IN(DATASETS), {INPUT_ENTER}, load_choice},
     {"u", "undo the last change", "u undo", VIEWS, {'u'}, undo},
-    {":", "type any command, with history and completion", ": command", VIEWS, {':'}, open_line},
     {"Esc, Ctrl-C", "cancel what is running", NULL,
      VIEWS, {INPUT_ESCAPE, INPUT_INTERRUPT}, back_out},
     {NULL, NULL, "Esc back", COVERS, {INPUT_ESCAPE, INPUT_INTERRUPT, 'q', '?', 'd'}, back_out},
+    {":", "type any command, with history and completion", ": command", VIEWS, {':'}, open_line},
     {"?", "show these keys", "? help", VIEWS, {'?'}, open_cover},
     {"q", "leave the workbench", "q quit", VIEWS, {'q'}, back_out},
 };
 // clang-format on
 
-enum { ALWAYS_HINTED = 2 }; // the last so many
+enum { ALWAYS_HINTED = 3 }; // the last so many
+
+static const Binding *find_binding(View view, int wanted)
+{
+    for (const Binding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); binding++)
+        for (const int *code = binding->codes; *code; code++)
+            if (*code == wanted && binding->views >> view & 1)
+                return binding;
+    return NULL;
+}
 
 void keys_handle(Workbench *bench, Input input)
 {
-    for (const Binding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); binding++) {
-        for (const int *code = binding->codes; *code; code++) {
-            if (*code == input.code && binding->views >> bench->view & 1) {
-                binding->act(bench, input);
-                return;
-            }
-        }
-    }
+    const Binding *binding = find_binding(bench->view, input.code);
+    if (binding)
+        binding->act(bench, input);
+}
+
+bool keys_need_picture(Workbench *bench, Input input)
+{
+    const Binding *binding = find_binding(bench->view, input.code);
+    if (!binding || binding->views & ~(IN(K) | PLANES))
+        return false;
+    if (answers_are_fresh(bench, bench->view))
+        return bench->area.columns == 0 && answers_plot(bench, bench->view) && frame_fits(bench);
+    return binding->act != pointer_move || !pointer_is_ready(bench); // it can move over an old one
 }
 
 void keys_draw_hints(const Workbench *bench, const Canvas *line)

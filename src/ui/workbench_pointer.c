@@ -7,7 +7,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { REACH = 4, MOST_ZOOM = 64 }; // REACH is in columns
+enum { BALL_LINES = 8, FIRST_ZOOM = 3, MOST_ZOOM = 1000 };
+enum { REACH = 4 }; // columns from the cursor within which a row can be removed
 
 // The columns of a scatter plot's table.
 enum { DATA_ROW, DATA_X, DATA_Y };
@@ -15,7 +16,7 @@ enum { DATA_ROW, DATA_X, DATA_Y };
 void pointer_reset(Pointer *pointer)
 {
     arena_free(&pointer->arena);
-    *pointer = (Pointer){.cursor = {NAN, NAN}, .zoom = 1};
+    *pointer = (Pointer){.cursor = {NAN, NAN}, .centre = {NAN, NAN}};
 }
 
 void pointer_adopt(Workbench *bench, const Result *result)
@@ -33,6 +34,14 @@ void pointer_adopt(Workbench *bench, const Result *result)
         if (!pointer->levels[axis].count)
             for (size_t i = 0; i < levels.count; i++)
                 strings_format(&pointer->levels[axis], &pointer->arena, "%s", levels.items[i]);
+    }
+    // The zoom that a plot suggests fills it with the ball. This one only makes it a few lines
+    // high.
+    json_t *suggested = json_object_get(result->fields, "zoom");
+    if (suggested && !pointer->zoom) {
+        size_t lines = (size_t)frame_view_screen(bench).height;
+        pointer->zoom =
+            MIN((size_t)json_integer_value(suggested) * BALL_LINES / lines + 1, FIRST_ZOOM);
     }
 }
 
@@ -66,7 +75,7 @@ static double value_in_cell(const Ruler *ruler, double cell, int cells, Strings 
     return round(value / unit) * unit;
 }
 
-static bool is_ready(const Workbench *bench)
+bool pointer_is_ready(const Workbench *bench)
 {
     return bench->area.columns > 0 && !isnan(bench->pointer.cursor[0]);
 }
@@ -98,22 +107,40 @@ static void step(Workbench *bench, size_t axis, int cells)
 
 void pointer_move(Workbench *bench, Input input)
 {
-    if (!is_ready(bench))
+    if (!pointer_is_ready(bench))
         return;
-    // A zoomed view follows the query, and would run away from under a drag.
-    bool follows = bench->view == VIEW_NEIGHBORS && bench->pointer.zoom > 1;
+
     if (input.code == INPUT_LEFT || input.code == INPUT_RIGHT)
         step(bench, 0, (input.code == INPUT_LEFT ? -1 : 1) * (bench->area.columns > 100 ? 2 : 1));
     else if (input.code == INPUT_UP || input.code == INPUT_DOWN)
         step(bench, 1, input.code == INPUT_DOWN ? -1 : 1);
-    else if (input.code == INPUT_CLICK || !follows)
+    else
         go_to_mouse(bench, input);
 }
 
 void pointer_zoom(Workbench *bench, Input input)
 {
     size_t *zoom = &bench->pointer.zoom;
-    *zoom = input.code == 'z' ? MIN(*zoom * 2, MOST_ZOOM) : MAX(*zoom / 2, 1);
+    *zoom = input.code == 'z' ? MIN(*zoom + 1 + *zoom / 4, MOST_ZOOM) : MAX(*zoom * 4 / 5, 1);
+    bench->pointer.centre[0] = bench->pointer.centre[1] = NAN;
+}
+
+// A magnified plot is centred on its query. Here it stays put until the query nears its edge.
+Plot pointer_frame(Workbench *bench, const Plot *plot)
+{
+    Plot framed = *plot;
+    const Result *result = bench->answers[VIEW_NEIGHBORS].results[0];
+    if (json_integer_value(json_object_get(result->fields, "zoom")) <= 1)
+        return framed;
+    for (size_t i = 0; i < MIN(bench->facts.features.count, 2); i++) {
+        Axis *axis = i ? &framed.y : &framed.x;
+        double query = axis->low / 2 + axis->high / 2, half = fabs(axis->high - query);
+        double *centre = &bench->pointer.centre[i], slack = half * 0.6;
+        *centre = isnan(*centre) ? query : fmin(query + slack, fmax(query - slack, *centre));
+        axis->low = *centre - half;
+        axis->high = *centre + half;
+    }
+    return framed;
 }
 
 void pointer_next_class(Workbench *bench, Input input)
@@ -145,11 +172,12 @@ void pointer_next_axis(Workbench *bench, Input input)
         at = (at + stride) % choices.count;
     while (strcmp(choices.items[at], other) == 0);
 
-    Pointer next = {.cursor = {NAN, NAN}, .zoom = pointer->zoom, .label = pointer->label};
+    Pointer next = {.cursor = {NAN, NAN}, .centre = {NAN, NAN}, .label = pointer->label};
     next.names[axis] = arena_format(&next.arena, "%s", choices.items[at]);
     next.names[!axis] = arena_format(&next.arena, "%s", other);
     pointer_reset(pointer);
     *pointer = next;
+    answers_forget(bench, bench->view == VIEW_BOUNDARY ? VIEW_NEIGHBORS : VIEW_BOUNDARY);
 }
 
 static bool is_mouse(Input input)
@@ -161,7 +189,7 @@ void pointer_add(Workbench *bench, Input input)
 {
     const Facts *facts = &bench->facts;
     const Pointer *pointer = &bench->pointer;
-    if (!is_ready(bench) || (is_mouse(input) && !go_to_mouse(bench, input)))
+    if (!pointer_is_ready(bench) || (is_mouse(input) && !go_to_mouse(bench, input)))
         return;
     Strings words = {0};
     size_t placed = 0;
@@ -195,7 +223,7 @@ static double place_of(Value value, Strings levels)
 
 void pointer_remove(Workbench *bench, Input input)
 {
-    if (!is_ready(bench) || (is_mouse(input) && !go_to_mouse(bench, input)) ||
+    if (!pointer_is_ready(bench) || (is_mouse(input) && !go_to_mouse(bench, input)) ||
         !answers_plot(bench, VIEW_BOUNDARY) || !answers_are_fresh(bench, VIEW_BOUNDARY))
         return;
     const Pointer *pointer = &bench->pointer;
@@ -221,7 +249,7 @@ void pointer_remove(Workbench *bench, Input input)
 void pointer_draw(const Workbench *bench, const Canvas *screen)
 {
     const PlotArea *area = &bench->area;
-    if (!is_ready(bench))
+    if (!pointer_is_ready(bench))
         return;
     double column = column_of(area, bench->pointer.cursor[0]);
     double row = row_of(area, bench->pointer.cursor[1]);

@@ -91,8 +91,9 @@ typedef struct {
     const char *names[2]; // NULL until a plot has chosen them
     double cursor[2];     // NaN until a plot has shown where the rows are
     Strings levels[2];    // where an axis is categorical
-    size_t zoom;
-    size_t label; // of the points to add
+    double centre[2];     // of the magnified neighbors view
+    size_t zoom;          // 0 until a plot has suggested one
+    size_t label;         // of the points to add
 } Pointer;
 
 typedef struct Line Line;
@@ -158,12 +159,16 @@ double answers_score(Workbench *bench); // NaN if it is not known
 
 // workbench_keys.c
 void keys_handle(Workbench *bench, Input input);
+bool keys_need_picture(Workbench *bench, Input input); // and the one it needs is on its way
 void keys_draw_hints(const Workbench *bench, const Canvas *line);
 
 // workbench_pointer.c
 void pointer_reset(Pointer *pointer);
 void pointer_adopt(Workbench *bench, const Result *result);
 const char *pointer_word(Workbench *bench, size_t axis);
+bool pointer_is_ready(const Workbench *bench);
+Plot pointer_frame(Workbench *bench,
+                   const Plot *plot); // the neighbors, as far as they are in sight
 void pointer_draw(const Workbench *bench, const Canvas *screen);
 void pointer_move(Workbench *bench, Input input);
 void pointer_next_axis(Workbench *bench, Input input);
@@ -178,6 +183,7 @@ void curve_unpin_all(Workbench *bench);
 Plot curve_dress(Workbench *bench, const Plot *plot);
 
 // workbench_frame.c and workbench_views.c
+bool frame_fits(const Workbench *bench);
 void frame_paint(Workbench *bench);
 Screen frame_view_screen(const Workbench *bench);
 // Returns what the status line says when it has nothing else to say.

@@ -169,14 +169,14 @@ static Input read_mouse(void)
 {
     MEVENT event;
     if (getmouse(&event) != OK)
-        return (Input){INPUT_REPAINT, 0, 0};
+        return (Input){.code = INPUT_REPAINT};
     int code = event.bstate & BUTTON1_PRESSED         ? INPUT_CLICK
                : event.bstate & BUTTON3_PRESSED       ? INPUT_RIGHT_CLICK
                : event.bstate & BUTTON4_PRESSED       ? INPUT_WHEEL_UP
                : event.bstate & BUTTON5_PRESSED       ? INPUT_WHEEL_DOWN
                : event.bstate & REPORT_MOUSE_POSITION ? INPUT_DRAG
                                                       : INPUT_REPAINT;
-    return (Input){code, event.x, event.y};
+    return (Input){code, event.x, .y = event.y};
 }
 
 Input terminal_read(Terminal *terminal)

@@ -31,7 +31,8 @@ enum {
 
 typedef struct {
     int code;
-    int x, y; // of the mouse
+    int x, y;    // of the mouse
+    double time; // of its arrival, for the reader to fill in
 } Input;
 
 typedef struct Terminal Terminal;

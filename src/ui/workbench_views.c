@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { PANEL_GAP = 3, SIDE_BY_SIDE = 150, DATA_COLUMNS = 100 };
+enum { PANEL_GAP = 3, SIDE_BY_SIDE = 150, NEIGHBORS_BESIDE = 70, DATA_COLUMNS = 100 };
 
 typedef struct {
     const Canvas *canvas;
@@ -70,18 +70,19 @@ static bool is_said_elsewhere(const Result *result, size_t index)
                       : index == 1 && block->kind == BLOCK_TEXT && block->tone == TONE_FAINT;
 }
 
-// The other blocks of an answer, with its plot first or not at all. They are borrowed: this is not
-// a result to release.
+// The other blocks of an answer, with the tables last. They are borrowed: this is not a result to
+// release.
 static Result *rest_of(Workbench *bench, const Answer *answer, bool with_plot)
 {
     Arena *arena = &bench->scratch;
+    static const BlockKind ORDER[] = {BLOCK_PLOT, BLOCK_HEADING, BLOCK_TEXT, BLOCK_GRID};
     Result *rest = ARENA_NEW(arena, Result, 1);
-    for (int plots = with_plot; plots >= 0; plots--) {
+    for (size_t turn = !with_plot; turn < COUNT_OF(ORDER); turn++) {
         for (size_t r = 0; r < answer->count; r++) {
             const Result *result = answer->results[r];
             for (size_t i = 0; i < result->block_count; i++) {
                 Block block = result->blocks[i];
-                if ((block.kind == BLOCK_PLOT) == plots && !is_said_elsewhere(result, i))
+                if (block.kind == ORDER[turn] && !is_said_elsewhere(result, i))
                     ARENA_PUSH(arena, rest->blocks, rest->block_count, block);
             }
         }
@@ -91,26 +92,13 @@ static Result *rest_of(Workbench *bench, const Answer *answer, bool with_plot)
     return rest;
 }
 
-static void draw_with_panel(Workbench *bench, const Plot *plot, const Canvas *canvas, int width)
+// Returns the room for a panel beside the plot.
+static Canvas draw_plot_beside(Workbench *bench, const Plot *plot, const Canvas *canvas, int width)
 {
     int left = canvas->width - width - PANEL_GAP;
     Canvas picture = canvas_part(canvas, 0, 0, left, canvas->height);
-    Canvas panel = canvas_part(canvas, left + PANEL_GAP, 0, width, canvas->height);
     draw_plot(bench, plot, &picture);
-    const Answer *answer = &bench->answers[bench->view];
-    Result *rest = rest_of(bench, answer, false);
-    Grid neighbors;
-    if (bench->view == VIEW_NEIGHBORS) { // the arrows are taken, so it must fit without scrolling
-        Screen screen = screen_of(bench, &panel);
-        rest->notes = (Strings){0};
-        Block blank = {BLOCK_TEXT, .text = ""}, table = {BLOCK_GRID, .grid = &neighbors};
-        ARENA_PUSH(&bench->scratch, rest->blocks, rest->block_count, blank);
-        neighbors = *answer->results[0]->data;
-        neighbors.screen_rows =
-            (size_t)MAX(1, panel.height - 2 - (int)render_lines(rest, &screen, NULL, NULL));
-        ARENA_PUSH(&bench->scratch, rest->blocks, rest->block_count, table);
-    }
-    draw_document(bench, rest, &panel);
+    return canvas_part(canvas, left + PANEL_GAP, 0, width, canvas->height);
 }
 
 static const char *first_text(const Result *result)
@@ -121,17 +109,50 @@ static const char *first_text(const Result *result)
     return "";
 }
 
-static const char *cursor_caption(Workbench *bench)
+static const char *pointer_place(Workbench *bench)
+{
+    if (isnan(bench->pointer.cursor[0]))
+        return "?";
+    return arena_format(&bench->scratch, "%s, %s", pointer_word(bench, 0), pointer_word(bench, 1));
+}
+
+static const char *draw_boundary(Workbench *bench, const Plot *plot, const Canvas *canvas)
 {
     const Facts *facts = &bench->facts;
-    if (isnan(bench->pointer.cursor[0]))
-        return "";
-    const char *place = arena_format(&bench->scratch, "cursor at %s, %s", pointer_word(bench, 0),
-                                     pointer_word(bench, 1));
+    draw_plot(bench, plot, canvas);
     if (!facts->classes.count || facts->features.count < 2)
-        return place;
-    return arena_format(&bench->scratch, "%s; a adds a row of class %s", place,
+        return arena_format(&bench->scratch, "cursor at %s", pointer_place(bench));
+    return arena_format(&bench->scratch, "cursor at %s; the class to add is %s",
+                        pointer_place(bench),
                         facts->classes.items[bench->pointer.label % facts->classes.count]);
+}
+
+// The arrows move the query, so the panel must fit without scrolling.
+static const char *draw_neighbors(Workbench *bench, const Plot *plot, const Canvas *canvas)
+{
+    const Answer *answer = &bench->answers[VIEW_NEIGHBORS];
+    Arena *arena = &bench->scratch;
+    Plot framed = pointer_frame(bench, plot);
+    if (canvas->width < NEIGHBORS_BESIDE) {
+        draw_plot(bench, &framed, canvas);
+        return first_text(answer->results[0]);
+    }
+    Canvas panel = draw_plot_beside(bench, &framed, canvas, MIN(canvas->width / 3 + 1, 40));
+    Screen screen = screen_of(bench, &panel);
+    Result *rest = rest_of(bench, answer, false);
+    rest->notes = (Strings){0};
+    ARENA_PUSH(arena, rest->blocks, rest->block_count, (Block){BLOCK_TEXT, .text = ""});
+    Grid neighbors = *answer->results[0]->data;
+    neighbors.screen_rows =
+        (size_t)MAX(1, panel.height - 2 - (int)render_lines(rest, &screen, NULL, NULL));
+    ARENA_PUSH(arena, rest->blocks, rest->block_count, (Block){BLOCK_GRID, .grid = &neighbors});
+    draw_document(bench, rest, &panel);
+    size_t zoom = bench->pointer.zoom;
+    return arena_format(
+        arena, "query at %s%s",
+        bench->facts.features.count > 1 || !pointer_is_ready(bench) ? pointer_place(bench)
+                                                                    : pointer_word(bench, 0),
+        zoom > 1 ? arena_format(arena, "; magnified %zu times, and Z zooms out", zoom) : "");
 }
 
 static const char *draw_answer(Workbench *bench, const Canvas *whole)
@@ -148,20 +169,14 @@ static const char *draw_answer(Workbench *bench, const Canvas *whole)
         draw_plot(bench, &dressed, &canvas);
         return first_text(answer->results[0]);
     }
-    if (bench->view == VIEW_BOUNDARY) {
-        draw_plot(bench, plot, &canvas);
-        return cursor_caption(bench);
-    }
-    if (bench->view == VIEW_NEIGHBORS && canvas.width < 70) {
-        draw_plot(bench, plot, &canvas);
-        return first_text(answer->results[0]);
-    }
+    if (bench->view == VIEW_BOUNDARY)
+        return draw_boundary(bench, plot, &canvas);
     if (bench->view == VIEW_NEIGHBORS)
-        draw_with_panel(bench, plot, &canvas, MIN(canvas.width * 3 / 8, 40));
-    else if (canvas.width >= SIDE_BY_SIDE)
-        draw_with_panel(bench, plot, &canvas, canvas.width * 9 / 20);
-    else
-        draw_document(bench, rest_of(bench, answer, true), &canvas);
+        return draw_neighbors(bench, plot, &canvas);
+    bool beside = canvas.width >= SIDE_BY_SIDE;
+    if (beside)
+        canvas = draw_plot_beside(bench, plot, &canvas, canvas.width * 2 / 5);
+    draw_document(bench, rest_of(bench, answer, !beside), &canvas);
     return "";
 }
 

@@ -14,7 +14,8 @@ from xml.sax.saxutils import escape
 WIDTH, HEIGHT, MARGIN = 9, 18, 12
 BASIC = "000000 cd3131 0dbc79 c9b400 2472c8 bc3fbc 11a8cd e5e5e5".split()
 # The arms of a frame character: left, right, up, down.
-FRAMES = {"─": "lr", "│": "ud", "└": "ur", "┤": "lud", "├": "rud", "┬": "lrd", "╷": "d", "╵": "u"}
+FRAMES = {"─": "lr", "│": "ud", "└": "ur", "┤": "lud", "┬": "lrd",
+          "╴": "l", "╶": "r", "╵": "u", "╷": "d"}
 ARMS = {"l": "h-4.5", "r": "h4.5", "u": "v-9", "d": "v9"}
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
