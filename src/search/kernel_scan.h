@@ -8,7 +8,7 @@
 
 #include "kernel_terms.h"
 
-enum { PANEL_VECTORS = 2, PANEL_ROWS = PANEL_VECTORS * LANES };
+enum { PANEL_VECTORS = 2, PANEL_ROWS = PANEL_VECTORS * LANES, HELD_TILES = 16 };
 
 typedef Words Tile[TILE_QUERIES][PANEL_VECTORS];
 
@@ -148,7 +148,33 @@ INLINE void score_tile(Formula formula, const Recipe *recipe, Tile tile, Operand
         add_short_squares(tile, in, count);
 }
 
-// A query's bias makes exactly its hits negative, so one OR per vector finds that there are none.
+// Tiles that have a hit. Setting every tile down here, and keeping only those, takes no branch.
+typedef struct {
+    Tile tiles[HELD_TILES];
+    size_t slots[HELD_TILES];
+} Held;
+
+static void record_tiles(const Held *held, size_t count, Hits *hits)
+{
+    enum { GROUP_QUERIES = 64 / PANEL_ROWS < TILE_QUERIES ? 64 / PANEL_ROWS : TILE_QUERIES };
+    for (size_t tile = 0; tile < count; tile++)
+        for (size_t first = 0; first < TILE_QUERIES; first += GROUP_QUERIES) {
+            const uint32_t *scores = (const uint32_t *)held->tiles[tile][first];
+            uint64_t bits = 0;
+            UNROLLED
+            for (size_t at = 0; at < (size_t)GROUP_QUERIES * PANEL_ROWS; at += LANES)
+                bits |= (uint64_t)lanes_above((Ints){0}, (Ints)load(scores + at)) << at;
+            for (; bits; bits &= bits - 1) {
+                size_t at = (size_t)__builtin_ctzll(bits);
+                Hits *own = &hits[first + at / PANEL_ROWS];
+                uint32_t place = own->count++;
+                own->scores[place] = (int32_t)(scores[at] - ~(uint32_t)own->limit);
+                own->slots[place] = (uint32_t)(held->slots[tile] + at % PANEL_ROWS);
+            }
+        }
+}
+
+// A query's bias makes exactly its hits negative, so one OR per vector finds whether there are any.
 INLINE void scan_with(Formula formula, Recipe recipe, const uint32_t *panels, size_t first,
                       size_t end, const uint32_t *queries, Hits *hits)
 {
@@ -157,29 +183,22 @@ INLINE void scan_with(Formula formula, Recipe recipe, const uint32_t *panels, si
     UNROLLED
     for (size_t q = 0; q < TILE_QUERIES; q++)
         biases[q] = repeat(~(uint32_t)hits[q].limit);
-    for (size_t slot = first; slot < end; slot += PANEL_ROWS) {
-        Tile tile;
-        score_tile(formula, &recipe, tile, (Operands){panels + slot * words, queries, words},
-                   biases);
-        Words any = {0};
-        EACH_SUM (q, v)
-            any |= tile[q][v];
-        if (!lanes_above((Ints){0}, (Ints)any))
-            continue;
-        int32_t scores[TILE_QUERIES][PANEL_ROWS];
-        uint32_t bits[TILE_QUERIES] = {0}, lucky = 0;
-        EACH_SUM (q, v) {
-            Words score = tile[q][v] - biases[q];
-            memcpy(scores[q] + v * LANES, &score, sizeof score);
-            bits[q] |= lanes_above((Ints){0}, (Ints)tile[q][v]) << (v * LANES);
+    for (size_t slot = first; slot < end;) {
+        Held held;
+        size_t count = 0;
+        for (; slot < end && count < HELD_TILES; slot += PANEL_ROWS) {
+            Tile tile;
+            score_tile(formula, &recipe, tile, (Operands){panels + slot * words, queries, words},
+                       biases);
+            Words any = {0};
+            EACH_SUM (q, v) {
+                any |= tile[q][v];
+                held.tiles[count][q][v] = tile[q][v];
+            }
+            held.slots[count] = slot;
+            count += lanes_above((Ints){0}, (Ints)any) != 0;
         }
-        UNROLLED
-        for (size_t q = 0; q < TILE_QUERIES; q++)
-            lucky |= (uint32_t)(bits[q] != 0) << q;
-        for (; lucky; lucky &= lucky - 1) {
-            int q = __builtin_ctz(lucky);
-            record(&hits[q], scores[q], bits[q], slot);
-        }
+        record_tiles(&held, count, hits);
     }
 }
 

@@ -1,4 +1,4 @@
-// What the scan and the tree walk share: the float formulas, and the recording of hits.
+// What the scan and the tree walk share: the float formulas and the weight of categories.
 #ifndef KNNLAB_SEARCH_KERNEL_TERMS_H
 #define KNNLAB_SEARCH_KERNEL_TERMS_H
 
@@ -6,7 +6,9 @@
 #include "vector.h"
 
 // Fully unrolled, a loop's array of vectors can live in registers.
+#ifndef UNROLLED
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 static const float TINY = 0x1p-60F; // keeps 0 / 0 at 0
 
@@ -52,27 +54,6 @@ INLINE Words weigh_categories(Formula formula, Words unequal, uint32_t weight)
     if (formula == FLOAT_LARGEST)
         return (Words)(unequal != 0) & weight;
     return (Words)(__builtin_convertvector((Ints)unequal, Floats) * (Floats)repeat(weight));
-}
-
-// A bit for each score that is within the limit.
-INLINE uint32_t within_limit(const Words *scores, int vectors, int32_t limit)
-{
-    uint64_t above = 0;
-    UNROLLED
-    for (int v = 0; v < vectors; v++)
-        above |= lanes_above((Ints)scores[v], (Ints)repeat((uint32_t)limit)) << (v * LANES);
-    return (uint32_t)(above ^ ((UINT64_C(1) << (vectors * LANES)) - 1));
-}
-
-INLINE void record(Hits *hits, const int32_t *scores, uint32_t bits, size_t first_slot)
-{
-    size_t count = hits->count;
-    for (; bits; bits &= bits - 1, count++) {
-        int lane = __builtin_ctz(bits);
-        hits->scores[count] = scores[lane];
-        hits->slots[count] = (uint32_t)first_slot + (uint32_t)lane;
-    }
-    hits->count = (uint32_t)count;
 }
 
 // Calls `function` with the formula as a constant, so that each gets a loop of its own.

@@ -64,6 +64,17 @@ INLINE void score_boxes(Formula formula, const Walk *walk, Boxes boxes, Words sc
             scores[v] = (Words)((Floats)scores[v] / totals[v]);
 }
 
+INLINE void record(Hits *hits, const int32_t *scores, uint32_t bits, size_t first_slot)
+{
+    size_t count = hits->count;
+    for (; bits; bits &= bits - 1, count++) {
+        int lane = __builtin_ctz(bits);
+        hits->scores[count] = scores[lane];
+        hits->slots[count] = (uint32_t)first_slot + (uint32_t)lane;
+    }
+    hits->count = (uint32_t)count;
+}
+
 // Scores a group of FAN items, and returns a bit for each that exists and is within the limit.
 INLINE uint32_t score_group(Formula formula, Walk *walk, size_t level, size_t group,
                             int32_t each[FAN])
@@ -73,11 +84,14 @@ INLINE uint32_t score_group(Formula formula, Walk *walk, size_t level, size_t gr
     Words scores[FAN_VECTORS];
     Boxes boxes = {tree->lows[level] + start, tree->highs[level] + start, level == 0};
     score_boxes(formula, walk, boxes, scores);
-    EACH_VECTOR (v)
+    uint32_t above = 0;
+    EACH_VECTOR (v) {
         memcpy(each + v * LANES, &scores[v], sizeof scores[v]);
+        above |= lanes_above((Ints)scores[v], (Ints)repeat((uint32_t)walk->hits->limit))
+                 << (v * LANES);
+    }
     walk->visits++;
-    uint32_t present = (1U << least(tree->counts[level] - group * FAN, FAN)) - 1;
-    return within_limit(scores, FAN_VECTORS, walk->hits->limit) & present;
+    return ~above & ((1U << least(tree->counts[level] - group * FAN, FAN)) - 1);
 }
 
 // A node's children that are still to be seen. The low bits of a key say which child it is, and

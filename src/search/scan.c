@@ -206,7 +206,7 @@ static void answer_block(void *context, size_t block, size_t worker)
 // Blocks are large, so that rows are fetched seldom, and come out even among the threads.
 static size_t choose_block(const Job *job, const Sieve *sieve)
 {
-    size_t largest = least(MOST_BLOCK_QUERIES, most(sieve->words, 64));
+    size_t largest = least(MOST_BLOCK_QUERIES, most(4 * sieve->words, 64));
     while (largest > 1 && shortlist_budget(job, largest) < 4 * job->search->k)
         largest /= 2;
     size_t rounds = most(divide_up(job->pending_count, largest * job->workers), 4);

@@ -3,4 +3,5 @@
 #define KERNELS_NAME "portable, 64 bytes"
 #define VECTOR_BYTES 64
 #define TILE_QUERIES 8
+#define UNROLLED // which in plain C would take a minute to compile
 #include "../../src/search/kernel_set.h"
