@@ -51,13 +51,14 @@ int chart_height(const Plot *plot, int width, int room)
 }
 
 // Ticks look even only if a whole number of rows lies between them. Of all such rulers that hold
-// the data, this finds the one that spreads it most.
+// the data, this finds the one that spreads it most; if all waste much room, it lets ticks be
+// uneven.
 static Ruler ruler_on_rows(Ruler data, const Axis *axis, int rows)
 {
     Ruler best = data;
     ruler_widen(&best, 0.5 / rows);
     ruler_divide(&best, axis, rows / 2.0);
-    double least = INFINITY, step = best.step;
+    double least = (data.high - data.low) / (0.68 * (rows - 1)), step = best.step;
     for (int tries = 0; tries < 3; tries++, step = ruler_round_step(step * 1.5)) {
         for (int apart = 2; apart <= MAX(3, rows / 3); apart++) {
             double unit = step / apart, first = round(data.low / unit);

@@ -82,6 +82,18 @@ static void label_tiles(const Chart *chart, const Ruler *range)
     }
 }
 
+// A texture everywhere would drown the markers, so it is thin but along the borders of regions.
+static bool wants_texture(const Chart *chart, const Ruler *range, int x, int y)
+{
+    if (chart->plot->shading.kind != SHADING_REGIONS)
+        return chart->plot->shading.kind == SHADING_TILES || (x + y) % 2 == 0;
+    double here = sample(chart, range, x + 0.5, y + 0.5);
+    return (x + 2 * y) % 4 == 0 || here != sample(chart, range, x + 1.5, y + 0.5) ||
+           here != sample(chart, range, fmax(0.5, x - 0.5), y + 0.5) ||
+           here != sample(chart, range, x + 0.5, y + 1.5) ||
+           here != sample(chart, range, x + 0.5, fmax(0.5, y - 0.5));
+}
+
 void chart_shade(const Chart *chart)
 {
     const Shading *shading = &chart->plot->shading;
@@ -95,7 +107,7 @@ void chart_shade(const Chart *chart)
                 put_pixels(field, x, y,
                            shade_color(shading->kind, sample(chart, &range, x + 0.5, y + 0.25)),
                            shade_color(shading->kind, sample(chart, &range, x + 0.5, y + 0.75)));
-            else
+            else if (field->shades || wants_texture(chart, &range, x, y))
                 chart_shade_cell(field, shading->kind, x, y,
                                  sample(chart, &range, x + 0.5, y + 0.5));
         }

@@ -68,24 +68,34 @@ static void draw_line(Slide *slide, const Series *series)
     svg_stroke(slide, series);
 }
 
-static void draw_intervals(Slide *slide, const Series *series)
+static bool has_interval(const Series *series, size_t i)
 {
-    bool flat = plot_lies_flat(slide->plot);
-    fputs("<path d='", slide->stream);
-    for (size_t i = 0; i < series->count; i++) {
-        if (!is_drawn(series, i) || !isfinite(series->low[i] + series->high[i]))
-            continue;
-        if (flat)
-            fprintf(slide->stream, "M%.1f %.1fm0-7v14m0-7H%.1fm0-7v14",
+    return series->low && series->high && is_drawn(series, i) &&
+           isfinite(series->low[i] + series->high[i]);
+}
+
+static void draw_whiskers(Slide *slide, const Series *series)
+{
+    for (size_t i = 0; i < series->count; i++)
+        if (has_interval(series, i))
+            fprintf(slide->stream,
+                    "<path d='M%.1f %.1fm0-7v14m0-7H%.1fm0-7v14' stroke='%s' stroke-width='3'/>\n",
                     svg_across(slide, series->low[i]), svg_down(slide, series->y[i]),
-                    svg_across(slide, series->high[i]));
-        else
-            fprintf(slide->stream, "M%.1f %.1fm-4 0h8m-4 0V%.1fm-4 0h8",
-                    svg_across(slide, series->x[i]), svg_down(slide, series->low[i]),
-                    svg_down(slide, series->high[i]));
+                    svg_across(slide, series->high[i]), palette_style(series->style)->rgb);
+}
+
+// Out along the low ends, and back along the high ones.
+static void draw_band(Slide *slide, const Series *series)
+{
+    fputs("<polygon points='", slide->stream);
+    for (size_t step = 0; step < 2 * series->count; step++) {
+        bool back = step >= series->count;
+        size_t i = back ? 2 * series->count - 1 - step : step;
+        if (has_interval(series, i))
+            fprintf(slide->stream, "%.1f,%.1f ", svg_across(slide, series->x[i]),
+                    svg_down(slide, back ? series->high[i] : series->low[i]));
     }
-    fprintf(slide->stream, "' fill='none' stroke='%s' stroke-width='%d' opacity='%g'/>\n",
-            palette_style(series->style)->rgb, flat ? 3 : 2, flat ? 1 : 0.45);
+    fprintf(slide->stream, "' fill='%s' opacity='.15'/>\n", palette_style(series->style)->rgb);
 }
 
 static void draw_bars(Slide *slide, const Series *series)
@@ -153,7 +163,7 @@ void svg_series(Slide *slide)
         else if (series->kind != SERIES_POINTS)
             draw_line(slide, series);
         if (series->low && series->high)
-            draw_intervals(slide, series);
+            (plot_lies_flat(plot) ? draw_whiskers : draw_band)(slide, series);
     }
     if (!plot->crowd)
         draw_scores(slide);

@@ -117,10 +117,11 @@ void svg_pictures(Slide *slide)
             across = trial;
         }
     }
+    double left = field->left + (field->width + GAP - (double)across * (width + GAP)) / 2;
     for (size_t i = 0; i < plot->picture_count; i++) {
         const Picture *picture = &plot->pictures[i];
         size_t shelf = i / across;
-        Box box = {field->left + (double)(i % across) * (width + GAP),
+        Box box = {left + (double)(i % across) * (width + GAP),
                    field->top + (double)shelf * (width * shape + CAPTIONS + GAP), width,
                    width * shape};
         draw_raster(slide, &picture->raster, box, paint_grey, (Ruler){0});
