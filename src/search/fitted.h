@@ -26,6 +26,8 @@ bool whitening_fit(Whitening *whitening, const Matrix *train, Progress *progress
 // Fills in the distance from x to each of these training rows, just as metric_distance gives it.
 void metric_measure(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,
                     size_t count);
+// How many distances take some 20 microseconds: a batch between two looks at whether to stop.
+size_t metric_batch(const Metric *metric);
 // Writes the `rank` coordinates of x - y.
 void metric_whiten(const Metric *metric, const double *x, const double *y, double *whitened);
 // Writes the unit vector that cosine or correlation compares; zeros and false if there is none.

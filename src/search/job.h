@@ -21,13 +21,21 @@ typedef enum {
 typedef struct {
     const Search *search;
     size_t workers;
+    size_t batch;      // see metric_batch
     uint32_t *pending; // queries, in an order that a route may change
     size_t pending_count;
     bool *answered; // by query
     bool stubborn;  // a route goes on even when it does not pay
 } Job;
 
-// Hands the settled neighbors to the sink.
+// Cheap enough to ask for each row. progress_advance also draws the bar, and so is for larger
+// steps.
+static inline bool job_cancelled(const Job *job)
+{
+    return job->search->progress && job->search->progress->cancelled;
+}
+
+// Hands the settled neighbors to the sink. The route advances the progress.
 void job_answer(Job *job, size_t worker, size_t query, const Nearest *nearest);
 
 // These fail only for want of memory. Their own is in `arena`.

@@ -10,7 +10,8 @@
 #define UNUSED __attribute__((unused))
 
 static const double SAFE_SQUARES = 1e-280; // above this, what underflow took from a sum is nothing
-enum { LARGEST_MULTIPLIED_POWER = 16, FETCH_AHEAD = 8, FETCHED_DOUBLES = 64, LINE_DOUBLES = 8 };
+enum { LARGEST_MULTIPLIED_POWER = 16, BATCH_STEPS = 1 << 15 };
+enum { FETCH_AHEAD = 8, FETCHED_DOUBLES = 64, LINE_DOUBLES = 8 };
 
 const Metric *metric_fit(MetricKind kind, double p, const Matrix *train, Progress *progress,
                          Arena *arena, Error *error)
@@ -101,10 +102,13 @@ INLINE double manhattan(const Metric *metric, const double *x, const double *y)
 
 static double chebyshev(const Metric *metric, const double *x, const double *y)
 {
-    double largest = smaller(unequal_categories(metric, x, y), 1);
-    for (size_t i = 0; i < metric->numbers; i++)
-        largest = larger(largest, fabs(x[i] - y[i]));
-    return largest;
+    double even = smaller(unequal_categories(metric, x, y), 1), odd = 0;
+    size_t i = 0;
+    for (; i + 1 < metric->numbers; i += 2) {
+        even = larger(even, fabs(x[i] - y[i]));
+        odd = larger(odd, fabs(x[i + 1] - y[i + 1]));
+    }
+    return larger(larger(even, odd), i < metric->numbers ? fabs(x[i] - y[i]) : 0);
 }
 
 static double minkowski(const Metric *metric, const double *x, const double *y)
@@ -296,6 +300,12 @@ void metric_measure(const Metric *metric, const double *x, const Matrix *train, 
         measure_with(manhattan, metric, x, train, rows, count);
     else
         measure_with(metric_distance, metric, x, train, rows, count);
+}
+
+size_t metric_batch(const Metric *metric)
+{
+    size_t steps = metric->kind == METRIC_MINKOWSKI ? 8 : metric->whitening.rank + 1;
+    return divide_up(BATCH_STEPS, (metric->columns + 8) * steps);
 }
 
 // Each column's difference to the power p; under Chebyshev, the largest ones share everything.

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const Panels *panels;
-    const Search *search;
+    const Job *job;
     Worker *workers;
     size_t part_rows;
 } Packer;
@@ -49,12 +49,13 @@ static void pack_part(void *context, size_t part, size_t worker)
 {
     const Packer *packer = context;
     const Panels *panels = packer->panels;
-    const Matrix *train = packer->search->train;
+    const Matrix *train = packer->job->search->train;
     Worker *own = &packer->workers[worker];
     size_t end = least((part + 1) * packer->part_rows, train->rows);
-    if (!progress_advance(packer->search->progress, 0))
+    if (!progress_advance(packer->job->search->progress, 0))
         return;
-    for (size_t slot = part * packer->part_rows; slot < end; slot++) {
+    for (size_t slot = part * packer->part_rows; slot < end && !job_cancelled(packer->job);
+         slot++) {
         const double *row = matrix_row(train, panels->rows[slot]);
         Point point = space_point(panels->front->space, row, false, own->room);
         own->front_slack = larger(own->front_slack, sieve_encode(panels->front, point, own->words));
@@ -70,7 +71,7 @@ bool panels_pack(Panels *panels, const Job *job, Arena *arena, Error *error)
 {
     Sieve *front = panels->front, *behind = panels->behind;
     const Matrix *train = job->search->train;
-    Packer packer = {panels, job->search, ARENA_TRY(arena, Worker, job->workers, error),
+    Packer packer = {panels, job, ARENA_TRY(arena, Worker, job->workers, error),
                      RUN_ROWS * divide_up(PART_CELLS / RUN_ROWS, train->columns + 8)};
     panels->rows = ARENA_TRY(arena, uint32_t, train->rows, error);
     panels->words =

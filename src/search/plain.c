@@ -5,7 +5,7 @@
 
 #include "knnlab/parallel.h"
 
-enum { STEP_CELLS = 1 << 15, SLICES = 64, FEWEST_NEW_ROWS = 16, THREAD_CELLS = 1 << 14 };
+enum { SLICES = 64, FEWEST_NEW_ROWS = 16 };
 
 typedef struct {
     _Alignas(64) Nearest nearest;
@@ -69,20 +69,18 @@ static void answer(void *context, size_t index, size_t worker)
     }
     nearest_settle(nearest);
     job_answer(plain->job, worker, query, nearest);
+    progress_advance(search->progress, 1);
 }
 
 bool plain_answer(Job *job, Arena *arena, Error *error)
 {
     const Search *search = job->search;
-    size_t rows = search->train->rows, cells = search->train->columns + 8;
-    if (search->metric->kind == METRIC_MAHALANOBIS)
-        cells *= search->metric->whitening.rank + 1;
+    size_t rows = search->train->rows, step = job->batch;
     // Every row may tie, so with very many rows the threads work on one query at a time.
-    bool together = job->pending_count < 2 * job->workers ||
-                    job->pending_count * rows < THREAD_CELLS / cells ||
+    bool together = job->pending_count < 2 * job->workers || job->pending_count * rows < step ||
                     rows * job->workers * 2 * sizeof(Neighbor) > CANDIDATE_BYTES;
-    Plain plain = {job, ARENA_TRY(arena, Worker, job->workers, error), divide_up(STEP_CELLS, cells),
-                   together ? SLICES : 1, false};
+    Plain plain = {job, ARENA_TRY(arena, Worker, job->workers, error), step, together ? SLICES : 1,
+                   false};
     if (!plain.workers)
         return false;
     for (size_t worker = 0; worker < (together ? 1 : job->workers); worker++) {

@@ -17,6 +17,8 @@ enum {
     FEWEST_BLOCK_QUERIES = 16,
     MOST_BLOCK_QUERIES = 256,
     TRIAL_QUERIES = 16,
+    QUERY_CYCLES = 2000,            // for the shortlist
+    THREAD_CYCLES = 150000,         // less work is not worth waking a thread for
     FEWEST_TWO_SIEVE_QUERIES = 200, // fewer do not repay the second encoding
 };
 
@@ -169,7 +171,7 @@ static size_t finish_queries(Scan *scan, size_t worker, size_t count)
 {
     Worker *own = &scan->workers[worker];
     size_t again = 0, answered = 0;
-    for (size_t q = 0; q < count && progress_advance(scan->screen.job->search->progress, 0); q++) {
+    for (size_t q = 0; q < count && !job_cancelled(scan->screen.job); q++) {
         Verdict verdict =
             shortlist_finish(&own->queries[q].list, &scan->screen, worker, &own->nearest);
         answered += verdict == VERDICT_ANSWERED;
@@ -180,6 +182,7 @@ static size_t finish_queries(Scan *scan, size_t worker, size_t count)
         own->queries[again] = moved;
         encode_query(scan, own, again++, moved.list.query);
     }
+    progress_advance(scan->screen.job->search->progress, answered);
     scan->answered += answered;
     scan->given_up += count - answered - again;
     scan->rescored += own->rescored;
@@ -196,7 +199,7 @@ static void answer_block(void *context, size_t block, size_t worker)
     Worker *own = &scan->workers[worker];
     const uint32_t *numbers = job->pending + block * scan->block_queries;
     size_t count = least(scan->block_queries, job->pending_count - block * scan->block_queries);
-    for (size_t q = 0; q < count && progress_advance(job->search->progress, 0); q++)
+    for (size_t q = 0; q < count && !job_cancelled(job); q++)
         shortlist_start(&own->queries[q].list, &scan->screen, numbers[q],
                         encode_query(scan, own, q, numbers[q]));
     while (count > 0 && scan_rows(scan, own, count))
@@ -210,7 +213,10 @@ static size_t choose_block(const Job *job, const Sieve *sieve)
     while (largest > 1 && shortlist_budget(job, largest) < 4 * job->search->k)
         largest /= 2;
     size_t rounds = most(divide_up(job->pending_count, largest * job->workers), 4);
-    size_t even = most(divide_up(job->pending_count, rounds * job->workers), FEWEST_BLOCK_QUERIES);
+    double cycles = QUERY_CYCLES + scan_cycles(sieve->space, job->search->train->rows);
+    size_t fewest = most(FEWEST_BLOCK_QUERIES, (size_t)(THREAD_CYCLES / cycles));
+    size_t even = least(most(divide_up(job->pending_count, rounds * job->workers), fewest),
+                        job->pending_count);
     size_t tile = sieve->kernels->tile_queries;
     return least(divide_up(even, tile) * tile, largest);
 }

@@ -19,13 +19,14 @@ void job_answer(Job *job, size_t worker, size_t query, const Nearest *nearest)
     const Search *search = job->search;
     search->sink(search->context, worker, query, nearest->items, nearest->count);
     job->answered[query] = true;
-    progress_advance(search->progress, 1);
 }
 
 static bool start(Plan *plan, const Search *search, const Kernels *kernels, Error *error)
 {
     size_t count = search->queries->rows;
-    *plan = (Plan){.job = {search, parallel_workers(), .pending_count = count}, .kernels = kernels};
+    *plan = (Plan){
+        .job = {search, parallel_workers(), metric_batch(search->metric), .pending_count = count},
+        .kernels = kernels};
     Job *job = &plan->job;
     job->pending = ARENA_TRY(&plan->arena, uint32_t, count, error);
     job->answered = ARENA_TRY(&plan->arena, bool, count, error);
@@ -51,7 +52,7 @@ static bool survey(Plan *plan, Error *error)
         return true;
     if (!space_fit(&plan->space, search->metric, search->train, &plan->arena, error))
         return false;
-    if (search->train->rows * plan->job.pending_count >= PROBED_PAIRS)
+    if (search->train->rows * plan->job.pending_count >= PROBED_PAIRS && plan->job.batch > 1)
         space_probe(&plan->space, search->train);
     return true;
 }

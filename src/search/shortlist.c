@@ -111,8 +111,13 @@ static void measure(const Shortlist *list, const Screen *screen, int32_t low, in
         chosen[count].row = row;
         count += (hits->scores[i] > low) & (hits->scores[i] <= high) & (row != unseen);
     }
-    metric_measure(search->metric, matrix_row(search->queries, list->query), search->train, chosen,
-                   count);
+    const double *query = matrix_row(search->queries, list->query);
+    for (size_t done = 0; done < count; done += screen->job->batch) {
+        if (job_cancelled(screen->job))
+            return;
+        metric_measure(search->metric, query, search->train, chosen + done,
+                       least(screen->job->batch, count - done));
+    }
     for (size_t i = 0; i < count; i++)
         nearest_offer(nearest, chosen[i]);
 }
@@ -132,6 +137,8 @@ Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, N
         measure(list, screen, cut, sieve_limit(screen->sieve, list->slack, nearest->reach),
                 nearest);
     }
+    if (job_cancelled(screen->job))
+        return VERDICT_GIVEN_UP;
     nearest_settle(nearest);
 
     int32_t needed = sieve_limit(screen->sieve, list->slack, nearest->reach);

@@ -9,7 +9,7 @@
 
 #include <float.h>
 
-enum { FEWEST_SAMPLED = 128, MOST_SAMPLED = 1024, MOST_WHITENED_CELLS = 1 << 26 };
+enum { FEWEST_SAMPLED = 128, MOST_SAMPLED = 1024, SAMPLED_BATCHES = 32 };
 
 enum { PROBES = 7, PROBED_ROWS = 256 };
 
@@ -73,9 +73,7 @@ double space_reach(const Space *space, double distance)
 static void take_sample(Space *space, const Matrix *train, double *last, double *room)
 {
     size_t count = least(most(train->rows / 16, FEWEST_SAMPLED), MOST_SAMPLED);
-    if (space->leverage)
-        count = least(count, MOST_WHITENED_CELLS / most(train->columns * train->columns, 1));
-    count = least(count, train->rows);
+    count = least(least(count, train->rows), SAMPLED_BATCHES * metric_batch(space->metric));
     double *low = space->low, *high = space->high;
     space->whole = true;
     for (size_t taken = 0; taken < count; taken++) {

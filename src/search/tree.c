@@ -199,9 +199,11 @@ static void answer_trial(void *context, size_t trial, size_t worker)
 {
     Index *index = context;
     const Job *job = index->screen.job;
-    size_t place = trial * job->pending_count / least(TRIAL_QUERIES, job->pending_count);
-    if (progress_advance(job->search->progress, 0))
-        index->visits += answer(index, job->pending[place], worker);
+    size_t query =
+        job->pending[trial * job->pending_count / least(TRIAL_QUERIES, job->pending_count)];
+    if (!job_cancelled(job))
+        index->visits += answer(index, query, worker);
+    progress_advance(job->search->progress, job->answered[query]);
 }
 
 static void answer_block(void *context, size_t block, size_t worker)
@@ -209,15 +211,23 @@ static void answer_block(void *context, size_t block, size_t worker)
     Index *index = context;
     const Job *job = index->screen.job;
     size_t first = block * BLOCK_QUERIES, end = least(first + BLOCK_QUERIES, job->pending_count);
-    for (size_t i = first; i < end && progress_advance(job->search->progress, 0); i++)
-        if (!job->answered[job->pending[i]])
-            answer(index, job->pending[i], worker);
+    size_t answered = 0;
+    for (size_t i = first; i < end && !job_cancelled(job); i++) {
+        size_t query = job->pending[i];
+        if (job->answered[query])
+            continue;
+        answer(index, query, worker);
+        answered += job->answered[query];
+    }
+    progress_advance(job->search->progress, answered);
 }
 
 static bool answer_all(Index *index, Arena *arena, Error *error)
 {
     Job *job = index->screen.job;
     parallel_for(least(TRIAL_QUERIES, job->pending_count), answer_trial, index);
+    if (job_cancelled(job))
+        return true;
     if (!job->stubborn && (double)index->visits > TRIAL_QUERIES * index->affordable_visits)
         return true;
     if (!order_queries(index, arena, error))

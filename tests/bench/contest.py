@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from harness import FASHION, RUNS, Bench, Row
+from harness import FASHION, Bench, Row
 from peers import PEERS, Task, reference, time_peer
 from problems import files
 
@@ -34,9 +34,10 @@ def can_run(bench: Bench, task: Task) -> bool:
 def contest(bench: Bench, task: Task, entrants: list[tuple[str, str]]) -> Row:
     """An entrant is a peer and its algorithm; a peer that is entered twice keeps its best time."""
     check = f'predict from "{files(bench, task.problem)[1]}" ties first tiebreak label'
-    _, *runs, predicted = bench.knnlab(load_command(bench, task), *["eval"] * RUNS, check)
-    ours = np.array([int(label[1:]) for label in predicted["predictions"]])
-    row = Row(str(task), min(run["seconds"] for run in runs), note=runs[0]["search"])
+    with bench.session() as session:
+        session.run(load_command(bench, task))
+        row = Row(str(task), session.time("eval"), note=session.run("eval")["search"])
+        ours = np.array([int(label[1:]) for label in session.run(check)["predictions"]])
     tied = True
     if bench.has("scipy"):
         expected, tied = reference(task, CHECKED_QUERIES)
@@ -65,7 +66,7 @@ def entrants_for(task: Task) -> list[tuple[str, str]]:
         entrants += [("intelex", "brute"), ("faiss", "")]
     if problem.columns <= 8 or problem.kind == "clustered" and problem.columns <= 20:
         entrants += [("cKDTree", "")] + [("intelex", "kd_tree")] * (task.metric == "euclidean")
-    cells = pairs * problem.columns
-    if problem.columns <= 3 or cells < (2e11 if task.metric == "euclidean" else 2e9) and pairs < 2e9:
+    affordable = pairs * problem.columns < (2e11 if task.metric == "euclidean" else 2e9)
+    if problem.columns <= 3 or affordable and pairs < 2e9:
         entrants.append(("scikit-learn", "auto" if problem.columns <= 5 else "brute"))
     return entrants

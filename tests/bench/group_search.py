@@ -2,7 +2,7 @@
 from typing import Iterator
 
 from contest import can_run, contest, entrants_for, load_command
-from harness import RUNS, Bench, Row
+from harness import Bench, Row
 from peers import Task
 from problems import Problem
 
@@ -11,9 +11,11 @@ PROBLEMS = [Problem("Fashion-MNIST", 60_000, 784, 2_000), Problem("normal", 50_0
 
 
 def sweep_row(bench: Bench, task: Task, case: str) -> Row:
-    _, *runs = bench.knnlab(load_command(bench, task), *["eval k 50", "sweep k 1..50"] * RUNS)
-    one, all_fifty = (min(run["seconds"] for run in runs[start::2]) for start in (0, 1))
-    same = runs[0]["errors"] == runs[1]["points"][-1]["errors"]
+    with bench.session() as session:
+        session.run(load_command(bench, task))
+        one, all_fifty = session.time("eval k 50"), session.time("sweep k 1..50")
+        errors = session.run("eval k 50")["errors"]
+        same = errors == session.run("sweep k 1..50")["points"][-1]["errors"]
     return Row(case, all_fifty, limit=1.5 * one, note=f"{all_fifty / one:.2f} times `eval k 50`",
                wrong="" if same else "the sweep and eval differ at k 50")
 

@@ -5,14 +5,16 @@ import os
 import re
 import subprocess
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Callable, TypeVar
+from typing import IO, Any, Callable, Iterator, TypeVar
 
 CORES = len(os.sched_getaffinity(0))
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 RUNS = 5
 PATIENCE = 1.0  # seconds after which no further run is started
+QUICK = 0.005  # seconds
 
 Answer = TypeVar("Answer")
 
@@ -36,6 +38,34 @@ def best_of(work: Callable[[], Answer], runs: int = RUNS) -> tuple[float, Answer
         times.append(time.perf_counter() - start)
         if len(times) == runs or sum(times) > PATIENCE:
             return min(times), answer
+
+
+@dataclass
+class Session:
+    """A running knnlab, so that a command can be timed apart from the load before it."""
+    commands: IO[str]
+    results: IO[str]
+
+    def send(self, command: str, times: int = 1) -> str:
+        """Returns the last line of JSON, once the command has run so many times."""
+        self.commands.write(f"{command}\n" * times)
+        self.commands.flush()
+        lines = [self.results.readline() for _ in range(times)]
+        if not lines[-1]:
+            raise RuntimeError(f"{command}: {''.join(lines)}")
+        return lines[-1]
+
+    def run(self, command: str) -> dict[str, Any]:
+        result: dict[str, Any] = json.loads(self.send(command))
+        if "error" in result:
+            raise RuntimeError(f"{command}: {result['error']}")
+        return result
+
+    def time(self, command: str) -> float:
+        """A quick command runs many times in a row, lest the pipe be what is timed."""
+        seconds, _ = best_of(lambda: self.send(command))
+        times = int(QUICK / seconds)
+        return best_of(lambda: self.send(command, times))[0] / times if times > 1 else seconds
 
 
 @dataclass
@@ -73,6 +103,13 @@ class Bench:
         if done.returncode:
             raise RuntimeError(f"{'; '.join(commands)}: {done.stdout[-500:]}{done.stderr}")
         return [json.loads(line) for line in done.stdout.splitlines()]
+
+    @contextmanager
+    def session(self) -> Iterator[Session]:
+        with subprocess.Popen([self.binary, "--json"], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE, text=True) as process:
+            assert process.stdin and process.stdout
+            yield Session(process.stdin, process.stdout)
 
     def launch(self, commands: str, runs: int = RUNS) -> float:
         """The seconds from starting the program to its end, with its ordinary output."""

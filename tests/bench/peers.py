@@ -46,7 +46,8 @@ def scaled(task: Task, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def vote(labels: np.ndarray) -> np.ndarray:
     classes = labels.max() + 1
     cells = labels + classes * np.arange(len(labels))[:, None]
-    return np.bincount(cells.ravel(), minlength=classes * len(labels)).reshape(-1, classes).argmax(1)
+    counts = np.bincount(cells.ravel(), minlength=classes * len(labels))
+    return counts.reshape(-1, classes).argmax(axis=1)
 
 
 def metric_options(task: Task, train: np.ndarray) -> dict[str, Any]:
@@ -107,7 +108,7 @@ PEERS = {"scikit-learn": Peer("sklearn", np.float64, scikit_learn),
 
 
 def time_peer(name: str, task: Task, algorithm: str) -> tuple[float, np.ndarray]:
-    """Seconds to scale, fit and predict, from arrays of the peer's own type; and the predictions."""
+    """Seconds to scale, fit and predict, from arrays of the peer's type; and the predictions."""
     peer = PEERS[name]
     values, labels = encoded(task, peer.dtype), arrays(task.problem)[1][:task.problem.rows]
 

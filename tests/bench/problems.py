@@ -1,4 +1,5 @@
 """The seeded data that the search is timed on."""
+import csv
 import gzip
 from dataclasses import dataclass
 from functools import lru_cache
@@ -37,7 +38,7 @@ def fashion(count: int) -> tuple[np.ndarray, np.ndarray]:
 
 def bundled(name: str) -> tuple[np.ndarray, np.ndarray]:
     """A dataset whose label is its last column or is called class; text becomes codes."""
-    header, *lines = [line.split(",") for line in (DATASETS / f"{name}.csv").read_text().splitlines()]
+    header, *lines = csv.reader((DATASETS / f"{name}.csv").read_text().splitlines())
     columns = [np.array(column) for column in zip(*lines)]
     labels = columns.pop(header.index("class") if "class" in header else -1)
     values = [column.astype(float) if column[0][:1].isdigit()

@@ -1,0 +1,175 @@
+// What search.h promises. tests/search/equality.c holds the routes to one another.
+#include "unit.h"
+
+#include "../../src/search/kernels.h"
+#include "knnlab/parallel.h"
+#include "knnlab/random.h"
+#include "knnlab/search.h"
+
+enum { KEPT = 8 };
+
+typedef struct {
+    Neighbor first[KEPT]; // of query 0
+    size_t count;
+    atomic_size_t calls, total;
+    Progress progress;
+    size_t cancel_after; // calls
+    const char *path;
+    Error error;
+} Seen;
+
+static void look(void *context, size_t worker, size_t query, const Neighbor *neighbors,
+                 size_t count)
+{
+    (void)worker;
+    Seen *seen = context;
+    for (size_t i = 0; query == 0 && i < count && i < KEPT; i++)
+        seen->first[i] = neighbors[i];
+    if (query == 0)
+        seen->count = count;
+    seen->total += count;
+    if (++seen->calls == seen->cancel_after)
+        seen->progress.cancelled = true;
+}
+
+static bool run(Search search, MetricKind kind, Seen *seen)
+{
+    Arena arena = {0};
+    search.metric = metric_fit(kind, 3, search.train, NULL, &arena, &seen->error);
+    search.sink = look;
+    search.context = seen;
+    search.progress = &seen->progress;
+    progress_plan(search.progress, "searching", search.queries->rows);
+    bool done = search_run(&search, &seen->path, &seen->error);
+    arena_free(&arena);
+    return done;
+}
+
+// The rows found on a line, as digits.
+static void expect_on_line(Search search, double query, const char *rows)
+{
+    static const double LINE[] = {0.3, 0.9, 0.1, 0.2, 0.2};
+    search.train = &(Matrix){LINE, COUNT_OF(LINE), 1, 1, NULL, 0};
+    search.queries = &(Matrix){&query, 1, 1, 1, NULL, 0};
+    Seen seen = {0};
+    assert_true(run(search, METRIC_EUCLIDEAN, &seen));
+    char found[KEPT + 1] = "";
+    for (size_t i = 0; i < seen.count && i < KEPT; i++)
+        found[i] = (char)('0' + seen.first[i].row);
+    assert_string_equal(found, rows);
+    assert_int_equal(seen.calls, 1);
+}
+
+TEST(every_row_that_ties_on_paper_is_a_neighbor)
+{
+    expect_on_line((Search){.k = 1}, 0.2, "34");
+    expect_on_line((Search){.k = 3}, 0.2, "3402"); // as doubles, 0.3 - 0.2 < 0.2 - 0.1
+    expect_on_line((Search){.k = 5}, 0.2, "34021");
+}
+
+TEST(a_radius_includes_its_rim_and_may_be_empty)
+{
+    expect_on_line((Search){.radius = 0.7}, 0.2, "34021");
+    expect_on_line((Search){.radius = 0}, 0.2, "34");
+    expect_on_line((Search){.radius = 0.1}, 0.6, "");
+}
+
+TEST(leaving_a_row_out_keeps_its_duplicate)
+{
+    expect_on_line((Search){.k = 1, .left_out = (uint32_t[]){3}}, 0.2, "4");
+}
+
+typedef struct {
+    MetricKind kind;
+    size_t rows, columns, categories, queries;
+    const char *path;
+} Shape;
+
+static const Shape SHAPES[] = {
+    {METRIC_EUCLIDEAN, 3000, 2, 0, 6000, "k-d tree"},
+    {METRIC_EUCLIDEAN, 500, 12, 0, 150, "16-bit scan"},
+    {METRIC_MANHATTAN, 500, 30, 0, 300, "8-bit scan"},
+    {METRIC_HAMMING, 500, 30, 30, 300, "category scan"},
+    {METRIC_CANBERRA, 500, 30, 0, 300, "float scan"},
+    {METRIC_EUCLIDEAN, 20, 30, 0, 300, "plain"},
+    {METRIC_EUCLIDEAN, 5000, 30, 0, 1, "plain"},
+};
+
+static bool run_shape(const Shape *shape, Seen *seen)
+{
+    Arena arena = {0};
+    Random random = random_start(1, 0);
+    size_t columns = shape->columns, cells = (shape->rows + shape->queries) * columns;
+    double *values = ARENA_NEW(&arena, double, cells);
+    for (size_t i = 0; i < cells; i++)
+        values[i] = shape->categories ? (double)random_below(&random, 4) : random_uniform(&random);
+    Matrix train = {values, shape->rows, columns, columns, NULL, shape->categories},
+           queries = train;
+    queries.values += shape->rows * columns;
+    queries.rows = shape->queries;
+    bool done = run((Search){&train, &queries, .k = 3}, shape->kind, seen);
+    arena_free(&arena);
+    return done;
+}
+
+TEST(each_shape_takes_its_route_and_counts_its_queries)
+{
+    for (const Shape *shape = SHAPES; shape < SHAPES + COUNT_OF(SHAPES); shape++) {
+        Seen seen = {0};
+        assert_true(run_shape(shape, &seen));
+        assert_string_equal(seen.path, shape->path);
+        assert_int_equal(seen.calls, shape->queries);
+        assert_int_equal(seen.progress.done, shape->queries);
+    }
+}
+
+TEST(every_route_stops_when_cancelled)
+{
+    for (const Shape *shape = SHAPES; shape < SHAPES + COUNT_OF(SHAPES); shape++) {
+        Seen midway = {.cancel_after = 1}, at_once = {.progress.cancelled = true};
+        assert_false(run_shape(shape, &midway));
+        assert_true(midway.error.cancelled);
+        assert_in_range(midway.calls, 1, parallel_workers());
+        assert_false(run_shape(shape, &at_once));
+        assert_int_equal(at_once.calls, 0);
+    }
+}
+
+// More than the shortlists of a block may hold.
+TEST(a_crowd_of_ties_arrives_whole)
+{
+    enum { ROWS = 200000, QUERIES = 6 };
+    const double values[] = {1, 2};
+    Matrix train = {values, ROWS, 2, 0, NULL, 0}, queries = {values, QUERIES, 2, 0, NULL, 0};
+    Seen seen = {0};
+    assert_true(run((Search){&train, &queries, .k = 1}, METRIC_MANHATTAN, &seen));
+    assert_int_equal(seen.total, ROWS * QUERIES);
+    assert_int_equal(seen.first[KEPT - 1].row, KEPT - 1);
+}
+
+TEST(the_environment_chooses_among_the_instruction_sets_at_hand)
+{
+    const Kernels *sets[MAX_KERNEL_SETS];
+    size_t count = kernels_available(sets);
+    for (size_t i = 0; i < count; i++) {
+        setenv("KNNLAB_SIMD", sets[i]->name, 1);
+        assert_ptr_equal(kernels_choose(), sets[i]);
+    }
+    setenv("KNNLAB_SIMD", "mmx", 1);
+    assert_ptr_equal(kernels_choose(), sets[0]);
+    unsetenv("KNNLAB_SIMD");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_row_that_ties_on_paper_is_a_neighbor),
+        cmocka_unit_test(a_radius_includes_its_rim_and_may_be_empty),
+        cmocka_unit_test(leaving_a_row_out_keeps_its_duplicate),
+        cmocka_unit_test(each_shape_takes_its_route_and_counts_its_queries),
+        cmocka_unit_test(every_route_stops_when_cancelled),
+        cmocka_unit_test(a_crowd_of_ties_arrives_whole),
+        cmocka_unit_test(the_environment_chooses_among_the_instruction_sets_at_hand),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
