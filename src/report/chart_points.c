@@ -145,7 +145,7 @@ void chart_points(Chart *chart)
     for (size_t i = 0; i < plot->mark_count; i++)
         if (locate(&board, plot->marks[i].x, plot->marks[i].y, &x, &y))
             draw_mark(&board, &plot->marks[i], x, y);
-    for (size_t i = 0; i < plot->mark_count; i++)
+    for (size_t i = plot->mark_count; i-- > 0;) // the last mark lies on top, and so goes first
         if (locate(&board, plot->marks[i].x, plot->marks[i].y, &x, &y))
             draw_brackets(&board, &plot->marks[i], x, y);
 }

@@ -25,6 +25,8 @@ struct Terminal {
     struct sigaction actions_before[COUNT_OF(SIGNALS)];
     int signals[2]; // a pipe of their numbers
     bool hung_up;
+    Input mouse[8];
+    size_t stacked;
 };
 
 static volatile sig_atomic_t signal_pipe;
@@ -118,7 +120,9 @@ Terminal *terminal_open(Screen *screen, Arena *arena, Error *error)
     typeahead(-1); // a repaint is never left half done
     set_escdelay(ESCAPE_DELAY);
     mouseinterval(0);
-    mousemask(ALL_MOUSE_EVENTS | REPORT_MOUSE_POSITION, NULL);
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON3_PRESSED | BUTTON3_RELEASED |
+                  BUTTON4_PRESSED | BUTTON5_PRESSED | REPORT_MOUSE_POSITION,
+              NULL);
     screen->color = screen->color && has_colors() && start_color() == OK;
     screen->color = screen->color && use_default_colors() == OK;
     screen->few_colors = COLORS != 256; // more than that are direct colours, not xterm's
@@ -165,18 +169,24 @@ static int obey(Terminal *terminal, int number)
     return INPUT_REPAINT;
 }
 
-static Input read_mouse(void)
+static int mouse_code(mmask_t state)
+{
+    return state & BUTTON1_PRESSED         ? INPUT_CLICK
+           : state & BUTTON3_PRESSED       ? INPUT_RIGHT_CLICK
+           : state & BUTTON4_PRESSED       ? INPUT_WHEEL_UP
+           : state & BUTTON5_PRESSED       ? INPUT_WHEEL_DOWN
+           : state & REPORT_MOUSE_POSITION ? INPUT_DRAG
+                                           : INPUT_REPAINT;
+}
+
+// Events that arrive together, as the press and release of a tap do, are announced by one key and
+// handed out newest first.
+static void stack_mouse_events(Terminal *terminal)
 {
     MEVENT event;
-    if (getmouse(&event) != OK)
-        return (Input){.code = INPUT_REPAINT};
-    int code = event.bstate & BUTTON1_PRESSED         ? INPUT_CLICK
-               : event.bstate & BUTTON3_PRESSED       ? INPUT_RIGHT_CLICK
-               : event.bstate & BUTTON4_PRESSED       ? INPUT_WHEEL_UP
-               : event.bstate & BUTTON5_PRESSED       ? INPUT_WHEEL_DOWN
-               : event.bstate & REPORT_MOUSE_POSITION ? INPUT_DRAG
-                                                      : INPUT_REPAINT;
-    return (Input){code, event.x, .y = event.y};
+    while (terminal->stacked < COUNT_OF(terminal->mouse) && getmouse(&event) == OK)
+        terminal->mouse[terminal->stacked++] =
+            (Input){mouse_code(event.bstate), event.x, .y = event.y};
 }
 
 Input terminal_read(Terminal *terminal)
@@ -192,9 +202,11 @@ Input terminal_read(Terminal *terminal)
         return (Input){.code = obey(terminal, number)};
     if (terminal->hung_up)
         return (Input){.code = INPUT_HANGUP};
+    if (terminal->stacked)
+        return terminal->mouse[--terminal->stacked];
     int key = getch();
     if (key == KEY_MOUSE)
-        return read_mouse();
+        stack_mouse_events(terminal);
     if (key == REDRAW_KEY)
         return (Input){.code = obey(terminal, SIGWINCH)};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++)
