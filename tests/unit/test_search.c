@@ -86,7 +86,7 @@ typedef struct {
 } Shape;
 
 static const Shape SHAPES[] = {
-    {METRIC_EUCLIDEAN, 3000, 2, 0, 6000, "k-d tree"},
+    {METRIC_EUCLIDEAN, 20000, 2, 0, 3000, "k-d tree"},
     {METRIC_EUCLIDEAN, 500, 12, 0, 150, "16-bit scan"},
     {METRIC_MANHATTAN, 500, 30, 0, 300, "8-bit scan"},
     {METRIC_HAMMING, 500, 30, 30, 300, "category scan"},
