@@ -4,7 +4,14 @@
 #include <math.h>
 #include <sys/param.h>
 
-enum { LEAST_HEIGHT = 12, AXIS_LINES = 2, WIDEST_TILE = 16, TALLEST_TILE = 5, FAR = 20000 };
+enum {
+    LEAST_HEIGHT = 12,
+    ROOMY = 30,
+    AXIS_LINES = 2,
+    WIDEST_TILE = 16,
+    TALLEST_TILE = 11,
+    FAR = 20000
+};
 
 double chart_across(const Chart *chart, double x)
 {
@@ -33,9 +40,9 @@ static int rows_for_names(const Plot *plot, int room)
 {
     int names = (int)plot->y.names.count;
     if (plot->shading.kind != SHADING_TILES)
-        return names;
+        return names * (room >= ROOMY && room >= 3 * names ? 3 : 1);
     int each = MIN(TALLEST_TILE, room / names);
-    return names * MAX(1, each - (each == 4)); // odd if it can be, for a middle line
+    return names * MAX(1, each - (each > 2 && each % 2 == 0)); // odd, for a middle line
 }
 
 int chart_height(const Plot *plot, int width, int room)
@@ -120,7 +127,8 @@ static PlotArea lay_out(Chart *chart, const Canvas *canvas)
         area.columns = MAX(1, canvas->width - area.left);
         int names = (int)plot->x.names.count;
         if (plot->shading.kind == SHADING_TILES && names && names <= area.columns)
-            area.columns = names * MIN(WIDEST_TILE, area.columns / names);
+            area.columns =
+                names * MIN(MAX(WIDEST_TILE, 3 * area.rows / names), area.columns / names);
         choose_rulers(chart, area.columns, area.rows);
     }
     area.x = chart->x;

@@ -182,11 +182,21 @@ void curve_pin(Workbench *bench, Input input);
 void curve_unpin_all(Workbench *bench);
 Plot curve_dress(Workbench *bench, const Plot *plot);
 
-// workbench_frame.c and workbench_views.c
+// workbench_sheet.c
+size_t sheet_lines(const Workbench *bench, const Result *result, const Canvas *canvas);
+void sheet_draw(const Workbench *bench, const Result *result, const Canvas *canvas, long y);
+void sheet_draw_scrolled(Workbench *bench, const Result *result, const Canvas *canvas);
+// Keeps the view's scrolling within so many lines, and returns how many are out of sight above.
+long sheet_settle_scroll(Workbench *bench, size_t lines, int height);
+Canvas sheet_title(const Canvas *canvas, const char *title); // returns the rest of the canvas
+
+// workbench_frame.c
 bool frame_fits(const Workbench *bench);
 void frame_paint(Workbench *bench);
 Screen frame_view_screen(const Workbench *bench);
-// Returns what the status line says when it has nothing else to say.
+
+// workbench_views.c and workbench_plots.c. Both return a caption for the status line.
+const char *plots_draw_view(Workbench *bench, const Canvas *whole);
 const char *views_draw(Workbench *bench, const Canvas *canvas);
 const char *views_chosen_dataset(Workbench *bench); // the command that loads it
 
