@@ -19,6 +19,7 @@ typedef struct {
     // Columns as typed. A column that will not be used is no reason to refuse the file.
     Strings categorical, features, ignore;
     const char *target;
+    bool has_task; // so no note need say how to choose it
 } LoadOptions;
 
 // What a reader needs around it, and where it says what it decided.

@@ -57,7 +57,7 @@ bool draft_fits(size_t rows, size_t columns, Error *error)
     return true;
 }
 
-const char *draft_keep(Table *draft, Span text, Error *error)
+char *draft_keep(Table *draft, Span text, Error *error)
 {
     Owner *owner = (Owner *)draft;
     size_t size = span_length(text) + 1;

@@ -25,7 +25,7 @@ bool draft_set_rows(Table *draft, size_t rows, Error *error);
 // A number that no row of this table or of those it was edited from has had.
 uint32_t draft_new_row_number(Table *draft);
 // A copy that lives as long as the table, or NULL.
-const char *draft_keep(Table *draft, Span text, Error *error);
+char *draft_keep(Table *draft, Span text, Error *error);
 // Appends a level, which must already be kept by the draft or be a literal.
 bool draft_add_level(Table *draft, size_t column, const char *level, Error *error);
 void draft_clear_levels(Table *draft, size_t column);

@@ -83,6 +83,26 @@ bool label_tidy(Span *text, Buffer *scratch, Error *error)
     return true;
 }
 
+Span label_fold(const char *text, Arena *arena)
+{
+    enum { LONGEST_FOLDED = 1000 };
+    utf8proc_uint8_t *folded = NULL;
+    if (strlen(text) <= LONGEST_FOLDED)
+        folded = utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text);
+    Span key = span_of(folded ? arena_copy(arena, (char *)folded, strlen((char *)folded)) : text);
+    free(folded);
+    key.end -= span_length(key) > 1 && key.end[-1] == '.';
+    return key;
+}
+
+const char *label_repair(const char *text, Arena *arena)
+{
+    char *copy = arena_copy(arena, text, strlen(text));
+    for (Span rest = span_of(copy); (rest.start = label_first_invalid(rest)) < rest.end;)
+        copy[rest.start - copy] = '?';
+    return copy;
+}
+
 // Letter case counts: Na is sodium and Nan is a name.
 bool label_is_missing(Span text)
 {

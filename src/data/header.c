@@ -1,0 +1,259 @@
+// Tells titles, column names and data apart. Where some columns hold numbers, the data begins at
+// the first row that has numbers there, and the names are the fullest row above it. Where all is
+// text, the first row holds names if its words do not come again further down.
+#include "heading.h"
+#include "numeral.h"
+#include "sample.h"
+#include "words.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+typedef struct {
+    const Sample *sample;
+    const Table *model;
+    size_t width;
+    bool *numeric; // per column
+    bool any_numeric;
+} Evidence;
+
+static void find_numeric_columns(Evidence *evidence)
+{
+    const Sample *sample = evidence->sample;
+    for (size_t column = 0; column < evidence->width; column++) {
+        size_t counts[CELL_WORD + 1] = {0};
+        for (size_t i = sample->count; i-- > 0;) {
+            if (i < sample->count / 2 && counts[CELL_NUMBER] + counts[CELL_WORD])
+                break;
+            counts[sample_type(&sample->rows[i], column)]++;
+        }
+        evidence->numeric[column] = counts[CELL_NUMBER] && counts[CELL_NUMBER] >= counts[CELL_WORD];
+        evidence->any_numeric |= evidence->numeric[column];
+    }
+}
+
+static size_t in_numeric_columns(const Evidence *evidence, const SampleRow *row, CellType type)
+{
+    size_t count = 0;
+    for (size_t column = 0; column < MIN(evidence->width, row->record.count); column++)
+        count += evidence->numeric[column] && row->types[column] == type;
+    return count;
+}
+
+static bool is_sparse(const Evidence *evidence, const SampleRow *row)
+{
+    size_t filled = row->numbers + row->words;
+    return filled <= 2 && 2 * filled <= evidence->width;
+}
+
+// Its length does not matter: a damaged first row must be refused, not skipped as a title.
+static bool looks_like_data(const Evidence *evidence, const SampleRow *row)
+{
+    size_t numbers = in_numeric_columns(evidence, row, CELL_NUMBER);
+    if (!row->words)
+        return row->numbers > 0;
+    bool whole = row->record.count >= evidence->width;
+    return numbers > in_numeric_columns(evidence, row, CELL_WORD) &&
+           !(is_sparse(evidence, row) && row->record.filled <= 2 && row->types[0] == CELL_WORD &&
+             (!whole || evidence->width > 2));
+}
+
+static size_t times_below(const Evidence *evidence, const SampleRow *row, size_t column)
+{
+    const SampleRow *end = evidence->sample->rows + evidence->sample->count;
+    size_t times = 0;
+    for (const SampleRow *below = row + 1; below < end; below++)
+        times += span_equal(sample_text(below, column), sample_text(row, column)) &&
+                 !span_equal(below->record.text, row->record.text);
+    return times;
+}
+
+// Of the row's words that stand over text, how many are values of that column.
+static size_t recurring_words(const Evidence *evidence, const SampleRow *row)
+{
+    size_t count = 0;
+    for (size_t column = 0; column < evidence->width; column++)
+        count += !evidence->numeric[column] && sample_type(row, column) == CELL_WORD &&
+                 times_below(evidence, row, column);
+    return count;
+}
+
+static size_t distinct_cells(const SampleRow *row)
+{
+    Words words = {0};
+    Error ignored; // too small a count only weakens the row's claim
+    for (size_t column = 0; column < row->record.count; column++)
+        if (span_length(row->fields[column].text))
+            words_add(&words, 0, row->fields[column].text, &ignored);
+    size_t count = words.count;
+    words_free(&words);
+    return count;
+}
+
+static bool names_the_model(const Evidence *evidence, const SampleRow *row)
+{
+    enum { ENOUGH = 16 };
+    const Table *model = evidence->model;
+    size_t known = 0, tried = MIN(row->record.filled, ENOUGH);
+    for (size_t column = 0; model && column < tried; column++) {
+        size_t other = 0;
+        while (other < model->column_count &&
+               !span_is(row->fields[column].text, model->columns[other].name))
+            other++;
+        known += other < model->column_count;
+    }
+    return known && (row->numbers ? known + 1 >= tried && known >= row->numbers / 2 + 1 &&
+                                        (known == tried || row->types[0] == CELL_MISSING)
+                                  : 2 * known >= tried);
+}
+
+// The step by which the row's numbers rise, or 0; `first` is the first of them.
+static double even_step(const SampleRow *row, double *first)
+{
+    double step = 0;
+    for (size_t column = 0, seen = 0; column < row->record.count; column++) {
+        Numeral numeral;
+        if (row->types[column] != CELL_NUMBER)
+            continue;
+        if (!numeral_read(row->fields[column].text, '.', &numeral) ||
+            span_has(row->fields[column].text, '.'))
+            return 0;
+        if (seen == 0)
+            *first = numeral.value;
+        else if (seen == 1)
+            step = numeral.value - *first;
+        else if (numeral.value != *first + step * (double)seen)
+            return 0;
+        seen++;
+    }
+    return fmax(step, 0);
+}
+
+static bool has_fractions(const SampleRow *row)
+{
+    for (size_t column = 0; column < row->record.count; column++)
+        if (row->types[column] == CELL_NUMBER &&
+            (span_has(row->fields[column].text, '.') || span_has(row->fields[column].text, ',')))
+            return true;
+    return false;
+}
+
+// Names may be numbers: years, wavelengths, or the 0, 1, 2 that pandas writes.
+static bool is_numbered_header(const Evidence *evidence, const SampleRow *row)
+{
+    size_t below = evidence->sample->count - (size_t)(row - evidence->sample->rows) - 1;
+    if (!below || recurring_words(evidence, row) || distinct_cells(row) < row->numbers + row->words)
+        return false;
+    for (size_t column = 0; column < evidence->width; column++) {
+        if (sample_type(row, column) != CELL_WORD)
+            continue;
+        Span word = row->fields[column].text;
+        bool over_numbers = evidence->numeric[column];
+        TargetName name = heading_target(word);
+        if (name >= TARGET_CLASS || span_is(word, "name") || span_is(word, "id") ||
+            (over_numbers && (name != TARGET_NOT || heading_is_id(word))))
+            return true;
+    }
+    double first = 0, step = even_step(row, &first), unused;
+    if (!step || even_step(row + 1, &unused) == step)
+        return false;
+    bool index_corner = !span_length(sample_text(row, 0));
+    if (step == 1 && first == 0 && index_corner)
+        return true;
+    bool stands_out = row->numbers >= 5 || has_fractions(row + 1) || first > 1000;
+    return row->numbers >= 3 && stands_out && (below >= 5 || (first == 0 && step == 1));
+}
+
+static bool has_worded_names(const Evidence *evidence, const SampleRow *row)
+{
+    size_t words = in_numeric_columns(evidence, row, CELL_WORD);
+    size_t numbers = in_numeric_columns(evidence, row, CELL_NUMBER);
+    if (words && !numbers && !recurring_words(evidence, row))
+        return true;
+    return words > numbers + recurring_words(evidence, row) || (words > 1 && words >= numbers);
+}
+
+static bool has_header_length(const Evidence *evidence, const SampleRow *row)
+{
+    return row->record.count + 1 >= evidence->width && row->record.filled <= evidence->width &&
+           (row->record.count > 1 || evidence->width == 1 || row->fields[0].quoting != UNQUOTED);
+}
+
+// Of rows as full as each other, the first is taken: a second is units, which the review refuses.
+static const SampleRow *fullest_row(const Evidence *evidence, size_t end)
+{
+    const SampleRow *fullest = NULL;
+    size_t most = 0;
+    for (const SampleRow *row = evidence->sample->rows; row < evidence->sample->rows + end; row++) {
+        if (!has_header_length(evidence, row))
+            continue;
+        size_t distinct = distinct_cells(row) + !span_length(sample_text(row, 0));
+        if (distinct > most || (distinct == most && row->after_gap)) {
+            fullest = row;
+            most = distinct;
+        }
+    }
+    return fullest;
+}
+
+static size_t first_full_row(const Evidence *evidence)
+{
+    for (size_t i = 0; i < evidence->sample->count; i++) {
+        const SampleRow *row = &evidence->sample->rows[i];
+        bool titled = row->record.filled == 1 || (row->record.filled == 2 && evidence->width > 3);
+        if (row->record.count + 1 >= evidence->width && (!titled || evidence->width == 1))
+            return i;
+    }
+    return 0;
+}
+
+static Header with_names(const Evidence *evidence, const SampleRow *row, bool doubtful)
+{
+    return (Header){row, (size_t)(row - evidence->sample->rows) + 1, doubtful};
+}
+
+static Header find_in_text(const Evidence *evidence, HeaderChoice choice)
+{
+    size_t first = first_full_row(evidence);
+    const SampleRow *row = &evidence->sample->rows[first];
+    size_t recurring = recurring_words(evidence, row);
+    bool named =
+        evidence->model ? names_the_model(evidence, row) : row->words && 4 * recurring < row->words;
+    if (choice == HEADER_GUESS ? named : choice == HEADER_YES)
+        return with_names(evidence, row, choice == HEADER_GUESS && !evidence->model);
+    return (Header){.first_row = first};
+}
+
+static Header find_above_numbers(const Evidence *evidence, HeaderChoice choice)
+{
+    const Sample *sample = evidence->sample;
+    size_t data = 0;
+    while (data < sample->count && !looks_like_data(evidence, &sample->rows[data]))
+        data++;
+    if (data == sample->count)
+        data = MIN(first_full_row(evidence) + 1, sample->count - 1);
+    const SampleRow *first = &sample->rows[data], *above = fullest_row(evidence, data);
+    if (choice != HEADER_NO) {
+        bool worded = above && (choice == HEADER_YES || has_worded_names(evidence, above) ||
+                                names_the_model(evidence, above));
+        if (worded && above->record.filled > 1)
+            return with_names(evidence, above, false);
+        if (names_the_model(evidence, first) || is_numbered_header(evidence, first))
+            return with_names(evidence, first, !evidence->model && choice == HEADER_GUESS);
+        if (worded && (evidence->width <= 2 || choice == HEADER_YES))
+            return with_names(evidence, above, false);
+        if (choice == HEADER_YES)
+            return with_names(evidence, first, false);
+    }
+    return (Header){.first_row = MIN(data, first_full_row(evidence))};
+}
+
+Header header_find(Reading *reading, const Sample *sample, size_t width)
+{
+    Evidence evidence = {sample, reading->model, width, ARENA_NEW(&reading->arena, bool, width),
+                         false};
+    find_numeric_columns(&evidence);
+    HeaderChoice choice = reading->options.header;
+    return evidence.any_numeric ? find_above_numbers(&evidence, choice)
+                                : find_in_text(&evidence, choice);
+}

@@ -1,0 +1,83 @@
+// Finds where each row begins. Quotes make this a job for one thread, but then the table's size is
+// known before any memory is spent on it, and the rows can be read in any order.
+#include "reading.h"
+
+#include <sys/param.h>
+
+typedef enum { LINE_ROW, LINE_BLANK, LINE_COMMENT, LINE_UNCLOSED } LineKind;
+
+static bool could_be_blank(char first, char separator)
+{
+    return is_blank(first) || first == separator || first == '"';
+}
+
+// Sets `end` to the end of the line, or of the last line of a row that spans several.
+static LineKind classify(const Reading *reading, Span text, const char **end)
+{
+    const Layout *layout = &reading->layout;
+    char first = *text.start;
+    *end = record_find(text, layout->separator ? '"' : '\n');
+    if (*end == text.start && is_line_end(first))
+        return LINE_BLANK;
+    if (!layout->separator) {
+        Span line = span_trim((Span){text.start, *end});
+        return !span_length(line)               ? LINE_BLANK
+               : *line.start == layout->comment ? LINE_COMMENT
+                                                : LINE_ROW;
+    }
+    bool marked = first == layout->comment || first == '`';
+    if (!marked && !could_be_blank(first, layout->separator) && (*end == text.end || **end != '"'))
+        return LINE_ROW;
+
+    Record record = record_read(text, layout->separator, NULL, 0);
+    Span line = {text.start, marked ? record_find(text, '\n') : text.start};
+    // A row may begin with #N/A or #FF0000, but then it has a row's length.
+    bool too_short = first == '#' && record.count < reading->draft->column_count &&
+                     !layout->short_rows && !span_begins(line, "#N/A");
+    if (marked && (record_is_comment(line) || too_short)) {
+        *end = line.end;
+        return LINE_COMMENT;
+    }
+    *end = record.text.end;
+    return record.unclosed ? LINE_UNCLOSED : record.filled ? LINE_ROW : LINE_BLANK;
+}
+
+bool rows_find(Reading *reading)
+{
+    Error *error = reading->error;
+    Span text = reading->layout.body;
+    size_t rows = 0, comments = 0;
+    const char *checked = text.start, *first_comment = NULL;
+    while (span_length(text)) {
+        const char *start = text.start, *end;
+        Span near = {start, start + MIN(span_length(text), LONGEST_LINE + 1)};
+        LineKind kind = classify(reading, near, &end);
+        if (kind == LINE_UNCLOSED) {
+            error_set(error, "a quote is opened and not closed");
+            error_hint(error, "close it; a quote inside a quoted value is written twice");
+            return reading_blame(reading, start);
+        }
+        if (end - start > LONGEST_LINE) {
+            error_set(error, "longer than the limit of %d MB", LONGEST_LINE / 1000000);
+            return reading_blame(reading, start);
+        }
+        if (kind == LINE_ROW &&
+            !(draft_fits(++rows, reading->draft->column_count, error) &&
+              buffer_append(&reading->row_starts, (const void *)&start, sizeof start, error)))
+            return false;
+        if (kind == LINE_COMMENT && !comments++)
+            first_comment = start;
+        text.start = end + (end < text.end);
+        if (text.start - checked > SOURCE_STEP) {
+            checked = text.start;
+            if (!reading_goes_on(reading))
+                return false;
+        }
+    }
+    if (comments && reading->layout.separator)
+        reading_note(reading, "skipped %zu comment line%s among the rows, from %s", comments,
+                     text_plural(comments), reading_place(reading, first_comment).text);
+    if (!rows)
+        return FAIL(error, "the file has a header but no rows");
+    return draft_set_rows(reading->draft, rows, error);
+}
