@@ -80,7 +80,7 @@ static bool expect_categories(Reading *reading)
 
 static bool read_cells(Reading *reading)
 {
-    return !reading->layout.split || (rows_find(reading) && scan_cells(reading) &&
+    return !reading->layout.split || (scan_find_rows(reading) && scan_cells(reading) &&
                                       arff_check_levels(reading) && kinds_decide(reading));
 }
 

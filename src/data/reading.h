@@ -114,7 +114,7 @@ bool xlsx_recognises(Span bytes);
 bool xlsx_to_text(Reading *reading);
 
 // The steps.
-bool rows_find(Reading *reading);
+bool scan_find_rows(Reading *reading);
 bool scan_cells(Reading *reading);
 bool kinds_decide(Reading *reading);
 void aside_decide(Reading *reading);

@@ -42,7 +42,7 @@ static LineKind classify(const Reading *reading, Span text, const char **end)
     return record.unclosed ? LINE_UNCLOSED : record.filled ? LINE_ROW : LINE_BLANK;
 }
 
-bool rows_find(Reading *reading)
+bool scan_find_rows(Reading *reading)
 {
     Error *error = reading->error;
     Span text = reading->layout.body;
