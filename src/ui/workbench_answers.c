@@ -77,7 +77,8 @@ static Answer question(Workbench *bench, View view)
 
 static bool answers_question(const Answer *answer, Answer question)
 {
-    return answer->commands && strcmp(answer->commands, question.commands) == 0 &&
+    return answer->commands && question.commands &&
+           strcmp(answer->commands, question.commands) == 0 &&
            answer->revision == question.revision && answer->width == question.width &&
            answer->height == question.height;
 }
