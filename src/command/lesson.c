@@ -127,8 +127,7 @@ static void list_lessons(Call *call)
     Grid *grid = result_grid(call->result, "lesson|what it teaches");
     json_t *list = field_array(call->result->fields, "lessons");
     for (size_t i = 0; lesson_at(i); i++) {
-        const char *script = lesson_at(i)->script;
-        const char *title = script_next_line(&script, call->arena) + strlen("## ");
+        const char *title = lesson_title(lesson_at(i), call->arena);
         json_t *item = field_item(list);
         field_text(item, "name", lesson_at(i)->name);
         field_text(item, "title", title);

@@ -1,7 +1,8 @@
 #include "lessons.h"
 
-#include "knnlab/arena.h"
 #include "knnlab/embed.h"
+
+#include <string.h>
 
 EMBED(lesson_basics, "src/command/lessons/basics.knn");
 EMBED(lesson_distance, "src/command/lessons/distance.knn");
@@ -25,4 +26,10 @@ static const Lesson lessons[] = {
 const Lesson *lesson_at(size_t index)
 {
     return index < COUNT_OF(lessons) ? &lessons[index] : NULL;
+}
+
+const char *lesson_title(const Lesson *lesson, Arena *arena)
+{
+    const char *title = lesson->script + strlen("## ");
+    return arena_copy(arena, title, strcspn(title, "\n"));
 }

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_COMMAND_LESSONS_H
 #define KNNLAB_COMMAND_LESSONS_H
 
-#include <stddef.h>
+#include "knnlab/arena.h"
 
 typedef struct {
     const char *name;
@@ -10,5 +10,6 @@ typedef struct {
 } Lesson;
 
 const Lesson *lesson_at(size_t index); // NULL past the last
+const char *lesson_title(const Lesson *lesson, Arena *arena);
 
 #endif

@@ -1,0 +1,161 @@
+// Copies a manual page from standard input, and writes each generated part of it afresh.
+#include "../src/command/command.h"
+#include "../src/command/lessons.h"
+#include "knnlab/load.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#define BEGIN_MARK ".\\\" generated: "
+#define END_MARK ".\\\" end of generated"
+
+enum { LINE_WIDTH = 78 };
+
+// The text as roff, with `this` in bold.
+static const char *escaped(const char *text, Arena *arena)
+{
+    char *roff = ARENA_NEW(arena, char, 4 * strlen(text) + 1), *end = roff;
+    for (bool bold = false; *text; text++) {
+        if (*text == '`')
+            end = stpcpy(end, (bold = !bold) ? "\\fB" : "\\fP");
+        else if (*text == '\\' || *text == '^' || *text == '"')
+            end = stpcpy(end, *text == '\\' ? "\\e" : *text == '^' ? "\\(ha" : "\\(dq");
+        else
+            *end++ = *text;
+    }
+    return roff;
+}
+
+// Each sentence starts a line, as roff wants it.
+static void write_prose(const char *text, Arena *arena)
+{
+    Strings words = strings_split(escaped(text, arena), ' ', arena);
+    size_t column = 0;
+    bool after_stop = false;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        size_t length = strlen(word);
+        if (column && (column + 1 + length > LINE_WIDTH || after_stop)) {
+            putchar('\n');
+            column = 0;
+        }
+        column += (size_t)printf("%s%s",
+                                 column                          ? " "
+                                 : *word == '.' || *word == '\'' ? "\\&"
+                                                                 : "",
+                                 word);
+        after_stop = length && word[length - 1] == '.';
+    }
+    putchar('\n');
+}
+
+static void write_item(const char *name, const char *rest, Arena *arena)
+{
+    printf(".It Ic \\&%s%s%s\n", name, *rest ? " No \\&" : "", escaped(rest, arena));
+}
+
+static void write_command(const Command *command, Arena *arena)
+{
+    write_item(command->name, command->arguments, arena);
+    write_prose(arena_format(arena, "%c%s.", toupper(*command->summary), command->summary + 1),
+                arena);
+    Strings details = strings_split(command->details, '\n', arena);
+    for (size_t i = 0; i < details.count; i++)
+        write_prose(details.items[i], arena);
+    if (command->options) {
+        puts(".Bl -tag -width Ds -compact");
+        for (const Option *option = command->options; option->name; option++) {
+            write_item(option->name, option->value, arena);
+            write_prose(option->help, arena);
+        }
+        puts(".El");
+    }
+    if (*command->example)
+        printf(".Bd -literal -offset indent\n%s\n.Ed\n", escaped(command->example, arena));
+}
+
+static void write_commands(Arena *arena)
+{
+    for (size_t i = 0; command_group_at(i); i++) {
+        const CommandGroup *group = command_group_at(i);
+        printf(".Ss %c%s\n.Bl -tag -width Ds\n", toupper(*group->title), group->title + 1);
+        for (const Command *const *command = group->commands; *command; command++)
+            write_command(*command, arena);
+        puts(".El");
+    }
+}
+
+static void write_settings(Arena *arena)
+{
+    Session *session = session_new();
+    for (size_t i = 0; setting_at(i); i++) {
+        const Setting *setting = setting_at(i);
+        bool follows_data = SETTING_IS(setting, target) || SETTING_IS(setting, task);
+        write_item(setting->name, "", arena);
+        write_prose(arena_format(arena, "%s Values: %s. Default: %s%s.", setting->help,
+                                 setting_values(setting, arena),
+                                 follows_data ? "chosen by `load`"
+                                              : session_setting(session, setting->name, arena),
+                                 SETTING_IS(setting, score) ? ", or rmse for regression" : ""),
+                    arena);
+    }
+    session_free(session);
+}
+
+static void write_metrics(Arena *arena)
+{
+    for (MetricKind kind = 0; kind < METRIC_COUNT; kind++) {
+        const MetricInfo *metric = metric_info(kind);
+        Strings aliases = {0};
+        for (const char *const *alias = metric->aliases; *alias; alias++)
+            strings_format(&aliases, arena, "or %s", *alias);
+        write_item(metric->name, strings_join(aliases, " ", arena), arena);
+        write_prose(metric->formula, arena);
+        puts(".Pp");
+        write_prose(metric->advice, arena);
+    }
+}
+
+static void write_datasets(Arena *arena)
+{
+    for (size_t i = 0; dataset_at(i); i++) {
+        write_item(dataset_at(i)->name, "", arena);
+        write_prose(dataset_at(i)->description, arena);
+    }
+}
+
+static void write_lessons(Arena *arena)
+{
+    for (size_t i = 0; lesson_at(i); i++) {
+        write_item(lesson_at(i)->name, "", arena);
+        write_prose(lesson_title(lesson_at(i), arena), arena);
+    }
+}
+
+int main(void)
+{
+    static const struct {
+        const char *name;
+        void (*write)(Arena *arena);
+    } parts[] = {
+        {"commands\n", write_commands}, {"settings\n", write_settings},
+        {"metrics\n", write_metrics},   {"datasets\n", write_datasets},
+        {"lessons\n", write_lessons},
+    };
+    Arena arena = {0};
+    bool is_stale = false;
+    for (char line[1024]; fgets(line, sizeof line, stdin);) {
+        is_stale &= !text_starts_with(line, END_MARK);
+        if (!is_stale)
+            fputs(line, stdout);
+        for (size_t i = 0; i < COUNT_OF(parts) && text_starts_with(line, BEGIN_MARK); i++) {
+            if (strcmp(line + strlen(BEGIN_MARK), parts[i].name) == 0) {
+                parts[i].write(&arena);
+                is_stale = true;
+            }
+        }
+    }
+    arena_free(&arena);
+    return fflush(stdout) != 0;
+}

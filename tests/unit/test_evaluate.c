@@ -1,0 +1,204 @@
+// Properties of the core module, on small tables that are full of ties and gaps.
+#include "knnlab/evaluate.h"
+#include "knnlab/random.h"
+#include "unit.h"
+
+#include <stdio.h>
+
+enum { ROWS = 40, FEATURES = 4, TRIALS = 150 };
+
+typedef struct {
+    char cells[ROWS][FEATURES + 1][8];
+} Cells;
+
+// Tenths, which round; a gappy number; a category with a rare value; and three classes.
+static Cells random_cells(Random *random)
+{
+    Cells made;
+    for (size_t row = 0; row < ROWS; row++) {
+        char(*cells)[8] = made.cells[row];
+        snprintf(cells[0], 8, "0.%d", (int)random_below(random, 5));
+        snprintf(cells[1], 8, "%d", (int)random_below(random, 4) * (row % 13 ? 1 : 7));
+        snprintf(cells[2], 8, random_below(random, 5) ? "1.%d" : "?", (int)random_below(random, 9));
+        snprintf(cells[3], 8, "%c", row == 5 ? 'w' : 'x' + (int)random_below(random, 3));
+        snprintf(cells[4], 8, "%c", 'A' + (int)random_below(random, 3));
+    }
+    return made;
+}
+
+static Problem problem_of(const Cells *made, const uint32_t *row_order, const size_t *features,
+                          Arena *arena)
+{
+    const char *names[] = {"a", "b", "c", "d", "class"};
+    Error error;
+    const Table *table = table_new((Strings){names, COUNT_OF(names)}, &error);
+    for (size_t row = 0; row < ROWS; row++) {
+        const char *words[FEATURES + 1];
+        for (size_t column = 0; column <= FEATURES; column++)
+            words[column] = made->cells[row_order ? row_order[row] : row][column];
+        const Table *longer = table_add_row(table, words, &error);
+        require(longer, "%s", error.message);
+        table_release(table);
+        table = longer;
+    }
+    static const size_t in_order[] = {0, 1, 2, 3};
+    Problem problem = {table, FEATURES, .features = {features ? features : in_order, FEATURES}};
+    require(problem_build(&problem, MISSING_IMPUTE, arena, &error), "%s", error.message);
+    return problem;
+}
+
+static VoteRule random_rule(Random *random)
+{
+    return (VoteRule){1 + random_below(random, 12), random_below(random, 6) ? RADIUS_OFF : 0.4,
+                      (Weights)random_below(random, 6), (Ties)random_below(random, 3),
+                      (Tiebreak)random_below(random, 2)};
+}
+
+static Method random_method(Random *random)
+{
+    Method method = {(MetricKind)random_below(random, METRIC_COUNT), .p = 3};
+    method.normalize = (Normalize)random_below(random, 5);
+    method.scale_on = (ScaleOn)random_below(random, 2);
+    method.encode = (Encode)random_below(random, 3);
+    method.vote = random_rule(random);
+    return method;
+}
+
+static Evaluation run(const Problem *problem, SplitPlan plan, const Method *methods, size_t count,
+                      Arena *arena)
+{
+    Experiment experiment = {problem, plan, .keep_answers = true, .keep_shares = true};
+    Evaluation evaluation;
+    Error error;
+    require(evaluate(&experiment, methods, count, &evaluation, arena, &error), "%s", error.message);
+    return evaluation;
+}
+
+static void assert_same_answer(Answers a, size_t a_row, Answers b, size_t b_row, double tolerance)
+{
+    assert_near(a.predictions[a_row], b.predictions[b_row], 0);
+    for (size_t label = 0; label < a.classes; label++)
+        assert_near(a.shares[a_row * a.classes + label], b.shares[b_row * b.classes + label],
+                    tolerance);
+}
+
+static const SplitPlan leave_one_out = {SPLIT_LOO, .repeats = 1};
+
+TEST(the_order_of_rows_and_columns_changes_no_prediction)
+{
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        Arena arena = {0};
+        Random random = random_start(trial, 0);
+        Cells cells = random_cells(&random);
+        uint32_t order[ROWS];
+        for (uint32_t row = 0; row < ROWS; row++)
+            order[row] = row;
+        random_shuffle(&random, order, ROWS);
+        Problem plain = problem_of(&cells, NULL, NULL, &arena);
+        Problem shuffled = problem_of(&cells, order, (size_t[]){3, 1, 0, 2}, &arena);
+        Method method = {(MetricKind)(trial % 4), 3, (Normalize)(trial % 5),
+                         .vote = random_rule(&random)};
+        method.vote.ties = TIES_SHARE;
+        Answers a = run(&plain, leave_one_out, &method, 1, &arena).outcomes->answers;
+        Answers b = run(&shuffled, leave_one_out, &method, 1, &arena).outcomes->answers;
+        for (size_t row = 0; row < ROWS; row++)
+            assert_same_answer(a, order[row], b, row, 1e-9);
+        table_release(plain.table);
+        table_release(shuffled.table);
+        arena_free(&arena);
+    }
+}
+
+TEST(leave_one_out_equals_a_fit_for_each_row)
+{
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        Arena arena = {0};
+        Random random = random_start(trial, 1);
+        Cells cells = random_cells(&random);
+        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        Method method = random_method(&random);
+        SplitPlan folds = {SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
+        Evaluation fast = run(&problem, leave_one_out, &method, 1, &arena);
+        Evaluation plain = run(&problem, folds, &method, 1, &arena);
+        for (size_t place = 0; place < ROWS; place++)
+            assert_same_answer(fast.outcomes->answers, plain.split.tested.items[place],
+                               plain.outcomes->answers, place, 1e-9);
+        table_release(problem.table);
+        arena_free(&arena);
+    }
+}
+
+TEST(an_entry_of_a_sweep_equals_its_own_evaluation)
+{
+    enum { ENTRIES = 12 };
+    for (uint64_t trial = 0; trial < TRIALS / 3; trial++) {
+        Arena arena = {0};
+        Random random = random_start(trial, 2);
+        Cells cells = random_cells(&random);
+        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        Method methods[ENTRIES] = {random_method(&random)};
+        for (size_t i = 1; i < ENTRIES; i++) { // mostly a rising k, as the vote's memory expects
+            methods[i] = methods[i - 1];
+            methods[i].vote.k++;
+            if (i % 4 == 0)
+                methods[i].vote = random_rule(&random);
+        }
+        SplitPlan plan = {SPLIT_CV, .folds = 3, .repeats = 1, .seed = trial};
+        Evaluation together = run(&problem, plan, methods, ENTRIES, &arena);
+        for (size_t i = 0; i < ENTRIES; i++) {
+            Answers alone = run(&problem, plan, &methods[i], 1, &arena).outcomes->answers;
+            for (size_t place = 0; place < ROWS; place++)
+                assert_same_answer(together.outcomes[i].answers, place, alone, place, 0);
+        }
+        table_release(problem.table);
+        arena_free(&arena);
+    }
+}
+
+static void assert_in_proportion(const Problem *problem, Rows part, Arena *arena)
+{
+    const size_t *all = problem_class_sizes(problem, problem->rows, arena);
+    const size_t *drawn = problem_class_sizes(problem, part, arena);
+    for (size_t label = 0; label < problem->labels.count; label++)
+        assert_near((double)drawn[label], (double)(all[label] * part.count) / ROWS, 1.5);
+}
+
+TEST(splits_are_stratified_and_test_no_training_row)
+{
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        Arena arena = {0};
+        Error error;
+        Random random = random_start(trial, 3);
+        Cells cells = random_cells(&random);
+        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        SplitPlan plan = {trial % 2 ? SPLIT_CV : SPLIT_HOLDOUT,
+                          {(double)(1 + trial % 30), false},
+                          .folds = 2 + trial % 9,
+                          .repeats = 1,
+                          .seed = trial};
+        Split split;
+        require(split_draw(&split, &problem, &plan, 0, &arena, &error), "%s", error.message);
+        assert_int_equal(split.tested.count, trial % 2 ? ROWS : 1 + trial % 30);
+        for (size_t fold = 0; fold < split.folds; fold++) {
+            Rows tested = split_tested(&split, fold), training;
+            assert_true(split_training(&split, split.fold_starts[fold], &training, &arena, &error));
+            assert_int_equal(training.count + tested.count, ROWS);
+            for (size_t i = 0; i < tested.count; i++)
+                assert_true(rows_find(training, tested.items[i]) == NO_ROW);
+            assert_in_proportion(&problem, tested, &arena);
+        }
+        table_release(problem.table);
+        arena_free(&arena);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_order_of_rows_and_columns_changes_no_prediction),
+        cmocka_unit_test(leave_one_out_equals_a_fit_for_each_row),
+        cmocka_unit_test(an_entry_of_a_sweep_equals_its_own_evaluation),
+        cmocka_unit_test(splits_are_stratified_and_test_no_training_row),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

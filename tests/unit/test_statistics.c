@@ -1,0 +1,68 @@
+#include "knnlab/arena.h"
+#include "knnlab/random.h"
+#include "knnlab/statistics.h"
+#include "unit.h"
+
+typedef struct {
+    size_t only_first, only_second;
+    double p;
+} Mcnemar;
+
+typedef struct {
+    size_t count;
+    double differences[12], test_over_train, p;
+} CorrectedT;
+
+#include "../fixtures/statistics.inc"
+
+TEST(mcnemar_agrees_with_scipy)
+{
+    for (const Mcnemar *test = mcnemar; test < mcnemar + COUNT_OF(mcnemar); test++)
+        assert_near(statistics_mcnemar(test->only_first, test->only_second) / test->p, 1, 1e-9);
+    assert_near(statistics_mcnemar(0, 0), 1, 0);
+}
+
+TEST(the_corrected_t_test_agrees_with_scipy)
+{
+    for (const CorrectedT *test = corrected_t; test < corrected_t + COUNT_OF(corrected_t); test++)
+        assert_near(statistics_corrected_t(test->differences, test->count, test->test_over_train),
+                    test->p, 1e-12);
+    assert_near(statistics_corrected_t((double[]){0, 0, 0}, 3, 0.5), 1, 0);
+}
+
+TEST(holm_multiplies_by_the_tests_left_and_never_falls)
+{
+    double p[] = {0.04, 0.01, 0.03, 0.5};
+    const double adjusted[] = {3 * 0.03, 4 * 0.01, 3 * 0.03, 0.5};
+    statistics_holm(p, COUNT_OF(p));
+    for (size_t i = 0; i < COUNT_OF(p); i++)
+        assert_near(p[i], adjusted[i], 1e-15);
+}
+
+TEST(a_quantile_by_selection_equals_one_by_sorting)
+{
+    Random random = random_start(1, 0);
+    for (size_t count = 1; count <= 200; count++) {
+        double values[200], sorted[200];
+        for (size_t i = 0; i < count; i++)
+            values[i] = sorted[i] = (double)random_below(&random, count % 2 ? 5 : 1000);
+        statistics_sort(sorted, count);
+        for (int quarter = 0; quarter <= 4; quarter++) {
+            double place = quarter / 4.0 * (double)(count - 1), beyond = place - floor(place);
+            assert_near(statistics_quantile(values, count, quarter / 4.0),
+                        sorted[(size_t)place] * (1 - beyond) + sorted[(size_t)ceil(place)] * beyond,
+                        0);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mcnemar_agrees_with_scipy),
+        cmocka_unit_test(the_corrected_t_test_agrees_with_scipy),
+        cmocka_unit_test(holm_multiplies_by_the_tests_left_and_never_falls),
+        cmocka_unit_test(a_quantile_by_selection_equals_one_by_sorting),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
