@@ -5,7 +5,7 @@ static bool open_workbench(Call *call)
 {
     const Host *host = call->host;
     if (!host->workbench)
-        return FAIL(call->error, "the workbench opens only from the prompt, in a terminal");
+        return FAIL(call->error, "the workbench cannot open under --json");
     return host->workbench(host->context, call->error);
 }
 

@@ -88,7 +88,7 @@ static void show_smoothest(Call *call, const Design *design, const Factor *axis,
                         field_object(call->result->fields, "within_one_se"));
 }
 
-static void show_best(Call *call, const Design *design, const Entry *best)
+void sweep_show_best(Call *call, const Design *design, const Entry *best)
 {
     Score score = best->experiment->score;
     const char *label = design_label(call, design, best, NULL), *errors = "";
@@ -132,7 +132,7 @@ static bool sweep(Call *call)
         result_note(call->result, "a training score has no best: add `split train,cv` to compare");
         return true;
     }
-    show_best(call, &design, best);
+    sweep_show_best(call, &design, best);
     show_smoothest(call, &design, axis, best);
     if (design.count > 1)
         result_note(call->result, "the best of %zu tries is optimistic; `tune` gives a fair score",

@@ -12,6 +12,7 @@ const Factor *sweep_axis(const Design *design);
 Plot *sweep_plot(Call *call, const Design *design, const Entry *best);
 // A dot and its interval for each of these entries, from the top down.
 Plot *sweep_dot_plot(Call *call, const Design *design, const Entry *const *entries, size_t count);
+void sweep_show_best(Call *call, const Design *design, const Entry *best);
 // The `points` and `best` fields, and the same as the table for `export`.
 void sweep_fields(Call *call, const Design *design, const Entry *best);
 

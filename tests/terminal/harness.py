@@ -54,7 +54,7 @@ class Terminal:
 
     def __init__(self, *arguments: str, size: tuple[int, int] = (80, 24), **env: str) -> None:
         self.socket = tempfile.mkdtemp(dir=".") + "/tmux"
-        self.env = environment(PS1="$ ", **env)
+        self.env = environment(**{"PS1": "$ ", "HISTFILE": "", **env})
         self.tmux("-f", "/dev/null", "-u", "new-session", "-d", "-x", str(size[0]), "-y",
                   str(size[1]), "bash --norc --noprofile")
         self.tmux("set", "-g", "status", "off", ";", "set", "-s", "escape-time", "0")
