@@ -32,6 +32,7 @@ typedef struct {
     const char **levels;
     size_t level_count;
     bool has_missing;
+    bool declared_amount; // the file says that its numbers are no classes
     Aside aside;
 } Column;
 

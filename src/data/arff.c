@@ -142,12 +142,16 @@ bool arff_lay_out(Reading *reading)
             continue;
         if (!(take_word(&line, &names[column]) ||
               FAIL(reading->error, "the attribute has no name")) ||
-            !read_type(line, &reading->columns[column++], reading->error))
+            !read_type(line, &reading->columns[column], reading->error))
             return reading_blame(reading, line.start);
+        reading->draft->columns[column].declared_amount =
+            reading->columns[column].expected == EXPECT_NUMBERS;
+        column++;
     }
     reading->layout.split = split_row;
     reading->layout.comment = '%';
     reading->layout.decimal_is_sure = reading->layout.literal_labels = true;
+    reading->layout.target_is_last = true;
     return names && reading_name_columns(reading, names);
 }
 

@@ -49,7 +49,7 @@ static Aside judge_numbers(const Reading *reading, size_t column)
     Span name = span_of(table->columns[column].name);
     bool index = heading_is_index(name) ||
                  (column == 0 && reading->layout.has_names && reading->columns[0].unnamed);
-    if (reading->layout.split && counts_the_rows(table, column))
+    if (counts_the_rows(table, column))
         return ASIDE_ROW_NUMBERS;
     if (index && tally_column(table, column, FEW_VALUES).countable)
         return ASIDE_ROW_NUMBERS;

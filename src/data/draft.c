@@ -128,6 +128,7 @@ static bool copy_column(Table *draft, size_t column, const Column *model, Error 
     draft->columns[column] = (Column){.name = draft_keep(draft, span_of(model->name), error),
                                       .kind = model->kind,
                                       .has_missing = model->has_missing,
+                                      .declared_amount = model->declared_amount,
                                       .aside = model->aside};
     bool ok = draft->columns[column].name;
     for (size_t level = 0; ok && level < model->level_count; level++)

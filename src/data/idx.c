@@ -180,6 +180,7 @@ static bool make_columns(Reading *reading, const Array *images)
         return false;
     Table *draft = reading->draft;
     for (size_t pixel = 0; pixel < images->per_row; pixel++) {
+        reading->columns[pixel].unnamed = false;
         NumberText name;
         snprintf(name.text, sizeof name.text, "pixel%zu", pixel + 1);
         if (!(draft->columns[pixel].name = draft_keep(draft, span_of(name.text), reading->error)))

@@ -67,6 +67,7 @@ static void declare(Reading *reading, size_t column, Span type, Span flags, Stri
     state->open = span_among(type, text_types);
     if (span_length(type))
         state->expected = span_among(type, number_types) ? EXPECT_NUMBERS : EXPECT_TEXT;
+    reading->draft->columns[column].declared_amount = state->expected == EXPECT_NUMBERS;
     if (has_flag(flags, target_flags) && !reading->layout.declares_target) {
         reading->draft->target = column;
         reading->layout.declares_target = true;

@@ -31,6 +31,7 @@ typedef struct {
     bool decimal_is_sure;
     bool has_names;
     bool declares_target;
+    bool target_is_last;   // by the custom of the format
     bool short_rows;       // fields left out at the end of a row are missing values
     bool spare_separators; // a row may end in empty fields that belong to no column
     bool literal_labels;   // in a text column only ? is missing

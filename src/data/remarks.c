@@ -20,10 +20,10 @@ static void remark_on_task(Reading *reading)
     if (target->kind == COLUMN_TEXT || reading->options.has_task || !reading->layout.split)
         return;
     Tally tally = tally_column(table, table->target, SIZE_MAX);
-    if (!tally.countable || tally.distinct <= 2)
+    if (!tally.countable || (tally.distinct <= 2 && !target->declared_amount))
         return;
-    bool classes = tally_means_classes(tally, target->name);
-    if (classes || 2 * tally.distinct <= tally.present || tally.distinct <= FEW_VALUES)
+    bool classes = table_task(table, table->target) == TASK_CLASSIFICATION;
+    if (classes || tally.distinct <= (size_t)5 * FEW_VALUES)
         reading_note(reading, "%s holds %zu different whole numbers, taken as %s",
                      name_of(reading, table->target), tally.distinct,
                      classes ? "classes; `task regression` takes them as amounts"

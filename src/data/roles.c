@@ -57,6 +57,8 @@ static bool alone_looks_like_class(const Choice *choice, size_t column)
 {
     if (!looks_like_class(choice, column, false))
         return false;
+    if (choice->reading->layout.target_is_last && name_of(choice, column) == TARGET_NOT)
+        return false;
     bool last_is_class = looks_like_class(choice, choice->last, false);
     bool bare = !choice->reading->layout.has_names;
     if (!bare && name_of(choice, column) != TARGET_NOT && !last_is_class)
@@ -215,7 +217,8 @@ bool roles_decide(Reading *reading)
                      .ignored = ARENA_NEW(&reading->arena, bool, width),
                      .candidate = ARENA_NEW(&reading->arena, bool, width)};
     const LoadOptions *options = &reading->options;
-    aside_decide(reading);
+    if (!draft->image_width)
+        aside_decide(reading);
     if (!table_mark_columns(draft, options->features, choice.listed, reading->error) ||
         !table_mark_columns(draft, options->ignore, choice.ignored, reading->error) ||
         !choose_target(&choice))

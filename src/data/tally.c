@@ -46,7 +46,8 @@ bool tally_means_classes(Tally tally, const char *name)
     bool repeats = 2 * tally.distinct <= tally.present;
     bool codes = (tally.least == 0 || tally.least == 1) &&
                  tally.greatest - tally.least + 1 == (double)tally.distinct;
-    if (tally.distinct <= 2 || heading_means_classes(span_of(name)))
+    bool named = heading_means_classes(span_of(name));
+    if (tally.distinct <= 2 || (named && (repeats || codes || tally.distinct <= FEW_VALUES)))
         return true;
     if (tally.distinct <= FEW_VALUES)
         return repeats || (codes && (tally.distinct < tally.present || tally.distinct == 3));
@@ -58,7 +59,9 @@ bool tally_means_classes(Tally tally, const char *name)
 Task table_task(const Table *table, size_t column)
 {
     const Column *own = &table->columns[column];
-    bool classes = own->kind == COLUMN_TEXT || own->level_count ||
+    if (own->kind == COLUMN_TEXT || own->level_count)
+        return TASK_CLASSIFICATION;
+    bool classes = !own->declared_amount &&
                    tally_means_classes(tally_column(table, column, SIZE_MAX), own->name);
     return classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
 }
