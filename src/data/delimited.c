@@ -31,8 +31,8 @@ bool delimited_split(const Reading *reading, Span text, Field *fields, Error *er
     else if (layout->separator == '\t')
         error_hint(error, "if tabs only line the columns up, add `sep space`");
     else
-        error_hint(error, "put quotes around a value that holds the separator, or name another "
-                          "with `sep S`");
+        error_hint(error, "put quotes around a value that holds the separator, name another with "
+                          "`sep S`, or delete the line if it is not a row");
     return false;
 }
 
@@ -73,6 +73,12 @@ static void choose_decimal(Reading *reading, const Sample *sample)
 {
     Layout *layout = &reading->layout;
     bool commas = sample->comma_numbers, points = sample->point_numbers;
+    if (!commas && !points && !reading->options.decimal && !layout->decimal_is_sure &&
+        sample->separator == ';' && sample->either.start)
+        reading_note(reading,
+                     "the point in '%s' is read as a decimal point; `decimal comma` makes it a "
+                     "thousands separator",
+                     label_excerpt(sample->either).text);
     if (!commas && !points && !reading->options.decimal)
         return; // a test file keeps the mark of its training file
     layout->decimal_is_sure = reading->options.decimal || commas != points;
@@ -90,7 +96,12 @@ static bool begins_with_row_names(const Sample *sample, size_t from)
 {
     for (size_t i = from; i < sample->count; i++) {
         const SampleRow *row = &sample->rows[i];
-        if (row->types[0] == CELL_NUMBER && span_has(row->fields[0].text, '.'))
+        // A few different whole numbers may as well be what an unquoted decimal comma cut off.
+        Span text = row->fields[0].text;
+        double number;
+        if (row->fields[0].quoting == UNQUOTED &&
+            number_scan(text.start, text.end, '.', &number) == text.end &&
+            (span_has(text, '.') || (sample->count < 20 && number != (double)(i - from + 1))))
             return false;
         for (size_t other = from; other < i; other++)
             if (span_equal(row->fields[0].text, sample->rows[other].fields[0].text))

@@ -138,6 +138,35 @@ static bool has_fractions(const SampleRow *row)
     return false;
 }
 
+static double number_in(const SampleRow *row, size_t column)
+{
+    Numeral numeral;
+    Span text = sample_text(row, column);
+    return numeral_read(text, '.', &numeral) || numeral_read(text, ',', &numeral) ? numeral.value
+                                                                                  : NAN;
+}
+
+// The numbers rise from left to right, and each lies far from all those below it.
+static bool rises_apart(const Evidence *evidence, const SampleRow *row)
+{
+    const SampleRow *end = evidence->sample->rows + evidence->sample->count;
+    double previous = -INFINITY;
+    for (size_t column = 0; column < evidence->width; column++) {
+        double number = number_in(row, column), least = INFINITY, greatest = -INFINITY;
+        if (sample_type(row, column) != CELL_NUMBER)
+            continue;
+        for (const SampleRow *below = row + 1; below < end; below++) {
+            least = fmin(least, number_in(below, column));
+            greatest = fmax(greatest, number_in(below, column));
+        }
+        double range = greatest - least;
+        if (number <= previous || (number <= greatest + range && number >= least - range))
+            return false;
+        previous = number;
+    }
+    return true;
+}
+
 // Names may be numbers: years, wavelengths, or the 0, 1, 2 that pandas writes.
 static bool is_numbered_header(const Evidence *evidence, const SampleRow *row)
 {
@@ -154,6 +183,8 @@ static bool is_numbered_header(const Evidence *evidence, const SampleRow *row)
             (over_numbers && (name != TARGET_NOT || heading_is_id(word))))
             return true;
     }
+    if (below >= 5 && row->numbers >= (row->words ? 2 : 3) && rises_apart(evidence, row))
+        return true;
     double first = 0, step = even_step(row, &first), unused;
     if (!step || even_step(row + 1, &unused) == step)
         return false;
@@ -173,6 +204,15 @@ static bool has_worded_names(const Evidence *evidence, const SampleRow *row)
     return words > numbers + recurring_words(evidence, row) || (words > 1 && words >= numbers);
 }
 
+// "Results, 2020, final" has a number where the data has, but then names follow it.
+static bool is_title_above_names(const Evidence *evidence, size_t index)
+{
+    const SampleRow *row = &evidence->sample->rows[index];
+    return index + 2 < evidence->sample->count && row->words > row->numbers && !row[1].numbers &&
+           in_numeric_columns(evidence, row, CELL_WORD) && row[1].words >= row->words &&
+           has_worded_names(evidence, row + 1);
+}
+
 static bool has_header_length(const Evidence *evidence, const SampleRow *row)
 {
     return row->record.count + 1 >= evidence->width && row->record.filled <= evidence->width &&
@@ -185,7 +225,8 @@ static const SampleRow *fullest_row(const Evidence *evidence, size_t end)
     const SampleRow *fullest = NULL;
     size_t most = 0;
     for (const SampleRow *row = evidence->sample->rows; row < evidence->sample->rows + end; row++) {
-        if (!has_header_length(evidence, row))
+        if (!has_header_length(evidence, row) ||
+            is_title_above_names(evidence, (size_t)(row - evidence->sample->rows)))
             continue;
         size_t distinct = distinct_cells(row) + !span_length(sample_text(row, 0));
         if (distinct > most || (distinct == most && row->after_gap)) {
@@ -196,9 +237,19 @@ static const SampleRow *fullest_row(const Evidence *evidence, size_t end)
     return fullest;
 }
 
+// Details such as "Source,me" may fill a narrow table's width but for one; a blank line ends them.
+static size_t after_details(const Evidence *evidence)
+{
+    const Sample *sample = evidence->sample;
+    size_t i = 0;
+    while (i < sample->count && sample->rows[i].record.filled < evidence->width)
+        i++;
+    return i < sample->count && sample->rows[i].after_gap && !sample->rows[i].numbers ? i : 0;
+}
+
 static size_t first_full_row(const Evidence *evidence)
 {
-    for (size_t i = 0; i < evidence->sample->count; i++) {
+    for (size_t i = after_details(evidence); i < evidence->sample->count; i++) {
         const SampleRow *row = &evidence->sample->rows[i];
         bool titled = row->record.filled == 1 || (row->record.filled == 2 && evidence->width > 3);
         if (row->record.count + 1 >= evidence->width && (!titled || evidence->width == 1))
@@ -228,7 +279,8 @@ static Header find_above_numbers(const Evidence *evidence, HeaderChoice choice)
 {
     const Sample *sample = evidence->sample;
     size_t data = 0;
-    while (data < sample->count && !looks_like_data(evidence, &sample->rows[data]))
+    while (data < sample->count && (!looks_like_data(evidence, &sample->rows[data]) ||
+                                    is_title_above_names(evidence, data)))
         data++;
     if (data == sample->count)
         data = MIN(first_full_row(evidence) + 1, sample->count - 1);
@@ -245,7 +297,11 @@ static Header find_above_numbers(const Evidence *evidence, HeaderChoice choice)
         if (choice == HEADER_YES)
             return with_names(evidence, first, false);
     }
-    return (Header){.first_row = MIN(data, first_full_row(evidence))};
+    size_t full = first_full_row(evidence);
+    while (evidence->sample->separator == ' ' && full < data && !sample->rows[full].numbers &&
+           sample->rows[full].record.count != evidence->width)
+        full++; // a title's words are fields too
+    return (Header){.first_row = MIN(data, full)};
 }
 
 Header header_find(Reading *reading, const Sample *sample, size_t width)

@@ -58,7 +58,10 @@ static bool lay_out(Reading *reading)
         return libsvm_lay_out(reading);
     if (options->header != HEADER_NO && orange_recognises(source->bytes))
         return orange_lay_out(reading);
-    return delimited_lay_out(reading);
+    if (!delimited_lay_out(reading))
+        return false;
+    orange_read_prefixes(reading);
+    return true;
 }
 
 static bool expect_categories(Reading *reading)
@@ -88,7 +91,14 @@ static bool has_two_columns(Reading *reading)
 {
     if (reading->draft->column_count >= 2)
         return true;
-    error_set(reading->error, "it has only one column, and a table needs a feature and a target");
+    Span body = span_trim(reading->layout.body);
+    while (span_length(body) && is_line_end(*body.start))
+        body.start++;
+    body.end = record_find(body, '\n');
+    error_set(reading->error,
+              "it has only one column%s%s%s, and a table needs a feature and a target",
+              span_length(body) ? ", as in '" : "", label_excerpt(body).text,
+              span_length(body) ? "'" : "");
     error_hint(reading->error, "if its fields are separated by something unusual, add `sep S`");
     return false;
 }

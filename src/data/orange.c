@@ -1,4 +1,5 @@
-// Orange's tables: delimited text whose header is three lines, of names, types and flags.
+// Orange's tables: delimited text whose header is three lines, of names, types and flags; or one
+// line, where a flag's and a type's letter stand before each name.
 #include "label.h"
 #include "reading.h"
 
@@ -78,6 +79,41 @@ static void declare(Reading *reading, size_t column, Span type, Span flags, Stri
     }
 }
 
+static void mention_targets(Reading *reading, Strings targets)
+{
+    if (targets.count && !reading->options.target)
+        reading_note(reading, "the file declares further targets, which `target COL` can pick: %s",
+                     reading_summary(reading, targets));
+}
+
+// The name after its prefix, or NULL if it has none.
+static const char *cut_prefix(const char *name, Span *flag, Span *type)
+{
+    *flag = (Span){name, name + (*name && strchr("cmi", *name))};
+    *type = (Span){flag->end, flag->end + (*flag->end && strchr("CDST", *flag->end))};
+    const char *mark = type->end;
+    return mark > name && *mark == '#' && mark[1] && mark[1] != ' ' ? mark + 1 : NULL;
+}
+
+void orange_read_prefixes(Reading *reading)
+{
+    Column *columns = reading->draft->columns;
+    size_t width = reading->draft->column_count, prefixed = 0;
+    Span flag, type;
+    for (size_t column = 0; column < width; column++)
+        prefixed += cut_prefix(columns[column].name, &flag, &type) != NULL;
+    Strings targets = {0};
+    // The notes C#4 and D#4 would not be most of a table's columns.
+    for (size_t column = 0; 2 * prefixed > width && column < width; column++) {
+        const char *name = cut_prefix(columns[column].name, &flag, &type);
+        if (name) {
+            columns[column].name = name;
+            declare(reading, column, type, flag, &targets);
+        }
+    }
+    mention_targets(reading, targets);
+}
+
 bool orange_lay_out(Reading *reading)
 {
     Layout *layout = &reading->layout;
@@ -101,9 +137,7 @@ bool orange_lay_out(Reading *reading)
     Strings targets = {0};
     for (size_t column = 0; column < width; column++)
         declare(reading, column, header[TYPES][column].text, header[FLAGS][column].text, &targets);
-    if (targets.count && !reading->options.target)
-        reading_note(reading, "the file declares further targets, which `target COL` can pick: %s",
-                     reading_summary(reading, targets));
+    mention_targets(reading, targets);
     layout->body = text;
     layout->split = delimited_split;
     layout->comment = '#';

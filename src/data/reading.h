@@ -106,6 +106,8 @@ bool libsvm_recognises(Span text);
 bool libsvm_lay_out(Reading *reading);
 bool orange_recognises(Span text);
 bool orange_lay_out(Reading *reading);
+// For a one-line header with names such as cD#kind.
+void orange_read_prefixes(Reading *reading);
 bool delimited_lay_out(Reading *reading);
 SplitRow delimited_split;
 bool idx_recognises(Span bytes);

@@ -36,10 +36,18 @@ Span record_take_line(Span *text)
     return line;
 }
 
+static bool is_rule(Span line)
+{
+    for (const char *at = line.start; at < line.end; at++)
+        if (!strchr("-=|+: ", *at))
+            return false;
+    return memmem(line.start, span_length(line), "---", 3) || span_begins(line, "===");
+}
+
 bool record_is_comment(Span line)
 {
-    return span_is(line, "#") || span_begins(line, "# ") || span_begins(line, "```") ||
-           span_begins(line, "## ");
+    return is_rule(line) || span_is(line, "#") || span_begins(line, "# ") ||
+           span_begins(line, "```") || span_begins(line, "## ");
 }
 
 static inline const char *skip_padding(const char *at, const char *end, char separator)
@@ -78,6 +86,17 @@ static const char *read_quoted(Span text, char separator, Field *field, bool *un
     return after;
 }
 
+// Weka and SQL tools put single quotes around values.
+static inline Span bare_text(Span text)
+{
+    while (text.start < text.end && is_blank(text.end[-1]))
+        text.end--;
+    if (text.start < text.end && *text.start == '\'' && span_length(text) >= 2 &&
+        text.end[-1] == '\'')
+        return span_trim((Span){text.start + 1, text.end - 1});
+    return text;
+}
+
 Record record_read(Span text, char separator, Field *fields, size_t room)
 {
     Record record = {.text = text};
@@ -90,7 +109,7 @@ Record record_read(Span text, char separator, Field *fields, size_t room)
             stop = read_quoted((Span){at, text.end}, separator, &field, &record.unclosed);
         if (!stop) {
             stop = find(at, text.end, separator, also);
-            field = (Field){span_trim((Span){at, stop}), UNQUOTED};
+            field = (Field){bare_text((Span){at, stop}), UNQUOTED};
         }
         if (record.count < room)
             fields[record.count] = field;

@@ -27,7 +27,7 @@ Record record_read(Span text, char separator, Field *fields, size_t room);
 const char *record_find(Span text, char byte);
 // Removes the first line from the text and returns it, without its line end.
 Span record_take_line(Span *text);
-// A remark such as "# made on Monday", or the fence around text pasted from Markdown.
+// A remark such as "# made on Monday", a rule of dashes, or the fence of Markdown.
 bool record_is_comment(Span line);
 
 #endif

@@ -110,7 +110,8 @@ static bool hides_amounts(const Column *column)
 static bool may_be_an_id(const Reading *reading, size_t column)
 {
     const Table *table = reading->draft;
-    if (column != 0 || table->rows < FEW_VALUES || !aside_all_differ(table, column))
+    if (column != 0 || table->column_count == 2 || table->rows < FEW_VALUES ||
+        !aside_all_differ(table, column))
         return false;
     Tally tally = tally_column(table, column, MOST_TALLIED / 2);
     return tally.distinct == tally.present && tally.least >= 0 &&

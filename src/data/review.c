@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-enum { ROWS_AT_THE_END = 3 };
+// Among fewer rows, one that is rated "average" may be just that by chance.
+enum { ROWS_AT_THE_END = 3, FEWEST_AVERAGED = 12 };
 
 static bool refuse_row(Reading *reading, size_t row, const char *what, const char *cell)
 {
@@ -27,6 +28,13 @@ static const char *word_at(const Reading *reading, size_t row, size_t column)
     if (own->kind == COLUMN_TEXT)
         return isnan(cell) ? NULL : own->levels[(size_t)cell];
     return stray->row == row ? stray->word : NULL;
+}
+
+static bool lacks_target(const Reading *reading, size_t row)
+{
+    size_t target = reading->draft->target;
+    return reading->columns[target].used && isnan(table_row(reading->draft, row)[target]) &&
+           !word_at(reading, row, target);
 }
 
 static bool is_total_word(const char *word)
@@ -66,7 +74,8 @@ static bool sums_up(const Table *table, size_t row, size_t column, bool labelled
             return false;
     }
     return nonzero >= (labelled ? 2 : 3) &&
-           (fabs(sum - cell) <= slack || (labelled && fabs(sum / (double)present - cell) <= slack));
+           (fabs(sum - cell) <= slack || (labelled && present >= FEWEST_AVERAGED &&
+                                          fabs(sum / (double)present - cell) <= slack));
 }
 
 static bool check_totals(Reading *reading, size_t row)
@@ -92,7 +101,7 @@ static bool check_totals(Reading *reading, size_t row)
         if (sums_up(table, row, column, label) && !sums++)
             sum = number_exact(table_row(table, row)[column]);
     }
-    bool no_target = isnan(table_row(table, row)[table->target]);
+    bool no_target = lacks_target(reading, row);
     bool is_total = label ? sums || label_is_stray || no_target
                           : sums == numbers && (sums >= 2 || (sums && no_target));
     is_total |= sums >= 3 && 2 * sums > numbers;
@@ -129,7 +138,7 @@ static bool is_units_row(const Reading *reading, size_t row)
             return false;
         strays += word_at(reading, row, column) != NULL;
     }
-    return row == 0 && reading->layout.has_names && strays > 1;
+    return row == 0 && reading->layout.has_names && strays + lacks_target(reading, row) > 1;
 }
 
 static bool refuse_stray(Reading *reading, size_t column)

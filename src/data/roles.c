@@ -121,7 +121,8 @@ static size_t guess_target(const Choice *choice, const char **why)
 static Strings alternatives(const Choice *choice, size_t target)
 {
     Strings others = {0};
-    bool named = name_of(choice, target) >= TARGET_IN_PART;
+    bool named =
+        name_of(choice, target) >= (target == choice->last ? TARGET_IF_AT_AN_END : TARGET_IN_PART);
     for (int by_name = 1; by_name >= named; by_name--) {
         for (size_t step = 0; step <= choice->last - choice->first; step++) {
             size_t column = step == 0 ? choice->last : choice->first + step - 1;

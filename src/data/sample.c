@@ -15,6 +15,8 @@ static CellType type_of(const Reading *reading, Span text, Sample *sample)
     Numeral numeral;
     bool point = numeral_read(text, '.', &numeral) && !numeral.loose_unit;
     bool comma = numeral_read(text, ',', &numeral) && !numeral.loose_unit;
+    if (point && comma && span_has(text, '.'))
+        sample->either = text;
     sample->point_numbers += point && !comma;
     sample->comma_numbers += comma && !point;
     return point || comma ? CELL_NUMBER : CELL_WORD;
@@ -94,18 +96,22 @@ static size_t usual_rows(const Sample *sample, size_t from)
     return rows;
 }
 
-static bool hides_separator(Field field)
+// How much the word speaks against the separator. Sentences between tabs may well have commas.
+static double suspicion(Field field, char separator)
 {
     Span text = field.text;
-    return field.quoting == UNQUOTED &&
-           (span_has(text, ',') || span_has(text, ';') || span_has(text, '\t') ||
-            span_has(text, '|') || span_has(text, '"'));
+    if (field.quoting != UNQUOTED)
+        return 0;
+    if (span_has(text, ';') || span_has(text, '\t') || span_has(text, '|') || span_has(text, '"'))
+        return 1;
+    return !span_has(text, ',') ? 0 : separator == ' ' ? 1 : 0.25;
 }
 
 // Above 0 if the separator is possible at all.
 static double fitness(const Sample *sample)
 {
-    size_t half = sample->count / 2, fields = 0, numbers = 0, unclean = 0, single = 0;
+    size_t half = sample->count / 2, fields = 0, numbers = 0, single = 0;
+    double unclean = 0;
     for (size_t i = half; i < sample->count; i++)
         single += sample->rows[i].record.count == 1;
     if (sample->usual == 1 || 2 * single > sample->count - half + (sample->separator != ' '))
@@ -115,10 +121,11 @@ static double fitness(const Sample *sample)
         fields += row->numbers + row->words;
         numbers += row->numbers;
         for (size_t column = 0; column < row->record.count; column++)
-            unclean += row->types[column] == CELL_WORD && hides_separator(row->fields[column]);
+            if (row->types[column] == CELL_WORD)
+                unclean += suspicion(row->fields[column], sample->separator);
     }
     double even = (double)usual_rows(sample, 0) / (double)sample->count;
-    double tidy = (0.5 * (double)numbers - (double)unclean) / (double)MAX(fields, 1);
+    double tidy = (0.5 * (double)numbers - unclean) / (double)MAX(fields, 1);
     // Blanks occur inside fields all the time, so they must do clearly better.
     return 2 + even + tidy - (sample->separator == ' ' ? 0.12 : 0);
 }

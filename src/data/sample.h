@@ -23,6 +23,7 @@ typedef struct {
     size_t usual;         // count of fields
     size_t comma_numbers; // fields that are numbers only with a decimal comma
     size_t point_numbers;
+    Span either; // a field such as 1.234, whose point could be either kind of mark
 } Sample;
 
 // Cut at the separator given, or with 0 at the one that fits best. Has at least one row.

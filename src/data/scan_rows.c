@@ -25,7 +25,8 @@ static LineKind classify(const Reading *reading, Span text, const char **end)
                : *line.start == layout->comment ? LINE_COMMENT
                                                 : LINE_ROW;
     }
-    bool marked = first == layout->comment || first == '`';
+    bool marked = first == layout->comment || first == '`' || first == '|' || first == '=' ||
+                  (first == '-' && span_begins(text, "--"));
     if (!marked && !could_be_blank(first, layout->separator) && (*end == text.end || **end != '"'))
         return LINE_ROW;
 
