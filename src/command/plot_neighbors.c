@@ -153,6 +153,23 @@ static void frame(Call *call, Hood *hood, size_t zoom)
     scene_frame(scene);
 }
 
+// On one feature the ball is a stretch of it, between two upright lines.
+static void draw_stretch(Call *call, const Hood *hood)
+{
+    const Scene *scene = hood->scene;
+    const Working *working = &hood->query.working;
+    double reach = 0;
+    for (size_t i = 0; i < working->voter_count; i++) {
+        size_t row = hood->model->rows.items[working->voters[i].row];
+        reach = fmax(reach, fabs(plane_coordinate(&scene->plane, row, 0) - hood->place[0]));
+    }
+    double left = hood->place[0] - reach, right = hood->place[0] + reach;
+    double low = scene->window[1].low, high = scene->window[1].high;
+    const double corners[2][5] = {{left, left, NAN, right, right}, {low, high, NAN, low, high}};
+    double *x = memcpy(arena_get(call->arena, 1, sizeof corners), corners, sizeof corners);
+    plot_add_series(call, scene->plot, (Series){NULL, SERIES_OUTLINE, 0, 5, x, .y = x + 5});
+}
+
 static void draw_neighbors(Call *call, const Hood *hood)
 {
     const Scene *scene = hood->scene;
@@ -178,6 +195,8 @@ static void draw_neighbors(Call *call, const Hood *hood)
         plot_add_series(
             call, scene->plot,
             (Series){NULL, SERIES_OUTLINE, 0, BALL_POINTS, hood->ball[0], .y = hood->ball[1]});
+    else if (hood->features[0] && scene->plane.problem.features.count == 1)
+        draw_stretch(call, hood);
 }
 
 static void show_vote(Call *call, const Hood *hood)

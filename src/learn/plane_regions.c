@@ -5,7 +5,7 @@
 
 #include <sys/param.h>
 
-enum { SMALL_RASTER = 100 * 1000, ISLAND_K = 10 };
+enum { SMALL_RASTER = 100 * 1000, SMALL_SIDE = 3, LARGE_SIDE = 6, ISLAND_K = 10, SMOOTH_K = 25 };
 
 typedef struct {
     const Plane *plane;
@@ -18,6 +18,25 @@ typedef struct {
     size_t count;
     const char *path;
 } Survey;
+
+// On two plain numbers, some metrics see only a few kinds of point, and thousands of rows tie for
+// each. Writing all points of a kind alike lets one search serve them.
+static void merge_equivalents(const Plane *plane, Matrix *queries, double *points)
+{
+    MetricKind metric = plane->method.metric;
+    const Column *columns = plane->table.columns;
+    if ((metric != METRIC_CORRELATION && metric != METRIC_HAMMING && metric != METRIC_JACCARD) ||
+        queries->columns != 2 || columns[0].level_count || columns[1].level_count)
+        return;
+    for (size_t i = 0; i < queries->rows; i++) {
+        double x = matrix_row(queries, i)[0], y = matrix_row(queries, i)[1];
+        bool by_order = metric == METRIC_CORRELATION;
+        // For the other two, a pixel's middle is neither 0 nor the value of any row.
+        points[2 * i] = by_order ? x > y : M_PI;
+        points[2 * i + 1] = by_order ? x < y : M_PI;
+    }
+    *queries = (Matrix){points, queries->rows, 2, .stride = 2};
+}
 
 static bool predict_pixels(Survey *survey, Arena *arena, Error *error)
 {
@@ -38,8 +57,10 @@ static bool predict_pixels(Survey *survey, Arena *arena, Error *error)
                    .places = survey->pixels,
                    .predictions = survey->values};
     progress_plan(plane->model.progress, "drawing", survey->count);
-    if (!plane_prepare(plane, points, survey->count, &batch.queries, arena, error) ||
-        !model_predict(&plane->model, &batch, error))
+    if (!plane_prepare(plane, points, survey->count, &batch.queries, arena, error))
+        return false;
+    merge_equivalents(plane, &batch.queries, points);
+    if (!model_predict(&plane->model, &batch, error))
         return false;
     survey->path = batch.path;
     return true;
@@ -54,8 +75,11 @@ static size_t corner(const Survey *survey, size_t x, size_t y)
 
 static void doubt_around(const Survey *survey, size_t x, size_t y)
 {
-    for (size_t down = y - (y > 0); down < MIN(y + 2, survey->down); down++)
-        for (size_t across = x - (x > 0); across < MIN(x + 2, survey->across); across++)
+    // A large k is slow, but its borders are smooth enough to stay within their blocks.
+    size_t reach = survey->plane->method.vote.k <= SMOOTH_K || survey->side > SMALL_SIDE;
+    for (size_t down = y - MIN(y, reach); down < MIN(y + 1 + reach, survey->down); down++)
+        for (size_t across = x - MIN(x, reach); across < MIN(x + 1 + reach, survey->across);
+             across++)
             survey->doubtful[down * survey->across + across] = true;
 }
 
@@ -107,7 +131,7 @@ static bool settle_sure_blocks(Survey *survey, Arena *arena, Error *error)
 static bool run_survey(Survey *survey, Arena *arena, Error *error)
 {
     size_t pixels = survey->columns * survey->rows;
-    survey->side = pixels < SMALL_RASTER ? 3 : 6;
+    survey->side = pixels < SMALL_RASTER ? SMALL_SIDE : LARGE_SIDE;
     survey->across = howmany(survey->columns, survey->side);
     survey->down = howmany(survey->rows, survey->side);
     survey->pixels = ARENA_TRY(arena, uint32_t, (survey->columns + 1) * (survey->rows + 1), error);

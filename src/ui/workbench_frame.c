@@ -7,7 +7,7 @@
 #include <sys/param.h>
 
 enum { LEAST_WIDTH = 50, LEAST_HEIGHT = 14, LINES_ABOVE = 2, LINES_BELOW = 2, MOST_ROWS = 500 };
-enum { GAP = 2, LONGEST_NAME = 24, BAR_WIDTH = 20 };
+enum { GAP = 2, SHORTEST_NAME = 9, BAR_WIDTH = 20 };
 
 bool frame_fits(const Workbench *bench)
 {
@@ -67,11 +67,12 @@ static void draw_header(Workbench *bench, const Canvas *line)
     canvas_clear(line, plain);
 
     const char *name = bench->facts.table->name, *score = score_text(bench);
-    int name_width = MIN(glyphs_width(name), MAX(LONGEST_NAME * line->width / 160, 9));
-    int x = 1 + name_width + GAP, end = line->width - glyphs_width(score);
+    int end = line->width - glyphs_width(score), room = end - 1 - GAP;
     const char *settings = settings_text(bench, true);
-    if (x + glyphs_width(settings) > end)
+    if (glyphs_width(name) + glyphs_width(settings) > room)
         settings = settings_text(bench, false);
+    int name_width = MIN(glyphs_width(name), MAX(room - glyphs_width(settings), SHORTEST_NAME));
+    int x = 1 + name_width + GAP;
     canvas_fit(line, 1, 0, name_width, ALIGN_LEFT, name, strong);
     canvas_fit(line, x, 0, end - x, ALIGN_LEFT, settings, plain);
     canvas_text(line, end, 0, score, strong);

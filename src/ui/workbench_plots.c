@@ -2,6 +2,7 @@
 #include "workbench_state.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { PANEL_GAP = 3, SHARE_WIDTH = 6 };
@@ -125,11 +126,21 @@ static const char *draw_neighbors(Workbench *bench, const Plot *plot, const Canv
         zoom > 1 ? arena_format(arena, "; magnified %zu times, and Z zooms out", zoom) : "");
 }
 
+// Without the name of the data, which the header has.
+static const char *short_title(const Workbench *bench, const Plot *plot)
+{
+    size_t length = strlen(bench->facts.table->name);
+    bool named = plot->title && strncmp(plot->title, bench->facts.table->name, length) == 0;
+    return named ? plot->title + length + strspn(plot->title + length, ": ") : plot->title;
+}
+
 const char *plots_draw_view(Workbench *bench, const Canvas *whole)
 {
     const Answer *answer = &bench->answers[bench->view];
     const Plot *plot = answers_plot(bench, bench->view);
-    Canvas canvas = sheet_title(whole, plot ? plot->title : NULL);
+    Canvas canvas = sheet_title(whole, plot            ? short_title(bench, plot)
+                                       : answer->count ? NULL
+                                                       : "working...");
     if (!plot) {
         sheet_draw_scrolled(bench, rest_of(bench, answer, false), &canvas);
         return "";

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { BALL_LINES = 8, FIRST_ZOOM = 3, MOST_ZOOM = 1000 };
+enum { BALL_LINES = 8, FIRST_ZOOM = 3, CROWD = 2000, MOST_ZOOM = 1000 };
 enum { REACH = 4 }; // columns from the cursor within which a row can be removed
 
 // The columns of a scatter plot's table.
@@ -40,8 +40,8 @@ void pointer_adopt(Workbench *bench, const Result *result)
     json_t *suggested = json_object_get(result->fields, "zoom");
     if (suggested && !pointer->zoom) {
         size_t lines = (size_t)frame_view_screen(bench).height;
-        pointer->zoom =
-            MIN((size_t)json_integer_value(suggested) * BALL_LINES / lines + 1, FIRST_ZOOM);
+        pointer->zoom = MIN((size_t)json_integer_value(suggested) * BALL_LINES / lines + 1,
+                            bench->facts.table->rows > CROWD ? MOST_ZOOM : FIRST_ZOOM);
     }
 }
 
