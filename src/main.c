@@ -4,6 +4,7 @@
 
 #include <getopt.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -111,7 +112,9 @@ static int read_arguments(int count, char **arguments, Launch *launch, Arena *ar
 
 int main(int count, char **arguments)
 {
-    setlocale(LC_CTYPE, ""); // only that: numbers keep their point, and messages their language
+    setlocale(LC_CTYPE, "");  // only that: numbers keep their point, and messages their language
+    signal(SIGPIPE, SIG_IGN); // a closed pipe or a file too large is an error like any other
+    signal(SIGXFSZ, SIG_IGN);
     Arena arena = {0};
     Launch launch = {0};
     int status = read_arguments(count, arguments, &launch, &arena);

@@ -13,7 +13,7 @@ void strings_add(Strings *list, Arena *arena, const char *text);
 void strings_format(Strings *list, Arena *arena, const char *format, ...) PRINTF_LIKE(3);
 Strings strings_split(const char *text, char separator, Arena *arena);
 char *strings_join(Strings list, const char *separator, Arena *arena);
-// For a sentence: "a, b, c and 9 more", naming at most `limit`.
+// For a sentence: "a, b, c and 9 more", naming about `limit`.
 char *strings_summary(Strings list, size_t limit, Arena *arena);
 
 // Equal but for letter case and the way accents are composed.

@@ -42,7 +42,7 @@ char *strings_join(Strings list, const char *separator, Arena *arena)
 
 char *strings_summary(Strings list, size_t limit, Arena *arena)
 {
-    if (list.count <= limit)
+    if (list.count <= limit + 1) // "and 1 more" would save nothing
         return strings_join(list, ", ", arena);
     return arena_format(arena, "%s and %zu more",
                         strings_join((Strings){list.items, limit}, ", ", arena),

@@ -1,6 +1,7 @@
 // From a statement's words to a command with its arguments and pairs.
 #include "command.h"
 
+#include <ctype.h>
 #include <string.h>
 
 bool call_blame(Call *call, const Word *word)
@@ -64,8 +65,7 @@ static bool refuse_extra_word(Call *call, const Word *word)
 {
     Strings names = call_pair_names(call);
     const char *equals = strchr(word->text, '=');
-    double number;
-    if (names.count == 0 || number_parse(word->text, &number) || word->quoted)
+    if (names.count == 0 || !isalpha((unsigned char)*word->text) || word->quoted)
         call_refuse_usage(call, arena_format(call->arena, "'%s' is one word too many", word->text));
     else
         refuse_unknown("setting", word->text, names, call->error);

@@ -1,5 +1,4 @@
 // One evaluation: `eval`, and `holdout` and `cv`, which are `eval` with that split.
-#include "knnlab/statistics.h"
 #include "study.h"
 
 enum { SCREEN_CLASSES = 30, NOTABLE_PAIRS = 100 * 1000 * 1000 };
@@ -61,12 +60,9 @@ static void show_classification(Call *call, const Experiment *experiment,
     Arena *arena = call->arena;
     const Outcome *outcome = evaluation->outcomes;
     double accuracy = outcome->scores[SCORE_ACCURACY];
-    Interval interval = statistics_wilson(accuracy, evaluation->distinct_rows);
-    json_object_set_new(result->fields, "interval", json_pack("[ff]", interval.low, interval.high));
-    result_text(result, TONE_GOOD, "accuracy %s (95%% interval %s to %s), %zu error%s in %zu",
+    result_text(result, TONE_GOOD, "accuracy %s%s, %zu error%s in %zu",
                 score_text(SCORE_ACCURACY, accuracy, arena),
-                score_text(SCORE_ACCURACY, interval.low, arena),
-                score_text(SCORE_ACCURACY, interval.high, arena), outcome->errors,
+                study_interval(call, accuracy, evaluation->distinct_rows), outcome->errors,
                 text_plural(outcome->errors), evaluation->scored);
     result_text(result, TONE_PLAIN, "always guessing the majority class (%s) scores %s",
                 target_text(experiment->problem, evaluation->blind_guess, arena),

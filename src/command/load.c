@@ -26,6 +26,7 @@ static bool read_options(Call *call, LoadOptions *options)
         options->ignore = word->parts;
     if ((word = call_setting(call, "target")))
         options->target = word->text;
+    options->has_task = call_setting(call, "task") != NULL;
     return !test || (options->test_path = reading_path(call, test)) != NULL;
 }
 

@@ -1,7 +1,5 @@
 #include "nested.h"
 
-#include "knnlab/statistics.h"
-
 #include <sys/param.h>
 
 bool nested_prepare(Call *call, const Experiment *experiment, Nested *nested)
@@ -53,12 +51,8 @@ bool nested_conclude(Call *call, const Nested *nested, const Settings *chosen, d
     field_number(fields, "cv_score", inner_score);
     study_score_fields(fields, outcome, nested->training.task, score);
 
-    Interval interval = statistics_wilson(outcome->scores[SCORE_ACCURACY], tested);
-    const char *doubt = score != SCORE_ACCURACY
-                            ? ""
-                            : arena_format(arena, " (95%% interval %s to %s)",
-                                           score_text(score, interval.low, arena),
-                                           score_text(score, interval.high, arena));
+    const char *doubt =
+        score == SCORE_ACCURACY ? study_interval(call, outcome->scores[score], tested) : "";
     result_text(call->result, TONE_GOOD, "on the %zu unseen test rows: %s %s%s", tested,
                 score_info(score)->title, score_text(score, outcome->scores[score], arena), doubt);
     study_remarks(call, chosen, &evaluation, outcome);

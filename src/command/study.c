@@ -1,5 +1,7 @@
 #include "study.h"
 
+#include "knnlab/statistics.h"
+
 #include <string.h>
 
 static bool check_usable(Call *call, const Problem *problem)
@@ -168,10 +170,11 @@ void study_remarks(Call *call, const Settings *settings, const Evaluation *evalu
         plan->kind != SPLIT_TRAIN)
         result_note(result, "`scale-on all` is a leak: the test rows helped to fit the scaling");
     if (outcome->settled * 10 > evaluation->scored)
-        result_note(result,
-                    "at k %zu, %zu of %zu votes were ties between classes, which `tiebreak` "
-                    "settled: try an odd or smaller k, or `weights distance`",
-                    method->vote.k, outcome->settled, evaluation->scored);
+        result_note(result, "at k %zu, %zu of %zu votes were ties that `tiebreak` settled: %s",
+                    method->vote.k, outcome->settled, evaluation->scored,
+                    method->vote.k >= evaluation->train_rows
+                        ? "every row votes, and the classes are equal"
+                        : "another k or `weights distance` may avoid them");
     if (outcome->blind)
         result_note(result,
                     "%zu of %zu test rows had no neighbor within radius %s, and got the training "
@@ -244,6 +247,16 @@ void study_data_from(Result *result, json_t *objects)
     json_decref(names);
 }
 
+const char *study_interval(Call *call, double accuracy, size_t rows)
+{
+    Interval interval = statistics_wilson(accuracy, rows);
+    json_object_set_new(call->result->fields, "interval",
+                        json_pack("[ff]", interval.low, interval.high));
+    return arena_format(call->arena, " (95%% interval %s to %s)",
+                        score_text(SCORE_ACCURACY, interval.low, call->arena),
+                        score_text(SCORE_ACCURACY, interval.high, call->arena));
+}
+
 Value score_value(Score score, double number)
 {
     return score_info(score)->percent ? PERCENT(number) : NUMBER(number);
@@ -253,8 +266,10 @@ const char *score_text(Score score, double number, Arena *arena)
 {
     if (isnan(number))
         return "undefined";
-    if (!score_info(score)->percent)
+    if (score_info(score)->lower_is_better) // in the target's own units
         return arena_format(arena, "%s", number_brief(number).text);
+    if (!score_info(score)->percent)
+        return arena_format(arena, "%.3f", number);
     // An error or two among thousands must not round to 100%.
     return arena_format(arena, "%.*f%%", number > 0.999 && number < 1 ? 3 : 1, 100 * number);
 }

@@ -33,6 +33,8 @@ void setting_field(const Setting *setting, const Settings *settings, const Table
                    json_t *object);
 // Makes an array of flat JSON objects the table that `export` writes, so that both say the same.
 void study_data_from(Result *result, json_t *objects);
+// Wilson's interval for an accuracy on this many rows: writes the field, and returns the words.
+const char *study_interval(Call *call, double accuracy, size_t rows);
 Value score_value(Score score, double number);
 const char *score_text(Score score, double number, Arena *arena);
 // A prediction or a truth as the user knows it.

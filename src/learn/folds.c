@@ -171,7 +171,7 @@ static void run_if_small(void *context, size_t part, size_t worker)
         run_part(small->parts, part);
 }
 
-// Groups the pool, then keeps of each group the rows that are tested.
+// Groups the pool, then keeps of each group the rows that are tested and still lack an answer.
 static bool group_rows(Parts *parts, Arena *arena, Error *error)
 {
     Training all;
@@ -179,7 +179,12 @@ static bool group_rows(Parts *parts, Arena *arena, Error *error)
     uint32_t *members = ARENA_TRY(arena, uint32_t, count, error);
     size_t *groups = ARENA_TRY(arena, size_t, count + 1, error);
     size_t *starts = ARENA_TRY(arena, size_t, count + 1, error);
-    if (!members || !groups || !starts || !whole_pool(parts, &all, arena, error) ||
+    bool *answered = ARENA_TRY(arena, bool, count, error);
+    if (!members || !groups || !starts || !answered || !whole_pool(parts, &all, arena, error))
+        return false;
+    bool all_are_tested = all.rows.count == parts->split->tested.count && !parts->donors;
+    parts->kept = all.rows.count - 1;
+    if ((all_are_tested && !leave_one_out_zscore(&all, parts->answers, answered, arena, error)) ||
         !leave_one_out_groups(&all, members, groups, &group_count, error))
         return false;
     size_t filled = 0;
@@ -187,7 +192,7 @@ static bool group_rows(Parts *parts, Arena *arena, Error *error)
     for (size_t group = 0; group < group_count; group++) {
         for (size_t i = groups[group]; i < groups[group + 1]; i++) {
             size_t place = rows_find(parts->split->tested, all.rows.items[members[i]]);
-            if (place != NO_ROW)
+            if (place != NO_ROW && !answered[place])
                 parts->places[filled++] = (uint32_t)place;
         }
         if (filled > starts[parts->part_count])

@@ -20,9 +20,9 @@ typedef struct {
     uint32_t *twins; // for each query, the first that equals it
 } Election;
 
-static size_t answer_at(const Batch *batch, size_t query)
+static size_t place_of(const Batch *batch, size_t query)
 {
-    return (batch->places ? batch->places[query] : query) * batch->rule_count;
+    return batch->places ? batch->places[query] : query;
 }
 
 static void count_votes(void *context, size_t worker, size_t searched, const Neighbor *neighbors,
@@ -30,17 +30,10 @@ static void count_votes(void *context, size_t worker, size_t searched, const Nei
 {
     const Election *election = context;
     const Batch *batch = election->batch;
-    size_t query = election->searched[searched], at = answer_at(batch, query);
-    size_t classes = election->model->problem->labels.count;
+    size_t query = election->searched[searched];
     Ballot *ballot = election->ballots[worker];
     ballot_open(ballot, neighbors, count, batch->left_out ? batch->left_out[query] : NONE_LEFT_OUT);
-    for (size_t rule = 0; rule < batch->rule_count; rule++, at++) {
-        Decision decision;
-        batch->predictions[at] = ballot_count(ballot, &election->rules[rule], &decision,
-                                              batch->shares ? batch->shares + at * classes : NULL);
-        if (batch->decisions)
-            batch->decisions[at] = (uint8_t)decision;
-    }
+    ballot_answer(ballot, election->rules, batch, place_of(batch, query));
 }
 
 // Two equal rows that each leave themselves out see the same neighbors if their targets agree,
@@ -104,7 +97,8 @@ static void copy_to_twins(const Election *election)
     for (size_t query = 0; query < batch->queries.rows; query++) {
         if (election->twins[query] == query)
             continue;
-        size_t from = answer_at(batch, election->twins[query]), to = answer_at(batch, query);
+        size_t from = place_of(batch, election->twins[query]) * rules;
+        size_t to = place_of(batch, query) * rules;
         memcpy(batch->predictions + to, batch->predictions + from, rules * sizeof(double));
         if (batch->decisions)
             memcpy(batch->decisions + to, batch->decisions + from, rules);
@@ -118,10 +112,7 @@ static void copy_to_twins(const Election *election)
 static VoteRule admit_rule(VoteRule rule, Search *search)
 {
     rule.k = MIN(rule.k, search->train->rows - (search->left_out != NULL));
-    if (vote_by_radius(&rule))
-        search->radius = MAX(search->radius, rule.radius);
-    else
-        search->k = MAX(search->k, rule.k);
+    vote_widen_search(&rule, search);
     return rule;
 }
 

@@ -140,7 +140,8 @@ static void score_numbers(Answers answers, double scores[SCORE_COUNT])
     }
     scores[SCORE_RMSE] = sqrt(ratio(squared, count)) * unit;
     scores[SCORE_MAE] = ratio(absolute, count) * unit;
-    scores[SCORE_R2] = constant ? NAN : 1 - ratio(squared, spread);
+    double explained = 1 - ratio(squared, spread); // for the mean itself, 0 but for rounding
+    scores[SCORE_R2] = constant ? NAN : fabs(explained) < 1e-13 ? 0 : explained;
 }
 
 void score_answers(Answers answers, double scores[SCORE_COUNT])

@@ -300,6 +300,26 @@ double ballot_count(Ballot *ballot, const VoteRule *rule, Decision *decision, do
            combine(ballot->whole.weight, ballot->tied.weight, ballot->tied_share);
 }
 
+void ballot_answer(Ballot *ballot, const VoteRule *rules, const Batch *batch, size_t place)
+{
+    size_t classes = ballot->model->problem->labels.count;
+    for (size_t rule = 0, at = place * batch->rule_count; rule < batch->rule_count; rule++, at++) {
+        Decision decision;
+        batch->predictions[at] = ballot_count(ballot, &rules[rule], &decision,
+                                              batch->shares ? batch->shares + at * classes : NULL);
+        if (batch->decisions)
+            batch->decisions[at] = (uint8_t)decision;
+    }
+}
+
+void vote_widen_search(const VoteRule *rule, Search *search)
+{
+    if (vote_by_radius(rule))
+        search->radius = MAX(search->radius, rule->radius);
+    else
+        search->k = MAX(search->k, rule->k);
+}
+
 Voter ballot_voter(const Ballot *ballot, size_t place)
 {
     Neighbor neighbor = ballot->neighbors[place];

@@ -38,7 +38,11 @@ Ballot *ballot_new(const Model *model, Arena *arena);
 void ballot_open(Ballot *ballot, const Neighbor *neighbors, size_t count, uint32_t left_out);
 // `shares` gets each class's fraction of the vote, unless it is NULL.
 double ballot_count(Ballot *ballot, const VoteRule *rule, Decision *decision, double *shares);
+// Counts under each of the batch's rules, given as `rules`, and files the answers at this place.
+void ballot_answer(Ballot *ballot, const VoteRule *rules, const Batch *batch, size_t place);
 // After a count: how the neighbor at `place` voted.
 Voter ballot_voter(const Ballot *ballot, size_t place);
+
+void vote_widen_search(const VoteRule *rule, Search *search);
 
 #endif

@@ -138,8 +138,6 @@ Host console_open(Console *console)
     if (console->interactive)
         sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
                   NULL);
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     Host host = {.context = console, .emit = emit, .progress = &console->progress};
     console_begin(console, &host);
     return host;

@@ -115,8 +115,12 @@ TEST(leave_one_out_equals_a_fit_for_each_row)
         Arena arena = {0};
         Random random = random_start(trial, 1);
         Cells cells = random_cells(&random);
-        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        Problem problem = problem_of(&cells, NULL, (size_t[]){0, 1, 3, 2}, &arena);
         Method method = random_method(&random);
+        if (trial % 3 == 0) { // z-scores without the gappy column have a shortcut of their own
+            problem.features.count--;
+            method = (Method){method.metric % 4, 3, NORMALIZE_ZSCORE, .vote = method.vote};
+        }
         SplitPlan folds = {SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
         Evaluation fast = run(&problem, leave_one_out, &method, 1, &arena);
         Evaluation plain = run(&problem, folds, &method, 1, &arena);
