@@ -1,6 +1,7 @@
 // Copies a manual page from standard input, and writes each generated part of it afresh.
 #include "../src/command/command.h"
 #include "../src/command/lessons.h"
+#include "../src/ui/workbench.h"
 #include "knnlab/load.h"
 
 #include <ctype.h>
@@ -61,8 +62,11 @@ static void write_command(const Command *command, Arena *arena)
     write_prose(arena_format(arena, "%c%s.", toupper(*command->summary), command->summary + 1),
                 arena);
     Strings details = strings_split(command->details, '\n', arena);
-    for (size_t i = 0; i < details.count; i++)
+    for (size_t i = 0; i < details.count; i++) {
+        if (i > 0)
+            puts(".Pp");
         write_prose(details.items[i], arena);
+    }
     if (command->options) {
         puts(".Bl -tag -width Ds -compact");
         for (const Option *option = command->options; option->name; option++) {
@@ -117,6 +121,16 @@ static void write_metrics(Arena *arena)
     }
 }
 
+static void write_keys(Arena *arena)
+{
+    Result *help = workbench_help();
+    for (size_t row = 0; row < grid_rows(help->data); row++) {
+        write_item(grid_value(help->data, row, 0).text, "", arena);
+        write_prose(grid_value(help->data, row, 1).text, arena);
+    }
+    result_release(help);
+}
+
 static void write_datasets(Arena *arena)
 {
     for (size_t i = 0; dataset_at(i); i++) {
@@ -141,7 +155,7 @@ int main(void)
     } parts[] = {
         {"commands\n", write_commands}, {"settings\n", write_settings},
         {"metrics\n", write_metrics},   {"datasets\n", write_datasets},
-        {"lessons\n", write_lessons},
+        {"lessons\n", write_lessons},   {"keys\n", write_keys},
     };
     Arena arena = {0};
     bool is_stale = false;

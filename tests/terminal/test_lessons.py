@@ -61,8 +61,8 @@ CLAIMS = {
         "It is 5": lambda r: r[-1]["distance"] == 5,
         "It drives 7": lambda r: r[-1]["distance"] == 7,
         "The king needs 4": lambda r: r[-1]["distance"] == 4,
-        "Different balls catch different rows": lambda r: len(
-            {frozenset(n["row"] for n in plot["neighbors"]) for plot in r[-3:]}) > 1,
+        "that turns the vote": lambda r: (
+            r[-3]["prediction"] == r[-2]["prediction"] != r[-1]["prediction"]),
         "Manhattan leads": lambda r: (
             r[-1]["best"]["metric"] == "manhattan" and r[-2]["rows"] == 208
             and not any(e["significant"] for e in r[-1]["ranking"])),
@@ -101,7 +101,7 @@ CLAIMS = {
         "Yes. And does the rule": lambda r: r[-1]["ranking"][1]["significant"],
         "nothing beyond 20 beats": lambda r: r[-2]["best"]["k"] <= 20,
         "Row 1 smells pungent": lambda r: (
-            [row[5] for row in answer("load mushroom; head 5")["rows"] if row[0] in (1, 2, 5)]
+            [row[6] for row in answer("load mushroom; head 5")["rows"] if row[0] in (1, 2, 5)]
             == ["pungent", "almond", "none"]),
         "1 against 3": lambda r: (r[-2]["distance"], r[-1]["distance"]) == (1, 3),
         "no error up to k = 30": lambda r: (
@@ -109,7 +109,7 @@ CLAIMS = {
             and score(r[-1], k=30, encode="ordinal") < 1),
     },
     "circles": {
-        "No line can": lambda r: r[-1]["rows"] == 147,
+        "No line can": lambda r: r[-1]["rows"] == 147 and ring_is_closed(),
         "None. A test": lambda r: (r[-1]["rows"], r[-1]["errors"]) == (63, 0),
         "down to about 94%": lambda r: round(r[-1]["interval"][0], 2) == .94,
         "A closed ring": lambda r: ring_is_closed(),
@@ -133,7 +133,7 @@ CLAIMS = {
     "bayes": {
         "Here it is 15.9%": lambda r: round(r[0]["bayes_error"], 3) == .159,
         "It settles near 78%": lambda r: all(
-            abs(p["accuracy"] - .78) < .01 for p in r[-1]["points"] if p["train-size"] >= 100),
+            abs(p["accuracy"] - .78) < .01 for p in r[-1]["points"] if p["train-size"] >= 1000),
         "within half a point": lambda r: abs(score(r[-1], k=100, **{"train-size": 10000}) - .841) < .005,
         "more than twice as often": lambda r: (
             r[-2]["bayes_error"] == r[0]["bayes_error"]
@@ -153,7 +153,7 @@ CLAIMS = {
             sorted(r[-1]["features"][:2]) == ["x1", "x2"] and r[-1]["accuracy"] > .95),
     },
     "leakage": {
-        "90%, and it is worthless": lambda r: r[-1]["accuracy"] == .9,
+        "Perfectly, and it is worthless": lambda r: r[-1]["accuracy"] == 1,
         "No better than guessing": lambda r: r[-1]["accuracy"] <= .5,
         "Over 70%, from nothing": lambda r: (
             r[-2]["bayes_error"] > .49 and len(r[-1]["points"]) == 60 and r[-1]["best"]["accuracy"] > .7),

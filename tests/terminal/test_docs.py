@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Runs every example in the README, the manual and `help`, and checks what is installed."""
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+from harness import KNNLAB, ROOT, answer, answers, environment, knnlab, run_tests
+
+
+def test_every_example_in_help_runs():
+    for topic in answer("help")["topics"]:
+        examples = answer(f"help {topic}").get("examples")
+        if examples:
+            assert answers("\n".join(examples))
+
+
+def test_every_example_in_the_manual_runs():
+    for page in ROOT.glob("man/*.[1-9]"):
+        for example in re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", page.read_text(), re.S | re.M):
+            assert answers(example.replace("\\(dq", '"')), page
+
+
+def test_the_readme_shows_what_the_program_prints():
+    blocks = re.findall(r"^```console\n(.*?)^```", (ROOT / "README.md").read_text(), re.S | re.M)
+    assert blocks
+    for block in blocks:
+        commands = re.findall(r"^knnlab> (.*)$", block, re.M)
+        runs = [["-c", "\n".join(commands)]] if commands else [
+            shlex.split(line) for line in re.findall(r"^\$ knnlab (.*)$", block, re.M)]
+        for arguments in runs:
+            done = knnlab(*arguments)
+            assert done.returncode == 0, done.stderr
+        shown = [line for line in block.splitlines() if not line.startswith(("knnlab> ", "$ "))]
+        assert "\n".join(shown) in done.stdout, done.stdout
+
+
+def test_the_manuals_reference_is_up_to_date():
+    page = (ROOT / "man/knnlab.1").read_text()
+    fresh = subprocess.run([Path(KNNLAB).parent / "man/reference"], input=page, text=True,
+                           capture_output=True, check=True).stdout
+    assert fresh == page, "run `make manual`"
+
+
+def test_install_and_uninstall():
+    def make(goal):
+        subprocess.run(["make", "-s", "-C", ROOT, "-o", KNNLAB, goal, f"BUILD={Path(KNNLAB).parent}",
+                        f"DESTDIR={os.getcwd()}/staged here", "PREFIX=/opt"], env=environment(),
+                       check=True)
+        return sorted(path.name for path in Path().rglob("*") if path.is_file())
+
+    assert {"knnlab", "knnlab.1", "knnlab-method.7", "datasets.md"} <= set(make("install"))
+    assert os.access("staged here/opt/bin/knnlab", os.X_OK)
+    assert make("uninstall") == []
+
+
+def test_bash_completes_flags_and_datasets():
+    for word, previous, want in (("--t", "", "--tui --threads"), ("n", "--color", "never"),
+                                 ("pen", "", "penguins")):
+        script = '. "$0"; _knnlab "$@"; echo "${COMPREPLY[*]}"'
+        done = subprocess.run(["bash", "-c", script, ROOT / "packaging/knnlab.bash", KNNLAB, word,
+                               previous], env=environment(), capture_output=True, text=True)
+        assert done.stdout.strip() == want, done
+
+
+run_tests(globals())
