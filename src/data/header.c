@@ -186,7 +186,7 @@ static bool is_numbered_header(const Evidence *evidence, const SampleRow *row)
     if (below >= 5 && row->numbers >= (row->words ? 2 : 3) && rises_apart(evidence, row))
         return true;
     double first = 0, step = even_step(row, &first), unused;
-    if (!step || even_step(row + 1, &unused) == step)
+    if (step == 0 || even_step(row + 1, &unused) == step)
         return false;
     bool index_corner = !span_length(sample_text(row, 0));
     if (step == 1 && first == 0 && index_corner)

@@ -1,0 +1,164 @@
+// Feeds a reader any bytes, and checks that the table or the error keeps every promise made of it.
+// The input's last byte picks the options. A form feed cuts the rest into parts: a data file and a
+// test file, the images and labels of IDX, or the documents of a workbook.
+#include "../../src/data/label.h"
+#include "../../src/data/reading.h"
+#include "../unit/support_files.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CHECK(condition)                                                                           \
+    ((condition) ? (void)0 : (fprintf(stderr, "broken promise: %s\n", #condition), abort()))
+
+static void check_text(const char *text)
+{
+    Span span = span_of(text);
+    CHECK(label_first_invalid(span) == span.end);
+}
+
+static void check_column(const Table *table, size_t column)
+{
+    const Column *own = &table->columns[column];
+    check_text(own->name);
+    CHECK(*own->name);
+    for (size_t level = 0; level < own->level_count; level++)
+        check_text(own->levels[level]);
+    for (size_t row = 0; row < table->rows + table->test_rows; row++) {
+        double cell = table_row(table, row)[column];
+        CHECK(isnan(cell) ? own->has_missing : isfinite(cell));
+        if (own->kind == COLUMN_TEXT && !isnan(cell))
+            CHECK(cell >= 0 && cell < (double)own->level_count && cell == floor(cell));
+    }
+}
+
+static void check_outcome(const Table *table, const LoadReport *report, const Error *error)
+{
+    for (size_t i = 0; i < report->notes.count; i++)
+        check_text(report->notes.items[i]);
+    if (!table) {
+        CHECK(strlen(error->message) > strlen("data.dat: "));
+        check_text(error->message);
+        check_text(error->hint);
+        return;
+    }
+    CHECK(table->rows > 0 && table->target < table->column_count);
+    CHECK(table->name_column == NO_COLUMN || table->name_column < table->column_count);
+    for (size_t column = 0; column < table->column_count; column++)
+        check_column(table, column);
+}
+
+static LoadOptions options_for(uint8_t choice)
+{
+    static const char *second[] = {"2"}, *range[] = {"1..2"}, *words[] = {"-", "0"};
+    static const LoadOptions options[] = {
+        {.separator = ' '},
+        {.separator = ';', .decimal = ','},
+        {.header = HEADER_YES},
+        {.header = HEADER_NO},
+        {.encoding = "utf-16"},
+        {.encoding = "windows-1252"},
+        {.sheet = "B"},
+        {.missing_words = {words, 2}},
+        {.categorical = {range, 1}},
+        {.features = {second, 1}},
+        {.ignore = {second, 1}},
+        {.target = "1"},
+    };
+    size_t index = (uint8_t)(choice - 'A');
+    return index < COUNT_OF(options) ? options[index] : (LoadOptions){0};
+}
+
+static Span take_part(Span *input)
+{
+    const char *cut = memchr(input->start, '\f', span_length(*input));
+    Span part = {input->start, cut ? cut : input->end};
+    input->start = cut ? cut + 1 : input->end;
+    return part;
+}
+
+static const char *take_text(Span *input, Arena *arena)
+{
+    Span part = take_part(input);
+    return arena_copy(arena, part.start, span_length(part));
+}
+
+static bool is_target(const char *name)
+{
+    return strstr(program_invocation_short_name, name);
+}
+
+// A target leaves alone what belongs to another, and so stays with its own reader.
+static bool belongs_here(Span bytes)
+{
+    if (is_target("arff"))
+        return arff_recognises(bytes);
+    if (is_target("libsvm"))
+        return libsvm_recognises(bytes);
+    if (is_target("orange"))
+        return orange_recognises(bytes) || span_has(bytes, '#');
+    return !is_target("idx") || idx_recognises(bytes) || span_begins(bytes, "\x1F");
+}
+
+static const Table *load_workbook(Span input, const LoadOptions *options, LoadReport *report,
+                                  Error *error)
+{
+    if (xlsx_recognises(input))
+        return load_bytes("data.xlsx", input, options, report, error);
+    WorkbookParts parts = {.first = take_text(&input, report->arena)};
+    parts.strings = take_text(&input, report->arena);
+    parts.sheets = span_length(input) ? take_text(&input, report->arena) : NULL;
+    parts.second = parts.first;
+    return load_file(files_write_workbook("data.xlsx", parts).text, options, report, error);
+}
+
+static void try_queries(const char *path, const Table *model, LoadReport *report)
+{
+    bool *needed = ARENA_NEW(report->arena, bool, model->column_count);
+    for (size_t column = 0; column < model->column_count; column++)
+        needed[column] = column != model->target && !model->columns[column].aside;
+    Error error;
+    const Table *queries = load_queries(path, model, needed, &(LoadOptions){0}, report, &error);
+    check_outcome(queries, report, &error);
+    table_release(queries);
+}
+
+static void try_input(Span input, LoadOptions options, LoadReport *report)
+{
+    Error error;
+    const Table *table;
+    if (is_target("xlsx")) {
+        table = load_workbook(input, &options, report, &error);
+    } else {
+        Span data = take_part(&input);
+        if (!belongs_here(data))
+            return;
+        Path second = files_path(is_target("idx") ? "labels" : "test.csv");
+        if (span_length(input) || is_target("idx"))
+            files_write(strrchr(second.text, '/') + 1, input.start, span_length(input));
+        options.test_path = span_length(input) && !is_target("idx") ? second.text : NULL;
+        // A copy of just its size, so that ASan sees any step past the end.
+        char *exact = memcpy(malloc(span_length(data)), data.start, span_length(data));
+        table = load_bytes(files_path(is_target("idx") ? "images" : "data.dat").text,
+                           (Span){exact, exact + span_length(data)}, &options, report, &error);
+        free(exact);
+        if (table && options.test_path)
+            try_queries(second.text, table, report);
+    }
+    check_outcome(table, report, &error);
+    table_release(table);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (size < 2)
+        return 0;
+    Arena arena = {0};
+    LoadReport report = {.arena = &arena};
+    try_input((Span){(const char *)bytes, (const char *)bytes + size - 1},
+              options_for(bytes[size - 1]), &report);
+    arena_free(&arena);
+    return 0;
+}
