@@ -10,9 +10,7 @@ static void show_best(Call *call, const Design *design, const Entry *best)
 {
     sweep_fields(call, design, best);
     if (best)
-        result_text(call->result, TONE_GOOD, "best: %s, at %s",
-                    design_label(call, design, best, NULL),
-                    score_text(best->experiment->score, entry_score(best), call->arena));
+        sweep_show_best(call, design, best);
 }
 
 // The rows that train under the call's settings, if it lists no values for the split.

@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 enum {
-    LEAST_HEIGHT = 12,
+
     ROOMY = 30,
     AXIS_LINES = 2,
     WIDEST_TILE = 16,
@@ -50,7 +50,7 @@ int chart_height(const Plot *plot, int width, int room)
     if (plot->picture_count)
         return pictures_height(plot, width);
     if (!plot_lies_flat(plot))
-        return MAX(LEAST_HEIGHT, MIN(room, width * 2 / 5));
+        return MAX(CHART_LEAST_HEIGHT, MIN(room, width * 2 / 5));
     Arena arena = {0};
     int frame = frame_lines(plot, width, &arena);
     arena_free(&arena);

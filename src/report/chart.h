@@ -9,6 +9,8 @@
 // A cell is about twice as high as it is wide.
 enum { CELL_SHAPE = 2 };
 
+enum { CHART_LEAST_HEIGHT = 12 };
+
 #define OVERLAP_MARKER '#'
 
 typedef struct {

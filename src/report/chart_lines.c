@@ -4,7 +4,15 @@
 #include <math.h>
 #include <sys/param.h>
 
-enum { BRAILLE = 0x2800, DOTS_ACROSS = 2, DOTS_DOWN = 4, MARKER_GAP = 14, JOINING_GAP = 6 };
+enum {
+    BRAILLE = 0x2800,
+    DOTS_ACROSS = 2,
+    DOTS_DOWN = 4,
+    MARKER_GAP = 14,
+    JOINING_GAP = 6,
+    INTERVAL_GAP = 3,
+    FEW_POINTS = 20
+};
 
 static bool inside(const Chart *chart, double across, double down)
 {
@@ -59,30 +67,43 @@ static void trace(const Chart *chart, const Series *series, bool markers)
     }
 }
 
-static void draw_intervals(const Chart *chart, const Series *series)
+static void draw_flat_interval(const Chart *chart, const Series *series, size_t i, Ink ink)
 {
     const Canvas *field = &chart->field;
+    int y = (int)chart_down(chart, series->y[i]);
+    int from = (int)chart_across(chart, series->low[i]);
+    int to = MIN((int)chart_across(chart, series->high[i]), field->width - 1);
+    for (int x = from; x <= to; x++)
+        canvas_put(field, x, y, canvas_glyph(field, u'─', '-'), ink);
+    canvas_put(field, from, y, canvas_glyph(field, u'╶', '|'), ink);
+    canvas_put(field, to, y, canvas_glyph(field, u'╴', '|'), ink);
+}
+
+static void draw_upright_interval(const Chart *chart, const Series *series, size_t i, Ink ink)
+{
+    int x = (int)chart_across(chart, series->x[i]);
+    int from = (int)chart_down(chart, series->high[i]);
+    int to = (int)chart_down(chart, series->low[i]);
+    for (int y = from; y <= to && from < to; y++) {
+        int32_t part = y == from ? u'╷' : y == to ? u'╵' : u'│';
+        canvas_put(&chart->field, x, y, canvas_glyph(&chart->field, part, ':'), ink);
+    }
+}
+
+// Where points stand close, only some get an upright interval, and the series take turns.
+static void draw_intervals(const Chart *chart, const Series *series, double columns_apart)
+{
+    const Plot *plot = chart->plot;
     Ink ink = {.color = chart_ink(chart, series->style).color};
+    size_t turn =
+        series->count > FEW_POINTS ? (size_t)ceil(INTERVAL_GAP / fmax(columns_apart, 0.01)) : 1;
     for (size_t i = 0; i < series->count; i++) {
         if (!isfinite(series->x[i] + series->y[i] + series->low[i] + series->high[i]))
             continue;
-        if (plot_lies_flat(chart->plot)) {
-            int y = (int)chart_down(chart, series->y[i]);
-            int from = (int)chart_across(chart, series->low[i]);
-            int to = MIN((int)chart_across(chart, series->high[i]), field->width - 1);
-            for (int x = from; x <= to; x++)
-                canvas_put(field, x, y, canvas_glyph(field, u'─', '-'), ink);
-            canvas_put(field, from, y, canvas_glyph(field, u'╶', '|'), ink);
-            canvas_put(field, to, y, canvas_glyph(field, u'╴', '|'), ink);
-        } else {
-            int x = (int)chart_across(chart, series->x[i]);
-            int from = (int)chart_down(chart, series->high[i]);
-            int to = (int)chart_down(chart, series->low[i]);
-            for (int y = from; y <= to && from < to; y++) {
-                int32_t part = y == from ? u'╷' : y == to ? u'╵' : u'│';
-                canvas_put(field, x, y, canvas_glyph(field, part, '|'), ink);
-            }
-        }
+        if (plot_lies_flat(plot))
+            draw_flat_interval(chart, series, i, ink);
+        else if (i % (turn * plot->series_count) == turn * (size_t)(series - plot->series))
+            draw_upright_interval(chart, series, i, ink);
     }
 }
 
@@ -160,9 +181,9 @@ static void draw_current(const Chart *chart, const Mark *mark)
 void chart_lines(Chart *chart)
 {
     const Plot *plot = chart->plot;
+    double apart = plot->crowd ? 0 : chart_across(chart, chart->x.low + plot_spacing(plot));
     // Between markers that stand close, a line of dots is only clutter.
-    bool joined = chart->field.unicode && !plot->crowd &&
-                  chart_across(chart, chart->x.low + plot_spacing(plot)) >= JOINING_GAP;
+    bool joined = chart->field.unicode && apart >= JOINING_GAP;
     if (plot_has_bars(plot) && !plot_lies_flat(plot))
         draw_upright_bars(chart);
     for (size_t i = 0; i < plot->mark_count; i++)
@@ -173,7 +194,7 @@ void chart_lines(Chart *chart)
         if (series->kind == SERIES_BARS && plot_lies_flat(plot))
             draw_flat_bars(chart, series);
         else if (series->low && series->high)
-            draw_intervals(chart, series);
+            draw_intervals(chart, series, apart);
         else if (series_is_bare_line(series) || (series->kind == SERIES_LINE && joined))
             trace(chart, series, false);
     }

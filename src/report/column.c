@@ -2,6 +2,7 @@
 #include "page.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { MOST_DECIMALS = 6 };
@@ -17,13 +18,20 @@ static int decimals_needed(double number)
     return decimals;
 }
 
+// Such as "0.250" or "<0.001". A whole number as text is a label.
+static bool is_written_number(const char *text)
+{
+    double number;
+    return strchr(text, '.') && number_parse(text + (*text == '<'), &number);
+}
+
 ColumnFormat column_format(const Grid *grid, size_t column, size_t rows)
 {
     ColumnFormat format = {0};
     double largest = 0, smallest = INFINITY;
     for (size_t row = 0; row < rows; row++) {
         Value value = grid_value(grid, row, column);
-        format.numeric |= value.kind != VALUE_TEXT;
+        format.numeric |= value.kind != VALUE_TEXT || is_written_number(value.text);
         if (value.kind != VALUE_NUMBER || !isfinite(value.number) || value.number == 0)
             continue;
         format.decimals = MAX(format.decimals, decimals_needed(value.number));

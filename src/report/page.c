@@ -88,17 +88,26 @@ static size_t lay_out(Page page, const Result *result, const int *plot_room)
     return page.lines;
 }
 
+// The lines of the screen that are left beside the text from this block on.
+static int lines_left(const Page *page, const Result *result, size_t first_block)
+{
+    Result rest = {.blocks = result->blocks + first_block,
+                   .block_count = result->block_count - first_block,
+                   .notes = result->notes};
+    size_t used = lay_out((Page){.screen = page->screen, .whole = page->whole}, &rest, NULL);
+    int free_lines = MAX(0, page->screen.height - PROMPT_LINES);
+    return free_lines - (int)MIN(used, (size_t)free_lines);
+}
+
 size_t page_render(Page page, const Result *result)
 {
     page.screen.width = MAX(page.screen.width, 2 * NARROWEST);
-    int plots = 0, room = 0;
-    for (size_t i = 0; i < result->block_count; i++)
-        plots += result->blocks[i].kind == BLOCK_PLOT;
-    if (plots) {
-        size_t rest = lay_out((Page){.screen = page.screen, .whole = page.whole}, result, NULL);
-        int free_lines = MAX(0, page.screen.height - PROMPT_LINES);
-        room = (free_lines - (int)MIN(rest, (size_t)free_lines)) / plots;
-    }
+    size_t plot = 0;
+    while (plot < result->block_count && result->blocks[plot].kind != BLOCK_PLOT)
+        plot++;
+    int room = plot < result->block_count ? lines_left(&page, result, 0) : CHART_LEAST_HEIGHT;
+    if (room < CHART_LEAST_HEIGHT) // what is above the plot will scroll away in any case
+        room = lines_left(&page, result, plot);
     return lay_out(page, result, &room);
 }
 
