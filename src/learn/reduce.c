@@ -6,7 +6,7 @@
 
 #include <sys/param.h>
 
-enum { EDIT_NEIGHBORS = 3, CONDENSE_BLOCK = 512 };
+enum { EDIT_NEIGHBORS = 3, CONDENSE_BLOCK = 1024 };
 
 static bool edit(const Model *model, bool *kept, Arena *arena, Error *error)
 {
@@ -33,7 +33,9 @@ typedef struct {
     bool *kept;
     uint32_t *rows, *picks; // of the prototypes, in the order they were taken
     size_t count;
-    Neighbor nearest[CONDENSE_BLOCK]; // prototype of each row in the block at hand
+    Neighbor
+        *nearest; // for each row: the nearest of the prototypes that it has been measured against
+    size_t start, known; // the block at hand, and the prototypes that its rows have already met
 } Store;
 
 static void store_take(Store *store, size_t row)
@@ -43,54 +45,66 @@ static void store_take(Store *store, size_t row)
     store->picks[store->count++] = matrix_pick(&store->model->matrix, row);
 }
 
-static void note_nearest(void *context, size_t worker, size_t query, const Neighbor *neighbors,
-                         size_t count)
+static void meet(const Store *store, size_t row, size_t prototype, double distance)
+{
+    if (distance < store->nearest[row].distance)
+        store->nearest[row] = (Neighbor){distance, store->rows[prototype]};
+}
+
+static void meet_found(void *context, size_t worker, size_t query, const Neighbor *neighbors,
+                       size_t count)
 {
     (void)worker, (void)count;
-    ((Store *)context)->nearest[query] = neighbors[0];
+    const Store *store = context;
+    meet(store, store->start + query, store->known + neighbors->row, neighbors->distance);
 }
 
 // The fast search covers the prototypes from before the block; those it adds are checked by hand.
-static bool condense_block(Store *store, size_t start, size_t end, Error *error)
+static bool condense_block(Store *store, size_t end, Error *error)
 {
     const Model *model = store->model;
+    size_t searched = store->count;
     uint32_t picks[CONDENSE_BLOCK];
-    for (size_t row = start; row < end; row++)
-        picks[row - start] = matrix_pick(&model->matrix, row);
-    Matrix prototypes = matrix_view(model->matrix, store->picks, store->count);
-    Matrix block = matrix_view(model->matrix, picks, end - start);
-    Search search = {&prototypes,          &block, model->metric,  1,
-                     .sink = note_nearest, store,  model->progress};
+    for (size_t row = store->start; row < end; row++)
+        picks[row - store->start] = matrix_pick(&model->matrix, row);
+    Matrix prototypes =
+        matrix_view(model->matrix, store->picks + store->known, searched - store->known);
+    Matrix block = matrix_view(model->matrix, picks, end - store->start);
+    Search search = {&prototypes,        &block, model->metric,  1,
+                     .sink = meet_found, store,  model->progress};
     const char *path;
     if (!search_run(&search, &path, error))
         return false;
-    for (size_t row = start; row < end; row++) {
-        Neighbor nearest = store->nearest[row - start];
-        for (size_t late = prototypes.rows; late < store->count && !store->kept[row]; late++) {
-            double distance = metric_distance(model->metric, matrix_row(&model->matrix, row),
-                                              matrix_row(&model->matrix, store->rows[late]));
-            if (distance < nearest.distance)
-                nearest = (Neighbor){distance, (uint32_t)late};
-        }
-        if (!store->kept[row] && model->truth[store->rows[nearest.row]] != model->truth[row])
+    for (size_t row = store->start; row < end && progress_advance(model->progress, 0); row++) {
+        for (size_t late = searched; late < store->count && !store->kept[row]; late++)
+            meet(store, row, late,
+                 metric_distance(model->metric, matrix_row(&model->matrix, row),
+                                 matrix_row(&model->matrix, store->rows[late])));
+        if (!store->kept[row] && model->truth[store->nearest[row].row] != model->truth[row])
             store_take(store, row);
     }
-    return true;
+    return progress_check(model->progress, error);
 }
 
 static bool condense(const Model *model, bool *kept, Arena *arena, Error *error)
 {
-    size_t count = model->rows.count;
+    size_t count = model->rows.count, blocks = howmany(count, CONDENSE_BLOCK);
     Store store = {model, kept, ARENA_TRY(arena, uint32_t, count, error),
-                   .picks = ARENA_TRY(arena, uint32_t, count, error)};
-    if (!store.rows || !store.picks)
+                   ARENA_TRY(arena, uint32_t, count, error),
+                   .nearest = ARENA_TRY(arena, Neighbor, count, error)};
+    size_t *known = ARENA_NEW(arena, size_t, blocks);
+    if (!store.rows || !store.picks || !store.nearest)
         return false;
+    for (size_t row = 0; row < count; row++)
+        store.nearest[row].distance = INFINITY;
     store_take(&store, 0);
-    for (size_t before = 0; store.count > before;) {
-        before = store.count;
-        for (size_t start = 0; start < count; start += CONDENSE_BLOCK)
-            if (!condense_block(&store, start, MIN(start + CONDENSE_BLOCK, count), error))
-                return false;
+    // Round and round, until a block has nothing new to meet.
+    for (size_t block = 0; known[block] < store.count; block = (block + 1) % blocks) {
+        store.start = block * CONDENSE_BLOCK;
+        store.known = known[block];
+        known[block] = store.count;
+        if (!condense_block(&store, MIN(store.start + CONDENSE_BLOCK, count), error))
+            return false;
     }
     return true;
 }
