@@ -41,19 +41,19 @@ static inline double square_term(double x, double y, const void *constants UNUSE
     return (x - y) * (x - y);
 }
 
-static inline double unequal_term(double x, double y, const void *constants UNUSED)
+static inline Truths are_unequal(Pair x, Pair y)
 {
-    return x != y ? 1 : 0;
+    return (Truths)(x != y);
 }
 
-static inline double one_present_term(double x, double y, const void *constants UNUSED)
+static inline Truths one_is_present(Pair x, Pair y)
 {
-    return fabs((x != 0 ? 1.0 : 0.0) - (y != 0 ? 1.0 : 0.0));
+    return (Truths)((Truths)(x != 0) ^ (Truths)(y != 0));
 }
 
-static inline double any_present_term(double x, double y, const void *constants UNUSED)
+static inline Truths any_is_present(Pair x, Pair y)
 {
-    return fabs(x) + fabs(y) != 0 ? 1 : 0;
+    return (Truths)((Pair)((Truths)x | (Truths)y) != 0);
 }
 
 static inline double canberra_term(double x, double y, const void *constants UNUSED)
@@ -92,7 +92,7 @@ static inline double unequal_categories(const Metric *metric, const double *x, c
     size_t first = metric->numbers;
     if (first == metric->columns)
         return 0;
-    return sum_terms(unequal_term, x + first, y + first, metric->columns - first, NULL);
+    return count_where(are_unequal, x + first, y + first, metric->columns - first);
 }
 
 INLINE double manhattan(const Metric *metric, const double *x, const double *y)
@@ -205,13 +205,13 @@ static double cosine(const Metric *metric, const double *x, const double *y)
 
 static double hamming(const Metric *metric, const double *x, const double *y)
 {
-    return sum_terms(unequal_term, x, y, metric->columns, NULL) / (double)most(metric->columns, 1);
+    return count_where(are_unequal, x, y, metric->columns) / (double)most(metric->columns, 1);
 }
 
 static double jaccard(const Metric *metric, const double *x, const double *y)
 {
-    return sum_terms(one_present_term, x, y, metric->columns, NULL) /
-           larger(sum_terms(any_present_term, x, y, metric->columns, NULL), 1);
+    return count_where(one_is_present, x, y, metric->columns) /
+           larger(count_where(any_is_present, x, y, metric->columns), 1);
 }
 
 static double canberra(const Metric *metric, const double *x, const double *y)
@@ -344,13 +344,13 @@ static void mahalanobis_parts(const Metric *metric, const double *x, const doubl
 
 static void raw_parts(const Metric *metric, const double *x, const double *y, double *parts)
 {
-    Term *term = metric->kind == METRIC_HAMMING    ? unequal_term
-                 : metric->kind == METRIC_JACCARD  ? one_present_term
-                 : metric->kind == METRIC_CANBERRA ? canberra_term
-                                                   : NULL;
-    if (term) {
+    if (metric->kind == METRIC_HAMMING || metric->kind == METRIC_JACCARD) {
+        Test *test = metric->kind == METRIC_HAMMING ? are_unequal : one_is_present;
         for (size_t i = 0; i < metric->columns; i++)
-            parts[i] = term(x[i], y[i], NULL);
+            parts[i] = count_where(test, x + i, y + i, 1);
+    } else if (metric->kind == METRIC_CANBERRA) {
+        for (size_t i = 0; i < metric->columns; i++)
+            parts[i] = canberra_term(x[i], y[i], NULL);
     } else if (metric->kind == METRIC_COSINE || metric->kind == METRIC_CORRELATION) {
         chord_parts(metric, x, y, parts);
     } else if (metric->kind == METRIC_MAHALANOBIS) {

@@ -58,7 +58,7 @@ double scan_cycles(const Space *space, size_t rows)
 static double affordable_rescores(const Space *space, size_t rows)
 {
     double numbers = (double)space->numbers;
-    return (double)rows * (0.02 * numbers - 0.1) / (25 + numbers / 8);
+    return (double)rows * (0.02 * numbers - 0.35) / (25 + numbers / 8);
 }
 
 // Where rounding blurs more rows than this together, a finer sieve costs less than measuring them.
@@ -210,7 +210,7 @@ static void answer_block(void *context, size_t block, size_t worker)
 static size_t choose_block(const Job *job, const Sieve *sieve)
 {
     size_t largest = least(MOST_BLOCK_QUERIES, most(4 * sieve->words, 64));
-    while (largest > 1 && shortlist_budget(job, largest) < 4 * job->search->k)
+    while (largest > 1 && shortlist_share(job, largest) < 4 * job->search->k)
         largest /= 2;
     size_t rounds = most(divide_up(job->pending_count, largest * job->workers), 4);
     double cycles = QUERY_CYCLES + scan_cycles(sieve->space, job->search->train->rows);
@@ -251,7 +251,7 @@ bool scan_answer(Job *job, Sieve *sieve, Sieve *coarse, Arena *arena, Error *err
     if (!equip(&scan, arena, error) || !panels_pack(&scan.panels, job, arena, error))
         return false;
     scan.screen.rows = scan.panels.rows;
-    scan.screen.crowd = shortlist_budget(job, scan.block_queries);
+    scan.screen.crowd = shortlist_crowd(job, scan.block_queries);
     bool rounds = is_integer(sieve->recipe.formula) && sieve->row_slack > 0.01;
     if (rounds && !job->stubborn)
         scan.screen.crowd = least(scan.screen.crowd, affordable_crowd(job->search));

@@ -14,11 +14,17 @@ static size_t wanted(const Search *search)
     return search->k + (search->left_out != NULL);
 }
 
-size_t shortlist_budget(const Job *job, size_t lists)
+size_t shortlist_share(const Job *job, size_t lists)
 {
     size_t hit_bytes = 4 * sizeof(int32_t); // a score and a slot, in arrays that may be half empty
-    size_t share = CANDIDATE_BYTES / job->workers / (lists * hit_bytes + 2 * sizeof(Neighbor));
-    return most(share, 2 * job->search->k);
+    return CANDIDATE_BYTES / job->workers / (lists * hit_bytes + 2 * sizeof(Neighbor));
+}
+
+// Where most rows tie, the plain route measures nothing in vain and has nothing to sort.
+size_t shortlist_crowd(const Job *job, size_t lists)
+{
+    size_t worthwhile = job->search->train->rows / (job->stubborn ? 1 : 2) + 2 * job->search->k;
+    return most(least(shortlist_share(job, lists), worthwhile), 2 * job->search->k);
 }
 
 static void give_up(Shortlist *list)

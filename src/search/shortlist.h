@@ -24,8 +24,9 @@ typedef struct {
 
 typedef enum { VERDICT_ANSWERED, VERDICT_AGAIN, VERDICT_GIVEN_UP } Verdict;
 
-// The longest that a list may get, when there are so many at once in each thread.
-size_t shortlist_budget(const Job *job, size_t lists);
+// With so many lists at once in each thread: the hits that each has memory for, and a Screen.crowd.
+size_t shortlist_share(const Job *job, size_t lists);
+size_t shortlist_crowd(const Job *job, size_t lists);
 
 void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double slack);
 void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more); // see below

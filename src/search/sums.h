@@ -5,16 +5,18 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // For a function that takes another as an argument, and is fast only once the two are merged.
 #define INLINE static inline __attribute__((always_inline))
 
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
 typedef double Term(double x, double y, const void *constants);
 
 INLINE double sum_terms(Term *term, const double *x, const double *y, size_t count,
                         const void *constants)
 {
-    typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+
     Pair front = {0}, back = {0};
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
@@ -26,6 +28,22 @@ INLINE double sum_terms(Term *term, const double *x, const double *y, size_t cou
     for (; i < count; i++)
         sum += term(x[i], y[i], constants);
     return sum;
+}
+
+// A test is -1 in each lane where it holds. It must not hold between two zeros.
+typedef int64_t Truths __attribute__((vector_size(sizeof(Pair))));
+typedef Truths Test(Pair x, Pair y);
+
+INLINE double count_where(Test *test, const double *x, const double *y, size_t count)
+{
+    Truths sums = {0};
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4)
+        sums -= test((Pair){x[i], x[i + 1]}, (Pair){y[i], y[i + 1]}) +
+                test((Pair){x[i + 2], x[i + 3]}, (Pair){y[i + 2], y[i + 3]});
+    for (; i < count; i++)
+        sums -= test((Pair){x[i]}, (Pair){y[i]});
+    return (double)(sums[0] + sums[1]);
 }
 
 static inline double product_term(double x, double y, const void *constants)

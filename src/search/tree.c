@@ -243,7 +243,7 @@ bool tree_answer(Job *job, Sieve *sieve, Arena *arena, Error *error)
     if (columns > MOST_ORDERED_COLUMNS)
         return true;
     Index index = {
-        .screen = {job, sieve, NULL, shortlist_budget(job, 1)},
+        .screen = {job, sieve, NULL, shortlist_crowd(job, 1)},
         .tree = {.recipe = sieve->recipe, .columns = columns},
         .workers = ARENA_TRY(arena, Worker, job->workers, error),
         .affordable_visits =

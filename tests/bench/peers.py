@@ -61,9 +61,11 @@ def estimate(estimator: Any, task: Task, train: np.ndarray, labels: np.ndarray,
     options = metric_options(task, train)
     if task.metric == "jaccard":
         train, queries = train != 0, queries != 0
+    # Threads cost more than a few queries do, and in a Mahalanobis tree they share a buffer.
+    alone = len(queries) <= 1000 or task.metric == "mahalanobis" and train.shape[1] <= 15
     model = estimator(task.k, metric="manhattan" if task.metric == "gower" else task.metric,
                       p=options.pop("p", 2), metric_params=options or None, algorithm=algorithm,
-                      n_jobs=CORES if len(queries) > 1000 else None)
+                      n_jobs=None if alone else CORES)
     return model.fit(train, labels).predict(queries)
 
 
