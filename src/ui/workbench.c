@@ -85,7 +85,7 @@ static void obey_input(Workbench *bench)
     size_t taken = 0;
     while (taken < bench->typeahead_count && !session_is_taken(bench) && !bench->leaving) {
         Input next = bench->typeahead[taken];
-        if (!bench->line && keys_need_picture(bench, next) &&
+        if ((bench->line ? line_needs_picture : keys_need_picture)(bench, next) &&
             workbench_now() < next.time + KEY_PATIENCE)
             break;
         bench->message[0] = '\0';
@@ -156,6 +156,7 @@ static bool run_on_terminal(Workbench *bench, Error *error)
     commands_read_facts(bench);
     run_loop(bench);
     terminal_close(bench->terminal);
+    line_finish();
     return true;
 }
 

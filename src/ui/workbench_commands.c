@@ -108,6 +108,11 @@ void commands_issue(Workbench *bench, const char *format, ...)
     start(bench, command, false);
 }
 
+bool commands_is_early_export(Workbench *bench, const char *line)
+{
+    return text_starts_with(line, "export ") && !answers_are_fresh(bench, bench->view);
+}
+
 void commands_enter(Workbench *bench, const char *line)
 {
     if (line && *line)
@@ -115,6 +120,8 @@ void commands_enter(Workbench *bench, const char *line)
     if (bench->asking) {
         bench->asking = false;
         worker_answer(&bench->commander, line);
+    } else if (line && commands_is_early_export(bench, line)) {
+        workbench_say(bench, TONE_BAD, "not exported: the picture is not finished yet");
     } else if (line && *line) {
         // So that `export` writes what is on the screen.
         const Answer *answer = &bench->answers[bench->view];

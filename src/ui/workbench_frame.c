@@ -110,7 +110,8 @@ static void draw_progress(Workbench *bench, const Worker *worker, const Canvas *
 static void draw_status(Workbench *bench, const Canvas *line, const char *caption)
 {
     bool commanding = bench->commanding && !bench->asking;
-    bool viewing = bench->view_session && !(bench->line && bench->message[0]);
+    bool viewing = bench->view_session &&
+                   !(bench->message[0] && (bench->line || bench->message_tone == TONE_BAD));
     int width = line->width;
     if (bench->more_below) {
         const char *more = line->unicode ? "  more ↓" : "  more v";

@@ -89,6 +89,17 @@ void line_prepare(Workbench *bench)
     rl_initialize();
 }
 
+// The prompt has not heard of the resizes meanwhile.
+void line_finish(void)
+{
+    rl_reset_screen_size();
+}
+
+bool line_needs_picture(Workbench *bench, Input input)
+{
+    return input.code == INPUT_ENTER && commands_is_early_export(bench, rl_line_buffer);
+}
+
 void line_open(Workbench *bench, const char *prompt)
 {
     FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});

@@ -31,9 +31,11 @@ void pointer_adopt(Workbench *bench, const Result *result)
             pointer->cursor[axis] = json_number_value(json_object_get(fields, "middle"));
         const Plot *plot = result_find_plot(result);
         Strings levels = axis ? plot->y.names : plot->x.names;
-        if (!pointer->levels[axis].count)
-            for (size_t i = 0; i < levels.count; i++)
-                strings_format(&pointer->levels[axis], &pointer->arena, "%s", levels.items[i]);
+        if (pointer->levels[axis].count == levels.count)
+            continue;
+        pointer->levels[axis] = (Strings){0};
+        for (size_t i = 0; i < levels.count; i++)
+            strings_format(&pointer->levels[axis], &pointer->arena, "%s", levels.items[i]);
     }
     // The zoom that a plot suggests fills it with the ball. This one only makes it a few lines
     // high.

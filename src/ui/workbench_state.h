@@ -142,6 +142,8 @@ double workbench_now(void); // in ms
 // workbench_commands.c: commands on the session, and what they leave.
 void commands_issue(Workbench *bench, const char *format, ...) PRINTF_LIKE(2);
 void commands_enter(Workbench *bench, const char *line); // typed; NULL if the user backed out
+// Whether the line would export a view that is not finished.
+bool commands_is_early_export(Workbench *bench, const char *line);
 void commands_report(Workbench *bench, Report report);
 void commands_read_facts(Workbench *bench);
 const char *commands_setting_name(Shown shown);
@@ -204,6 +206,8 @@ const char *views_chosen_dataset(Workbench *bench); // the command that loads it
 void line_prepare(Workbench *bench);
 void line_open(Workbench *bench, const char *prompt);
 void line_feed(Workbench *bench, Input input);
+bool line_needs_picture(Workbench *bench, Input input);
+void line_finish(void);
 void line_close(Workbench *bench);
 int line_draw(Workbench *bench, const Canvas *canvas); // returns the cursor's column
 
