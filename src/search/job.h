@@ -11,15 +11,17 @@ enum { CANDIDATE_BYTES = 48 << 20 };
 
 typedef enum {
     ROUTE_TREE,
-    ROUTE_TWO_SIEVES,
+    ROUTE_TWO_SIEVES, // a scan in bytes, then shorts
     ROUTE_INTEGERS,
     ROUTE_FLOATS,
+    ROUTE_CROWDS, // a float scan of few queries at a time, so that each has room for many neighbors
     ROUTE_PLAIN,
-    ROUTE_COUNT
+    ROUTE_COUNT,
 } Route;
 
 typedef struct {
     const Search *search;
+    Route route;
     size_t workers;
     size_t batch;      // see metric_batch
     uint32_t *pending; // queries, in an order that a route may change

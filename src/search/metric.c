@@ -11,7 +11,7 @@
 
 static const double SAFE_SQUARES = 1e-280; // above this, what underflow took from a sum is nothing
 enum { LARGEST_MULTIPLIED_POWER = 16, BATCH_STEPS = 1 << 15 };
-enum { FETCH_AHEAD = 8, FETCHED_DOUBLES = 64, LINE_DOUBLES = 8 };
+enum { FETCH_AHEAD = 12, FETCHED_DOUBLES = 64, LINE_DOUBLES = 8 };
 
 const Metric *metric_fit(MetricKind kind, double p, const Matrix *train, Progress *progress,
                          Arena *arena, Error *error)

@@ -20,6 +20,7 @@ enum {
     QUERY_CYCLES = 2000,            // for the shortlist
     THREAD_CYCLES = 150000,         // less work is not worth waking a thread for
     FEWEST_TWO_SIEVE_QUERIES = 200, // fewer do not repay the second encoding
+    FEWEST_TWO_SIEVE_ROWS = 3000,
 };
 
 typedef struct {
@@ -73,12 +74,14 @@ bool scan_may_pay(const Job *job, const Sieve *sieve, const Sieve *coarse)
     double k = (double)most(job->search->k, 1);
     if (k * sieve_blur(sieve) > (double)affordable_crowd(job->search))
         return false;
+    if (job->route == ROUTE_CROWDS)
+        return shortlist_share(job, MOST_BLOCK_QUERIES) < rows / 2;
     if (!coarse)
         return true;
     // Of rows in random order, the n-th is among the best k so far with probability k / n.
     double hits = k * (1 + log((double)rows / k)) * sieve_blur(coarse);
     return sieve->kernels->multiplies_bytes && job->pending_count >= FEWEST_TWO_SIEVE_QUERIES &&
-           hits < affordable_rescores(sieve->space, rows);
+           rows >= FEWEST_TWO_SIEVE_ROWS && hits < affordable_rescores(sieve->space, rows);
 }
 
 static int32_t front_limit(const Panels *panels, Query *query)
@@ -102,7 +105,8 @@ static void scan_tile(const Scan *scan, Worker *own, size_t start, size_t count,
     bool any_open = false;
     for (size_t q = 0; q < count; q++) {
         Query *query = &own->queries[start + q];
-        shortlist_review(&query->list, &scan->screen, end - first + RUN_ROWS);
+        shortlist_review(&query->list, &scan->screen,
+                         least(scan->chunk_rows, scan->rows) + RUN_ROWS);
         found[q] = query->list.hits;
         found[q].limit = front_limit(&scan->panels, query);
         any_open |= !shortlist_given_up(&query->list);
@@ -210,7 +214,9 @@ static void answer_block(void *context, size_t block, size_t worker)
 static size_t choose_block(const Job *job, const Sieve *sieve)
 {
     size_t largest = least(MOST_BLOCK_QUERIES, most(4 * sieve->words, 64));
-    while (largest > 1 && shortlist_share(job, largest) < 4 * job->search->k)
+    if (job->route == ROUTE_CROWDS)
+        largest = sieve->kernels->tile_queries;
+    while (largest > 1 && shortlist_share(job, largest) < 4 * job->search->k + MOST_CHUNK_ROWS)
         largest /= 2;
     size_t rounds = most(divide_up(job->pending_count, largest * job->workers), 4);
     double cycles = QUERY_CYCLES + scan_cycles(sieve->space, job->search->train->rows);

@@ -24,9 +24,9 @@ void job_answer(Job *job, size_t worker, size_t query, const Nearest *nearest)
 static bool start(Plan *plan, const Search *search, const Kernels *kernels, Error *error)
 {
     size_t count = search->queries->rows;
-    *plan = (Plan){
-        .job = {search, parallel_workers(), metric_batch(search->metric), .pending_count = count},
-        .kernels = kernels};
+    *plan = (Plan){.job = {search, .workers = parallel_workers(),
+                           .batch = metric_batch(search->metric), .pending_count = count},
+                   .kernels = kernels};
     Job *job = &plan->job;
     job->pending = ARENA_TRY(&plan->arena, uint32_t, count, error);
     job->answered = ARENA_TRY(&plan->arena, bool, count, error);
@@ -93,6 +93,7 @@ static bool take(Plan *plan, Route route, size_t *answered, Error *error)
 {
     Job *job = &plan->job;
     Arena arena = {0};
+    job->route = route;
     bool done =
         job->pending_count == 0 || (route == ROUTE_PLAIN ? plain_answer(job, &arena, error)
                                                          : sift(plan, route, &arena, error));
@@ -118,6 +119,7 @@ static const char *route_name(Route route, const Space *space)
                : space->formula == FLOAT_SQUARES ? "16-bit scan"
                                                  : "8-bit scan";
     case ROUTE_FLOATS:
+    case ROUTE_CROWDS:
         return "float scan";
     default:
         return "plain";

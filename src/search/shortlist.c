@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_NEW_HITS = 8 };
+enum { FEWEST_NEW_HITS = 8, SPARE_HITS = 64 };
 
 // A row that is left out may be among the best.
 static size_t wanted(const Search *search)
@@ -95,10 +95,13 @@ void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more)
             tighten(list, screen, screen->job->search->k / 8);
         if (hits->count > screen->crowd)
             give_up(list);
-        list->due = hits->count + hits->count / 2 + FEWEST_NEW_HITS;
+        // Behind a coarse sieve a loose limit costs several rescored rows for each hit.
+        size_t patience = hits->count / 2 + FEWEST_NEW_HITS;
+        list->due = hits->count +
+                    (uint32_t)(screen->job->route == ROUTE_TWO_SIEVES ? patience / 3 : patience);
     }
     size_t needed = list->due + more + MAX_LANES;
-    if (needed > list->capacity && !grow(list, needed + needed / 4))
+    if (needed > list->capacity && !grow(list, needed + list->due / 2 + SPARE_HITS))
         give_up(list);
 }
 

@@ -92,7 +92,9 @@ static void place_grid(const Space *space, Grid *grid, double margin)
     for (size_t i = 0; i < space->numbers; i++) {
         double start = space->low[i] - (span - (space->high[i] - space->low[i])) / 2;
         start = larger(smaller(start, highest - span), lowest);
-        grid->origin[i] = space->whole ? ceil(start) : start;
+        // A typical value lies on the grid, so whole numbers and the zeros of sparse data do too.
+        double typical = space->typical[i];
+        grid->origin[i] = typical - round((typical - start) * grid->scale) / grid->scale;
     }
 }
 

@@ -133,7 +133,7 @@ static bool try_every_way(Case *test, Tally *tally)
     bool good = judge(test, search_run(&test->search, &path, &error), "as planned", ROUTE_COUNT);
     tally->asked += test->queries.rows;
     for (size_t set = 0; set < tally->count; set++)
-        for (Route route = 0; route < (set == 0 ? ROUTE_COUNT : ROUTE_PLAIN); route++) {
+        for (Route route = 0; route < (set == 0 ? ROUTE_COUNT : ROUTE_CROWDS); route++) {
             size_t answered = 0;
             bool done = search_by(&test->search, route, tally->sets[set], &answered, &error);
             good &= judge(test, done, tally->sets[set]->name, route);

@@ -1,0 +1,61 @@
+"""How soon Ctrl-C is answered, and how much memory a search takes when every row ties."""
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+from typing import Iterator
+
+from contest import can_run, load_command
+from harness import Bench, Row
+from peers import Task
+from problems import Problem
+
+FASHION = Problem("Fashion-MNIST", 60_000, 784, 2_000)
+INTERRUPTED = [Task(FASHION, "euclidean"), Task(FASHION, "mahalanobis"),
+               Task(Problem("normal", 500_000, 3, 100_000), "euclidean", 500)]
+MOMENTS = [0.02, 0.1, 0.25]  # seconds into the command
+TIED_ROWS, TIED_QUERIES = 1_000_000, 100
+
+
+def start(bench: Bench, commands: str) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen([bench.binary, "--json", "-c", commands], stdin=subprocess.DEVNULL,
+                            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+
+
+def interrupt(bench: Bench, task: Task, moment: float) -> float:
+    with start(bench, load_command(bench, task) + "; eval" * 9) as process:
+        assert process.stdout
+        process.stdout.readline()
+        time.sleep(moment)
+        sent = time.perf_counter()
+        process.send_signal(signal.SIGINT)
+        next((line for line in process.stdout if b'"error"' in line), None)
+        return time.perf_counter() - sent
+
+
+def write_ties(path: Path) -> None:
+    """Equal training rows, then queries that differ, since equal ones are searched only once."""
+    rows = ["1,1,a", "1,1,b"] * (TIED_ROWS // 2) + [f"{x},0,a" for x in range(TIED_QUERIES)]
+    path.write_text("\n".join(["x,y,class", *rows, ""]))
+
+
+def memory_row(bench: Bench, case: str) -> Row:
+    path, rows = bench.file("ties.csv", write_ties), TIED_ROWS + TIED_QUERIES
+    begun = time.perf_counter()
+    with start(bench, f'load "{path}"; eval normalize none test-rows {TIED_ROWS + 1}..{rows}'
+               ) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    peak, allowed = usage.ru_maxrss * 1024 / 1e6, 3 * rows * 2 * 8 / 1e6 + 100
+    return Row(case, time.perf_counter() - begun, wrong="it failed" if status else "",
+               note=f"peak memory {peak:.0f} MB; limit {allowed:.0f} MB")
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    for task in INTERRUPTED:
+        case = f"Ctrl-C in {task}"
+        if bench.wants(case) and can_run(bench, task):
+            yield Row(case, max(interrupt(bench, task, moment) for moment in MOMENTS), limit=0.2)
+    case = f"{TIED_ROWS:,} tied rows x 2, {TIED_QUERIES}"
+    if bench.wants(case):
+        yield memory_row(bench, case)
