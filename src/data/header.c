@@ -142,27 +142,35 @@ static double number_in(const SampleRow *row, size_t column)
 {
     Numeral numeral;
     Span text = sample_text(row, column);
-    return numeral_read(text, '.', &numeral) || numeral_read(text, ',', &numeral) ? numeral.value
-                                                                                  : NAN;
+    bool read = sample_type(row, column) == CELL_NUMBER &&
+                (numeral_read(text, '.', &numeral) || numeral_read(text, ',', &numeral));
+    return read ? numeral.value : NAN;
 }
 
-// The numbers rise from left to right, and each lies far from all those below it.
-static bool rises_apart(const Evidence *evidence, const SampleRow *row)
+// How many of the row's numbers lie outside the range of those below, widened by so many ranges.
+static size_t outliers(const Evidence *evidence, const SampleRow *row, double ranges)
 {
     const SampleRow *end = evidence->sample->rows + evidence->sample->count;
-    double previous = -INFINITY;
+    size_t count = 0;
     for (size_t column = 0; column < evidence->width; column++) {
         double number = number_in(row, column), least = INFINITY, greatest = -INFINITY;
-        if (sample_type(row, column) != CELL_NUMBER)
-            continue;
         for (const SampleRow *below = row + 1; below < end; below++) {
             least = fmin(least, number_in(below, column));
             greatest = fmax(greatest, number_in(below, column));
         }
-        double range = greatest - least;
-        if (number <= previous || (number <= greatest + range && number >= least - range))
+        double margin = ranges * (greatest - least);
+        count += number > greatest + margin || number < least - margin;
+    }
+    return count;
+}
+
+static bool rises(const SampleRow *row)
+{
+    double previous = -INFINITY;
+    for (size_t column = 0; column < row->record.count; column++) {
+        if (number_in(row, column) <= previous)
             return false;
-        previous = number;
+        previous = fmax(previous, number_in(row, column));
     }
     return true;
 }
@@ -183,7 +191,8 @@ static bool is_numbered_header(const Evidence *evidence, const SampleRow *row)
             (over_numbers && (name != TARGET_NOT || heading_is_id(word))))
             return true;
     }
-    if (below >= 5 && row->numbers >= (row->words ? 2 : 3) && rises_apart(evidence, row))
+    if (below >= 5 && row->numbers >= (row->words ? 2 : 3) && rises(row) &&
+        outliers(evidence, row, 1) == row->numbers)
         return true;
     double first = 0, step = even_step(row, &first), unused;
     if (step == 0 || even_step(row + 1, &unused) == step)
@@ -191,7 +200,8 @@ static bool is_numbered_header(const Evidence *evidence, const SampleRow *row)
     bool index_corner = !span_length(sample_text(row, 0));
     if (step == 1 && first == 0 && index_corner)
         return true;
-    bool stands_out = row->numbers >= 5 || has_fractions(row + 1) || first > 1000;
+    bool stands_out =
+        row->numbers >= 10 || has_fractions(row + 1) || (below >= 10 && outliers(evidence, row, 0));
     return row->numbers >= 3 && stands_out && (below >= 5 || (first == 0 && step == 1));
 }
 

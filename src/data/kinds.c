@@ -43,8 +43,9 @@ static Span usual_unit(const Column *column, const Level *levels, char point)
     size_t most = 0, with = 0, without = 0;
     for (size_t i = 0; i < MIN(column->level_count, 1000); i++) {
         Numeral numeral;
-        if (!numeral_read(span_of(column->levels[i]), point, &numeral))
-            continue;
+        if (!numeral_read(span_of(column->levels[i]), point, &numeral) ||
+            (numeral.value == 0 && !span_length(numeral.unit)))
+            continue; // zero needs none
         *(span_length(numeral.unit) ? &with : &without) += levels[i].rows;
         if (span_length(numeral.unit) && levels[i].rows > most) {
             most = levels[i].rows;

@@ -142,5 +142,8 @@ bool orange_lay_out(Reading *reading)
     layout->split = delimited_split;
     layout->comment = '#';
     layout->spare_separators = true;
+    if (reading->options.decimal)
+        layout->decimal = reading->options.decimal;
+    layout->decimal_is_sure = true;
     return true;
 }

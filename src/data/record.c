@@ -1,30 +1,76 @@
+// Bytes are compared many at a time, and the results kept as a bit each. Finding the end of a field
+// is then a shift and a count of zeros.
 #include "record.h"
 
+#include <endian.h>
 #include <stdint.h>
-
-static inline const char *find(const char *at, const char *end, char byte, char other)
-{
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    typedef char Bytes __attribute__((vector_size(16), aligned(1), may_alias));
-    typedef uint64_t Halves __attribute__((vector_size(16)));
-    for (; end - at >= (long)sizeof(Bytes); at += sizeof(Bytes)) {
-        Bytes bytes = *(const Bytes *)at;
-        Halves hits =
-            (Halves)((bytes == byte) | (bytes == other) | (bytes == '\n') | (bytes == '\r'));
-        if (hits[0])
-            return at + __builtin_ctzll(hits[0]) / 8;
-        if (hits[1])
-            return at + 8 + __builtin_ctzll(hits[1]) / 8;
-    }
+#ifdef __SSE2__
+#include <emmintrin.h>
 #endif
-    while (at < end && *at != byte && *at != other && !is_line_end(*at))
+
+typedef char Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+
+enum { WINDOW = 64 };
+
+// Finds the line ends and two other bytes.
+typedef struct {
+    const char *end;
+    char byte, other;
+    const char *window_end; // `bits` tells of the WINDOW bytes before this
+    uint64_t bits;
+} Finder;
+
+// A bit for each byte, which is all ones or all zeros.
+static inline uint64_t pack_bits(Bytes hits)
+{
+#ifdef __SSE2__
+    return (uint16_t)_mm_movemask_epi8((__m128i)hits);
+#else
+    uint64_t halves[2], bits = 0;
+    memcpy(halves, &hits, sizeof halves);
+    for (int half = 0; half < 2; half++)
+        bits |=
+            (le64toh(halves[half]) & 0x0101010101010101U) * 0x0102040810204080U >> 56 << 8 * half;
+    return bits;
+#endif
+}
+
+static inline uint64_t window_bits(const Finder *finder, const char *at)
+{
+    uint64_t bits = 0;
+#pragma GCC unroll 4
+    for (size_t offset = 0; offset < WINDOW; offset += sizeof(Bytes)) {
+        Bytes bytes = *(const Bytes *)(at + offset);
+        bits |= pack_bits((Bytes)((bytes == finder->byte) | (bytes == finder->other) |
+                                  (bytes == '\n') | (bytes == '\r')))
+                << offset;
+    }
+    return bits;
+}
+
+// The first such byte from `at` on, or the end. `at` never moves back.
+static inline __attribute__((always_inline)) const char *find(Finder *finder, const char *at)
+{
+    for (;;) {
+        if (at < finder->window_end) {
+            uint64_t bits = finder->bits >> (WINDOW - (finder->window_end - at));
+            if (bits)
+                return at + __builtin_ctzll(bits);
+            at = finder->window_end;
+        }
+        if (finder->end - at < WINDOW)
+            break;
+        finder->bits = window_bits(finder, at);
+        finder->window_end = at + WINDOW;
+    }
+    while (at < finder->end && *at != finder->byte && *at != finder->other && !is_line_end(*at))
         at++;
     return at;
 }
 
 const char *record_find(Span text, char byte)
 {
-    return find(text.start, text.end, byte, byte);
+    return find(&(Finder){text.end, byte, byte, text.start, 0}, text.start);
 }
 
 Span record_take_line(Span *text)
@@ -57,18 +103,23 @@ static inline const char *skip_padding(const char *at, const char *end, char sep
     return at;
 }
 
-// Returns where the field ends. If its closing quote is followed by more text, as in "Big" Jim, the
-// quotes were part of the text: NULL. Across lines that is a quote left open, swallowing rows.
-static const char *read_quoted(Span text, char separator, Field *field, bool *unclosed)
+typedef struct {
+    Span text;
+    const char *stop; // where the field ends, or NULL if it is not a quoted one after all
+    bool unclosed;
+} Quoted;
+
+// If the closing quote is followed by more text, as in "Big" Jim, the quotes were part of the text.
+// Across lines that is rather a quote left open, which would swallow rows.
+static Quoted read_quoted(Span text, char separator)
 {
     const char *close = text.start + 1;
+    Finder quotes = {text.end, '"', '"', close, 0};
     bool spans_lines = false;
     for (;; close++) {
-        close = find(close, text.end, '"', '"');
-        if (close == text.end) {
-            *unclosed = true;
-            return NULL;
-        }
+        close = find(&quotes, close);
+        if (close == text.end)
+            return (Quoted){.unclosed = true};
         if (*close != '"')
             spans_lines = true;
         else if (close + 1 < text.end && close[1] == '"')
@@ -78,12 +129,33 @@ static const char *read_quoted(Span text, char separator, Field *field, bool *un
     }
     const char *after = skip_padding(close + 1, text.end, separator);
     if (after < text.end && *after != separator && !is_line_end(*after) &&
-        !(separator == ' ' && after > close + 1)) {
-        *unclosed = spans_lines;
-        return NULL;
+        !(separator == ' ' && after > close + 1))
+        return (Quoted){.unclosed = spans_lines};
+    return (Quoted){span_trim((Span){text.start + 1, close}), after, false};
+}
+
+static bool begins_field(const char *start, const char *at, char separator)
+{
+    const char *before = at;
+    while (before > start && is_blank(before[-1]) && before[-1] != separator)
+        before--;
+    return before == start || before[-1] == separator || (separator == ' ' && before < at);
+}
+
+const char *record_end(Span text, char separator)
+{
+    Finder quotes = {text.end, '"', '"', text.start, 0};
+    for (const char *at = text.start;;) {
+        at = find(&quotes, at);
+        if (at == text.end || *at != '"')
+            return at;
+        Quoted quoted = {0};
+        if (begins_field(text.start, at, separator))
+            quoted = read_quoted((Span){at, text.end}, separator);
+        if (quoted.unclosed)
+            return NULL;
+        at = quoted.stop ? quoted.stop : at + 1;
     }
-    *field = (Field){span_trim((Span){text.start + 1, close}), QUOTES_DOUBLED};
-    return after;
 }
 
 // Weka and SQL tools put single quotes around values.
@@ -101,14 +173,17 @@ Record record_read(Span text, char separator, Field *fields, size_t room)
 {
     Record record = {.text = text};
     const char *at = skip_padding(text.start, text.end, separator);
-    char also = separator == ' ' ? (char)'\t' : separator;
+    Finder stops = {text.end, separator, separator == ' ' ? (char)'\t' : separator, at, 0};
     for (;;) {
-        Field field;
-        const char *stop = NULL;
-        if (at < text.end && *at == '"' && !record.unclosed)
-            stop = read_quoted((Span){at, text.end}, separator, &field, &record.unclosed);
+        Quoted quoted = {0};
+        if (at < text.end && *at == '"' && !record.unclosed) {
+            quoted = read_quoted((Span){at, text.end}, separator);
+            record.unclosed = quoted.unclosed;
+        }
+        Field field = {quoted.text, QUOTES_DOUBLED};
+        const char *stop = quoted.stop;
         if (!stop) {
-            stop = find(at, text.end, separator, also);
+            stop = find(&stops, at);
             field = (Field){bare_text((Span){at, stop}), UNQUOTED};
         }
         if (record.count < room)

@@ -23,6 +23,8 @@ typedef struct {
 // The record that the text begins with. Its first `room` fields are stored. A separator of ' ' is
 // any run of blanks.
 Record record_read(Span text, char separator, Field *fields, size_t room);
+// Where that record ends, found without cutting it; NULL if a quote is not closed.
+const char *record_end(Span text, char separator);
 // The first line end or `byte` in the text, or its end.
 const char *record_find(Span text, char byte);
 // Removes the first line from the text and returns it, without its line end.

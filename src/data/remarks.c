@@ -13,16 +13,15 @@ static const char *name_of(Reading *reading, size_t column)
     return reading_quote(reading, reading->draft->columns[column].name);
 }
 
-static void remark_on_task(Reading *reading)
+static void remark_on_task(Reading *reading, Tally tally)
 {
     const Table *table = reading->draft;
     const Column *target = &table->columns[table->target];
     if (target->kind == COLUMN_TEXT || reading->options.has_task || !reading->layout.split)
         return;
-    Tally tally = tally_column(table, table->target, SIZE_MAX);
     if (!tally.countable || (tally.distinct <= 2 && !target->declared_amount))
         return;
-    bool classes = table_task(table, table->target) == TASK_CLASSIFICATION;
+    bool classes = tally_means_classes(tally, target);
     if (classes || tally.distinct <= (size_t)5 * FEW_VALUES)
         reading_note(reading, "%s holds %zu different whole numbers, taken as %s",
                      name_of(reading, table->target), tally.distinct,
@@ -124,8 +123,8 @@ void remarks_add(Reading *reading)
     const Table *table = reading->draft;
     Strings pairs = {0}, copies = {0}, mixed = {0};
     Tally classes = tally_column(table, table->target, SIZE_MAX);
-    bool amounts = table_task(table, table->target) == TASK_REGRESSION;
-    remark_on_task(reading);
+    bool amounts = !tally_means_classes(classes, &table->columns[table->target]);
+    remark_on_task(reading, classes);
     for (size_t column = 0; column < table->column_count; column++) {
         const Column *own = &table->columns[column];
         const ColumnState *state = &reading->columns[column];

@@ -39,7 +39,7 @@ static bool looks_like_class(const Choice *choice, size_t column, bool balanced)
     const Column *own = &choice->draft->columns[column];
     Tally tally = tally_column(choice->draft, column, GLANCE_ROWS);
     return tally.countable && tally.distinct >= 2 && tally.distinct < tally.present &&
-           (own->kind == COLUMN_TEXT || tally_means_classes(tally, own->name)) &&
+           tally_means_classes(tally, own) &&
            !(balanced && 10 * tally.commonest > 9 * tally.present);
 }
 
@@ -220,6 +220,8 @@ bool roles_decide(Reading *reading)
     const LoadOptions *options = &reading->options;
     if (!draft->image_width)
         aside_decide(reading);
+    if (!reading_goes_on(reading))
+        return false;
     if (!table_mark_columns(draft, options->features, choice.listed, reading->error) ||
         !table_mark_columns(draft, options->ignore, choice.ignored, reading->error) ||
         !choose_target(&choice))

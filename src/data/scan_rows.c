@@ -2,43 +2,39 @@
 // known before any memory is spent on it, and the rows can be read in any order.
 #include "reading.h"
 
+#include <ctype.h>
 #include <sys/param.h>
 
 typedef enum { LINE_ROW, LINE_BLANK, LINE_COMMENT, LINE_UNCLOSED } LineKind;
 
-static bool could_be_blank(char first, char separator)
+// How most rows begin: with nothing that a blank row, a comment or a rule could begin with.
+static bool begins_plainly(Span text, char separator)
 {
-    return is_blank(first) || first == separator || first == '"';
+    const char *at = text.start;
+    at += (*at == '"' || *at == '-') && at + 1 < text.end;
+    return *at != separator && (isalnum((unsigned char)*at) || !isascii(*at) || *at == '.');
 }
 
 // Sets `end` to the end of the line, or of the last line of a row that spans several.
 static LineKind classify(const Reading *reading, Span text, const char **end)
 {
     const Layout *layout = &reading->layout;
-    char first = *text.start;
-    *end = record_find(text, layout->separator ? '"' : '\n');
-    if (*end == text.start && is_line_end(first))
+    if (layout->separator && begins_plainly(text, layout->separator))
+        return (*end = record_end(text, layout->separator)) ? LINE_ROW : LINE_UNCLOSED;
+    *end = is_line_end(*text.start) ? text.start : record_find(text, '\n');
+    Span line = {text.start, *end}, trimmed = span_trim(line);
+    if (!span_length(trimmed))
         return LINE_BLANK;
-    if (!layout->separator) {
-        Span line = span_trim((Span){text.start, *end});
-        return !span_length(line)               ? LINE_BLANK
-               : *line.start == layout->comment ? LINE_COMMENT
-                                                : LINE_ROW;
-    }
-    bool marked = first == layout->comment || first == '`' || first == '|' || first == '=' ||
-                  (first == '-' && span_begins(text, "--"));
-    if (!marked && !could_be_blank(first, layout->separator) && (*end == text.end || **end != '"'))
-        return LINE_ROW;
+    if (!layout->separator)
+        return *trimmed.start == layout->comment ? LINE_COMMENT : LINE_ROW;
+    if (record_is_comment(line))
+        return LINE_COMMENT;
 
     Record record = record_read(text, layout->separator, NULL, 0);
-    Span line = {text.start, marked ? record_find(text, '\n') : text.start};
     // A row may begin with #N/A or #FF0000, but then it has a row's length.
-    bool too_short = first == '#' && record.count < reading->draft->column_count &&
-                     !layout->short_rows && !span_begins(line, "#N/A");
-    if (marked && (record_is_comment(line) || too_short)) {
-        *end = line.end;
+    if (*line.start == layout->comment && record.count < reading->draft->column_count &&
+        !layout->short_rows && !span_begins(line, "#N/A"))
         return LINE_COMMENT;
-    }
     *end = record.text.end;
     return record.unclosed ? LINE_UNCLOSED : record.filled ? LINE_ROW : LINE_BLANK;
 }

@@ -1,12 +1,11 @@
 #include "tally.h"
 
 #include "heading.h"
-#include "knnlab/random.h"
 
 #include <math.h>
 #include <sys/param.h>
 
-enum { SLOTS = 2048 };
+enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS };
 
 Tally tally_column(const Table *table, size_t column, size_t sample)
 {
@@ -14,54 +13,57 @@ Tally tally_column(const Table *table, size_t column, size_t sample)
     uint32_t counts[SLOTS] = {0};
     Tally tally = {.countable = true, .least = INFINITY, .greatest = -INFINITY};
     // An odd step does not fall in with classes that alternate.
-    for (size_t row = 0; row < table->rows; row += (table->rows / sample) | 1) {
+    for (size_t row = 0, step = (table->rows / sample) | 1; row < table->rows; row += step) {
         double value = table_row(table, row)[column];
         if (isnan(value))
             continue;
-        if (fabs(value) > 1e15 || value != floor(value))
+        if (fabs(value) > 1e15 || value != (double)(int64_t)value)
             return (Tally){0};
-        size_t slot = random_mix((uint64_t)(int64_t)value) % SLOTS;
+        // Multiples of the golden ratio keep consecutive codes in slots of their own.
+        size_t slot = (uint64_t)(int64_t)value * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS);
         while (counts[slot] && values[slot] != value)
             slot = (slot + 1) % SLOTS;
         if (!counts[slot]++ && ++tally.distinct > MOST_TALLIED)
             return (Tally){0};
         values[slot] = value;
         tally.present++;
-        tally.least = MIN(tally.least, value);
-        tally.greatest = MAX(tally.greatest, value);
     }
     tally.rarest = tally.present;
     for (size_t slot = 0; slot < SLOTS; slot++) {
+        if (!counts[slot])
+            continue;
         tally.commonest = MAX(tally.commonest, counts[slot]);
-        if (counts[slot])
-            tally.rarest = MIN(tally.rarest, counts[slot]);
+        tally.rarest = MIN(tally.rarest, counts[slot]);
+        tally.least = MIN(tally.least, values[slot]);
+        tally.greatest = MAX(tally.greatest, values[slot]);
     }
     return tally;
 }
 
-bool tally_means_classes(Tally tally, const char *name)
+bool tally_means_classes(Tally tally, const Column *column)
 {
-    if (!tally.countable)
+    Span name = span_of(column->name);
+    if (column->level_count)
+        return true;
+    if (!tally.countable || column->declared_amount)
         return false;
     bool repeats = 2 * tally.distinct <= tally.present;
     bool codes = (tally.least == 0 || tally.least == 1) &&
                  tally.greatest - tally.least + 1 == (double)tally.distinct;
-    bool named = heading_means_classes(span_of(name));
+    bool named = heading_means_classes(name);
     if (tally.distinct <= 2 || (named && (repeats || codes || tally.distinct <= FEW_VALUES)))
         return true;
     if (tally.distinct <= FEW_VALUES)
         return repeats || (codes && (tally.distinct < tally.present || tally.distinct == 3));
     // Many codes are classes if someone collected about as many rows of each.
     bool even = tally.rarest >= 5 && 4 * tally.commonest <= 5 * tally.rarest;
-    return codes && repeats && (even || span_is(span_of(name), "label"));
+    return codes && repeats && (even || span_is(name, "label"));
 }
 
 Task table_task(const Table *table, size_t column)
 {
     const Column *own = &table->columns[column];
-    if (own->kind == COLUMN_TEXT || own->level_count)
-        return TASK_CLASSIFICATION;
-    bool classes = !own->declared_amount &&
-                   tally_means_classes(tally_column(table, column, SIZE_MAX), own->name);
+    bool classes =
+        own->level_count || tally_means_classes(tally_column(table, column, SIZE_MAX), own);
     return classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
 }

@@ -15,7 +15,7 @@ typedef struct {
 
 // Looks at about `sample` rows spread over the table, or at all if there are no more.
 Tally tally_column(const Table *table, size_t column, size_t sample);
-// True if numbers with this tally, under this name, read as classes rather than as amounts.
-bool tally_means_classes(Tally tally, const char *name);
+// True if the column, which has this tally, reads as classes rather than as amounts.
+bool tally_means_classes(Tally tally, const Column *column);
 
 #endif

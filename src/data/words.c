@@ -1,8 +1,6 @@
 // Open addressing with linear probing, at most half full.
 #include "words.h"
 
-#include "knnlab/random.h"
-
 #include <stdlib.h>
 
 struct WordSlot {
@@ -10,27 +8,58 @@ struct WordSlot {
     uint32_t place; // in `items`, from 1; 0 is a free slot
 };
 
-static uint32_t hash_of(size_t group, Span text)
+static inline uint64_t load(const char *at, size_t size)
 {
-    uint64_t hash = group, piece;
-    for (; span_length(text) >= sizeof piece; text.start += sizeof piece) {
-        memcpy(&piece, text.start, sizeof piece);
-        hash = random_mix(hash) ^ piece;
-    }
-    for (piece = 1; text.start < text.end; text.start++)
-        piece = piece << 8 | (unsigned char)*text.start;
-    return (uint32_t)random_mix(hash * 0x9E3779B97F4A7C15U + piece);
+    uint64_t bytes = 0;
+    memcpy(&bytes, at, size);
+    return bytes;
+}
+
+// The last eight bytes; all of a shorter text, by loads that may overlap.
+static inline uint64_t tail_of(Span text)
+{
+    size_t length = span_length(text);
+    if (length >= 8)
+        return load(text.end - 8, 8);
+    if (length >= 4)
+        return load(text.start, 4) ^ load(text.end - 4, 4) << 32 ^ load(text.end - 4, 4) >> 32;
+    return length ? load(text.start, 1) ^ load(text.start + length / 2, 1) << 8 ^
+                        load(text.end - 1, 1) << 16
+                  : 0;
+}
+
+static inline uint64_t stir(uint64_t hash, uint64_t piece)
+{
+    hash = (hash ^ piece) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
+}
+
+static inline uint32_t hash_of(size_t group, Span text)
+{
+    uint64_t hash = stir((uint64_t)group << 32, span_length(text));
+    for (const char *at = text.start; text.end - at > 8; at += 8)
+        hash = stir(hash, load(at, 8));
+    return (uint32_t)stir(stir(hash, tail_of(text)), 0);
+}
+
+// Most words are too short to be worth a call of memcmp.
+static inline bool same_text(Span a, Span b)
+{
+    return span_length(a) == span_length(b) && tail_of(a) == tail_of(b) &&
+           (span_length(a) <= 8 || span_equal(a, b));
 }
 
 // The slot that holds the word, or the free one where it belongs.
-static struct WordSlot *probe(const Words *words, size_t group, Span text, uint32_t hash)
+static inline struct WordSlot *probe(const Words *words, size_t group, Span text, uint32_t hash)
 {
     for (size_t at = hash;; at++) {
         struct WordSlot *slot = &words->slots[at & (words->slot_count - 1)];
         if (!slot->place)
             return slot;
+        if (slot->hash != hash)
+            continue;
         const Word *word = &words->items[slot->place - 1];
-        if (slot->hash == hash && word->group == group && span_equal(word->text, text))
+        if (word->group == group && same_text(word->text, text))
             return slot;
     }
 }

@@ -139,6 +139,9 @@ static void try_input(Span input, LoadOptions options, LoadReport *report)
         if (span_length(input) || is_target("idx"))
             files_write(strrchr(second.text, '/') + 1, input.start, span_length(input));
         options.test_path = span_length(input) && !is_target("idx") ? second.text : NULL;
+        Record record = record_read(data, options.separator ? options.separator : ',', NULL, 0);
+        CHECK(record_end(data, options.separator ? options.separator : ',') ==
+              (record.unclosed ? NULL : record.text.end));
         // A copy of just its size, so that ASan sees any step past the end.
         char *exact = memcpy(malloc(span_length(data)), data.start, span_length(data));
         table = load_bytes(files_path(is_target("idx") ? "images" : "data.dat").text,

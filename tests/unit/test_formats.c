@@ -1,0 +1,169 @@
+// The formats other than delimited text.
+#include "support_load.h"
+#include "unit.h"
+
+#define ARFF                                                                                       \
+    "% remark\n@RELATION r\n@attribute 'a b' REAL\n@attribute c {1, 'x y', NA}\n@attribute "       \
+    "kind{no,yes}\n@data\n"
+
+TEST(arff)
+{
+    EXPECT_LOADS({ARFF "1.5,'x y',no % why\n\n%\n?, NA, \"yes\"\n2,1,?\n",
+                  .table = "a b c *kind | 1.5 'x y' 'no' | ? 'NA' 'yes' | 2 '1' ? ."},
+                 {ARFF "{0 2, 2 yes}\n{}\n", .table = "a b c *kind | 2 '1' 'yes' | 0 '1' 'no' ."},
+                 {"@relation r\n@attribute s string\n@attribute y integer\n@data\n'it\\'s',1\n",
+                  .table = "s *y | 'it's' 1 .", .note = "taken as amounts"},
+                 {ARFF "1,1,no\n1,1,maybe\n", .error = "line 8, column kind: 'maybe' is not among"},
+                 {ARFF "one,1,no\n", .error = "'one' is not a number"},
+                 {ARFF "1,no\n", .error = "line 7: 2 values for 3 attributes"},
+                 {ARFF "{3 1}\n", .error = "'3' is not a rising attribute number"},
+                 {ARFF "1,1,no,{2}\n", .error = "weights"},
+                 {"@relation r\n@attribute bag relational\n@data\n",
+                  .error = "line 2: the attribute's type"},
+                 {"@relation r\n@attribute u real\n", .error = "no @data"});
+}
+
+TEST(libsvm)
+{
+    EXPECT_LOADS({"-1\n+1 1:0.5 3:-2 # why\n-1 qid:4 2:1e1\n",
+                  .table = "c1 c2 c3 *label | 0 0 0 -1 | 0.5 0 -2 1 | 0 10 0 -1 ."},
+                 {"1 0:5 1:6\n", .table = "c0 c1 *label | 5 6 1 ."},
+                 {"1 2:5\n", .test_text = "2 1:7\n", .table = "c1 c2 *label | 0 5 1 || 7 0 2 ."},
+                 {"1 1:5\n", .test_text = "2 1:7 4:1\n", .table = "c1 *label | 5 1 || 7 2 ."},
+                 {"1 1:5\n1 2:1 1:1\n", .error = "line 2: the indices must rise"},
+                 {"1 1:5\n1 7\n", .error = "'7' is not a pair"},
+                 {"1 99999999999999999999:1\n", .error = "limit of 100000"});
+}
+
+TEST(orange)
+{
+    EXPECT_LOADS({"who\tkind\tlegs\tw\nstring\td\t2 4\tc\nmeta\tclass\n"
+                  "ann\t0\t2\t1.5\n",
+                  .table = "<who> *kind legs w | 'ann' '0' '2' 1.5 ."},
+                 {"u\tv\nc\td\n\t\n1\t2\n", .table = "u *v | 1 '2' ."},
+                 {"cD#kind\tC#u\ti#note\n0\t1.5\t7\n", .table = "*kind u <note> | '0' 1.5 7 ."},
+                 {"a\tb\nc\td\nc\tc\nd\tc\n", .table = "a *b | 'c' 'd' | 'c' 'c' | 'd' 'c' ."});
+}
+
+#define TEXT_CELL(text) "<c t='inlineStr'><is><t>" text "</t></is></c>"
+#define NAMES_ROW "<row>" TEXT_CELL("u") TEXT_CELL("y") "</row>"
+
+static void expect_workbook(WorkbookParts parts, LoadCase expected)
+{
+    load_expect_file(files_write_workbook("book.xlsx", parts).text, expected);
+}
+
+TEST(xlsx_cells)
+{
+    expect_workbook(
+        (WorkbookParts){
+            .strings = "<si><r><t>a,</t></r><r><t>\"b\"</t></r><rPh><t>aid</t></rPh></si>",
+            .first = "<row r='1'>" TEXT_CELL("Title") "</row><row r='3'>" TEXT_CELL("u") TEXT_CELL(
+                "v") TEXT_CELL("y") "</row>"
+                                    "<row><c><f>1+1</f><v>2</v></c><c t='b'><v>1</v></c><c "
+                                    "t='s'><v>0</v></c></row>"
+                                    "<x:row r='9'><x:c r='A9' t='e'><x:v>#N/A</x:v></x:c><x:c "
+                                    "r='C9' t='str'><x:v>z</x:v></x:c></x:row>"
+                                    "<row><c><v>1E-3</v></c></row>"},
+        (LoadCase){.table = "u v *y | 2 'TRUE' 'a,\"b\"' | ? ? 'z' | 0.001 ? ? ."});
+    expect_workbook(
+        (WorkbookParts){.first = NAMES_ROW "<row>" TEXT_CELL("0,5") "<c><v>1.234</v></c></row>"},
+        (LoadCase){.table = "u *y | 0.5 1.234 ."});
+    expect_workbook((WorkbookParts){.first = NAMES_ROW
+                                    "<row><c><v>1.5</v></c><c><v>0</v></c></row><row r='7'><c "
+                                    "t='e'><v>#DIV/0!</v></c><c><v>0</v></c></row>"},
+                    (LoadCase){.error = "row 7, column u: '#DIV/0!'"});
+    expect_workbook((WorkbookParts){.first = NAMES_ROW "<row><c><f>1+1</f><v/></c></row>"},
+                    (LoadCase){.error = "never calculated"});
+    expect_workbook((WorkbookParts){.first = "<row><c t='s'><v>5</v></c></row>"},
+                    (LoadCase){.error = "damaged"});
+    expect_workbook((WorkbookParts){.first = "<row>"}, (LoadCase){.error = "damaged"});
+}
+
+TEST(xlsx_sheets)
+{
+    WorkbookParts parts = {
+        .sheets = "<sheet name='Notes' r:id='first'/><sheet name='My data' r:id='second'/>",
+        .first = "<row>" TEXT_CELL("Read me") "</row>",
+        .second = NAMES_ROW "<row><c><v>1</v></c><c><v>2</v></c></row>"};
+    expect_workbook(parts, (LoadCase){.error = "`sheet NAME` reads another: \"My data\""});
+    expect_workbook(parts, (LoadCase){.table = "u *y | 1 2 .", .options.sheet = "my DATA"});
+    expect_workbook(parts, (LoadCase){.error = "it has Notes", .options.sheet = "other"});
+    parts.sheets =
+        "<sheet name='Notes' state='hidden' r:id='first'/><sheet name='B' r:id='second'/>";
+    expect_workbook(parts, (LoadCase){.table = "u *y | 1 2 ."});
+}
+
+#define BYTES(literal) literal, sizeof(literal) - 1
+#define TWO_IMAGES                                                                                 \
+    "\0\0\10\3"                                                                                    \
+    "\0\0\0\2"                                                                                     \
+    "\0\0\0\1"                                                                                     \
+    "\0\0\0\2"
+#define TWO_LABELS                                                                                 \
+    "\0\0\10\1"                                                                                    \
+    "\0\0\0\2"
+
+TEST(idx)
+{
+    Path images = files_write_gzip("a-images-idx3-ubyte.gz", BYTES(TWO_IMAGES "\0\377\1\2"));
+    load_expect_file(images.text, (LoadCase){.error = "a-labels-idx1-ubyte.gz: no such file"});
+    Path labels = files_write("a-labels-idx1-ubyte", BYTES(TWO_LABELS "\7\11"));
+    load_expect_file(
+        images.text,
+        (LoadCase){.table = "pixel1 pixel2 *label | 0 255 7 | 1 2 9 || 0 255 7 | 1 2 9 .",
+                   .options.test_path = images.text});
+    load_expect_file(labels.text, (LoadCase){.error = "load the images file"});
+
+    files_write("b-labels", BYTES("\0\0\10\1"
+                                  "\0\0\0\1"
+                                  "\5"));
+    load_expect_file(files_write("b-images", BYTES("\0\0\15\2"
+                                                   "\0\0\0\1"
+                                                   "\0\0\0\1"
+                                                   "\277\300\0\0"))
+                         .text,
+                     (LoadCase){.table = "pixel1 *label | -1.5 5 ."});
+    load_expect_file(files_write("b-images", BYTES(TWO_IMAGES "\0\0\0\0")).text,
+                     (LoadCase){.error = "one label for each of 2 images"});
+    load_expect_file(files_write("b-images", BYTES(TWO_IMAGES "\0")).text,
+                     (LoadCase){.error = "promises 20 bytes, but it has 17"});
+    load_expect_file(files_write("b-images", BYTES("\0\0\10\2"
+                                                   "\377\377\377\377"
+                                                   "\0\0\0\1"))
+                         .text,
+                     (LoadCase){.error = "limit"});
+}
+
+TEST(gzip)
+{
+    load_expect_file(files_write_gzip("a.gz", BYTES("u,y\n1,A\n")).text,
+                     (LoadCase){.table = "u *y | 1 'A' ."});
+    load_expect_file(files_write_gzip("a.gz", BYTES(ARFF "1,1,no\n")).text,
+                     (LoadCase){.table = "a b c *kind | 1 '1' 'no' ."});
+    load_expect_file(files_write("a.gz", BYTES("\x1F\x8B\10\0\0\0\0\0\0\3")).text,
+                     (LoadCase){.error = "cut short"});
+}
+
+TEST(other_files_are_refused_by_name)
+{
+    EXPECT_LOADS({"\xD0\xCF\x11\xE0", .error = ".xls file"}, {"PAR1\x15", .error = "Parquet"},
+                 {"\n\n<!DOCTYPE html>\n", .error = "HTML page"},
+                 {"[{\"u\": 1, \"y\": 2}]", .error = "JSON"}, {"PK\3\4", .error = "damaged"},
+                 {"u,y\n1,A\n", .error = "no sheets", .options.sheet = "a"});
+    load_expect_file(files_write("a", BYTES("u,y\n1,\0")).text,
+                     (LoadCase){.error = "line 2 holds a NUL"});
+    load_expect_file(files_path("").text, (LoadCase){.error = "folder"});
+    load_expect_file(files_path("caf\xE9").text, (LoadCase){.error = "caf?: no such file"});
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(arff),        cmocka_unit_test(libsvm),
+        cmocka_unit_test(orange),      cmocka_unit_test(xlsx_cells),
+        cmocka_unit_test(xlsx_sheets), cmocka_unit_test(idx),
+        cmocka_unit_test(gzip),        cmocka_unit_test(other_files_are_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
