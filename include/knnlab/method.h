@@ -46,12 +46,12 @@ static inline bool vote_by_radius(const VoteRule *rule)
 
 typedef struct {
     MetricKind metric;
-    double p;
     Normalize normalize;
     ScaleOn scale_on;
     Encode encode;
     Missing missing;
     Reduce reduce;
+    double p; // Minkowski's exponent
     VoteRule vote;
 } Method;
 

@@ -84,7 +84,7 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
     result_heading(call->result, "%s distance from A (%s%s) to B (%s%s), %s", metric->name,
                    ends[0].table == call->table ? "row " : "", call->arguments[0].text,
                    ends[1].table == call->table ? "row " : "", call->arguments[1].text,
-                   scaled ? arena_format(call->arena, "scaled on %s", call->table->name)
+                   scaled ? arena_format(call->arena, "scaled on %s", problem->table->name)
                           : "unscaled");
     field_number(call->result->fields, "distance", distance);
     show_features(call, &model, ends, &both);
@@ -104,7 +104,9 @@ static bool find_end(Call *call, const Problem *problem, const Word *word, Query
     else if (study_row(call, word, false, &row))
         end->table = table_retain(call->table);
     end->row = (uint32_t)row;
-    return end->table || call_blame(call, word);
+    if (!end->table)
+        call_blame(call, word);
+    return end->table != NULL;
 }
 
 static bool measure_in_table(Call *call)

@@ -36,7 +36,8 @@ void session_start_over(Session *session)
     arena_free(&arena);
     if (!iris)
         abort(); // it is compiled in, so only a machine without any memory gets here
-    session_restore(session, &(History){.now = {iris, settings_default(iris)}});
+    session_restore(session,
+                    &(History){.now = {.table = iris, .settings = settings_default(iris)}});
 }
 
 bool session_undo(Session *session)

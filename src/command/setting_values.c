@@ -233,6 +233,12 @@ bool setting_apply(const Setting *setting, const Word *value, const Table *table
     return true;
 }
 
+static const char *choice_name(const Setting *setting, uint32_t choice, Arena *arena)
+{
+    Strings choices = setting_choices(setting, arena);
+    return choice < choices.count ? choices.items[choice] : "";
+}
+
 static const char *columns_text(Columns columns, const Table *table, const char *none, Arena *arena)
 {
     Strings names = column_names(table, columns, arena);
@@ -262,7 +268,7 @@ const char *setting_text(const Setting *setting, const Settings *settings, const
         field.choice = settings_task(settings, table);
     switch (setting->type) {
     case SETTING_CHOICE:
-        return setting_choices(setting, arena).items[field.choice];
+        return choice_name(setting, field.choice, arena);
     case SETTING_COUNT:
         return arena_format(arena, "%zu", field.count);
     case SETTING_NUMBER:

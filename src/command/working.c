@@ -109,13 +109,13 @@ static void show_distance_tie(Call *call, const Working *working)
         return;
     size_t seats = rule->k - working->nearer;
     static const char *const outcomes[] = {
-        [TIES_SHARE] = "they share them",
-        [TIES_FIRST] = "the first in the file take them",
-        [TIES_ALL] = "each gets a whole vote",
+        [TIES_SHARE] = "they share",
+        [TIES_FIRST] = "file order decides",
+        [TIES_ALL] = "all vote",
     };
-    result_text(call->result, TONE_PLAIN,
-                "tie: %zu rows are at distance %s; votes left: %zu, and %s", working->tied,
-                number_brief(working->voters[working->nearer].distance).text, seats,
+    result_text(call->result, TONE_PLAIN, "tie: %zu rows at distance %s want the last %s, so %s",
+                working->tied, number_brief(working->voters[working->nearer].distance).text,
+                seats == 1 ? "vote" : arena_format(call->arena, "%zu votes", seats),
                 outcomes[rule->ties]);
 }
 

@@ -99,7 +99,7 @@ static bool condense(const Model *model, bool *kept, Arena *arena, Error *error)
         store.nearest[row].distance = INFINITY;
     store_take(&store, 0);
     // Round and round, until a block has nothing new to meet.
-    for (size_t block = 0; known[block] < store.count; block = (block + 1) % blocks) {
+    for (size_t block = 0; known[block] < store.count; block = block + 1 < blocks ? block + 1 : 0) {
         store.start = block * CONDENSE_BLOCK;
         store.known = known[block];
         known[block] = store.count;

@@ -184,7 +184,7 @@ static bool draw_range(Split *split, const Problem *problem, RowRange range, Are
 static bool draw_folds(Split *split, Deck *deck, size_t folds, Error *error)
 {
     size_t count = deck_rounds(deck) * round_rows(deck);
-    if (folds > count)
+    if (folds < 2 || folds > count)
         return FAIL(error, "%zu folds need as many rows, but there are only %zu", folds, count);
     deck_deal(deck, deck_rounds(deck), TRAINS);
     size_t *turns = ARENA_NEW(deck->arena, size_t, deck->strata + 1);

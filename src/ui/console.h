@@ -24,6 +24,6 @@ Host console_open(Console *console);
 Screen console_screen(const Console *console, int descriptor);
 // Call before each line: the window may have changed, and an old Ctrl-C must not count.
 void console_begin(Console *console, Host *host);
-void console_complain(void *console, const Error *error);
+void console_complain(void *context, const Error *error);
 
 #endif

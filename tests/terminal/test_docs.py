@@ -45,9 +45,9 @@ def test_the_manuals_reference_is_up_to_date():
 
 def test_install_and_uninstall():
     def make(goal):
-        subprocess.run(["make", "-s", "-C", ROOT, "-o", KNNLAB, goal, f"BUILD={Path(KNNLAB).parent}",
-                        f"DESTDIR={os.getcwd()}/staged here", "PREFIX=/opt"], env=environment(),
-                       check=True)
+        subprocess.run(["make", "-s", "-C", ROOT, "-o", KNNLAB, goal, "PREFIX=/opt",
+                        f"BUILD={Path(KNNLAB).parent}", f"DESTDIR={os.getcwd()}/staged here"],
+                       env=environment(), check=True)
         return sorted(path.name for path in Path().rglob("*") if path.is_file())
 
     assert {"knnlab", "knnlab.1", "knnlab-method.7", "datasets.md"} <= set(make("install"))

@@ -28,9 +28,11 @@ def test_k_varies_fastest_and_then_the_others_as_named():
 
 
 def test_every_entry_equals_eval():
-    points = answer("load penguins; sweep k 2,9 split holdout,cv missing impute,drop seed 1,2")["points"]
+    swept = answer("load penguins; sweep k 2,9 split holdout,cv missing impute,drop seed 1,2")
+    points = swept["points"]
     evals = answers("load penguins; " + "; ".join(
-        f"eval k {p['k']} split {p['split']} missing {p['missing']} seed {p['seed']}" for p in points))
+        f"eval k {p['k']} split {p['split']} missing {p['missing']} seed {p['seed']}"
+        for p in points))
     assert [p["kappa"] for p in points] == [e["kappa"] for e in evals[1:]]
 
 

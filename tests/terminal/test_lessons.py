@@ -36,8 +36,8 @@ def gaps_between_distances(dims):
 
 def ring_is_closed():
     around = [(math.cos(step / 5), math.sin(step / 5)) for step in range(32)]
-    got = answers("generate circles rows 210 noise 0.12 factor 0.4; normalize none; k 1;" + ";".join(
-        f"predict {r * x} {r * y}" for r in (0.3, 1.1) for x, y in around))[3:]
+    queries = ";".join(f"predict {r * x} {r * y}" for r in (0.3, 1.1) for x, y in around)
+    got = answers(f"generate circles rows 210 noise .12 factor .4; normalize; k 1; {queries}")[3:]
     return [g["prediction"] for g in got] == ["inner"] * 32 + ["outer"] * 32
 
 
@@ -73,7 +73,8 @@ CLAIMS = {
     "choosing-k": {
         "Every stray point has an island": lambda r: (
             answer(f"{MOONS}; eval k 1 split train")["errors"] == 0),
-        "The strays are outvoted": lambda r: answer(f"{MOONS}; eval k 15 split train")["errors"] > 9,
+        "The strays are outvoted": lambda r: (
+            answer(f"{MOONS}; eval k 15 split train")["errors"] > 9),
         "Naming the largest leaves the fewest": lambda r: (
             .5 < r[-1]["votes"][r[-1]["prediction"]] < 1),
         "It calls every tumour benign": lambda r: (
@@ -82,7 +83,8 @@ CLAIMS = {
             and r[-1]["accuracy"] == r[-1]["baseline"]["accuracy"]),
         "k = 1 is perfect": lambda r: score(r[-1], k=1, split="train") == 1,
         "first rises with k and then falls": lambda r: (
-            score(r[-1], k=1, split="cv") < r[-1]["best"]["accuracy"] > score(r[-1], k=200, split="cv")),
+            score(r[-1], k=1, split="cv") < r[-1]["best"]["accuracy"]
+            > score(r[-1], k=200, split="cv")),
     },
     "scaling": {
         "They become 0, 0.25 and 1": lambda r: prices(r[-1]) == [0, .25, .25, .375, 1],
@@ -123,18 +125,22 @@ CLAIMS = {
         "Five follow the wave, and thirty flatten it": lambda r: (
             answer(f"{SINE}; predict 1.57 k 5")["prediction"] > .8
             > answer(f"{SINE}; predict 1.57 k 30")["prediction"]),
-        "lower than at 1 or at 30": lambda r: score(r[-1], k=1) > score(r[-1], k=5) < score(r[-1], k=30),
+        "lower than at 1 or at 30": lambda r: (
+            score(r[-1], k=1) > score(r[-1], k=5) < score(r[-1], k=30)),
         "Up, towards 1.02": lambda r: .89 < r[-1]["prediction"] < 1.02,
-        "They miss by about 3": lambda r: round(r[-1]["rmse"]) == 3 and 7.5 < r[-1]["baseline"]["rmse"] < 8,
+        "They miss by about 3": lambda r: (
+            round(r[-1]["rmse"]) == 3 and 7.5 < r[-1]["baseline"]["rmse"] < 8),
         "At k = 30 it helps clearly": lambda r: (
             score(r[-1], k=1, weights="uniform") == score(r[-1], k=1, weights="distance")
-            and score(r[-1], k=30, weights="uniform") > score(r[-1], k=30, weights="distance") + .2),
+            and score(r[-1], k=30, weights="uniform")
+            > score(r[-1], k=30, weights="distance") + .2),
     },
     "bayes": {
         "Here it is 15.9%": lambda r: round(r[0]["bayes_error"], 3) == .159,
         "It settles near 78%": lambda r: all(
             abs(p["accuracy"] - .78) < .01 for p in r[-1]["points"] if p["train-size"] >= 1000),
-        "within half a point": lambda r: abs(score(r[-1], k=100, **{"train-size": 10000}) - .841) < .005,
+        "within half a point": lambda r: (
+            abs(score(r[-1], k=100, **{"train-size": 10000}) - .841) < .005),
         "more than twice as often": lambda r: (
             r[-2]["bayes_error"] == r[0]["bayes_error"]
             and 1 - score(r[-1], **{"train-size": 100}) > 2 * r[0]["bayes_error"]),
@@ -156,7 +162,8 @@ CLAIMS = {
         "Perfectly, and it is worthless": lambda r: r[-1]["accuracy"] == 1,
         "No better than guessing": lambda r: r[-1]["accuracy"] <= .5,
         "Over 70%, from nothing": lambda r: (
-            r[-2]["bayes_error"] > .49 and len(r[-1]["points"]) == 60 and r[-1]["best"]["accuracy"] > .7),
+            r[-2]["bayes_error"] > .49 and len(r[-1]["points"]) == 60
+            and r[-1]["best"]["accuracy"] > .7),
         "Its interval includes 50%": lambda r: r[-1]["interval"][0] < .5 < r[-1]["interval"][1],
         "up on some splits and down on others": lambda r: (
             -.04 < min(leak_moves(r[-1])) < 0 < max(leak_moves(r[-1])) < .04),
@@ -183,7 +190,7 @@ def test_every_lesson_is_right_about_its_results_and_ends_with_two_exercises():
 
 
 def test_a_teachers_own_lesson_gives_back_the_session():
-    Path("own.knn").write_text("## Mine\n#: One\n#: sentence.\n#? Well?\n# unsaid\nload cars; k 2\n")
+    Path("own.knn").write_text("## Mine\n#: One\n#: sentence.\n#? Well?\n# no\nload cars; k 2\n")
     _, _, page, _, _, after = answers("load wine; k 9; lesson own.knn; settings")
     assert page["text"] == ["Mine", "One sentence.", "Well?"]
     assert (after["settings"]["k"], after["settings"]["target"]) == (9, "cultivar")

@@ -94,11 +94,12 @@ def test_regression_is_the_weighted_mean():
 
 
 def test_each_scaling_by_hand():
-    for normalize, divisor in {"minmax": 100, "zscore": math.sqrt(13000 / 5 - 36 ** 2), "decimal": 1000,
-                               "robust": 40, "none": 1}.items():
+    for normalize, divisor in {"minmax": 100, "zscore": math.sqrt(13000 / 5 - 36 ** 2),
+                               "decimal": 1000, "robust": 40, "none": 1}.items():
         got = on("x,y 0,A 10,A 20,B 50,B 100,B", f"predict -5 k 1 normalize {normalize}")
         assert near(each(got, "distance"), [5 / divisor]), normalize
-    assert near(each(on("x,y 0.01,A 0.002,B", "predict 0 k 1 normalize decimal"), "distance"), [.02])
+    small = on("x,y 0.01,A 0.002,B", "predict 0 k 1 normalize decimal")
+    assert near(each(small, "distance"), [.02])
     flat = "x,y 1,A 1,A 1,B 1,B 5,B"  # no spread between the quartiles
     assert near(each(on(flat, "predict 6 k 1 normalize robust"), "distance"), [.25])
 
@@ -138,7 +139,8 @@ def test_the_three_encodings():
 def test_gower_is_the_mean_of_ranged_differences():
     table = "u,c,y 0,red,A 10,blue,B"
     for settings in ("", "normalize zscore", "encode onehot"):
-        assert near(each(on(table, f"predict 2 red k 2 metric gower {settings}"), "distance"), [.1, .9])
+        got = on(table, f"predict 2 red k 2 metric gower {settings}")
+        assert near(each(got, "distance"), [.1, .9])
 
 
 def test_missing_values():

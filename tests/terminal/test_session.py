@@ -163,7 +163,8 @@ def test_predictions_export_with_their_input_and_shares():
 
 def test_a_saved_script_replays_from_anywhere_whatever_the_session_held():
     os.mkdir("work")
-    Path("work/my data.csv").write_text("x,y\n" + "".join(f"{i * 7 % 23},{'AB'[i % 2]}\n" for i in range(40)))
+    rows = "".join(f"{i * 7 % 23},{'AB'[i % 2]}\n" for i in range(40))
+    Path("work/my data.csv").write_text("x,y\n" + rows)
     first = answers('eval; load "work/my data.csv"; seed 5; k 9; undo; add 3 B; tune; cv 4;'
                     "save work/s.knn")
     assert Path("work/s.knn").read_text().startswith("# knnlab script, format 1\n")

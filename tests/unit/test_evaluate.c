@@ -96,7 +96,7 @@ TEST(the_order_of_rows_and_columns_changes_no_prediction)
         random_shuffle(&random, order, ROWS);
         Problem plain = problem_of(&cells, NULL, NULL, &arena);
         Problem shuffled = problem_of(&cells, order, (size_t[]){3, 1, 0, 2}, &arena);
-        Method method = {(MetricKind)(trial % 4), 3, (Normalize)(trial % 5),
+        Method method = {(MetricKind)(trial % 4), (Normalize)(trial % 5), .p = 3,
                          .vote = random_rule(&random)};
         method.vote.ties = TIES_SHARE;
         Answers a = run(&plain, leave_one_out, &method, 1, &arena).outcomes->answers;
@@ -119,7 +119,7 @@ TEST(leave_one_out_equals_a_fit_for_each_row)
         Method method = random_method(&random);
         if (trial % 3 == 0) { // z-scores without the gappy column have a shortcut of their own
             problem.features.count--;
-            method = (Method){method.metric % 4, 3, NORMALIZE_ZSCORE, .vote = method.vote};
+            method = (Method){method.metric % 4, NORMALIZE_ZSCORE, .p = 3, .vote = method.vote};
         }
         SplitPlan folds = {SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
         Evaluation fast = run(&problem, leave_one_out, &method, 1, &arena);
