@@ -130,7 +130,8 @@ static double bar_height(const Chart *chart, const Series *series, int column, d
 {
     double x = ruler_value(&chart->x, (column + 0.5) / chart->field.width);
     for (size_t i = 0; series->kind == SERIES_BARS && i < series->count; i++)
-        if (fabs(series->x[i] - x) <= spacing / 2 && isfinite(series->y[i]))
+        if (fabs(series->x[i] - x) <= spacing * 0.501 &&
+            isfinite(series->y[i])) // no gap at an edge
             return chart->field.height - chart_down(chart, series->y[i]);
     return 0;
 }

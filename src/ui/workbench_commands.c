@@ -19,7 +19,7 @@ const char *commands_setting_name(Shown shown)
 static bool is_other_data(const Facts *old, const Facts *new, Arena *arena)
 {
     return !old->table || strcmp(old->table->name, new->table->name) != 0 ||
-           strcmp(old->target, new->target) != 0 || !old->classes.count != !new->classes.count ||
+           old->target != new->target || !old->classes.count != !new->classes.count ||
            strcmp(strings_join(old->features, ",", arena),
                   strings_join(new->features, ",", arena)) != 0;
 }
@@ -30,6 +30,17 @@ static Strings copy_strings(Strings strings, Arena *arena)
     for (size_t i = 0; i < strings.count; i++)
         strings_format(&copy, arena, "%s", strings.items[i]);
     return copy;
+}
+
+static size_t find_target(Session *session, Arena *arena)
+{
+    const Table *table = session_table(session);
+    const char *typed = session_setting(session, "target", arena);
+    size_t column = table->column_count - 1;
+    while (column > 0 &&
+           strcmp(session_quote_text(table->columns[column].name, false, arena), typed) != 0)
+        column--;
+    return column;
 }
 
 static void free_facts(Facts *facts)
@@ -54,7 +65,7 @@ void commands_read_facts(Workbench *bench)
     facts.k = strtoul(facts.settings[SHOWN_K], NULL, 10);
     facts.features = copy_strings(session_features(session, arena), arena);
     facts.classes = copy_strings(session_classes(session, arena), arena);
-    facts.target = session_setting(session, "target", arena);
+    facts.target = find_target(session, arena);
 
     if (is_other_data(&bench->facts, &facts, &bench->scratch)) {
         for (View view = 0; view < VIEW_KINDS; view++)

@@ -49,7 +49,7 @@ typedef struct {
     const char *settings[SHOWN_COUNT];
     size_t k;
     Strings features, classes;
-    const char *target;
+    size_t target; // its column
 } Facts;
 
 enum { ANSWER_RESULTS = 2, MOST_PINS = 4, LOG_ENTRIES = 500, TYPEAHEAD = 4096 };

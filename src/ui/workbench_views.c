@@ -32,11 +32,9 @@ static const char *draw_data(Workbench *bench, const Canvas *canvas)
 {
     const Facts *facts = &bench->facts;
     const Table *table = facts->table;
-    size_t columns[DATA_COLUMNS], count = 0, target = 0;
+    size_t columns[DATA_COLUMNS], count = 0, target = facts->target;
     bool used[DATA_COLUMNS];
-    while (target + 1 < table->column_count &&
-           !text_same(table->columns[target].name, facts->target))
-        target++;
+
     for (size_t i = bench->first_column; i + 1 < table->column_count && count + 1 < DATA_COLUMNS;
          i++)
         columns[count++] = i + (i >= target);
@@ -60,7 +58,7 @@ static const char *draw_data(Workbench *bench, const Canvas *canvas)
     result_release(result);
     return arena_format(&bench->scratch, "rows %zu to %zu of %zu; %zu feature%s; the target is %s",
                         MIN(first + 1, end), end, table->rows, facts->features.count,
-                        text_plural(facts->features.count), facts->target);
+                        text_plural(facts->features.count), table->columns[target].name);
 }
 
 static const char *draw_log(Workbench *bench, const Canvas *canvas)
