@@ -218,9 +218,9 @@ static bool has_worded_names(const Evidence *evidence, const SampleRow *row)
 static bool is_title_above_names(const Evidence *evidence, size_t index)
 {
     const SampleRow *row = &evidence->sample->rows[index];
-    return index + 2 < evidence->sample->count && row->words > row->numbers && !row[1].numbers &&
-           in_numeric_columns(evidence, row, CELL_WORD) && row[1].words >= row->words &&
-           has_worded_names(evidence, row + 1);
+    return index + 2 < evidence->sample->count && row->numbers && row->words > row->numbers &&
+           !row[1].numbers && in_numeric_columns(evidence, row, CELL_WORD) &&
+           row[1].words >= row->words && has_worded_names(evidence, row + 1);
 }
 
 static bool has_header_length(const Evidence *evidence, const SampleRow *row)

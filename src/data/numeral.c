@@ -80,6 +80,19 @@ static bool is_unit(Span text)
     return span_length(text) <= LONGEST_UNIT;
 }
 
+// Chinese and Japanese keyboards type the characters of ASCII as U+FF01 to U+FF5E.
+static bool read_full_width(Span text, char point, double *value)
+{
+    char plain[LONGEST_NUMERAL];
+    size_t length = 0;
+    while (span_length(text)) {
+        bool wide = span_length(text) >= 3 && span_take(&text, "\xEF\xBC");
+        plain[length++] = (char)(wide ? (*text.start & 0x3F) + ' ' : *text.start);
+        text.start++;
+    }
+    return number_scan(plain, plain + length, point, value) == plain + length;
+}
+
 bool numeral_read(Span text, char point, Numeral *numeral)
 {
     *numeral = (Numeral){.unit = {text.start, text.start}};
@@ -89,6 +102,9 @@ bool numeral_read(Span text, char point, Numeral *numeral)
     if (!span_length(text) || span_length(text) > LONGEST_NUMERAL ||
         (isascii(*text.start) && isalpha(*text.start) && *text.start != 'R'))
         return false;
+
+    if (span_has(text, '\xBC') && read_full_width(text, point, &numeral->value))
+        return true;
 
     bool negative = take_minus(&text);
     numeral->unit.start = text.start;

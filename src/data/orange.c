@@ -5,7 +5,8 @@
 
 #include <sys/param.h>
 
-enum { NAMES, TYPES, FLAGS, HEADER_LINES, FIELDS_TRIED = 64 };
+enum { NAMES, TYPES, FLAGS, HEADER_LINES };
+enum { FIELDS_TRIED = 64, MOST_TITLES = 6 };
 
 static const char *const number_types[] = {"c", "continuous", "numeric", "n", NULL};
 static const char *const class_types[] = {"d", "discrete", "categorical", NULL};
@@ -26,40 +27,83 @@ static bool has_flag(Span flags, const char *const *wanted)
 // Orange writes the same header into .csv files.
 static char separator_of(Span names)
 {
-    return span_has(names, '\t') ? '\t' : ',';
+    return span_has(names, '\t') ? '\t' : span_has(names, ';') ? ';' : ',';
+}
+
+// Of the first fields of a line.
+typedef struct {
+    size_t count, empty;
+    size_t types, spelled_types, lists; // "d", "discrete", and values with spaces between
+    size_t flags;
+    bool says_class;
+} LineCensus;
+
+static LineCensus take_census(Span line, char separator)
+{
+    Field fields[FIELDS_TRIED];
+    size_t count = record_read(line, separator, fields, FIELDS_TRIED).count;
+    LineCensus census = {.count = MIN(count, FIELDS_TRIED)};
+    for (size_t i = 0; i < census.count; i++) {
+        Span text = fields[i].text;
+        bool type = span_among(text, number_types) || span_among(text, class_types) ||
+                    span_among(text, text_types);
+        census.empty += !span_length(text);
+        census.types += type;
+        census.spelled_types += type && span_length(text) > 1;
+        census.lists += span_has(text, ' ');
+        census.flags +=
+            has_flag(text, target_flags) || has_flag(text, aside_flags) || span_has(text, '=');
+        census.says_class |= span_is(text, "class");
+    }
+    return census;
 }
 
 // One-letter types could be data, so the flags must bear them out.
+static bool is_header(const Span *lines)
+{
+    char separator = separator_of(lines[NAMES]);
+    LineCensus types = take_census(lines[TYPES], separator);
+    LineCensus flags = take_census(lines[FLAGS], separator);
+    if (types.count < 2 || flags.flags + flags.empty < flags.count)
+        return false;
+    bool typed = types.types + types.lists + types.empty == types.count;
+    return flags.says_class ? typed || 2 * types.types > types.count
+                            : typed && types.types &&
+                                  (types.spelled_types || (separator == '\t' && flags.empty));
+}
+
+// Finds the header among the first lines, and leaves `text` after it.
+static bool take_header(Span *text, Span *lines)
+{
+    Span rest = {text->start, text->start + MIN(span_length(*text), LONGEST_LINE)};
+    for (int title = 0; title < MOST_TITLES && span_length(rest); title++) {
+        lines[NAMES] = record_take_line(&rest);
+        Span after = rest;
+        lines[TYPES] = record_take_line(&after);
+        lines[FLAGS] = record_take_line(&after);
+        // Below the first line, only a declared class tells a header from rows of data.
+        if (!span_length(after) || !is_header(lines) ||
+            (title && !take_census(lines[FLAGS], separator_of(lines[NAMES])).says_class))
+            continue;
+        text->start = after.start;
+        // No flags at all, or a blank line that has crept in before them?
+        Span next = record_take_line(&after);
+        char separator = separator_of(lines[NAMES]);
+        LineCensus flags = take_census(next, separator);
+        if (!record_read(lines[FLAGS], separator, NULL, 0).filled && flags.says_class &&
+            flags.flags + flags.empty == flags.count) {
+            lines[FLAGS] = next;
+            text->start = after.start;
+        }
+        return true;
+    }
+    return false;
+}
+
 bool orange_recognises(Span text)
 {
-    text.end = text.start + MIN(span_length(text), (size_t)HEADER_LINES * LONGEST_LINE);
-    char separator = separator_of(record_take_line(&text));
-    Field fields[FIELDS_TRIED];
-    size_t count = record_read(record_take_line(&text), separator, fields, FIELDS_TRIED).count;
-    size_t known = 0, spelled_out = 0, unflagged = 0;
-    for (size_t i = 0; i < MIN(count, FIELDS_TRIED); i++) {
-        Span type = fields[i].text;
-        if (span_among(type, number_types) || span_among(type, class_types) ||
-            span_among(type, text_types)) {
-            known++;
-            spelled_out += span_length(type) > 1;
-        } else if (span_length(type) && !span_has(type, ' ')) {
-            return false;
-        }
-    }
-    if (count < 2 || !span_length(text))
-        return false;
-    count = record_read(record_take_line(&text), separator, fields, FIELDS_TRIED).count;
-    bool says_class = false;
-    for (size_t i = 0; i < MIN(count, FIELDS_TRIED); i++) {
-        Span flags = fields[i].text;
-        unflagged += !span_length(flags);
-        says_class |= span_is(flags, "class");
-        if (span_length(flags) && !has_flag(flags, target_flags) && !has_flag(flags, aside_flags) &&
-            !span_has(flags, '='))
-            return false;
-    }
-    return says_class || (known && (spelled_out || unflagged));
+    Span lines[HEADER_LINES];
+    return take_header(&text, lines);
 }
 
 static void declare(Reading *reading, size_t column, Span type, Span flags, Strings *targets)
@@ -118,8 +162,11 @@ bool orange_lay_out(Reading *reading)
 {
     Layout *layout = &reading->layout;
     Span text = reading->source.bytes, lines[HEADER_LINES];
-    for (size_t line = 0; line < HEADER_LINES; line++)
-        lines[line] = record_take_line(&text);
+    if (!take_header(&text, lines))
+        return FAIL(reading->error, "it has no header of names, types and flags");
+    if (lines[NAMES].start > reading->source.bytes.start)
+        reading_note(reading, "skipped what is above the names on %s",
+                     reading_place(reading, lines[NAMES].start).text);
     layout->separator = separator_of(lines[NAMES]);
     size_t width = MAX(record_read(lines[NAMES], layout->separator, NULL, 0).filled, 1);
     if (!reading_begin_columns(reading, width))

@@ -87,6 +87,7 @@ TEST(words_among_numbers)
 TEST(rows_that_are_not_data)
 {
     EXPECT_LOADS({"h,v,y\nm,kg,\n1.5,7,A\n1.6,3,B\n", .error = "line 2 looks like units"},
+                 {"h,v,y\nm,kg,text\n1.5,7,A\n1.6,3,B\n", .error = "line 2 looks like units"},
                  {HEIGHTS "4.8,19,Total\n", .error = "line 5 looks like a row of totals"},
                  {HEIGHTS "4.8,19,\n", .error = "line 5 looks like a row of totals"},
                  {HEIGHTS "Total,19,\n", .error = "totals"},

@@ -105,6 +105,7 @@ TEST(decimal_marks_and_thousands)
         {"u;y\n1,234;A\n2,500;B\n", .table = "u *y | 1.234 'A'", .options.decimal = ','},
         {"u;y\n1,234;A\n2,500;B\n", .table = "u *y | 1234 'A'", .options.decimal = '.'},
         {"u;y\n1.234;A\n987;B\n", .table = "u *y | 1.234 'A'", .note = "decimal comma"},
+        {"u,v,y\n１．５,２,A\n3,4.5,B\n", .table = PLAIN},
         {"u;y\n1,5;A\n2.5;B\n3,5;A\n", .error = "'2.5'"},
         {"u,v,w,y\n$5,10%,−2 kg,A\n-$7.5,0,3 kg,B\n",
          .table = "u v w *y | 5 10 -2 'A' | -7.5 0 3 'B' .", .note = "kg in w"});

@@ -41,6 +41,8 @@ TEST(orange)
                   "ann\t0\t2\t1.5\n",
                   .table = "<who> *kind legs w | 'ann' '0' '2' 1.5 ."},
                  {"u\tv\nc\td\n\t\n1\t2\n", .table = "u *v | 1 '2' ."},
+                 {"Title\n\nu;v\nd;c\nclass;\n1;2\n", .table = "*u v | '1' 2 ."},
+                 {"u\tv\nd\tc\n \nclass\t\n1\t2\n", .table = "*u v | '1' 2 ."},
                  {"cD#kind\tC#u\ti#note\n0\t1.5\t7\n", .table = "*kind u <note> | '0' 1.5 7 ."},
                  {"a\tb\nc\td\nc\tc\nd\tc\n", .table = "a *b | 'c' 'd' | 'c' 'c' | 'd' 'c' ."});
 }
