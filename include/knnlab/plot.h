@@ -82,9 +82,10 @@ typedef struct {
     Mark *marks;
     size_t mark_count;
     Shading shading;
-    bool crowd;        // the points are rows of data: where they coincide, the commonest shows
-    double aspect;     // one unit of y is drawn as long as this many of x; 0 leaves it free
-    Picture *pictures; // all of one size; a plot with pictures has nothing else
+    bool crowd;         // the points are rows of data: where they coincide, the commonest shows
+    size_t most_points; // if not 0, cells show an even sample of about so many, to save time
+    double aspect;      // one unit of y is drawn as long as this many of x; 0 leaves it free
+    Picture *pictures;  // all of one size; a plot with pictures has nothing else
     size_t picture_count;
 } Plot;
 

@@ -7,7 +7,7 @@
 #define KINDS(KIND)                                                                                \
     KIND(k, " [VALUES]", 1, TAKES_LISTS,                                                           \
          "the score against k, as `sweep` draws it. A single number is the last k.")               \
-    KIND(heat, " SETTING VALUES...", 0, TAKES_LISTS,                                               \
+    KIND(heat, " [SETTING VALUES]...", 0, TAKES_LISTS,                                             \
          "the score for two listed settings, as a heat map. One is k unless you list two others.") \
     KIND(data, " [X Y]", 2, TAKES_AXES,                                                            \
          "the rows by class. With more than two features and none named, the axes are the first "  \

@@ -13,6 +13,15 @@ static void show_best(Call *call, const Design *design, const Entry *best)
         sweep_show_best(call, design, best);
 }
 
+// As if it had been typed.
+static void add_pair(Call *call, const char *setting, const char *text)
+{
+    Word *value = ARENA_NEW(call->arena, Word, 1);
+    *value = word_of(text, call->arena);
+    ARENA_PUSH(call->arena, call->pairs, call->pair_count,
+               (Pair){setting_find(setting), .value = value});
+}
+
 // The rows that train under the call's settings, if it lists no values for the split.
 static size_t training_rows(Call *call)
 {
@@ -32,12 +41,9 @@ bool plot_k(Call *call)
     size_t last;
     if (values && call_setting(call, "k"))
         return REFUSE(call, values, "k is given twice");
-    if (values && parse_count("k", values->text, 1, DESIGN_ENTRIES, &last, call->error)) {
-        values = ARENA_NEW(call->arena, Word, 1);
-        *values = word_of(arena_format(call->arena, "1..%zu", MIN(last, training_rows(call))),
-                          call->arena);
-    }
-    if (values)
+    if (values && parse_count("k", values->text, 1, DESIGN_ENTRIES, &last, call->error))
+        add_pair(call, "k", arena_format(call->arena, "1..%zu", MIN(last, training_rows(call))));
+    else if (values)
         ARENA_PUSH(call->arena, call->pairs, call->pair_count,
                    (Pair){setting_find("k"), .value = values});
     call->settings.method.vote.radius = RADIUS_OFF;
@@ -67,15 +73,13 @@ bool plot_heat(Call *call)
 {
     Design design;
     const Factor *lists[2];
+    if (call->pair_count == 0)
+        add_pair(call, "metric", "euclidean,manhattan,chebyshev,cosine");
     if (!design_build(call, false, &design))
         return false;
     // Two lists leave no room for a range of k, so it stays as it is.
-    if (find_two_lists(call, &design, lists) && !call_setting(call, "k")) {
-        Word *k = ARENA_NEW(call->arena, Word, 1);
-        *k = word_of(arena_format(call->arena, "%zu", call->settings.method.vote.k), call->arena);
-        ARENA_PUSH(call->arena, call->pairs, call->pair_count,
-                   (Pair){setting_find("k"), .value = k});
-    }
+    if (find_two_lists(call, &design, lists) && !call_setting(call, "k"))
+        add_pair(call, "k", arena_format(call->arena, "%zu", call->settings.method.vote.k));
     Call trial = *call;
     if (!design_build(&trial, true, &design) || !find_two_lists(call, &design, lists) ||
         !sweep_run(call, &design) || !find_two_lists(call, &design, lists))

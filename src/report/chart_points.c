@@ -130,13 +130,19 @@ void chart_points(Chart *chart)
     const Plot *plot = chart->plot;
     size_t cells = (size_t)chart->field.width * (size_t)chart->field.height;
     Board board = {chart, ARENA_NEW(chart->arena, Spot, cells), elbow_room(chart)};
+    size_t stride = 1, total = 0;
+    for (size_t s = 0; s < plot->series_count && plot->most_points; s++) {
+        total += plot->series[s].count;
+        stride = total / plot->most_points + 1;
+    }
     int x, y;
     for (size_t s = 0; s < plot->series_count; s++) {
         const Series *series = &plot->series[s];
         if (!series_has_markers(series))
             continue;
         char marker = palette_marker(plot, series->style);
-        for (size_t i = 0; i < series->count; i++)
+        for (size_t i = (series->count - 1) % stride; i < series->count;
+             i += stride) // to the newest
             if (locate(&board, series->x[i], series->y[i], &x, &y))
                 (plot->crowd ? place_in_crowd : place_apart)(&board, series, marker, x, y);
     }

@@ -64,8 +64,12 @@ void commands_read_facts(Workbench *bench)
         facts.settings[shown] = session_setting(session, SHOWN_NAMES[shown], arena);
     facts.k = strtoul(facts.settings[SHOWN_K], NULL, 10);
     facts.features = copy_strings(session_features(session, arena), arena);
-    facts.classes = copy_strings(session_classes(session, arena), arena);
     facts.target = find_target(session, arena);
+    // Finding the classes reads every row, so it is done only when they may have changed.
+    const Facts *old = &bench->facts;
+    bool same = old->table == facts.table && old->target == facts.target && old->classes.count &&
+                text_same(session_setting(session, "task", arena), "classification");
+    facts.classes = copy_strings(same ? old->classes : session_classes(session, arena), arena);
 
     if (is_other_data(&bench->facts, &facts, &bench->scratch)) {
         for (View view = 0; view < VIEW_KINDS; view++)

@@ -5,12 +5,14 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { PANEL_GAP = 3, SHARE_WIDTH = 6 };
+enum { PANEL_GAP = 3, SHARE_WIDTH = 6, MOST_POINTS = 100 * 1000 };
 enum { SIDE_BY_SIDE = 150, NEIGHBORS_BESIDE = 70 }; // the widths from which a panel fits
 
 static void draw_plot(Workbench *bench, const Plot *plot, const Canvas *canvas)
 {
-    bench->area = render_plot(plot, canvas);
+    Plot quick = *plot;
+    quick.most_points = MOST_POINTS;
+    bench->area = render_plot(&quick, canvas);
     bench->area.top++; // under the title
 }
 

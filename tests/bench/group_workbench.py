@@ -19,6 +19,7 @@ KEYS = {"1": ["+", "m", "M"], "2": ["+", "m", "M", "a"], "3": [LEFT, RIGHT, "+"]
 SMALL = {"iris": "load iris", "moons, 2,000 rows": "generate moons rows 2000",
          "cars": "load cars", "digits": "load digits"}
 LARGE = {"100,000 x 20": "generate blobs rows 100000 dims 20",
+         "1,000,000 x 2": "generate moons rows 1000000",
          "Fashion-MNIST": f"load {FASHION}/train-images-idx3-ubyte.gz"}
 
 

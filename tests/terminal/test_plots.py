@@ -119,7 +119,7 @@ def test_explain_draws_digits() -> None:
 def test_mistakes_in_a_plot_command_are_named() -> None:
     for command, message in [("plot boundry", "boundary"), ("plot data 1 1", "the same"),
                              ("plot data petal_lenght 1", "petal_length"),
-                             ("plot roc 3", "no use for '3'"), ("plot heat", "two settings"),
+                             ("plot roc 3", "no use for '3'"), ("plot heat k 3", "two"),
                              ("plot neighbors 1", "needs 2 values"),
                              ("plot neighbors 1 tall", "needs a number"),
                              ("plot boundary k 151", "only 150"),
