@@ -16,8 +16,8 @@ static void show_best(Call *call, const Design *design, const Entry *best)
 // As if it had been typed.
 static void add_pair(Call *call, const char *setting, const char *text)
 {
-    Word *value = ARENA_NEW(call->arena, Word, 1);
-    *value = word_of(text, call->arena);
+    Word *value = words_next(text, &(size_t){0}, call->arena).words;
+    value->length = 0; // it has no place on the line for a caret
     ARENA_PUSH(call->arena, call->pairs, call->pair_count,
                (Pair){setting_find(setting), .value = value});
 }

@@ -8,8 +8,9 @@
 #include <time.h>
 #include <unistd.h>
 
-// A repaint waits this many ms for the finished picture, and else shows progress this often.
-enum { PATIENCE = 22, PROGRESS_PACE = 100 };
+// A repaint waits this many ms for the finished picture, less where that is not to be expected, and
+// then shows progress at this pace.
+enum { PATIENCE = 22, SHORT_PATIENCE = 8, MANY_ROWS = 10000, PROGRESS_PACE = 100 };
 // A key that acts on a picture waits this many ms for it to be there.
 enum { KEY_PATIENCE = 1000 };
 
@@ -99,10 +100,11 @@ static void run_loop(Workbench *bench)
 {
     double due = workbench_now() + PATIENCE; // of the next repaint; infinite if none is owed
     while (!bench->leaving) {
-        if (take_input(bench))
-            due = fmin(due, workbench_now() + PATIENCE);
-        if (take_report(bench, false))
-            due = fmin(due, workbench_now() + PATIENCE);
+        double patience = bench->facts.table->rows > MANY_ROWS ? SHORT_PATIENCE : PATIENCE;
+        double woken = workbench_now();
+        bool has_input = take_input(bench);
+        if (take_report(bench, false) || has_input)
+            due = fmin(due, woken + patience);
         obey_input(bench);
         if (bench->leaving)
             return;

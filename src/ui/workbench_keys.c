@@ -196,7 +196,8 @@ bool keys_need_picture(Workbench *bench, Input input)
         return false;
     if (answers_are_fresh(bench, bench->view))
         return bench->area.columns == 0 && answers_plot(bench, bench->view) && frame_fits(bench);
-    return binding->act != pointer_move || !pointer_is_ready(bench); // it can move over an old one
+    bool old_one_will_do = binding->act == pointer_move || binding->act == pointer_add;
+    return !old_one_will_do || !pointer_is_ready(bench);
 }
 
 void keys_draw_hints(const Workbench *bench, const Canvas *line)

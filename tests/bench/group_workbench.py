@@ -11,7 +11,8 @@ from typing import Iterator
 from harness import FASHION, Bench, Row
 
 LIMIT = 0.030
-SETTLED = 0.12  # seconds of silence; the workbench shows progress more often than that
+RUNS = 3
+SETTLED = 0.11  # seconds of silence; the workbench shows progress more often than that
 BURST = 0.004  # a pause this long ends one repaint
 LEFT, RIGHT = "\033OD", "\033OC"
 KEYS = {"1": ["+", "m", "M"], "2": ["+", "m", "M", "a"], "3": [LEFT, RIGHT, "+"],
@@ -58,7 +59,7 @@ def workbench(bench: Bench, data: str) -> Iterator[int]:
 def measure(bench: Bench, case: str, data: str, finished: bool) -> Row:
     times: dict[str, list[float]] = {}
     with workbench(bench, data) as terminal:
-        for _ in range(3):
+        for _ in range(RUNS):
             for view, keys in KEYS.items():
                 for key in [view, *keys]:
                     select.select([], [], [], 0 if finished else 0.03)

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from harness import answer, answers, knnlab, refusal, run_tests
 
-KINDS = ["k", "heat weights uniform,distance", "data", "train", "test", "boundary", "neighbors",
+KINDS = ["k", "heat", "data", "train", "test", "boundary", "neighbors",
          "confusion", "roc", "learning", "distances"]
 CORNERS = ("new x,y,side; add 0 0 left; add 0 10 left; add 10 0 right; add 10 10 right; "
            "k 1; normalize none")
