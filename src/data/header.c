@@ -72,10 +72,19 @@ static size_t times_below(const Evidence *evidence, const SampleRow *row, size_t
 static size_t recurring_words(const Evidence *evidence, const SampleRow *row)
 {
     size_t count = 0;
+    bool only_y = false;
     for (size_t column = 0; column < evidence->width; column++)
-        count += !evidence->numeric[column] && sample_type(row, column) == CELL_WORD &&
-                 times_below(evidence, row, column);
-    return count;
+        if (!evidence->numeric[column] && sample_type(row, column) == CELL_WORD &&
+            times_below(evidence, row, column)) {
+            count++;
+            only_y = count == 1 && span_is(row->fields[column].text, "y");
+        }
+    return only_y ? 0 : count; // a target called y may well hold y and n
+}
+
+static bool has_fresh_words(const Evidence *evidence, const SampleRow *row)
+{
+    return 4 * recurring_words(evidence, row) < row->words;
 }
 
 static size_t distinct_cells(const SampleRow *row)
@@ -209,7 +218,10 @@ static bool has_worded_names(const Evidence *evidence, const SampleRow *row)
 {
     size_t words = in_numeric_columns(evidence, row, CELL_WORD);
     size_t numbers = in_numeric_columns(evidence, row, CELL_NUMBER);
-    if (words && !numbers && !recurring_words(evidence, row))
+    // Over the index that R and pandas write there is no name, but there is over all else.
+    bool index_only =
+        !evidence->model && !span_length(sample_text(row, 0)) && row->words + 1 >= evidence->width;
+    if ((words || index_only) && !numbers && has_fresh_words(evidence, row))
         return true;
     return words > numbers + recurring_words(evidence, row) || (words > 1 && words >= numbers);
 }
@@ -277,9 +289,7 @@ static Header find_in_text(const Evidence *evidence, HeaderChoice choice)
 {
     size_t first = first_full_row(evidence);
     const SampleRow *row = &evidence->sample->rows[first];
-    size_t recurring = recurring_words(evidence, row);
-    bool named =
-        evidence->model ? names_the_model(evidence, row) : row->words && 4 * recurring < row->words;
+    bool named = evidence->model ? names_the_model(evidence, row) : has_fresh_words(evidence, row);
     if (choice == HEADER_GUESS ? named : choice == HEADER_YES)
         return with_names(evidence, row, choice == HEADER_GUESS && !evidence->model);
     return (Header){.first_row = first};

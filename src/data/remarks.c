@@ -22,7 +22,8 @@ static void remark_on_task(Reading *reading, Tally tally)
     if (!tally.countable || (tally.distinct <= 2 && !target->declared_amount))
         return;
     bool classes = tally_means_classes(tally, target);
-    if (classes || tally.distinct <= (size_t)5 * FEW_VALUES)
+    if (classes || tally.distinct <= FEW_VALUES ||
+        (tally.distinct <= 100 && 2 * tally.distinct <= tally.present))
         reading_note(reading, "%s holds %zu different whole numbers, taken as %s",
                      name_of(reading, table->target), tally.distinct,
                      classes ? "classes; `task regression` takes them as amounts"

@@ -54,7 +54,8 @@ bool tally_means_classes(Tally tally, const Column *column)
     if (tally.distinct <= 2 || (named && (repeats || codes || tally.distinct <= FEW_VALUES)))
         return true;
     if (tally.distinct <= FEW_VALUES)
-        return repeats || (codes && (tally.distinct < tally.present || tally.distinct == 3));
+        return (tally.distinct <= FEW_VALUES / 2 ? repeats : 5 * tally.distinct <= tally.present) ||
+               (codes && (tally.distinct < tally.present || tally.distinct == 3));
     // Many codes are classes if someone collected about as many rows of each.
     bool even = tally.rarest >= 5 && 4 * tally.commonest <= 5 * tally.rarest;
     return codes && repeats && (even || span_is(name, "label"));

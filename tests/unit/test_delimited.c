@@ -67,6 +67,8 @@ TEST(header_or_none)
                  {"sun,no\nrain,yes\n", .table = "c1 *c2 | 'sun'", .options.header = HEADER_NO},
                  {ROWS, .table = "1.5 2 *A | 3 4.5 'B' .", .options.header = HEADER_YES},
                  {"0,1,2\n0.5,0.2,1\n0.1,0.7,0\n", .table = "0 1 *2 | 0.5"},
+                 {",sky,play\n1,sun,no\n2,rain,yes\n", .table = "<c1> sky *play | 1"},
+                 {"u,y\n1.5,y\n2,n\n", .table = "u *y | 1.5"},
                  {"0,1,target\n" ROWS, .table = "0 1 *target | 1.5"},
                  {"2019,2020,kind\n" SIX_ROWS, .table = "2019 2020 *kind | 0.1"},
                  {"u,u,y\n" ROWS, .table = "u u_2 *y |", .note = "u_2"},
