@@ -16,7 +16,7 @@ static const float TINY = 0x1p-60F; // keeps 0 / 0 at 0
 // Going back overshoots by 6.2% at most. The result is kept below 2^100, so that sums stay finite.
 INLINE Floats rough_power(Floats base, float power)
 {
-    const float one = 127 << 23, highest = 227 << 23;
+    const float one = 127 * 0x1p23F, highest = 227 * 0x1p23F; // the bits of 1 and of 2^100
     const Floats zero = {0};
     Floats bits = (__builtin_convertvector((Ints)base, Floats) - one) * power + one;
     return (Floats) __builtin_convertvector(floats_min(floats_max(bits, zero), zero + highest),

@@ -1,7 +1,6 @@
 """How soon Ctrl-C is answered, and how much memory a search takes when every row ties."""
 import os
 import signal
-import subprocess
 import time
 from pathlib import Path
 from typing import Iterator
@@ -15,22 +14,18 @@ FASHION = Problem("Fashion-MNIST", 60_000, 784, 2_000)
 INTERRUPTED = [Task(FASHION, "euclidean"), Task(FASHION, "mahalanobis"),
                Task(Problem("normal", 500_000, 3, 100_000), "euclidean", 500)]
 MOMENTS = [0.02, 0.1, 0.25]  # seconds into the command
-TIED_ROWS, TIED_QUERIES = 1_000_000, 100
-
-
-def start(bench: Bench, commands: str) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen([bench.binary, "--json", "-c", commands], stdin=subprocess.DEVNULL,
-                            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+TIED_ROWS, TIED_QUERIES = 1_000_000, 20
 
 
 def interrupt(bench: Bench, task: Task, moment: float) -> float:
-    with start(bench, load_command(bench, task) + "; eval" * 9) as process:
-        assert process.stdout
-        process.stdout.readline()
+    with bench.session() as session:
+        session.run(load_command(bench, task))
+        session.commands.write("eval\n" * 9)
+        session.commands.close()
         time.sleep(moment)
         sent = time.perf_counter()
-        process.send_signal(signal.SIGINT)
-        next((line for line in process.stdout if b'"error"' in line), None)
+        os.kill(session.pid, signal.SIGINT)
+        next((line for line in session.results if '"error"' in line), None)
         return time.perf_counter() - sent
 
 
@@ -42,13 +37,11 @@ def write_ties(path: Path) -> None:
 
 def memory_row(bench: Bench, case: str) -> Row:
     path, rows = bench.file("ties.csv", write_ties), TIED_ROWS + TIED_QUERIES
-    begun = time.perf_counter()
-    with start(bench, f'load "{path}"; eval normalize none test-rows {TIED_ROWS + 1}..{rows}'
-               ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    peak, allowed = usage.ru_maxrss * 1024 / 1e6, 3 * rows * 2 * 8 / 1e6 + 100
-    return Row(case, time.perf_counter() - begun, wrong="it failed" if status else "",
-               note=f"peak memory {peak:.0f} MB; limit {allowed:.0f} MB")
+    with bench.session() as session:
+        session.run(f'load "{path}" normalize none test-rows {TIED_ROWS + 1}..{rows}')
+        seconds, peak = session.time("eval"), session.peak_bytes() / 1e6
+    allowed = 3 * rows * 2 * 8 / 1e6 + 100
+    return Row(case, seconds, note=f"peak memory {peak:.0f} MB; limit {allowed:.0f} MB")
 
 
 def run(bench: Bench) -> Iterator[Row]:

@@ -45,6 +45,7 @@ class Session:
     """A running knnlab, so that a command can be timed apart from the load before it."""
     commands: IO[str]
     results: IO[str]
+    pid: int
 
     def send(self, command: str, times: int = 1) -> str:
         """Returns the last line of JSON, once the command has run so many times."""
@@ -60,6 +61,10 @@ class Session:
         if "error" in result:
             raise RuntimeError(f"{command}: {result['error']}")
         return result
+
+    def peak_bytes(self) -> int:
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return 1024 * int(status.partition("VmHWM:")[2].split()[0])
 
     def time(self, command: str) -> float:
         """A quick command runs many times in a row, lest the pipe be what is timed."""
@@ -107,9 +112,10 @@ class Bench:
     @contextmanager
     def session(self) -> Iterator[Session]:
         with subprocess.Popen([self.binary, "--json"], stdin=subprocess.PIPE,
-                              stdout=subprocess.PIPE, text=True) as process:
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                              text=True) as process:
             assert process.stdin and process.stdout
-            yield Session(process.stdin, process.stdout)
+            yield Session(process.stdin, process.stdout, process.pid)
 
     def launch(self, commands: str, runs: int = RUNS) -> float:
         """The seconds from starting the program to its end, with its ordinary output."""

@@ -11,7 +11,7 @@
 
 extern const Kernels KERNELS_PORTABLE_WIDE;
 
-enum { QUERIES = 43, MOST_ROWS = 700, MOST_COLUMNS = 141, STRIDE = MOST_COLUMNS + 1 };
+enum { QUERIES = 43, MOST_ROWS = 4200, MOST_COLUMNS = 141, STRIDE = MOST_COLUMNS + 1 };
 
 typedef struct {
     double values[(MOST_ROWS + QUERIES) * STRIDE];
@@ -36,10 +36,12 @@ typedef struct {
 
 static void make_data(Case *test, const Awkward *awkward, Random *random)
 {
-    size_t rows = ONE_OF(random, size_t, 2, 17, 64, 97, 257, 300, MOST_ROWS);
+    size_t rows = ONE_OF(random, size_t, 2, 17, 64, 97, 257, 300, 500);
     size_t columns = ONE_OF(random, size_t, 1, 2, 3, 3, 5, 8, 9, 17, 41), categories = 0;
     if (rows < 100 && random_below(random, 4) == 0 && test->kind != METRIC_MAHALANOBIS)
         columns = MOST_COLUMNS;
+    if (columns <= 5 && random_below(random, 30) == 0)
+        rows = MOST_ROWS; // a tree of four levels
     if (metric_info(test->kind)->takes_categories && random_below(random, 3) == 0)
         categories = 1 + random_below(random, columns);
     size_t queries = ONE_OF(random, size_t, 1, 5, 9, 11, 21, QUERIES);
@@ -64,7 +66,7 @@ static void make_data(Case *test, const Awkward *awkward, Random *random)
         test->search.left_out = random_below(random, 3) ? test->own_rows : NULL;
     }
     size_t visible = rows - (test->search.left_out != NULL);
-    size_t k = ONE_OF(random, size_t, 0, 1, 1, 2, 5, 5, 20, 70, MOST_ROWS);
+    size_t k = ONE_OF(random, size_t, 0, 1, 1, 2, 5, 5, 20, 70, 500);
     test->search.k = k < visible ? k : visible;
 }
 
