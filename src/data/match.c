@@ -5,17 +5,29 @@
 #include "words.h"
 
 #include <math.h>
-#include <stdlib.h>
 
+enum { MOST_CODES = 10000 };
 enum { AS_WRITTEN, LOOSELY }; // the groups of a dictionary
+
+// c1, c2...
+static bool is_numbered(const char *name)
+{
+    return *name == 'c' && is_digit(name[1]);
+}
 
 static bool has_own_names(const Table *model)
 {
-    for (size_t column = 0; column < model->column_count; column++) {
-        const char *name = model->columns[column].name;
-        if (*name != 'c' || strtoul(name + 1, NULL, 10) != column + 1)
+    for (size_t column = 0; column < model->column_count; column++)
+        if (!is_numbered(model->columns[column].name))
             return true;
-    }
+    return false;
+}
+
+static bool names_a_column(const Reading *reading)
+{
+    for (size_t column = 0; column < reading->draft->column_count; column++)
+        if (!reading->columns[column].unnamed && is_numbered(reading->draft->columns[column].name))
+            return true;
     return false;
 }
 
@@ -95,8 +107,9 @@ static bool match_by_position(Reading *reading)
     for (size_t column = 0; column < model->column_count; column++)
         if (all || (all_but_target ? column != model->target : reading->needed[column]))
             reading->columns[next++].match = column;
-    if (has_own_names(model))
-        reading_note(reading, "no header, so its columns are matched by position");
+    if (has_own_names(model) || reading->layout.has_names)
+        reading_note(reading, "its columns are matched by position, since %s has no header",
+                     reading->layout.has_names ? "the data" : "it");
     return true;
 }
 
@@ -106,11 +119,8 @@ bool match_columns(Reading *reading)
     size_t width = reading->draft->column_count;
     for (size_t column = 0; column < width; column++)
         reading->columns[column].match = NO_COLUMN;
-    size_t numbered = 0;
-    for (size_t column = 0; column < width; column++)
-        numbered += reading->draft->columns[column].name[0] == 'c' &&
-                    is_digit(reading->draft->columns[column].name[1]);
-    bool by_name = reading->layout.has_names && (has_own_names(model) || 2 * numbered >= width);
+    // Names of the file's own match nothing in a model that had no header.
+    bool by_name = reading->layout.has_names && (has_own_names(model) || names_a_column(reading));
     if (!(by_name ? match_by_name(reading) : match_by_position(reading)))
         return false;
     for (size_t column = 0; column < width; column++) {
@@ -138,7 +148,7 @@ static bool index_levels(Reading *reading, const Column *column, Words *levels, 
 {
     for (size_t level = column->level_count; level-- > 0;) {
         NumberText text;
-        Span key = number_key(column->levels[level], &text);
+        Span key = number_key(level < MOST_CODES ? column->levels[level] : "", &text);
         for (size_t way = AS_WRITTEN; way <= (span_length(key) ? LOOSELY : AS_WRITTEN); way++) {
             const char *spelling = way == LOOSELY ? arena_copy(arena, key.start, span_length(key))
                                                   : column->levels[level];

@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+enum { MOST_LISTED = 4 };
+
 bool reading_begin_columns(Reading *reading, size_t count)
 {
     reading->draft = draft_new(reading->name, count, reading->error);
@@ -144,13 +146,14 @@ const char *reading_quote(Reading *reading, const char *word)
 
 void reading_list_column(Reading *reading, Strings *list, size_t column)
 {
+    const char *name = reading->draft->columns[column].name;
     strings_add(list, &reading->arena,
-                reading_quote(reading, reading->draft->columns[column].name));
+                list->count < MOST_LISTED ? reading_quote(reading, name) : name);
 }
 
 const char *reading_summary(Reading *reading, Strings list)
 {
-    return strings_summary(list, 4, &reading->arena);
+    return strings_summary(list, MOST_LISTED, &reading->arena);
 }
 
 bool reading_goes_on(const Reading *reading)

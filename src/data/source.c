@@ -109,11 +109,22 @@ static bool is_gzip(Span bytes)
     return span_begins(bytes, "\x1F\x8B");
 }
 
+// Once much has come out, the rest is taken to be like it, so that a huge file is refused early.
+static size_t least_unpacked(size_t out, size_t in, size_t left)
+{
+    double likely = (double)out * (double)(in + left) / (double)MAX(in, 1);
+    return out > MOST_UNPACKED / 16 && likely > 1.5 * MOST_UNPACKED ? SIZE_MAX : out;
+}
+
 static bool inflate_all(z_stream *stream, Span packed, Buffer *out, Progress *progress,
                         Error *error)
 {
+    const char *start = packed.start;
     progress_plan(progress, "unpacking", span_length(packed));
-    while (progress_check(progress, error) && source_size_fits(out->size, error) &&
+    while (progress_check(progress, error) &&
+           source_size_fits(
+               least_unpacked(out->size, (size_t)(packed.start - start), span_length(packed)),
+               error) &&
            buffer_reserve(out, SOURCE_STEP, error)) {
         stream->next_in = (const Bytef *)packed.start;
         stream->avail_in = (uInt)MIN(span_length(packed), SOURCE_STEP);
