@@ -1,8 +1,8 @@
 // Every route, in every instruction set at hand and on 1 to 3 threads, must give bit for bit the
 // neighbors that sorting all distances gives. It prints TAP and needs only libc, so that it can be
 // built for another processor. An argument asks for so many rounds of fresh data.
-#include "../../src/search/job.h"
 #include "awkward.h"
+#include "bounds.h"
 
 #include "knnlab/parallel.h"
 
@@ -111,17 +111,23 @@ static void compare(void *context, size_t worker, size_t query, const Neighbor *
     atomic_fetch_add(same ? &test->right[query] : &test->wrong, 1);
 }
 
+static bool complain(const Case *test, const char *fault, const char *way)
+{
+    printf("# %s (%s): %s p %g, %zu x %zu with %zu categories, k %zu\n", fault, way,
+           metric_info(test->kind)->name, test->p, test->train.rows, test->train.columns,
+           test->train.categories, test->search.k);
+    return false;
+}
+
 // True if each query was answered once, and rightly.
 static bool judge(Case *test, bool done, const char *way, Route route)
 {
     done &= atomic_exchange(&test->wrong, 0) == 0;
     for (size_t query = 0; query < test->queries.rows; query++)
         done &= atomic_exchange(&test->right[query], 0) == 1;
-    if (!done)
-        printf("# %s, route %d: %s p %g, %zu x %zu with %zu categories, k %zu\n", way, route,
-               metric_info(test->kind)->name, test->p, test->train.rows, test->train.columns,
-               test->train.categories, test->search.k);
-    return done;
+    char fault[32];
+    snprintf(fault, sizeof fault, "route %d is wrong", (int)route);
+    return done || complain(test, fault, way);
 }
 
 static bool try_every_way(Case *test, Tally *tally)
@@ -141,6 +147,9 @@ static bool try_every_way(Case *test, Tally *tally)
             good &= judge(test, done, tally->sets[set]->name, route);
             tally->answered[set][route] += answered;
         }
+    for (size_t set = 0; set < tally->count; set++)
+        good &= bounds_hold(&test->search, tally->sets[set]) ||
+                complain(test, "a bound fails", tally->sets[set]->name);
     arena_free(&arena);
     return good;
 }
