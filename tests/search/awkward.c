@@ -51,6 +51,12 @@ CELL(outliers)
     return random_normal(random) * (row % 37 == 1 ? 1e25 : row % 11 == 1 ? 30 : 1);
 }
 
+// Among 257 rows these are a training row that the sample misses, and the first query.
+CELL(unsampled)
+{
+    return random_normal(random) * (row == 1 || row == 257 ? pow(10, (double)(column % 5 * 3)) : 1);
+}
+
 CELL(equal)
 {
     return 0.1 * (double)column;
@@ -97,6 +103,7 @@ const Awkward AWKWARD[] = {
     {"values below float32", tiny},
     {"the ends of double's range", extremes},
     {"rare outliers", outliers},
+    {"outliers beyond the grid", unsampled},
     {"all rows equal", equal},
     {"small integers", integers},
     {"tenths, which tie only on paper", tenths},
