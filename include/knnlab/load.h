@@ -12,6 +12,7 @@ typedef struct {
     const char *test_path;
     char separator; // ' ' is any run of blanks
     char decimal;
+    bool has_task; // so no note need say how to choose it
     HeaderChoice header;
     const char *encoding;
     const char *sheet;
@@ -19,7 +20,7 @@ typedef struct {
     // Columns as typed. A column that will not be used is no reason to refuse the file.
     Strings categorical, features, ignore;
     const char *target;
-    bool has_task; // so no note need say how to choose it
+
 } LoadOptions;
 
 // What a reader needs around it, and where it says what it decided.

@@ -43,6 +43,14 @@ bool aside_all_differ(const Table *table, size_t column)
     return tally.countable && tally.present > 1 && 10 * tally.distinct >= 9 * tally.present;
 }
 
+// has_id is no id.
+static bool is_yes_or_no(const Table *table, size_t column)
+{
+    Tally tally = tally_column(table, column, MOST_TALLIED / 2);
+    return tally.countable && tally.distinct == 2 && tally.present > 2 && tally.least == 0 &&
+           tally.greatest == 1;
+}
+
 static Aside judge_numbers(const Reading *reading, size_t column)
 {
     const Table *table = reading->draft;
@@ -53,7 +61,7 @@ static Aside judge_numbers(const Reading *reading, size_t column)
         return ASIDE_ROW_NUMBERS;
     if (index && tally_column(table, column, FEW_VALUES).countable)
         return ASIDE_ROW_NUMBERS;
-    if (heading_is_id(name) &&
+    if (heading_is_id(name) && !is_yes_or_no(table, column) &&
         (span_is(name, "id") || tally_column(table, column, FEW_VALUES).countable))
         return ASIDE_ID;
     return heading_may_be_id(name) && aside_all_differ(table, column) ? ASIDE_ID : ASIDE_NO;
@@ -73,7 +81,7 @@ static Aside judge_text(const Table *table, size_t column)
     size_t present = count_present(table, column, SIZE_MAX), distinct = own->level_count;
     bool all_differ = distinct == present && present > 2 && 2 * present > table->rows;
     bool most_differ = distinct > FEW_VALUES && 2 * distinct > present;
-    if (heading_is_id(span_of(own->name)))
+    if (heading_is_id(span_of(own->name)) && !is_yes_or_no(table, column))
         return ASIDE_ID;
     if (heading_is_name(span_of(own->name)) && (2 * distinct > present + 2 || distinct == present))
         return ASIDE_NAMES;

@@ -193,8 +193,10 @@ bool delimited_lay_out(Reading *reading)
     Layout *layout = &reading->layout;
     Span text = reading->source.bytes;
     char separator = take_separator_line(&text);
-    if (layout->separator || reading->options.separator)
-        separator = layout->separator ? layout->separator : reading->options.separator;
+    if (layout->separator)
+        separator = layout->separator;
+    else if (reading->options.separator)
+        separator = reading->options.separator;
     Sample sample;
     if (!sample_take(reading, text, separator, &sample))
         return false;

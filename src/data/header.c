@@ -209,9 +209,11 @@ static bool is_numbered_header(const Evidence *evidence, const SampleRow *row)
     bool index_corner = !span_length(sample_text(row, 0));
     if (step == 1 && first == 0 && index_corner)
         return true;
-    bool stands_out =
-        row->numbers >= 10 || has_fractions(row + 1) || (below >= 10 && outliers(evidence, row, 0));
-    return row->numbers >= 3 && stands_out && (below >= 5 || (first == 0 && step == 1));
+    if (step == 1 && first == 0 && row->numbers >= 3 &&
+        (has_fractions(row + 1) || (row->numbers >= 4 && below >= 5)))
+        return true;
+    return row->numbers >= 3 && below >= 5 &&
+           (row->numbers >= 10 || 2 * outliers(evidence, row, 0) > row->numbers);
 }
 
 static bool has_worded_names(const Evidence *evidence, const SampleRow *row)
@@ -310,7 +312,8 @@ static Header find_above_numbers(const Evidence *evidence, HeaderChoice choice)
                                 names_the_model(evidence, above));
         if (worded && above->record.filled > 1)
             return with_names(evidence, above, false);
-        if (names_the_model(evidence, first) || is_numbered_header(evidence, first))
+        bool may_guess = !evidence->model || first->words;
+        if (names_the_model(evidence, first) || (may_guess && is_numbered_header(evidence, first)))
             return with_names(evidence, first, !evidence->model && choice == HEADER_GUESS);
         if (worded && (evidence->width <= 2 || choice == HEADER_YES))
             return with_names(evidence, above, false);

@@ -161,9 +161,27 @@ static bool index_levels(Reading *reading, const Column *column, Words *levels, 
     return reading_goes_on(reading);
 }
 
+typedef struct {
+    Strings unseen;
+    bool dropped_stop;
+} Findings;
+
+// The rows of some UCI test files end in a full stop that their training files lack.
+static const Word *find_level(const Words *known, Span text, bool *dropped_stop)
+{
+    NumberText number;
+    const Word *word = words_find(known, AS_WRITTEN, text);
+    word = word ? word : words_find(known, LOOSELY, number_key(text.start, &number));
+    if (word || !span_length(text) || text.end[-1] != '.')
+        return word;
+    word = words_find(known, AS_WRITTEN, (Span){text.start, text.end - 1});
+    *dropped_stop |= word != NULL;
+    return word;
+}
+
 // Gives each level of the file's column its code in `into`, where a new one is added.
 static bool translate_levels(Reading *reading, size_t column, Table *into, double *codes,
-                             Strings *unseen)
+                             Findings *findings)
 {
     const ColumnState *state = &reading->columns[column];
     const Column *from = &reading->draft->columns[column];
@@ -173,9 +191,7 @@ static bool translate_levels(Reading *reading, size_t column, Table *into, doubl
     bool ok = index_levels(reading, to, &known, &arena);
     for (size_t level = 0; ok && level < from->level_count; level++) {
         Span text = span_of(from->levels[level]);
-        NumberText number;
-        const Word *word = words_find(&known, AS_WRITTEN, text);
-        word = word ? word : words_find(&known, LOOSELY, number_key(text.start, &number));
+        const Word *word = find_level(&known, text, &findings->dropped_stop);
         if (word) {
             codes[level] = word->value;
         } else if (to->kind == COLUMN_NUMBER) {
@@ -186,9 +202,9 @@ static bool translate_levels(Reading *reading, size_t column, Table *into, doubl
             codes[level] = (double)to->level_count;
             ok = draft_add_level(into, state->match, draft_keep(into, text, reading->error),
                                  reading->error);
-            if (state->used && unseen->count < 1000)
-                strings_format(unseen, &reading->arena, "'%s' in %s", label_excerpt(text).text,
-                               reading_quote(reading, to->name));
+            if (state->used && findings->unseen.count < MOST_CODES)
+                strings_format(&findings->unseen, &reading->arena, "'%s' in %s",
+                               label_excerpt(text).text, reading_quote(reading, to->name));
         }
     }
     words_free(&known);
@@ -240,7 +256,7 @@ bool match_append(Reading *reading, Table *into, bool as_test_rows)
 {
     const Table *from = reading->draft;
     double **codes = ARENA_NEW(&reading->arena, double *, from->column_count);
-    Strings unseen = {0};
+    Findings findings = {0};
     if (!place_own_columns(reading, into))
         return false;
     for (size_t column = 0; column < from->column_count; column++) {
@@ -248,12 +264,14 @@ bool match_append(Reading *reading, Table *into, bool as_test_rows)
         if (!levels || reading->columns[column].match == NO_COLUMN)
             continue;
         codes[column] = ARENA_TRY(&reading->arena, double, levels, reading->error);
-        if (!codes[column] || !translate_levels(reading, column, into, codes[column], &unseen))
+        if (!codes[column] || !translate_levels(reading, column, into, codes[column], &findings))
             return false;
     }
-    if (unseen.count)
+    if (findings.dropped_stop)
+        reading_note(reading, "labels are matched without their final full stop");
+    if (findings.unseen.count)
         reading_note(reading, "values that no training row has: %s",
-                     reading_summary(reading, unseen));
+                     reading_summary(reading, findings.unseen));
     size_t first = into->rows;
     if (!draft_reserve(into, first + from->rows, reading->error))
         return false;

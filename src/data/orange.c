@@ -27,7 +27,7 @@ static bool has_flag(Span flags, const char *const *wanted)
 // Orange writes the same header into .csv files.
 static char separator_of(Span names)
 {
-    return span_has(names, '\t') ? '\t' : span_has(names, ';') ? ';' : ',';
+    return (char)(span_has(names, '\t') ? '\t' : span_has(names, ';') ? ';' : ',');
 }
 
 // Of the first fields of a line.

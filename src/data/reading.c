@@ -30,7 +30,7 @@ bool reading_label(Field field, Span *label, Buffer *scratch, Error *error)
             bool escaped = *at == escape && at + 1 < field.text.end;
             at += escaped;
             bool blank = escaped && strchr("nrt", *at);
-            scratch->bytes[scratch->size++] = blank ? (char)' ' : *at;
+            scratch->bytes[scratch->size++] = (char)(blank ? ' ' : *at);
         }
         *label = (Span){scratch->bytes, scratch->bytes + scratch->size};
     }

@@ -173,7 +173,7 @@ Record record_read(Span text, char separator, Field *fields, size_t room)
 {
     Record record = {.text = text};
     const char *at = skip_padding(text.start, text.end, separator);
-    Finder stops = {text.end, separator, separator == ' ' ? (char)'\t' : separator, at, 0};
+    Finder stops = {text.end, separator, (char)(separator == ' ' ? '\t' : separator), at, 0};
     for (;;) {
         Quoted quoted = {0};
         if (at < text.end && *at == '"' && !record.unclosed) {

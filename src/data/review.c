@@ -45,7 +45,7 @@ static bool is_total_word(const char *word)
                                         "合计",   "总计",    "合計",        NULL};
     Span text = span_of(word);
     text.end -= span_length(text) && text.end[-1] == ':';
-    return span_among(text, words);
+    return span_among(text, words) || span_begins(text, "total ");
 }
 
 static bool is_only_in(const Table *table, size_t row, size_t column)

@@ -24,13 +24,17 @@ static bool may_be_target(const Choice *choice, size_t column)
     if (choice->listed[column] || choice->ignored[column] || own->aside == ASIDE_EMPTY ||
         own->aside == ASIDE_DECLARED)
         return false;
-    if (!own->aside || name_of(choice, column) >= TARGET_CLASS)
+    if (!own->aside)
         return true;
     if (own->aside == ASIDE_ID) // species_id
         return name_of(choice, column) != TARGET_NOT && !aside_all_differ(choice->draft, column);
     // In a handful of rows, every label may well be different.
-    return column + 1 == choice->draft->column_count && !heading_is_name(span_of(own->name)) &&
-           (choice->draft->rows <= TINY_TABLE || name_of(choice, column) != TARGET_NOT);
+    bool plain_last =
+        column + 1 == choice->draft->column_count && !heading_is_name(span_of(own->name));
+    if (choice->draft->rows <= TINY_TABLE &&
+        (plain_last || name_of(choice, column) >= TARGET_CLASS))
+        return true;
+    return own->aside == ASIDE_ROW_NUMBERS && name_of(choice, column) != TARGET_NOT;
 }
 
 // Two or more values that come again and again. With `balanced`, none is nearly all there is.

@@ -158,7 +158,7 @@ static bool names_one_column(const Table *model, const Sample *sample)
 bool sample_take(Reading *reading, Span text, char separator, Sample *sample)
 {
     Sample commas;
-    if (!cut(reading, text, separator ? separator : (char)',', &commas))
+    if (!cut(reading, text, (char)(separator ? separator : ','), &commas))
         return false;
     *sample = commas;
     if (commas.count && !separator && names_one_column(reading->model, &commas))

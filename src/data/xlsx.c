@@ -2,19 +2,20 @@
 // numbers stored as text are dealt with as in any other file.
 #include "label.h"
 #include "reading.h"
-#include "zip.h"
+#include "xlsx_dates.h"
 
 #include <stdlib.h>
 
 enum { SHEET_ROWS = 1 << 20, SHEET_COLUMNS = 1 << 14, MOST_SHEETS = 10000 };
 
-typedef enum { VALUE_NUMBER, VALUE_SHARED, VALUE_BOOLEAN, VALUE_TEXT } ValueType;
+typedef enum { VALUE_NUMBER, VALUE_DATE, VALUE_SHARED, VALUE_BOOLEAN, VALUE_TEXT } ValueType;
 
 typedef struct {
     Reading *reading;
     Error *error;
     Strings sheets; // those that are not hidden
-    const char *sheet_name, *sheet_id, *sheet_part, *strings_part;
+    const char *sheet_name, *sheet_id, *sheet_part, *strings_part, *styles_part;
+    Dates dates;
 
     Buffer value;          // of the cell or shared string being read
     bool in_value, in_aid; // the latter: inside a pronunciation guide
@@ -40,6 +41,8 @@ static bool open_in_workbook(void *context, const char *element, const char **at
     Workbook *book = context;
     Arena *arena = &book->reading->arena;
     const char *wanted = book->reading->options.sheet;
+    const char *from_1904 = xml_attribute(attributes, "date1904");
+    book->dates.from_1904 |= is(from_1904, "1") || is(from_1904, "true");
     if (!is(element, "sheet") || book->sheets.count == MOST_SHEETS)
         return true;
     const char *name = xml_attribute(attributes, "name");
@@ -61,6 +64,8 @@ static bool open_in_relations(void *context, const char *element, const char **a
         part = &book->sheet_part;
     else if (strstr(xml_attribute(attributes, "Type"), "/sharedStrings"))
         part = &book->strings_part;
+    else if (strstr(xml_attribute(attributes, "Type"), "/styles"))
+        part = &book->styles_part;
     if (part && !*part)
         *part = arena_format(&book->reading->arena, "%s%s", *target == '/' ? "" : "xl/",
                              target + (*target == '/'));
@@ -131,8 +136,9 @@ static bool open_row(Workbook *book, const char *number)
     return repeat(book, '\n', line_ends);
 }
 
-static bool open_cell(Workbook *book, const char *reference, const char *type)
+static bool open_cell(Workbook *book, const char **attributes)
 {
+    const char *reference = xml_attribute(attributes, "r"), *type = xml_attribute(attributes, "t");
     size_t column = 0;
     for (; *reference >= 'A' && *reference <= 'Z' && column <= SHEET_COLUMNS; reference++)
         column = column * 26 + (size_t)(*reference - 'A' + 1);
@@ -145,6 +151,9 @@ static bool open_cell(Workbook *book, const char *reference, const char *type)
                  : is(type, "b")           ? VALUE_BOOLEAN
                  : !*type || is(type, "n") ? VALUE_NUMBER
                                            : VALUE_TEXT;
+    if (book->type == VALUE_NUMBER &&
+        dates_has_style(&book->dates, strtoul(xml_attribute(attributes, "s"), NULL, 10)))
+        book->type = VALUE_DATE;
     book->value.size = 0;
     book->has_formula = false;
     return true;
@@ -154,7 +163,7 @@ static bool open_in_sheet(void *context, const char *element, const char **attri
 {
     Workbook *book = context;
     if (is(element, "c"))
-        return open_cell(book, xml_attribute(attributes, "r"), xml_attribute(attributes, "t"));
+        return open_cell(book, attributes);
     if (is(element, "row"))
         return open_row(book, xml_attribute(attributes, "r"));
     book->has_formula |= is(element, "f");
@@ -175,7 +184,7 @@ static bool write_text(Workbook *book, Span value)
         char byte = *value.start++;
         if (byte == '"')
             text->bytes[text->size++] = '"';
-        text->bytes[text->size++] = is_line_end(byte) ? (char)' ' : byte;
+        text->bytes[text->size++] = (char)(is_line_end(byte) ? ' ' : byte);
     }
     text->bytes[text->size++] = '"';
     return true;
@@ -187,6 +196,10 @@ static bool write_number(Workbook *book, Span value)
     double number;
     if (number_scan(value.start, value.end, '.', &number) != value.end)
         return write_text(book, value);
+    NumberText date =
+        book->type == VALUE_DATE ? dates_text(&book->dates, number) : (NumberText){{0}};
+    if (*date.text)
+        return write_text(book, span_of(date.text));
     bool three_decimals = span_length(value) > 4 && value.end[-4] == '.' && is_digit(value.end[-2]);
     return buffer_append(&book->text, value.start, span_length(value), book->error) &&
            repeat(book, '0', three_decimals);
@@ -213,7 +226,8 @@ static bool close_in_sheet(void *context, const char *element)
     Span value = value_of(book);
     if (!is(element, "c"))
         return true;
-    if (!span_length(value) && book->has_formula && book->type == VALUE_NUMBER)
+    bool numeric = book->type == VALUE_NUMBER || book->type == VALUE_DATE;
+    if (!span_length(value) && book->has_formula && numeric)
         return FAIL(book->error,
                     "row %zu, column %zu holds a formula that was never calculated; "
                     "open the workbook in a spreadsheet program and save it",
@@ -223,7 +237,7 @@ static bool close_in_sheet(void *context, const char *element)
     if (!repeat(book, ',', book->column - 1 - book->separators))
         return false;
     book->separators = book->column - 1;
-    if (book->type == VALUE_NUMBER)
+    if (numeric)
         return write_number(book, value);
     if (book->type == VALUE_BOOLEAN)
         value = span_of(span_is(value, "0") || span_is(value, "false") ? "FALSE" : "TRUE");
@@ -258,6 +272,9 @@ static bool read_sheet(Zip *zip, Workbook *book)
         return false;
     if (!book->sheet_part)
         return FAIL(book->error, "the workbook has no sheet that can be read");
+    if (book->styles_part && zip_has(zip, book->styles_part) &&
+        !dates_read_styles(&book->dates, zip, book->styles_part))
+        return false;
     return (!book->strings_part || !zip_has(zip, book->strings_part) ||
             zip_read_xml(zip, book->strings_part,
                          (XmlHandlers){open_value, add_to_value, close_in_strings}, book)) &&
@@ -276,6 +293,7 @@ bool xlsx_to_text(Reading *reading)
     buffer_free(&book.value);
     buffer_free(&book.strings);
     buffer_free(&book.ends);
+    buffer_free(&book.dates.styles);
     source_replace(&reading->source, book.text);
     Layout *layout = &reading->layout;
     layout->separator = ',';

@@ -50,6 +50,15 @@ static void check_outcome(const Table *table, const LoadReport *report, const Er
         check_column(table, column);
 }
 
+// Rows are found by one function and cut by another, and the two must agree.
+static void check_record_end(Span text)
+{
+    for (const char *separator = ", \t"; *separator; separator++) {
+        Record record = record_read(text, *separator, NULL, 0);
+        CHECK(record_end(text, *separator) == (record.unclosed ? NULL : record.text.end));
+    }
+}
+
 static LoadOptions options_for(uint8_t choice)
 {
     static const char *second[] = {"2"}, *range[] = {"1..2"}, *words[] = {"-", "0"};
@@ -109,6 +118,7 @@ static const Table *load_workbook(Span input, const LoadOptions *options, LoadRe
         return load_bytes("data.xlsx", input, options, report, error);
     WorkbookParts parts = {.first = take_text(&input, report->arena)};
     parts.strings = take_text(&input, report->arena);
+    parts.styles = take_text(&input, report->arena);
     parts.sheets = span_length(input) ? take_text(&input, report->arena) : NULL;
     parts.second = parts.first;
     return load_file(files_write_workbook("data.xlsx", parts).text, options, report, error);
@@ -139,9 +149,7 @@ static void try_input(Span input, LoadOptions options, LoadReport *report)
         if (span_length(input) || is_target("idx"))
             files_write(strrchr(second.text, '/') + 1, input.start, span_length(input));
         options.test_path = span_length(input) && !is_target("idx") ? second.text : NULL;
-        Record record = record_read(data, options.separator ? options.separator : ',', NULL, 0);
-        CHECK(record_end(data, options.separator ? options.separator : ',') ==
-              (record.unclosed ? NULL : record.text.end));
+        check_record_end(data);
         // A copy of just its size, so that ASan sees any step past the end.
         char *exact = memcpy(malloc(span_length(data)), data.start, span_length(data));
         table = load_bytes(files_path(is_target("idx") ? "images" : "data.dat").text,

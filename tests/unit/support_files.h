@@ -16,7 +16,7 @@ Path files_write_gzip(const char *name, const void *bytes, size_t size);
 // The XML inside each part's outermost element.
 typedef struct {
     const char *sheets; // NULL for one sheet; the ids are "first" and "second"
-    const char *strings, *first, *second;
+    const char *strings, *styles, *first, *second;
 } WorkbookParts;
 
 Path files_write_workbook(const char *name, WorkbookParts parts);

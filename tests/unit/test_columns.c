@@ -57,6 +57,7 @@ TEST(columns_that_are_no_features)
         {"n,y\n1,A\n2,A\n3,B\n4,B\n5,B\n", .table = "n *y"},
         {",u,y\n8,1.5,A\n3,2.5,B\n", .table = "<c1> u *y"},
         {"PatientID,userid,acid,y\n81,5,7,A\n35,6,3,B\n", .table = "<PatientID> <userid> acid *y"},
+        {"has_id,u,y\n0,5,A\n1,6,B\n0,2,B\n", .table = "has_id u *y"},
         {"gap,same,u,y\n,1,5,A\nNA,1,6,B\n", .table = "<gap> same u *y"},
         {"who,u,y\nAl,5,A\nBo,6,B\nCy,2,B\n", .table = "<who> u *y"},
         {"who,u,y\nAl,5,A\nBo,6,B\nCy,2,B\n", .table = "who u *y",
@@ -114,7 +115,7 @@ TEST(a_test_file_follows_the_training_file)
 {
     EXPECT_LOADS(
         {TRAIN, .test_text = "Y;extra;code;u\nB;9;z;0,5\n", .table = TRAINED "|| 0.5 'z' 'B' ."},
-        {TRAIN, .test_text = "4,7,A.\n", .table = TRAINED "|| 4 '7' 'A.' .", .note = "'A.' in y"},
+        {TRAIN, .test_text = "4,7,A.\n", .table = TRAINED "|| 4 '7' 'A' .", .note = "'7' in code"},
         {TRAIN, .test_text = "u,code,y\nbig,x,A\n", .error = "test.csv: line 2, column u: 'big'"},
         {TRAIN, .test_text = "u,code\n1,x\n", .error = "predict from"},
         {TRAIN, .test_text = "1,A\n", .error = "its rows have 2 fields"},

@@ -82,6 +82,22 @@ TEST(xlsx_cells)
     expect_workbook((WorkbookParts){.first = "<row>"}, (LoadCase){.error = "damaged"});
 }
 
+// 1 January 2000 is day 36526, or 35064 where the days count from 1904.
+TEST(xlsx_dates)
+{
+    WorkbookParts parts = {
+        .styles = "<numFmt numFmtId='164' formatCode='[Red]0 \"days\"'/>"
+                  "<numFmt numFmtId='165' formatCode='d/m/yy h:mm'/>"
+                  "<cellStyleXfs><xf numFmtId='14'/></cellStyleXfs>"
+                  "<cellXfs><xf numFmtId='164'/><xf numFmtId='14'/><xf numFmtId='165'/></cellXfs>",
+        .first = "<row>" TEXT_CELL("u") TEXT_CELL("v") TEXT_CELL(
+            "y") "</row>"
+                 "<row><c><v>7</v></c><c s='1'><v>36526</v></c><c s='2'><v>36526.75</v></c></row>"};
+    expect_workbook(parts, (LoadCase){.table = "u v *y | 7 '2000-01-01' '2000-01-01 18:00:00' ."});
+    parts.sheets = "<workbookPr date1904='1'/><sheet name='Data' r:id='first'/>";
+    expect_workbook(parts, (LoadCase){.table = "u v *y | 7 '2004-01-02'"});
+}
+
 TEST(xlsx_sheets)
 {
     WorkbookParts parts = {
@@ -162,10 +178,15 @@ TEST(other_files_are_refused_by_name)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(arff),        cmocka_unit_test(libsvm),
-        cmocka_unit_test(orange),      cmocka_unit_test(xlsx_cells),
-        cmocka_unit_test(xlsx_sheets), cmocka_unit_test(idx),
-        cmocka_unit_test(gzip),        cmocka_unit_test(other_files_are_refused_by_name),
+        cmocka_unit_test(arff),
+        cmocka_unit_test(libsvm),
+        cmocka_unit_test(orange),
+        cmocka_unit_test(xlsx_cells),
+        cmocka_unit_test(xlsx_dates),
+        cmocka_unit_test(xlsx_sheets),
+        cmocka_unit_test(idx),
+        cmocka_unit_test(gzip),
+        cmocka_unit_test(other_files_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
