@@ -1,6 +1,6 @@
 // The kernels for AVX2, whose 16 registers hold a tile of 8 sums.
 #ifdef __x86_64__
-#include "sums.h"
+#include "loops.h"
 
 #include <immintrin.h>
 #include <string.h>

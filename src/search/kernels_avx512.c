@@ -1,6 +1,6 @@
 // The kernels for AVX-512, whose 32 registers hold a tile of 16 sums.
 #ifdef __x86_64__
-#include "sums.h"
+#include "loops.h"
 
 #include <immintrin.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 // as hypot() does. Cosine distance is half the squared distance between the unit vectors, which
 // equals 1 - cos but keeps its digits at small angles.
 #include "fitted.h"
-#include "sums.h"
+#include "loops.h"
 
 #include <float.h>
 
@@ -11,7 +11,6 @@
 
 static const double SAFE_SQUARES = 1e-280; // above this, what underflow took from a sum is nothing
 enum { LARGEST_MULTIPLIED_POWER = 16, BATCH_STEPS = 1 << 15 };
-enum { FETCH_AHEAD = 12, FETCHED_DOUBLES = 64, LINE_DOUBLES = 8 };
 
 const Metric *metric_fit(MetricKind kind, double p, const Matrix *train, Progress *progress,
                          Arena *arena, Error *error)
@@ -278,12 +277,9 @@ typedef double Distance(const Metric *metric, const double *x, const double *y);
 INLINE void measure_with(Distance *distance, const Metric *metric, const double *x,
                          const Matrix *train, Neighbor *rows, size_t count)
 {
-    // The rows lie anywhere in memory, so each is asked for well before it is needed.
-    size_t fetched = least(metric->columns, FETCHED_DOUBLES);
     for (size_t i = 0; i < count + FETCH_AHEAD; i++) {
         if (i < count)
-            for (size_t column = 0; column < fetched; column += LINE_DOUBLES)
-                __builtin_prefetch(matrix_row(train, rows[i].row) + column);
+            fetch(matrix_row(train, rows[i].row), metric->columns * sizeof *x);
         if (i >= FETCH_AHEAD) {
             Neighbor *due = &rows[i - FETCH_AHEAD];
             due->distance = distance(metric, x, matrix_row(train, due->row));

@@ -1,13 +1,15 @@
-// Sorting is most of the work at large k, so neighbors are first dealt into as many buckets as
-// there are of them, by distance. That leaves short runs, for a merge sort to finish.
+// Sorting is most of the work at large k or with many ties. So neighbors are dealt into more
+// buckets than there are of them: by distance or, where that is equal, by row. Most runs are then
+// short enough for an insertion sort. A long one is dealt again, and in the end left to a merge
+// sort.
 #include "nearest.h"
-#include "sums.h"
+#include "loops.h"
 
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORT_RUN = 12, MAX_BUCKETS = 2048 };
+enum { SHORT_RUN = 12, MAX_BUCKETS = 2048, MOST_DEALS = 3 };
 
 double nearest_first_reach(const Search *search)
 {
@@ -90,37 +92,58 @@ static void merge_sort(Neighbor *items, Neighbor *spare, size_t count)
     }
 }
 
-void neighbors_sort(Neighbor *items, Neighbor *spare, size_t count)
+static inline double key_of(Neighbor neighbor, bool by_row)
 {
+    return by_row ? neighbor.row : neighbor.distance;
+}
+
+static void bucket_sort(Neighbor *items, Neighbor *spare, size_t count, int deals)
+{
+    if (count <= SHORT_RUN / 2) {
+        insertion_sort(items, count);
+        return;
+    }
     double low = INFINITY, high = 0;
+    uint32_t last_row = 0, descents = 0;
     for (size_t i = 0; i < count; i++) {
         low = smaller(low, items[i].distance);
         high = larger(high, items[i].distance);
+        descents += items[i].row < last_row;
+        last_row = items[i].row > last_row ? items[i].row : last_row;
     }
-    size_t buckets = least(2 * count, MAX_BUCKETS);
-    if (count <= SHORT_RUN / 2 || high > DBL_MAX || high - low < 1e-300) {
+    bool by_row = low == high;
+    if (by_row && descents == 0)
+        return;
+    low = by_row ? 0 : low;
+    double range = by_row ? last_row : high - low;
+    if (deals == 0 || range > DBL_MAX || range < 1e-300) {
         merge_sort(items, spare, count);
         return;
     }
-    double scale = (double)(buckets - 1) / (high - low);
+    size_t buckets = least(2 * count, MAX_BUCKETS);
+    double scale = (double)(buckets - 1) / range;
     uint32_t ends[MAX_BUCKETS + 1], fullest = 0;
     memset(ends, 0, (buckets + 1) * sizeof *ends);
     for (size_t i = 0; i < count; i++) {
         spare[i] = items[i];
-        ends[(int)((items[i].distance - low) * scale) + 1]++;
+        ends[(int)((key_of(items[i], by_row) - low) * scale) + 1]++;
     }
     for (uint32_t bucket = 1, total = 0; bucket <= buckets; bucket++) {
         fullest = ends[bucket] > fullest ? ends[bucket] : fullest;
         ends[bucket] = total += ends[bucket];
     }
     for (size_t i = 0; i < count; i++)
-        items[ends[(int)((spare[i].distance - low) * scale)]++] = spare[i];
-    if (fullest <= 2 * SHORT_RUN) {
-        insertion_sort(items, count);
-        return;
-    }
-    for (size_t bucket = 0, start = 0; bucket < buckets; start = ends[bucket++])
-        merge_sort(items + start, spare, ends[bucket] - start);
+        items[ends[(int)((key_of(spare[i], by_row) - low) * scale)]++] = spare[i];
+    for (size_t bucket = 0, start = 0; fullest > SHORT_RUN && bucket < buckets;
+         start = ends[bucket++])
+        if (ends[bucket] - start > SHORT_RUN)
+            bucket_sort(items + start, spare, ends[bucket] - start, deals - 1);
+    insertion_sort(items, count);
+}
+
+void neighbors_sort(Neighbor *items, Neighbor *spare, size_t count)
+{
+    bucket_sort(items, spare, count, MOST_DEALS);
 }
 
 void nearest_settle(Nearest *nearest)

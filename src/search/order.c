@@ -2,7 +2,7 @@
 // rank. An item holds that coordinate above its point's index, so no two are equal and a
 // quickselect can compare them as integers.
 #include "order.h"
-#include "sums.h"
+#include "loops.h"
 
 #include "knnlab/parallel.h"
 #include "knnlab/random.h"

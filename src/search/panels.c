@@ -1,7 +1,8 @@
 #include "panels.h"
-#include "sums.h"
+#include "loops.h"
 
 #include "knnlab/parallel.h"
+#include "knnlab/random.h"
 
 #include <string.h>
 
@@ -19,20 +20,6 @@ typedef struct {
     Worker *workers;
     size_t part_rows;
 } Packer;
-
-// Every 64th run comes first, then every 8th, then the rest. So even in a sorted file the limits
-// are soon tight, and yet tied rows are found nearly in order.
-static void spread_rows(uint32_t *order, size_t rows)
-{
-    size_t runs = rows / RUN_ROWS, slot = 0;
-    for (size_t step = 64; step > 0; step /= 8)
-        for (size_t run = 0; run < runs; run += step)
-            if (step == 64 || run % (8 * step) != 0)
-                for (size_t row = run * RUN_ROWS; row < (run + 1) * RUN_ROWS; row++)
-                    order[slot++] = (uint32_t)row;
-    for (; slot < rows; slot++)
-        order[slot] = (uint32_t)slot;
-}
 
 static void place_row(const Sieve *sieve, const uint32_t *words, size_t slot, uint32_t *panels)
 {
@@ -56,6 +43,9 @@ static void pack_part(void *context, size_t part, size_t worker)
         return;
     for (size_t slot = part * packer->part_rows; slot < end && !job_cancelled(packer->job);
          slot++) {
+        if (slot + FETCH_AHEAD < end)
+            fetch(matrix_row(train, panels->rows[slot + FETCH_AHEAD]),
+                  train->columns * sizeof(double));
         const double *row = matrix_row(train, panels->rows[slot]);
         Point point = space_point(panels->front->space, row, false, own->room);
         own->front_slack = larger(own->front_slack, sieve_encode(panels->front, point, own->words));
@@ -86,7 +76,10 @@ bool panels_pack(Panels *panels, const Job *job, Arena *arena, Error *error)
         if (!own->room || !own->words)
             return false;
     }
-    spread_rows(panels->rows, train->rows);
+    for (size_t slot = 0; slot < train->rows; slot++)
+        panels->rows[slot] = (uint32_t)slot;
+    Random random = random_start(0, 0);
+    random_shuffle(&random, panels->rows, train->rows);
     parallel_for(divide_up(train->rows, packer.part_rows), pack_part, &packer);
     for (const Worker *own = packer.workers; own < packer.workers + job->workers; own++) {
         front->row_slack = larger(front->row_slack, own->front_slack);

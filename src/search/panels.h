@@ -1,10 +1,11 @@
-// The training rows, encoded and laid out for the scan.
+// The training rows, encoded and laid out for the scan. They are shuffled, so that the first of
+// them are a fair sample of all, however the file was sorted.
 #ifndef KNNLAB_SEARCH_PANELS_H
 #define KNNLAB_SEARCH_PANELS_H
 
 #include "job.h"
 
-enum { RUN_ROWS = 32 }; // rows that stay together; whole panels in any instruction set
+enum { RUN_ROWS = 32 }; // whole panels in any instruction set
 
 typedef struct {
     Sieve *front;          // the sieve of the panels

@@ -1,7 +1,7 @@
 // The plain route: every distance, by its definition. It needs no preparation, so it is also the
 // fastest for a few queries.
 #include "job.h"
-#include "sums.h"
+#include "loops.h"
 
 #include "knnlab/parallel.h"
 

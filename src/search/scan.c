@@ -2,10 +2,10 @@
 //
 // A thread takes a block of queries, and passes each cache-sized chunk of panels by all its tiles
 // before it fetches the next. Euclidean distance may go through two sieves: bytes multiply twice as
-// fast as shorts but let too many rows through, so those few are scored again in shorts at once.
+// fast as shorts but let too many rows through, so those few are scored again in shorts.
+#include "loops.h"
 #include "panels.h"
 #include "shortlist.h"
-#include "sums.h"
 
 #include "knnlab/parallel.h"
 
@@ -28,6 +28,7 @@ typedef struct {
     // With two sieves: the query's slack in the front one, and its limit there for `limit_behind`.
     double front_slack;
     int32_t front_limit, limit_behind;
+    size_t first_new; // the hits from here on have only their front score
 } Query;
 
 typedef struct {
@@ -78,8 +79,8 @@ bool scan_may_pay(const Job *job, const Sieve *sieve, const Sieve *coarse)
         return shortlist_share(job, MOST_BLOCK_QUERIES) < rows / 2;
     if (!coarse)
         return true;
-    // Of rows in random order, the n-th is among the best k so far with probability k / n.
-    double hits = k * (1 + log((double)rows / k)) * sieve_blur(coarse);
+    // The rank that a shortlist keeps, summed over the doublings of the rows seen.
+    double hits = (k + 7 * sqrt(k) + smaller(k, 4) * log((double)rows)) * sieve_blur(coarse);
     return sieve->kernels->multiplies_bytes && job->pending_count >= FEWEST_TWO_SIEVE_QUERIES &&
            rows >= FEWEST_TWO_SIEVE_ROWS && hits < affordable_rescores(sieve->space, rows);
 }
@@ -103,8 +104,10 @@ static void scan_tile(const Scan *scan, Worker *own, size_t start, size_t count,
     const Kernels *kernels = front->kernels;
     Hits found[MAX_LANES];
     bool any_open = false;
+    double seen = (double)first / (double)scan->rows;
     for (size_t q = 0; q < count; q++) {
         Query *query = &own->queries[start + q];
+        query->list.seen = seen;
         shortlist_review(&query->list, &scan->screen,
                          least(scan->chunk_rows, scan->rows) + RUN_ROWS);
         found[q] = query->list.hits;
@@ -123,11 +126,25 @@ static void scan_tile(const Scan *scan, Worker *own, size_t start, size_t count,
         hits->count = found[q].count;
         while (end == scan->rows && hits->count > before && hits->slots[hits->count - 1] >= end)
             hits->count--; // an empty slot of the last panel
-        if (behind && hits->count > before) {
-            own->rescored += hits->count - before;
-            kernels->rescore(behind->words, scan->panels.behind_rows,
-                             own->behind_words + (start + q) * behind->words, hits, before);
-        }
+        own->queries[start + q].first_new = before;
+        for (size_t i = before; behind && i < hits->count; i++)
+            fetch(scan->panels.behind_rows + hits->slots[i] * behind->words,
+                  behind->words * sizeof(uint32_t));
+    }
+}
+
+// This waits until the whole block has scanned a chunk, by when the rows have been fetched.
+static void rescore_block(const Scan *scan, Worker *own, size_t count)
+{
+    const Sieve *behind = scan->panels.behind;
+    for (size_t q = 0; q < count; q++) {
+        Query *query = &own->queries[q];
+        Hits *hits = &query->list.hits;
+        if (hits->count <= query->first_new)
+            continue;
+        own->rescored += hits->count - query->first_new;
+        behind->kernels->rescore(behind->words, scan->panels.behind_rows,
+                                 own->behind_words + q * behind->words, hits, query->first_new);
     }
 }
 
@@ -143,6 +160,8 @@ static bool scan_rows(const Scan *scan, Worker *own, size_t count)
             return false;
         for (size_t start = 0; start < count; start += tile)
             scan_tile(scan, own, start, least(tile, count - start), first, end);
+        if (scan->panels.behind)
+            rescore_block(scan, own, count);
     }
     return true;
 }

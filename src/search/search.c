@@ -1,11 +1,16 @@
 // Chooses the routes. The cheapest that suits the data goes first, and what it leaves unanswered
 // passes to the next. The choice bears on speed alone.
 #include "job.h"
-#include "sums.h"
+#include "loops.h"
 
 #include "knnlab/parallel.h"
 
-enum { FEWEST_SCANNED_QUERIES = 4, FEWEST_SCANNED_ROWS = 48, PROBED_PAIRS = 1 << 21 };
+enum {
+    FEWEST_SCANNED_QUERIES = 4,
+    FEWEST_SCANNED_ROWS = 48,
+    ROW_OVERHEAD = 100,
+    PROBED_PAIRS = 1 << 21
+};
 
 typedef struct {
     Job job;
@@ -37,11 +42,15 @@ static bool start(Plan *plan, const Search *search, const Kernels *kernels, Erro
     return true;
 }
 
-// Encoding a row costs as much as a few distances, and saves nothing if most rows are neighbors.
+// Encoding a row costs as much as a few distances, or a dozen short ones, and saves nothing if most
+// rows are neighbors.
 static bool sieve_may_pay(const Job *job)
 {
     const Search *search = job->search;
-    return job->pending_count >= FEWEST_SCANNED_QUERIES &&
+    bool cheap = search->metric->kind <= METRIC_CHEBYSHEV;
+    size_t fewest =
+        FEWEST_SCANNED_QUERIES + (cheap ? ROW_OVERHEAD / (search->train->columns + 8) : 0);
+    return job->pending_count >= fewest &&
            search->train->rows >= FEWEST_SCANNED_ROWS + 2 * search->k;
 }
 

@@ -1,8 +1,8 @@
-// While rows are scored, the limit is a guess: a little beyond the k-th best score so far. Exact
+// While rows are scored, the limit is a guess: a little beyond where the k-th best will be. Exact
 // distances then give a true reach, and the sieve says what limit that needs. If the guess was no
 // lower, no neighbor was missed. If it was, the query goes round again with the limit it needs.
 #include "shortlist.h"
-#include "sums.h"
+#include "loops.h"
 
 #include <stdlib.h>
 
@@ -41,7 +41,9 @@ void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double
     list->guessing = search->k > 0;
     list->hits.limit = sieve_limit(screen->sieve, list->slack, nearest_first_reach(search));
     list->hits.count = 0;
-    list->due = (uint32_t)wanted(search);
+    list->due = FEWEST_NEW_HITS;
+    list->seen = 1;
+    list->second_round = false;
 }
 
 static void drop_beyond_limit(Hits *hits)
@@ -58,13 +60,21 @@ static void drop_beyond_limit(Hits *hits)
     hits->count = (uint32_t)kept;
 }
 
-// Returns the k-th best score, or that of up to `spare` rows later.
-static int32_t tighten(Shortlist *list, const Screen *screen, size_t spare)
+// How many of the final k can be among the rows seen so far, but for a rare chance: the mean of
+// that binomial count, and several standard deviations.
+static size_t likely_seen(const Shortlist *list, const Search *search)
 {
-    size_t k = wanted(screen->job->search);
-    if (screen->job->search->k == 0 || list->hits.count < k)
+    double mean = (double)wanted(search) * list->seen;
+    size_t bound = (size_t)(mean + 3.5 * sqrt(mean * (1 - list->seen))) + 4;
+    return list->second_round ? wanted(search) : least(bound, wanted(search));
+}
+
+// Returns the score at this rank, or at up to `spare` rows later.
+static int32_t tighten(Shortlist *list, const Screen *screen, size_t rank, size_t spare)
+{
+    if (screen->job->search->k == 0 || list->hits.count < rank)
         return NO_LIMIT;
-    int32_t cut = screen->sieve->kernels->cut(&list->hits, k, spare);
+    int32_t cut = screen->sieve->kernels->cut(&list->hits, rank, spare);
     int32_t guess = list->guessing ? sieve_guess(screen->sieve, list->slack, cut) : NO_LIMIT;
     if (guess < list->hits.limit) {
         list->hits.limit = guess;
@@ -91,8 +101,9 @@ void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more)
 {
     Hits *hits = &list->hits;
     if (hits->count >= list->due) {
+        size_t rank = likely_seen(list, screen->job->search);
         if (list->guessing)
-            tighten(list, screen, screen->job->search->k / 8);
+            tighten(list, screen, rank, rank / 8);
         if (hits->count > screen->crowd)
             give_up(list);
         // Behind a coarse sieve a loose limit costs several rescored rows for each hit.
@@ -133,7 +144,7 @@ static void measure(const Shortlist *list, const Screen *screen, int32_t low, in
 
 Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, Nearest *nearest)
 {
-    int32_t cut = tighten(list, screen, 0);
+    int32_t cut = tighten(list, screen, wanted(screen->job->search), 0);
     nearest_start(nearest, screen->job->search);
     if (shortlist_given_up(list) || list->hits.count > screen->crowd ||
         !nearest_reserve(nearest, list->hits.count))
@@ -152,7 +163,10 @@ Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, N
 
     int32_t needed = sieve_limit(screen->sieve, list->slack, nearest->reach);
     if (list->guessing && needed > list->hits.limit) {
-        list->guessing = false;
+        // With fewer than k rows there is no reach yet, so it guesses again, more cautiously.
+        list->guessing = needed == NO_LIMIT && !list->second_round;
+        list->second_round = true;
+        list->due = FEWEST_NEW_HITS;
         list->hits.limit = needed;
         list->hits.count = 0;
         return VERDICT_AGAIN;

@@ -20,6 +20,10 @@ typedef struct {
     size_t query;
     double slack;
     bool guessing; // the limit follows the k-th best score, so it has yet to be proven
+    // A scan keeps this at the fraction of the rows, drawn at random, that it has scored; else it
+    // is 1.
+    double seen;
+    bool second_round;
 } Shortlist;
 
 typedef enum { VERDICT_ANSWERED, VERDICT_AGAIN, VERDICT_GIVEN_UP } Verdict;
@@ -30,7 +34,7 @@ size_t shortlist_crowd(const Job *job, size_t lists);
 
 void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double slack);
 void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more); // see below
-// Once every row has been scored. After VERDICT_AGAIN the list is empty and has a proven limit:
+// Once every row has been scored. After VERDICT_AGAIN the list is empty and has a safer limit:
 // score the rows once more.
 Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, Nearest *nearest);
 void shortlist_free(Shortlist *list);

@@ -9,7 +9,7 @@
 // |x| <= |x - y| + |y| that is a stretch by u and a slack of 2u |y| which the query y alone bears:
 // far rows cost near ones nothing. Summing n float terms stretches by (n + 3) u more.
 #include "sieve.h"
-#include "sums.h"
+#include "loops.h"
 
 #include "knnlab/random.h"
 

@@ -2,8 +2,8 @@
 // after whitening, Gower is Manhattan, Hamming makes every column a category, and Jaccard's J is
 // 2B / (1 + B) for the Bray-Curtis distance B between rows of 0 and 1.
 #include "space.h"
+#include "loops.h"
 #include "nearest.h"
-#include "sums.h"
 
 #include "knnlab/random.h"
 

@@ -2,9 +2,9 @@
 // boxes, and so on up. The queries are put in k-d order too, so each finds the last one's rows in
 // the cache. If they visit so much of the tree that a scan would be faster, the rest are left to
 // it.
+#include "loops.h"
 #include "order.h"
 #include "shortlist.h"
-#include "sums.h"
 
 #include "knnlab/parallel.h"
 

@@ -4,7 +4,7 @@
 #ifndef KNNLAB_SEARCH_VECTOR_H
 #define KNNLAB_SEARCH_VECTOR_H
 
-#include "sums.h"
+#include "loops.h"
 
 #include <stdint.h>
 #include <string.h>

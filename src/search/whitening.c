@@ -5,7 +5,7 @@
 // its triangle whitens them. Each other column is a combination of those, which gives a direction
 // in which the data does not vary; projecting these out of W makes the inverse Moore and Penrose's.
 #include "fitted.h"
-#include "sums.h"
+#include "loops.h"
 
 #include "knnlab/parallel.h"
 

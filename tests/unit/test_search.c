@@ -138,7 +138,7 @@ TEST(every_route_stops_when_cancelled)
 // More than the shortlists of a block may hold.
 TEST(a_crowd_of_ties_arrives_whole)
 {
-    enum { ROWS = 200000, QUERIES = 6 };
+    enum { ROWS = 100000, QUERIES = 16 };
     const double values[] = {1, 2};
     Matrix train = {values, ROWS, 2, 0, NULL, 0}, queries = {values, QUERIES, 2, 0, NULL, 0};
     Seen seen = {0};

@@ -1,7 +1,7 @@
-// The one order in which this layer adds up doubles: four running sums, which a compiler can keep
-// in vector registers without changing a bit of the result.
-#ifndef KNNLAB_SEARCH_SUMS_H
-#define KNNLAB_SEARCH_SUMS_H
+// Small helpers for inner loops. Among them is the one order in which this layer adds up doubles:
+// four running sums, which fit vector registers and give the same bits on every machine.
+#ifndef KNNLAB_SEARCH_LOOPS_H
+#define KNNLAB_SEARCH_LOOPS_H
 
 #include <math.h>
 #include <stddef.h>
@@ -81,6 +81,19 @@ static inline size_t most(size_t a, size_t b)
 static inline size_t divide_up(size_t count, size_t size)
 {
     return (count + size - 1) / size;
+}
+
+// Rows in no order are asked for so many rows before they are needed.
+enum { FETCH_AHEAD = 8 };
+
+// The start of a long row is enough, since the processor follows it from there.
+INLINE void fetch(const void *row, size_t bytes)
+{
+    enum { LINE = 64, LINES = 8 };
+    size_t last = least(bytes, (size_t)LINES * LINE) - (bytes > 0);
+    for (size_t at = 0; at < last; at += LINE)
+        __builtin_prefetch((const char *)row + at);
+    __builtin_prefetch((const char *)row + last);
 }
 
 #endif
