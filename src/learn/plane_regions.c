@@ -1,6 +1,7 @@
 // A prediction for each pixel. Classes fill large regions, so the corners of square blocks are
-// predicted first, and then every pixel only near a block whose corners differ or that holds a row
-// of another class, around which a small k draws an island.
+// predicted first. Pixels are looked at only near a block whose corners differ or that holds a row
+// of another class, around which a small k draws an island; and there, every second one only if its
+// neighbors differ. A speck or a sliver narrower than a pixel can be missed.
 #include "knnlab/plane.h"
 
 #include <sys/param.h>
@@ -116,7 +117,7 @@ static void doubt_islands(const Survey *survey)
     }
 }
 
-static bool settle_sure_blocks(Survey *survey, Arena *arena, Error *error)
+static bool find_doubtful_blocks(Survey *survey, Arena *arena, Error *error)
 {
     for (size_t y = 0; y <= survey->down; y++)
         for (size_t x = 0; x <= survey->across; x++)
@@ -128,6 +129,37 @@ static bool settle_sure_blocks(Survey *survey, Arena *arena, Error *error)
     return true;
 }
 
+// NaN unless the pixels above, below and beside it agree.
+static double surrounding_value(const Survey *survey, size_t column, size_t row)
+{
+    if (column == 0 || row == 0 || column + 1 == survey->columns || row + 1 == survey->rows)
+        return NAN;
+    const double *at = survey->values + row * survey->columns + column;
+    bool agree =
+        at[-1] == at[1] && at[1] == *(at - survey->columns) && at[1] == at[survey->columns];
+    return agree ? at[1] : NAN;
+}
+
+// The pixels of one colour of a chessboard; those of the second lie between those of the first.
+static bool settle_pixels(Survey *survey, size_t color, Arena *arena, Error *error)
+{
+    survey->count = 0;
+    for (size_t row = 0; row < survey->rows; row++) {
+        for (size_t column = (row + color) % 2; column < survey->columns; column += 2) {
+            size_t x = column / survey->side, y = row / survey->side;
+            double known = !survey->doubtful[y * survey->across + x]
+                               ? survey->values[corner(survey, x, y)]
+                           : color ? surrounding_value(survey, column, row)
+                                   : NAN;
+            if (isnan(known))
+                survey->pixels[survey->count++] = (uint32_t)(row * survey->columns + column);
+            else
+                survey->values[row * survey->columns + column] = known;
+        }
+    }
+    return survey->count == 0 || predict_pixels(survey, arena, error);
+}
+
 static bool run_survey(Survey *survey, Arena *arena, Error *error)
 {
     size_t pixels = survey->columns * survey->rows;
@@ -136,20 +168,14 @@ static bool run_survey(Survey *survey, Arena *arena, Error *error)
     survey->down = howmany(survey->rows, survey->side);
     survey->pixels = ARENA_TRY(arena, uint32_t, (survey->columns + 1) * (survey->rows + 1), error);
     survey->doubtful = ARENA_TRY(arena, bool, survey->across * survey->down, error);
-    bool by_blocks = survey->plane->problem.labels.count && survey->rows > 1;
-    if (!survey->pixels || !survey->doubtful ||
-        (by_blocks && !settle_sure_blocks(survey, arena, error)))
+    if (!survey->pixels || !survey->doubtful)
         return false;
-    survey->count = 0;
-    for (size_t pixel = 0; pixel < pixels; pixel++) {
-        size_t x = pixel % survey->columns / survey->side,
-               y = pixel / survey->columns / survey->side;
-        if (by_blocks && !survey->doubtful[y * survey->across + x])
-            survey->values[pixel] = survey->values[corner(survey, x, y)];
-        else
-            survey->pixels[survey->count++] = (uint32_t)pixel;
-    }
-    return survey->count == 0 || predict_pixels(survey, arena, error);
+    if (survey->plane->problem.labels.count && survey->rows > 1)
+        return find_doubtful_blocks(survey, arena, error) &&
+               settle_pixels(survey, 0, arena, error) && settle_pixels(survey, 1, arena, error);
+    for (; survey->count < pixels; survey->count++)
+        survey->pixels[survey->count] = (uint32_t)survey->count;
+    return predict_pixels(survey, arena, error);
 }
 
 bool plane_predict(const Plane *plane, const Ruler window[2], Raster *raster, const char **path,
