@@ -20,7 +20,8 @@ LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
 
 # Fused multiply-adds would make distances differ from one machine to the next.
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DKNNLAB_VERSION='"$(VERSION)"' -Iinclude $(library_cflags) \
-           $(OPENMP) -ffp-contract=off -fno-math-errno -Wall -Wextra -Wconversion
+           $(OPENMP) -ffp-contract=off -fno-math-errno -ftree-vectorize \
+           -Wall -Wextra -Wconversion
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS)
 

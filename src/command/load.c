@@ -86,7 +86,7 @@ const Command command_load = {
     "too; - is standard input. It reports what it decided, and settings such as `target`, `task`, "
     "`features` and `ignore` overrule it. Settings given here stay. Those that belonged to the old "
     "data are reset.",
-    "load wine\nload penguins target sex ignore year",
+    "load wine\nload penguins target sex ignore island",
     .least = 1,
     .most = 1,
     .options = load_options,

@@ -116,19 +116,29 @@ typedef struct {
     const Preparation *preparation;
     const Table *table;
     Rows rows;
+    bool lies_ready;
+    Scalings scalings;
     double *values;
 } Conversion;
 
-static void write_feature(const Feature *feature, double value, double *out)
+static void code_row(const Preparation *preparation, const double *row, double *out)
 {
-    if (feature->coding == CODING_NUMBER) {
-        value = (value * feature->scale.shrink - feature->scale.center) / feature->scale.divisor;
-        // A test value far outside a tiny training range must stay finite.
-        *out = fabs(value) <= DBL_MAX ? value : copysign(DBL_MAX, value);
-    } else if (feature->coding == CODING_OVERLAP) {
-        *out = value;
-    } else if (value < (double)feature->slot_count && feature->slots[(size_t)value]) {
-        out[feature->slots[(size_t)value] - 1] = 1;
+    for (size_t f = 0; f < preparation->feature_count; f++) {
+        const Feature *feature = &preparation->features[f];
+        double value = feature_read(feature, row);
+        if (feature->coding != CODING_ONEHOT)
+            out[feature->column] = value;
+        else if (value < (double)feature->slot_count && feature->slots[(size_t)value])
+            out[feature->column + feature->slots[(size_t)value] - 1] = 1;
+    }
+}
+
+// A test value far outside a tiny training range must stay finite.
+static void scale_row(Scalings scalings, double *restrict values, size_t count)
+{
+    for (size_t column = 0; column < count; column++) {
+        double scaled = scalings_apply(scalings, column, values[column]);
+        values[column] = fabs(scaled) > DBL_MAX ? copysign(DBL_MAX, scaled) : scaled;
     }
 }
 
@@ -140,41 +150,42 @@ static void convert_rows(void *context, size_t start, size_t end, size_t worker)
     for (size_t place = start; place < end; place++) {
         const double *row = table_row(conversion->table, conversion->rows.items[place]);
         double *out = conversion->values + place * preparation->columns;
-        for (size_t f = 0; f < preparation->feature_count; f++) {
-            const Feature *feature = &preparation->features[f];
-            write_feature(feature, feature_read(feature, row), out + feature->column);
-        }
+        if (conversion->lies_ready)
+            memcpy(out, row + preparation->features[0].source, preparation->columns * sizeof *out);
+        else
+            code_row(preparation, row, out);
+        if (preparation->normalize != NORMALIZE_NONE)
+            scale_row(conversion->scalings, out, preparation->columns - preparation->categories);
     }
-}
-
-// Unscaled numbers that stand side by side in the table need no copy.
-static bool is_table_as_it_stands(const Preparation *preparation, const Table *table)
-{
-    for (size_t f = 0; f < preparation->feature_count; f++) {
-        size_t source = preparation->features[f].source;
-        if (source != preparation->features[0].source + f ||
-            table->columns[source].kind != COLUMN_NUMBER || table->columns[source].has_missing)
-            return false;
-    }
-    return preparation->normalize == NORMALIZE_NONE;
 }
 
 bool prepare_apply(const Preparation *preparation, const Table *table, Rows rows, Matrix *matrix,
                    Progress *progress, Arena *arena, Error *error)
 {
+    size_t columns = preparation->columns;
     *matrix = (Matrix){.rows = rows.count,
-                       .columns = preparation->columns,
-                       .stride = preparation->columns,
+                       .columns = columns,
+                       .stride = columns,
                        .categories = preparation->categories};
-    if (is_table_as_it_stands(preparation, table)) {
+    Conversion conversion = {.preparation = preparation,
+                             .table = table,
+                             .rows = rows,
+                             .lies_ready = features_lie_ready(preparation, table)};
+    if (conversion.lies_ready && preparation->normalize == NORMALIZE_NONE) {
         matrix->values = table->cells + preparation->features[0].source;
         matrix->stride = table->column_count;
         matrix->picks = rows.items;
         return true;
     }
-    Conversion conversion = {preparation, table, rows,
-                             ARENA_TRY(arena, double, rows.count * preparation->columns, error)};
-    matrix->values = conversion.values;
-    return conversion.values && blocks_run(rows.count, preparation->feature_count, convert_rows,
-                                           &conversion, progress, error);
+    conversion.scalings = scalings_new(columns, arena);
+    for (size_t f = 0; f < preparation->feature_count; f++) {
+        const Feature *feature = &preparation->features[f];
+        for (size_t i = 0; i < feature->width; i++)
+            scalings_set(conversion.scalings, feature->column + i,
+                         feature->coding == CODING_NUMBER ? feature->scale : (Scaling){1, 0, 1});
+    }
+    matrix->values = conversion.values =
+        arena_try(arena, rows.count, columns * sizeof(double), error);
+    return conversion.values &&
+           blocks_run(rows.count, columns, convert_rows, &conversion, progress, error);
 }

@@ -1,28 +1,20 @@
 #include "knnlab/problem.h"
 
+#include "blocks.h"
+#include "knnlab/random.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { CLASS_SLOTS = 8192 }; // of a hash table that CLASS_LIMIT classes leave mostly empty
 
 typedef struct {
     double cell;
     const char *label;
     double number; // what the label says, if it is a number
-    size_t rank;
+    double rank;
 } Class;
-
-static size_t class_place(const Class *classes, size_t count, double cell)
-{
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = (low + count) / 2;
-        if (classes[middle].cell < cell)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
 
 static int by_label(const void *a, const void *b)
 {
@@ -46,21 +38,34 @@ static Strings rank_classes(Class *classes, size_t count, Arena *arena)
     qsort(order, count, sizeof *order, all_numbers ? by_number : by_label);
     Strings labels = {0};
     for (size_t rank = 0; rank < count; rank++) {
-        order[rank]->rank = rank;
+        order[rank]->rank = (double)rank;
         strings_add(&labels, arena, order[rank]->label);
     }
     return labels;
+}
+
+static uint16_t *find_slot(uint16_t *slots, const Class *classes, double cell)
+{
+    size_t slot = random_mix(random_hash(0, cell + 0.0)) % CLASS_SLOTS; // -0 + 0 is 0
+    while (slots[slot] && classes[slots[slot] - 1].cell != cell)
+        slot = (slot + 1) % CLASS_SLOTS;
+    return &slots[slot];
 }
 
 // Replaces each cell of the target by the index of its label.
 static bool find_classes(Problem *problem, double *truth, size_t rows, Arena *arena, Error *error)
 {
     Class *classes = ARENA_NEW(arena, Class, rows < CLASS_LIMIT ? rows : CLASS_LIMIT);
+    uint16_t slots[CLASS_SLOTS] = {0}; // one more than the place in `classes`
     size_t count = 0;
     for (size_t row = 0; row < rows; row++) {
-        size_t place = class_place(classes, count, truth[row]);
-        if (isnan(truth[row]) || (place < count && classes[place].cell == truth[row]))
+        if (isnan(truth[row]))
             continue;
+        uint16_t *slot = find_slot(slots, classes, truth[row]);
+        if (*slot) {
+            truth[row] = *slot - 1;
+            continue;
+        }
         if (count == CLASS_LIMIT) {
             error_set(error, "the target '%s' has more than %d classes",
                       problem->table->columns[problem->target].name, CLASS_LIMIT);
@@ -69,13 +74,15 @@ static bool find_classes(Problem *problem, double *truth, size_t rows, Arena *ar
         }
         NumberText buffer;
         const char *label = table_text(problem->table, row, problem->target, &buffer);
-        memmove(classes + place + 1, classes + place, (count++ - place) * sizeof *classes);
-        classes[place] = (Class){truth[row], arena_copy(arena, label, strlen(label)), 0, 0};
+        classes[count] =
+            (Class){.cell = truth[row], .label = arena_copy(arena, label, strlen(label))};
+        truth[row] = (double)count;
+        *slot = (uint16_t)++count;
     }
     problem->labels = rank_classes(classes, count, arena);
     for (size_t row = 0; row < rows; row++)
         if (!isnan(truth[row]))
-            truth[row] = (double)classes[class_place(classes, count, truth[row])].rank;
+            truth[row] = classes[(uint32_t)truth[row]].rank;
     return true;
 }
 
@@ -97,6 +104,20 @@ static bool find_usable(Problem *problem, size_t start, size_t count, Missing mi
     return true;
 }
 
+typedef struct {
+    const Problem *problem;
+    double *truth;
+} Gathering;
+
+static void gather_targets(void *context, size_t start, size_t end, size_t worker)
+{
+    (void)worker;
+    const Gathering *gathering = context;
+    for (size_t row = start; row < end; row++)
+        gathering->truth[row] =
+            table_row(gathering->problem->table, row)[gathering->problem->target];
+}
+
 bool problem_build(Problem *problem, Missing missing, Arena *arena, Error *error)
 {
     const Table *table = problem->table;
@@ -106,10 +127,8 @@ bool problem_build(Problem *problem, Missing missing, Arena *arena, Error *error
 
     size_t rows = table->rows + table->test_rows;
     double *truth = ARENA_TRY(arena, double, rows, error);
-    if (!truth)
+    if (!truth || !blocks_run(rows, 1, gather_targets, &(Gathering){problem, truth}, NULL, error))
         return false;
-    for (size_t row = 0; row < rows; row++)
-        truth[row] = table_row(table, row)[problem->target];
     problem->truth = truth;
     if (problem->task == TASK_CLASSIFICATION && !find_classes(problem, truth, rows, arena, error))
         return false;
@@ -140,7 +159,7 @@ size_t *problem_class_sizes(const Problem *problem, Rows rows, Arena *arena)
 {
     size_t *sizes = ARENA_NEW(arena, size_t, problem->labels.count);
     for (size_t i = 0; i < rows.count && problem->labels.count; i++)
-        sizes[(size_t)problem->truth[rows.items[i]]]++;
+        sizes[(uint32_t)problem->truth[rows.items[i]]]++;
     return sizes;
 }
 

@@ -4,24 +4,27 @@
 #include "scaling.h"
 
 #include "blocks.h"
+#include "coding.h"
 #include "knnlab/parallel.h"
 #include "knnlab/statistics.h"
 
 #include <sys/param.h>
 
-// For one feature and one worker: its least and greatest value, or the two parts of a sum.
+// One worker's findings for each feature: the least and greatest value, or two parts of a sum.
 typedef struct {
-    double first, second;
-} Pair;
+    double *first, *second;
+    double *row; // room for the features of one row
+} Findings;
 
-enum { PAIRS_PER_LINE = 4 }; // keeps two workers' pairs off one cache line
+enum { CACHE_LINE_DOUBLES = 8 }; // padding, so that two workers never write to the same line
 
 typedef struct {
     Preparation *preparation;
     const Training *training;
     Rows rows;
-    Pair *pairs;
-    size_t pairs_per_worker;
+    bool lies_ready;
+    Findings *findings;
+    Scalings units;      // bring each feature into 0..1
     const double *means; // if set, sums are of squared deviations from these
     double *columns;     // room for one column for each worker
 } Fit;
@@ -31,61 +34,85 @@ static const double *row_at(const Fit *fit, size_t place)
     return table_row(fit->training->problem->table, fit->rows.items[place]);
 }
 
+static const double *features_at(const Fit *fit, size_t place, double *room)
+{
+    const Feature *features = fit->preparation->features;
+    const double *row = row_at(fit, place);
+    if (fit->lies_ready)
+        return row + features[0].source;
+    for (size_t f = 0; f < fit->preparation->feature_count; f++)
+        room[f] = feature_read(&features[f], row);
+    return room;
+}
+
+static void widen(double *restrict least, double *restrict greatest, const double *values,
+                  size_t count)
+{
+    for (size_t f = 0; f < count; f++) {
+        least[f] = MIN(least[f], values[f]);
+        greatest[f] = MAX(greatest[f], values[f]);
+    }
+}
+
 static void find_extremes(void *context, size_t start, size_t end, size_t worker)
 {
     const Fit *fit = context;
-    const Feature *features = fit->preparation->features;
-    Pair *pairs = fit->pairs + worker * fit->pairs_per_worker;
-    for (size_t place = start; place < end; place++) {
-        const double *row = row_at(fit, place);
-        for (size_t f = 0; f < fit->preparation->feature_count; f++) {
-            double value = feature_read(&features[f], row);
-            pairs[f] = (Pair){MIN(pairs[f].first, value), MAX(pairs[f].second, value)};
-        }
-    }
+    Findings own = fit->findings[worker];
+    for (size_t place = start; place < end; place++)
+        widen(own.first, own.second, features_at(fit, place, own.row),
+              fit->preparation->feature_count);
 }
 
 // Adding and taking away a large number rounds to a grid, and sums on a grid are exact. A coarse
 // and a fine grid together hold 52 bits (Demmel and Nguyen's reproducible summation).
-static void add_exactly(Pair *sum, double fraction)
+static void add_exactly(const Fit *fit, double *restrict coarse, double *restrict fine,
+                        const double *values)
 {
-    double coarse = (fraction + 0x1p26) - 0x1p26;
-    sum->first += coarse;
-    sum->second += (fraction - coarse + 1.5) - 1.5;
+    for (size_t f = 0; f < fit->preparation->feature_count; f++) {
+        double x = scalings_apply(fit->units, f, values[f]);
+        double term = fit->means ? (x - fit->means[f]) * (x - fit->means[f]) : x;
+        double rounded = (term + 0x1p26) - 0x1p26;
+        coarse[f] += rounded;
+        fine[f] += (term - rounded + 1.5) - 1.5;
+    }
 }
 
 static void sum_moments(void *context, size_t start, size_t end, size_t worker)
 {
     const Fit *fit = context;
-    const Feature *features = fit->preparation->features;
-    Pair *pairs = fit->pairs + worker * fit->pairs_per_worker;
-    for (size_t place = start; place < end; place++) {
-        const double *row = row_at(fit, place);
-        for (size_t f = 0; f < fit->preparation->feature_count; f++) {
-            Scaling unit = features[f].scale;
-            double x = (feature_read(&features[f], row) * unit.shrink - unit.center) / unit.divisor;
-            add_exactly(&pairs[f], fit->means ? (x - fit->means[f]) * (x - fit->means[f]) : x);
-        }
-    }
+    Findings own = fit->findings[worker];
+    for (size_t place = start; place < end; place++)
+        add_exactly(fit, own.first, own.second, features_at(fit, place, own.row));
 }
 
-// Runs the job over all rows and leaves the workers' joint answer in the first worker's pairs.
-static bool gather_pairs(Fit *fit, BlockJob *job, Error *error)
+// Runs the job over all rows and leaves the workers' joint answer in the first worker's findings.
+static bool gather(Fit *fit, BlockJob *job, Error *error)
 {
     bool extremes = job == find_extremes;
-    size_t workers = parallel_workers(), count = fit->preparation->feature_count;
-    for (size_t i = 0; i < workers * fit->pairs_per_worker; i++)
-        fit->pairs[i] = extremes ? (Pair){INFINITY, -INFINITY} : (Pair){0, 0};
+    size_t count = fit->preparation->feature_count;
+    Findings *joint = fit->findings, *end = joint + parallel_workers();
+    for (Findings *own = joint; own < end; own++) {
+        for (size_t f = 0; f < count; f++) {
+            own->first[f] = extremes ? INFINITY : 0;
+            own->second[f] = extremes ? -INFINITY : 0;
+        }
+    }
     if (!blocks_run(fit->rows.count, count, job, fit, fit->training->progress, error))
         return false;
-    for (size_t worker = 1; worker < workers; worker++) {
+    for (const Findings *own = joint + 1; own < end; own++) {
         for (size_t f = 0; f < count; f++) {
-            Pair a = fit->pairs[f], b = fit->pairs[worker * fit->pairs_per_worker + f];
-            fit->pairs[f] = extremes ? (Pair){MIN(a.first, b.first), MAX(a.second, b.second)}
-                                     : (Pair){a.first + b.first, a.second + b.second};
+            double *first = &joint->first[f], *second = &joint->second[f];
+            *first = extremes ? MIN(*first, own->first[f]) : *first + own->first[f];
+            *second = extremes ? MAX(*second, own->second[f]) : *second + own->second[f];
         }
     }
     return true;
+}
+
+static double mean_of(const Fit *fit, size_t feature)
+{
+    return (fit->findings->first[feature] + fit->findings->second[feature]) /
+           (double)fit->rows.count;
 }
 
 static double shrink_for(double magnitude)
@@ -116,17 +143,20 @@ static Scaling decimal_scale(double least, double greatest)
 static bool standardize(Fit *fit, Arena *scratch, Error *error)
 {
     size_t count = fit->preparation->feature_count;
-    double *means = ARENA_NEW(scratch, double, count), rows = (double)fit->rows.count;
-    if (!gather_pairs(fit, sum_moments, error))
+    double *means = ARENA_NEW(scratch, double, count);
+    fit->units = scalings_new(count, scratch);
+    for (size_t f = 0; f < count; f++)
+        scalings_set(fit->units, f, fit->preparation->features[f].scale);
+    if (!gather(fit, sum_moments, error))
         return false;
     for (size_t f = 0; f < count; f++)
-        means[f] = (fit->pairs[f].first + fit->pairs[f].second) / rows;
+        means[f] = mean_of(fit, f);
     fit->means = means;
-    if (!gather_pairs(fit, sum_moments, error))
+    if (!gather(fit, sum_moments, error))
         return false;
     for (size_t f = 0; f < count; f++) {
         Scaling *scale = &fit->preparation->features[f].scale;
-        double deviation = sqrt((fit->pairs[f].first + fit->pairs[f].second) / rows);
+        double deviation = sqrt(mean_of(fit, f));
         if (scale->shrink != 0 && scale->divisor * deviation > 0) {
             scale->center += scale->divisor * means[f];
             scale->divisor *= deviation;
@@ -201,15 +231,20 @@ bool scaling_fit(Preparation *preparation, const Training *training, Rows rows, 
                  Error *error)
 {
     Fit fit = {.preparation = preparation, .training = training, .rows = rows};
-    fit.pairs_per_worker = preparation->feature_count + PAIRS_PER_LINE;
-    fit.pairs = ARENA_NEW(scratch, Pair, parallel_workers() * fit.pairs_per_worker);
-    if (!gather_pairs(&fit, find_extremes, error))
+    fit.lies_ready = features_lie_ready(preparation, training->problem->table);
+    fit.findings = ARENA_NEW(scratch, Findings, parallel_workers());
+    size_t count = preparation->feature_count;
+    for (size_t worker = 0; worker < parallel_workers(); worker++) {
+        double *room = ARENA_NEW(scratch, double, 3 * count + CACHE_LINE_DOUBLES);
+        fit.findings[worker] = (Findings){room, room + count, room + 2 * count};
+    }
+    if (!gather(&fit, find_extremes, error))
         return false;
-    for (size_t f = 0; f < preparation->feature_count; f++) {
-        Pair extremes = fit.pairs[f];
+    for (size_t f = 0; f < count; f++) {
+        double least = fit.findings->first[f], greatest = fit.findings->second[f];
         preparation->features[f].scale = preparation->normalize == NORMALIZE_DECIMAL
-                                             ? decimal_scale(extremes.first, extremes.second)
-                                             : minmax_scale(extremes.first, extremes.second);
+                                             ? decimal_scale(least, greatest)
+                                             : minmax_scale(least, greatest);
     }
     if (preparation->normalize == NORMALIZE_ZSCORE)
         return standardize(&fit, scratch, error);

@@ -41,6 +41,9 @@ void ballot_open(Ballot *ballot, const Neighbor *neighbors, size_t count, uint32
     ballot->neighbors = neighbors;
     ballot->neighbor_count = count;
     ballot->left_out = left_out;
+    ballot->lead = 0;
+    for (size_t place = 0; place < count; place++) // asked for together, the misses overlap
+        __builtin_prefetch(&ballot->model->truth[neighbors[place].row]);
 }
 
 // The first place from `low` to `high` whose distance is beyond the limit, or `high`.
@@ -234,11 +237,15 @@ static size_t settle_by_nearest(const Ballot *ballot, double enough, Decision *d
     return winner;
 }
 
-static size_t winning_class(const Ballot *ballot, Decision *decision)
+static size_t winning_class(Ballot *ballot, Decision *decision)
 {
-    double most = 0;
-    for (size_t i = 0; i < ballot->present_count; i++)
-        most = MAX(most, total_of(ballot, ballot->present[i]));
+    double most = 0, second = 0;
+    for (size_t i = 0; i < ballot->present_count; i++) {
+        double total = total_of(ballot, ballot->present[i]);
+        second = MAX(second, MIN(most, total));
+        most = MAX(most, total);
+    }
+    ballot->lead = most * (1 - 2 * TIE_TOLERANCE) - second;
     double enough = most * (1 - TIE_TOLERANCE);
     size_t leaders = 0, first = SIZE_MAX;
     for (size_t i = 0; i < ballot->present_count; i++) {
@@ -300,13 +307,24 @@ double ballot_count(Ballot *ballot, const VoteRule *rule, Decision *decision, do
            combine(ballot->whole.weight, ballot->tied.weight, ballot->tied_share);
 }
 
+// Each further seat brings at most one vote, so a lead that is larger than their number holds.
+static bool lead_holds(const Ballot *ballot, const VoteRule *rule)
+{
+    const VoteRule *counted = &ballot->rule;
+    return rule->k >= counted->k && (double)(rule->k - counted->k) < ballot->lead &&
+           rule->weights == counted->weights && !weights_follow_k(rule->weights) &&
+           rule->ties == counted->ties && rule->ties == TIES_SHARE && !vote_by_radius(rule);
+}
+
 void ballot_answer(Ballot *ballot, const VoteRule *rules, const Batch *batch, size_t place)
 {
     size_t classes = ballot->model->problem->labels.count;
     for (size_t rule = 0, at = place * batch->rule_count; rule < batch->rule_count; rule++, at++) {
-        Decision decision;
-        batch->predictions[at] = ballot_count(ballot, &rules[rule], &decision,
-                                              batch->shares ? batch->shares + at * classes : NULL);
+        Decision decision = DECIDED_BY_VOTE;
+        double *shares = batch->shares ? batch->shares + at * classes : NULL;
+        batch->predictions[at] = !shares && lead_holds(ballot, &rules[rule])
+                                     ? batch->predictions[at - 1]
+                                     : ballot_count(ballot, &rules[rule], &decision, shares);
         if (batch->decisions)
             batch->decisions[at] = (uint8_t)decision;
     }

@@ -64,10 +64,12 @@ static Method random_method(Random *random)
     return method;
 }
 
+// Without shares a vote may be decided early, so odd seeds go that way.
 static Evaluation run(const Problem *problem, SplitPlan plan, const Method *methods, size_t count,
                       Arena *arena)
 {
-    Experiment experiment = {problem, plan, .keep_answers = true, .keep_shares = true};
+    Experiment experiment = {problem, plan, .keep_answers = true,
+                             .keep_shares = plan.seed % 2 == 0};
     Evaluation evaluation;
     Error error;
     require(evaluate(&experiment, methods, count, &evaluation, arena, &error), "%s", error.message);
@@ -77,7 +79,7 @@ static Evaluation run(const Problem *problem, SplitPlan plan, const Method *meth
 static void assert_same_answer(Answers a, size_t a_row, Answers b, size_t b_row, double tolerance)
 {
     assert_near(a.predictions[a_row], b.predictions[b_row], 0);
-    for (size_t label = 0; label < a.classes; label++)
+    for (size_t label = 0; label < a.classes && a.shares; label++)
         assert_near(a.shares[a_row * a.classes + label], b.shares[b_row * b.classes + label],
                     tolerance);
 }
@@ -135,7 +137,7 @@ TEST(leave_one_out_equals_a_fit_for_each_row)
 TEST(an_entry_of_a_sweep_equals_its_own_evaluation)
 {
     enum { ENTRIES = 12 };
-    for (uint64_t trial = 0; trial < TRIALS / 3; trial++) {
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
         Arena arena = {0};
         Random random = random_start(trial, 2);
         Cells cells = random_cells(&random);
