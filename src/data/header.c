@@ -68,14 +68,13 @@ static size_t times_below(const Evidence *evidence, const SampleRow *row, size_t
     return times;
 }
 
-// Of the row's words that stand over text, how many are values of that column.
+// How many of the row's words are also values of their column.
 static size_t recurring_words(const Evidence *evidence, const SampleRow *row)
 {
     size_t count = 0;
     bool only_y = false;
     for (size_t column = 0; column < evidence->width; column++)
-        if (!evidence->numeric[column] && sample_type(row, column) == CELL_WORD &&
-            times_below(evidence, row, column)) {
+        if (sample_type(row, column) == CELL_WORD && times_below(evidence, row, column)) {
             count++;
             only_y = count == 1 && span_is(row->fields[column].text, "y");
         }
@@ -111,9 +110,9 @@ static bool names_the_model(const Evidence *evidence, const SampleRow *row)
             other++;
         known += other < model->column_count;
     }
-    return known && (row->numbers ? known + 1 >= tried && known >= row->numbers / 2 + 1 &&
-                                        (known == tried || row->types[0] == CELL_MISSING)
-                                  : 2 * known >= tried);
+    // Numbers could be data that happens to match, so then every name must be known.
+    size_t unnamed = row->types[0] == CELL_MISSING;
+    return known && (row->numbers ? known + unnamed >= tried : 2 * known >= tried);
 }
 
 // The step by which the row's numbers rise, or 0; `first` is the first of them.
@@ -216,16 +215,28 @@ static bool is_numbered_header(const Evidence *evidence, const SampleRow *row)
            (row->numbers >= 10 || 2 * outliers(evidence, row, 0) > row->numbers);
 }
 
+// Over numbers, a word is a name unless it is a slip such as 1.O or a value such as "more".
+static size_t names_over_numbers(const Evidence *evidence, const SampleRow *row)
+{
+    size_t count = 0;
+    for (size_t column = 0; column < evidence->width; column++)
+        count += evidence->numeric[column] && sample_type(row, column) == CELL_WORD &&
+                 !is_digit(*row->fields[column].text.start) && !times_below(evidence, row, column);
+    return count;
+}
+
 static bool has_worded_names(const Evidence *evidence, const SampleRow *row)
 {
     size_t words = in_numeric_columns(evidence, row, CELL_WORD);
     size_t numbers = in_numeric_columns(evidence, row, CELL_NUMBER);
+    size_t names = names_over_numbers(evidence, row);
     // Over the index that R and pandas write there is no name, but there is over all else.
     bool index_only =
         !evidence->model && !span_length(sample_text(row, 0)) && row->words + 1 >= evidence->width;
-    if ((words || index_only) && !numbers && has_fresh_words(evidence, row))
-        return true;
-    return words > numbers + recurring_words(evidence, row) || (words > 1 && words >= numbers);
+    if (!names)
+        return (words || index_only) && !numbers && has_fresh_words(evidence, row);
+    return (names > 1 || !numbers) && words >= numbers &&
+           distinct_cells(row) > 2 * recurring_words(evidence, row);
 }
 
 // "Results, 2020, final" has a number where the data has, but then names follow it.
@@ -311,7 +322,8 @@ static Header find_above_numbers(const Evidence *evidence, HeaderChoice choice)
         bool worded = above && (choice == HEADER_YES || has_worded_names(evidence, above) ||
                                 names_the_model(evidence, above));
         if (worded && above->record.filled > 1)
-            return with_names(evidence, above, false);
+            return with_names(evidence, above,
+                              choice == HEADER_GUESS && recurring_words(evidence, above));
         bool may_guess = !evidence->model || first->words;
         if (names_the_model(evidence, first) || (may_guess && is_numbered_header(evidence, first)))
             return with_names(evidence, first, !evidence->model && choice == HEADER_GUESS);

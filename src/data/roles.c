@@ -103,7 +103,8 @@ static size_t guess_target(const Choice *choice, const char **why)
             best = column;
     TargetName best_name = name_of(choice, best), last_name = name_of(choice, choice->last);
     *why = "for its name";
-    if (last_name >= TARGET_IN_PART && best_name < TARGET_USUAL + (last_name == TARGET_USUAL))
+    // Standing last makes "fruit_label" as good a name as "class", but not as "target".
+    if (last_name >= TARGET_IN_PART && best_name <= TARGET_CLASS)
         return choice->last;
     if (best_name >= TARGET_IN_PART)
         return best;

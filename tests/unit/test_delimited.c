@@ -58,21 +58,28 @@ TEST(lines_above_the_table)
 
 TEST(header_or_none)
 {
-    EXPECT_LOADS({ROWS, .table = "c1 c2 *c3 | 1.5 2 'A' | 3 4.5 'B' .", .note = "header yes"},
-                 {"?,?,A\n" ROWS, .table = "c1 c2 *c3 | ? ? 'A' | 1.5"},
-                 {"1,2,3,A\n4,5,6,B\n", .table = "c1 c2 c3 *c4 | 1 2 3 'A'"},
-                 {"sky,play\nsun,no\nrain,yes\nsun,yes\n", .table = "sky *play | 'sun'",
-                  .note = "header no"},
-                 {"sun,no\nrain,yes\nsun,yes\n", .table = "c1 *c2 | 'sun' 'no'"},
-                 {"sun,no\nrain,yes\n", .table = "c1 *c2 | 'sun'", .options.header = HEADER_NO},
-                 {ROWS, .table = "1.5 2 *A | 3 4.5 'B' .", .options.header = HEADER_YES},
-                 {"0,1,2\n0.5,0.2,1\n0.1,0.7,0\n", .table = "0 1 *2 | 0.5"},
-                 {",sky,play\n1,sun,no\n2,rain,yes\n", .table = "<c1> sky *play | 1"},
-                 {"u,y\n1.5,y\n2,n\n", .table = "u *y | 1.5"},
-                 {"0,1,target\n" ROWS, .table = "0 1 *target | 1.5"},
-                 {"2019,2020,kind\n" SIX_ROWS, .table = "2019 2020 *kind | 0.1"},
-                 {"u,u,y\n" ROWS, .table = "u u_2 *y |", .note = "u_2"},
-                 {"u,,y\n" ROWS, .table = "u c2 *y |"});
+    EXPECT_LOADS(
+        {ROWS, .table = "c1 c2 *c3 | 1.5 2 'A' | 3 4.5 'B' .", .note = "header yes"},
+        {"?,?,A\n" ROWS, .table = "c1 c2 *c3 | ? ? 'A' | 1.5"},
+        {"1,2,3,A\n4,5,6,B\n", .table = "c1 c2 c3 *c4 | 1 2 3 'A'"},
+        {"sky,play\nsun,no\nrain,yes\nsun,yes\n", .table = "sky *play | 'sun'",
+         .note = "header no"},
+        {"sun,no\nrain,yes\nsun,yes\n", .table = "c1 *c2 | 'sun' 'no'"},
+        {"sun,no\nrain,yes\n", .table = "c1 *c2 | 'sun'", .options.header = HEADER_NO},
+        {ROWS, .table = "1.5 2 *A | 3 4.5 'B' .", .options.header = HEADER_YES},
+        {"0,1,2\n0.5,0.2,1\n0.1,0.7,0\n", .table = "0 1 *2 | 0.5"},
+        {",sky,play\n1,sun,no\n2,rain,yes\n", .table = "<c1> sky *play | 1"},
+        {"u,y\n1.5,y\n2,n\n", .table = "u *y | 1.5"},
+        {"age,married,kind\n30,married,A\n25,single,B\n", .table = "age married *kind | 30",
+         .note = "header no"},
+        {"more,more,A\n2,2,A\n4,more,B\n2,4,B\nmore,2,A\n4,4,B\nmore,more,B\n2,2,B\n4,2,A\n",
+         .table = "c1 c2 *c3 | 'more' 'more' 'A'"},
+        {"None,None,A\n" ROWS, .error = "line 1, column c1: 'None'"},
+        {"1st,2nd,y\n" ROWS, .table = "1st 2nd *y | 1.5"},
+        {"0,1,target\n" ROWS, .table = "0 1 *target | 1.5"},
+        {"2019,2020,kind\n" SIX_ROWS, .table = "2019 2020 *kind | 0.1"},
+        {"u,u,y\n" ROWS, .table = "u u_2 *y |", .note = "u_2"},
+        {"u,,y\n" ROWS, .table = "u c2 *y |"});
 }
 
 TEST(header_of_the_wrong_length)
