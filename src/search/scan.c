@@ -158,7 +158,7 @@ static bool scan_rows(const Scan *scan, Worker *own, size_t count)
         end = least(first + least(most(first, RUN_ROWS), scan->chunk_rows), scan->rows);
         if (!progress_advance(scan->screen.job->search->progress, 0))
             return false;
-        for (size_t start = 0; start < count; start += tile)
+        for (size_t start = 0; start < count && !job_cancelled(scan->screen.job); start += tile)
             scan_tile(scan, own, start, least(tile, count - start), first, end);
         if (scan->panels.behind)
             rescore_block(scan, own, count);

@@ -8,8 +8,8 @@
 enum {
     FEWEST_SCANNED_QUERIES = 4,
     FEWEST_SCANNED_ROWS = 48,
-    ROW_OVERHEAD = 100,
-    PROBED_PAIRS = 1 << 21
+    ROW_OVERHEAD = 100,     // what encoding any row costs, in columns of a plain distance
+    PROBED_PAIRS = 1 << 21, // a smaller search would not repay a probe
 };
 
 typedef struct {
