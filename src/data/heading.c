@@ -111,6 +111,11 @@ bool heading_is_index(Span name)
            span_among(name, LIST("rownames", "row.names", "...1"));
 }
 
+bool heading_is_remark(Span name)
+{
+    return span_among(name, LIST("remark", "remarks", "notes", "comment", "comments", "备注"));
+}
+
 bool heading_is_name(Span name)
 {
     Parts parts = parts_of(name);

@@ -23,5 +23,6 @@ bool heading_may_be_id(Span name);
 // What pandas and R call an index that had no name.
 bool heading_is_index(Span name);
 bool heading_is_name(Span name);
+bool heading_is_remark(Span name);
 
 #endif

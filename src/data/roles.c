@@ -18,6 +18,17 @@ static TargetName name_of(const Choice *choice, size_t column)
     return heading_target(span_of(choice->draft->columns[column].name));
 }
 
+// Remarks, or a last column that says the same in every row.
+static bool is_afterthought(const Choice *choice, size_t column)
+{
+    const Table *table = choice->draft;
+    if (heading_is_remark(span_of(table->columns[column].name)))
+        return true;
+    return column + 1 == table->column_count && column > 1 && choice->reading->layout.has_names &&
+           table->rows > TINY_TABLE && name_of(choice, column) == TARGET_NOT &&
+           tally_column(table, column, SIZE_MAX).distinct == 1;
+}
+
 static bool may_be_target(const Choice *choice, size_t column)
 {
     const Column *own = &choice->draft->columns[column];
@@ -25,7 +36,7 @@ static bool may_be_target(const Choice *choice, size_t column)
         own->aside == ASIDE_DECLARED)
         return false;
     if (!own->aside)
-        return true;
+        return !is_afterthought(choice, column);
     if (own->aside == ASIDE_ID) // species_id
         return name_of(choice, column) != TARGET_NOT && !aside_all_differ(choice->draft, column);
     // In a handful of rows, every label may well be different.

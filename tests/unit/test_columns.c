@@ -14,6 +14,7 @@ TEST(the_target)
         {"1,0.5,0\n1,0.7,1\n2,0.1,0\n2,0.2,1\n", .table = "c1 c2 *c3", .note = "such as c1"},
         {"1 5 8\n1 6 9\n2 5 9\n2 6 8\n", .table = "*c1 c2 c3", .name = "codes.dat"},
         {"1 5.5 8\n1 6 9\n2 5 9\n2 6 8\n", .table = "c1 c2 *c3", .name = "amounts.dat"},
+        {"u,kind,remarks\n1.5,A,ok\n2.5,B,ok\n3.5,A,redo\n", .table = "u *kind remarks"},
         {"u,kind,title\n1.5,A,Up\n2.5,B,Jaws\n3.5,A,Heat\n", .table = "u *kind <title>"},
         {"u,v,y\n1.5,2.5,A\n", .table = "u *v y", .options.target = "V"},
         {"u,v,y\n1.5,2.5,A\n", .table = "u *v y", .options.ignore = WORDS("3")},
