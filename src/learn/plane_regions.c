@@ -4,6 +4,7 @@
 // neighbors differ. A speck or a sliver narrower than a pixel can be missed.
 #include "knnlab/plane.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum { SMALL_RASTER = 100 * 1000, SMALL_SIDE = 3, LARGE_SIDE = 6, ISLAND_K = 10, SMOOTH_K = 25 };
@@ -41,16 +42,17 @@ static void merge_equivalents(const Plane *plane, Matrix *queries, double *point
 
 static bool predict_pixels(Survey *survey, Arena *arena, Error *error)
 {
+    if (survey->count == 0)
+        return true;
     double *points = ARENA_TRY(arena, double, 2 * survey->count, error);
     if (!points)
         return false;
     for (size_t i = 0; i < survey->count; i++) {
-        size_t column = survey->pixels[i] % survey->columns;
-        size_t row = survey->pixels[i] / survey->columns;
+        div_t place = div((int)survey->pixels[i], (int)survey->columns);
         points[2 * i] =
-            ruler_value(&survey->window[0], ((double)column + 0.5) / (double)survey->columns);
+            ruler_value(&survey->window[0], (place.rem + 0.5) / (double)survey->columns);
         points[2 * i + 1] =
-            ruler_value(&survey->window[1], 1 - ((double)row + 0.5) / (double)survey->rows);
+            ruler_value(&survey->window[1], 1 - (place.quot + 0.5) / (double)survey->rows);
     }
     const Plane *plane = survey->plane;
     Batch batch = {.rules = &plane->method.vote,
@@ -157,7 +159,7 @@ static bool settle_pixels(Survey *survey, size_t color, Arena *arena, Error *err
                 survey->values[row * survey->columns + column] = known;
         }
     }
-    return survey->count == 0 || predict_pixels(survey, arena, error);
+    return predict_pixels(survey, arena, error);
 }
 
 static bool run_survey(Survey *survey, Arena *arena, Error *error)

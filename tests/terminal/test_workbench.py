@@ -14,7 +14,7 @@ CORNERS = ("new x,y,side; add 0 0 left; add 0 10 left; add 10 0 right; add 10 10
 
 def workbench(commands: str = "", *flags: str, **env: str) -> Terminal:
     terminal = Terminal(*flags, *(["-c", f"{commands}; tui"] if commands else ["--tui"]),
-                        size=(80, 24), HISTFILE="", **env)
+                        size=(80, 24), **env)
     terminal.wait_for("q quit")
     return terminal
 
@@ -65,7 +65,7 @@ def test_keys_are_commands_that_save_replays() -> None:
         wait_for_header(terminal, "k 6  manhattan  zscore  distance  holdout  seed 2",
                         f"accuracy {expected['accuracy']:.1%}")
         command(terminal, "save keys.knn")
-        terminal.wait_for("keys.knn")
+        terminal.wait_for("wrote keys.knn")
         terminal.type("q")
         terminal.wait_for("exit 0")
         assert_restored(terminal)
@@ -81,7 +81,7 @@ def test_an_outlier_is_planted_and_removed_by_keys_and_mouse() -> None:
         terminal.press("r")
         terminal.wait_for("removed row 6")
         command(terminal, "save planted.knn")
-        terminal.wait_for("planted.knn")
+        terminal.wait_for("wrote planted.knn")
     assert answer("run planted.knn; predict 4 5")["prediction"] == "right"
     assert answer("run planted.knn; info")["rows"] == 5
 
@@ -103,7 +103,7 @@ def test_datasets_axes_and_export() -> None:
         terminal.press("2", "x")
         terminal.wait_for("pc1")
         command(terminal, "export view.svg")
-        terminal.wait_for("view.svg")
+        terminal.wait_for("wrote view.svg")
         terminal.press("d", "End", "Enter")
         terminal.wait_for("fitted curve")
         wait_for_header(terminal, "sine", "rmse")
@@ -148,6 +148,7 @@ def test_a_lesson_plays() -> None:
         terminal.wait_for("What will k 1 do?")
         terminal.press("Enter")
         terminal.wait_for("decision regions")
+        terminal.wait_for("end the lesson")
         terminal.enter("q")
         terminal.wait_for("q quit")
         wait_for_header(terminal, "wine")
