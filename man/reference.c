@@ -1,7 +1,7 @@
 // Copies a manual page from standard input, and writes each generated part of it afresh.
 #include "../src/command/command.h"
 #include "../src/command/lessons.h"
-#include "../src/ui/workbench.h"
+#include "../src/ui/workbench/workbench.h"
 #include "knnlab/load.h"
 
 #include <ctype.h>

@@ -110,11 +110,18 @@ static int read_arguments(int count, char **arguments, Launch *launch, Arena *ar
     return KEEP_GOING;
 }
 
+// Nothing else ends the program by quick_exit.
+static void report_no_memory(void)
+{
+    fputs("knnlab: out of memory\n", stderr);
+}
+
 int main(int count, char **arguments)
 {
     setlocale(LC_CTYPE, "");  // only that: numbers keep their point, and messages their language
     signal(SIGPIPE, SIG_IGN); // a closed pipe or a file too large is an error like any other
     signal(SIGXFSZ, SIG_IGN);
+    at_quick_exit(report_no_memory);
     Arena arena = {0};
     Launch launch = {0};
     int status = read_arguments(count, arguments, &launch, &arena);

@@ -48,10 +48,8 @@ void *arena_try(Arena *arena, size_t count, size_t size, Error *error)
 void *arena_get(Arena *arena, size_t count, size_t size)
 {
     void *memory = allocate(arena, count, size, _Alignof(max_align_t));
-    if (!memory) {
-        fputs("knnlab: out of memory\n", stderr);
-        _Exit(EXIT_FAILURE);
-    }
+    if (!memory)
+        quick_exit(EXIT_FAILURE); // its handlers put the terminal right, and say why
     return memory;
 }
 

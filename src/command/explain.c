@@ -1,4 +1,4 @@
-#include "plots.h"
+#include "plot/plots.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Replays the stored sessions in transcripts/. With REWRITE=1 it stores what it sees instead."""
+"""Replays the stored sessions in transcripts/. With RECORD=1 it stores what it sees instead."""
 import difflib
 import os
 import re
@@ -15,7 +15,7 @@ def replay(path):
         done = subprocess.run([KNNLAB, "-c", commands], env=environment(), encoding="utf-8",
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         fresh += f"$ {commands}\n{done.stdout}[exit {done.returncode}]\n\n"
-    if os.environ.get("REWRITE"):
+    if os.environ.get("RECORD"):
         path.write_text(fresh)
     stored = path.read_text()
     assert fresh and fresh == stored, "\n".join(

@@ -1,5 +1,5 @@
 // Results laid out as text on a part of the screen, and scrolled there.
-#include "workbench_state.h"
+#include "state.h"
 
 #include <string.h>
 #include <sys/param.h>

@@ -1,4 +1,4 @@
-#include "plot_scene.h"
+#include "scene.h"
 
 #include "knnlab/random.h"
 #include "knnlab/statistics.h"

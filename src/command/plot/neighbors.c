@@ -1,5 +1,5 @@
 // A query among the rows, its neighbors, and the ball that the metric draws through the last.
-#include "plot_scene.h"
+#include "scene.h"
 
 #include <string.h>
 #include <sys/param.h>

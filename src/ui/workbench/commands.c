@@ -1,5 +1,5 @@
 // Commands on the session itself, the log that they leave, and what is known of the session after.
-#include "workbench_state.h"
+#include "state.h"
 
 #include <stdlib.h>
 #include <string.h>

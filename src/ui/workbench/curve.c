@@ -1,5 +1,5 @@
 // The curve of the score against k, with the current k marked and the pinned curves beside it.
-#include "workbench_state.h"
+#include "state.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_COMMAND_PLOTS_H
 #define KNNLAB_COMMAND_PLOTS_H
 
-#include "working.h"
+#include "../working.h"
 
 bool plot_k(Call *call);
 bool plot_heat(Call *call);

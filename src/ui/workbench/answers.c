@@ -1,6 +1,6 @@
 // Each view is the answer to some commands. An answer is stale once the session or the commands
 // have changed, and stays on the screen until the new one is whole.
-#include "workbench_state.h"
+#include "state.h"
 
 #include <math.h>
 #include <string.h>

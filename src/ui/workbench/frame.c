@@ -1,5 +1,5 @@
 // What surrounds the view: the header and the tabs above, the status and the hints below.
-#include "workbench_state.h"
+#include "state.h"
 
 #include "knnlab/score.h"
 

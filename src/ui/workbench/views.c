@@ -1,5 +1,5 @@
 // Draws the view that is chosen. Each returns its caption for the status line.
-#include "workbench_state.h"
+#include "state.h"
 
 #include "knnlab/load.h"
 

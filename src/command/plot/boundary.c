@@ -1,5 +1,5 @@
 // What a model on two axes predicts everywhere: regions, a surface, or with one feature a curve.
-#include "plot_scene.h"
+#include "scene.h"
 
 #include <string.h>
 #include <sys/param.h>

@@ -6,9 +6,9 @@
 #define KNNLAB_UI_WORKBENCH_STATE_H
 
 #include "knnlab/render.h"
+#include "terminal.h"
 #include "workbench.h"
-#include "workbench_terminal.h"
-#include "workbench_worker.h"
+#include "worker.h"
 
 typedef enum {
     VIEW_K,
@@ -139,7 +139,7 @@ void workbench_say(Workbench *bench, Tone tone, const char *format, ...) PRINTF_
 void workbench_show(Workbench *bench, View view);
 double workbench_now(void); // in ms
 
-// workbench_commands.c: commands on the session, and what they leave.
+// commands.c: commands on the session, and what they leave.
 void commands_issue(Workbench *bench, const char *format, ...) PRINTF_LIKE(2);
 void commands_enter(Workbench *bench, const char *line); // typed; NULL if the user backed out
 // Whether the line would export a view that is not finished.
@@ -149,7 +149,7 @@ void commands_read_facts(Workbench *bench);
 const char *commands_setting_name(Shown shown);
 void commands_free(Workbench *bench);
 
-// workbench_answers.c: keeps the views up to date.
+// answers.c: keeps the views up to date.
 void answers_refresh(Workbench *bench);
 void answers_report(Workbench *bench, Report report);
 void answers_cancel(Workbench *bench);
@@ -159,12 +159,12 @@ const char *answers_commands(Workbench *bench, View view); // NULL if it needs n
 const Plot *answers_plot(const Workbench *bench, View view);
 double answers_score(Workbench *bench); // NaN if it is not known
 
-// workbench_keys.c
+// keys.c
 void keys_handle(Workbench *bench, Input input);
 bool keys_need_picture(Workbench *bench, Input input); // and the one it needs is on its way
 void keys_draw_hints(const Workbench *bench, const Canvas *line);
 
-// workbench_pointer.c
+// pointer.c
 void pointer_reset(Pointer *pointer);
 void pointer_adopt(Workbench *bench, const Result *result);
 const char *pointer_word(Workbench *bench, size_t axis);
@@ -179,12 +179,12 @@ void pointer_add(Workbench *bench, Input input);
 void pointer_remove(Workbench *bench, Input input);
 void pointer_zoom(Workbench *bench, Input input);
 
-// workbench_curve.c: the score against k, with the current k and the pinned curves.
+// curve.c: the score against k, with the current k and the pinned curves.
 void curve_pin(Workbench *bench, Input input);
 void curve_unpin_all(Workbench *bench);
 Plot curve_dress(Workbench *bench, const Plot *plot);
 
-// workbench_sheet.c
+// sheet.c
 size_t sheet_lines(const Workbench *bench, const Result *result, const Canvas *canvas);
 void sheet_draw(const Workbench *bench, const Result *result, const Canvas *canvas, long y);
 void sheet_draw_scrolled(Workbench *bench, const Result *result, const Canvas *canvas);
@@ -192,17 +192,17 @@ void sheet_draw_scrolled(Workbench *bench, const Result *result, const Canvas *c
 long sheet_settle_scroll(Workbench *bench, size_t lines, int height);
 Canvas sheet_title(const Canvas *canvas, const char *title); // returns the rest of the canvas
 
-// workbench_frame.c
+// frame.c
 bool frame_fits(const Workbench *bench);
 void frame_paint(Workbench *bench);
 Screen frame_view_screen(const Workbench *bench);
 
-// workbench_views.c and workbench_plots.c. Both return a caption for the status line.
+// views.c and plots.c. Both return a caption for the status line.
 const char *plots_draw_view(Workbench *bench, const Canvas *whole);
 const char *views_draw(Workbench *bench, const Canvas *canvas);
 const char *views_chosen_dataset(Workbench *bench); // the command that loads it
 
-// workbench_line.c
+// line.c
 void line_prepare(Workbench *bench);
 void line_open(Workbench *bench, const char *prompt);
 void line_feed(Workbench *bench, Input input);

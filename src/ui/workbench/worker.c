@@ -1,4 +1,4 @@
-#include "workbench_worker.h"
+#include "worker.h"
 
 #include "knnlab/parallel.h"
 

@@ -1,6 +1,6 @@
 // The score against k, against two settings, and against the number of training rows.
+#include "../sweep.h"
 #include "plots.h"
-#include "sweep.h"
 
 #include <sys/param.h>
 

@@ -1,5 +1,5 @@
 // The rows by class: all of them, those that train, those that are tested.
-#include "plot_scene.h"
+#include "scene.h"
 
 bool plot_data(Call *call)
 {

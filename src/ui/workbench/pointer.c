@@ -1,6 +1,6 @@
 // The place pointed at on the plane of two axes: the query of the neighbors view, and where the
 // boundary view adds and removes rows.
-#include "workbench_state.h"
+#include "state.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "workbench_terminal.h"
+#include "terminal.h"
 
 #include "workbench.h"
 
@@ -29,7 +29,7 @@ struct Terminal {
     size_t stacked;
 };
 
-static volatile sig_atomic_t signal_pipe;
+static volatile sig_atomic_t signal_pipe, is_showing;
 
 static void note_signal(int number)
 {
@@ -74,10 +74,14 @@ static void enter(Terminal *terminal)
     if (isendwin())
         refresh();
     report_drags(true);
+    is_showing = true;
 }
 
 static void leave(void)
 {
+    if (!is_showing)
+        return;
+    is_showing = false;
     report_drags(false);
     endwin();
 }
@@ -126,6 +130,7 @@ Terminal *terminal_open(Screen *screen, Arena *arena, Error *error)
     screen->color = screen->color && has_colors() && start_color() == OK;
     screen->color = screen->color && use_default_colors() == OK;
     screen->few_colors = COLORS != 256; // more than that are direct colours, not xterm's
+    at_quick_exit(leave);
     enter(terminal);
     return terminal;
 }

@@ -1,5 +1,5 @@
 // The views that show the plot of an answer, with the rest of it beside or below.
-#include "workbench_state.h"
+#include "state.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // The loop of the workbench: take in reports and keys, start what is due, repaint, sleep.
-#include "workbench_state.h"
+#include "state.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 // Every key, declared once: what it does, where, its hint and its help.
-#include "workbench_state.h"
+#include "state.h"
 
 #include "knnlab/number.h"
 
