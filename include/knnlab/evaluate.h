@@ -55,7 +55,10 @@ typedef struct {
     const char *path;     // of the search
 } Evaluation;
 
-// All methods see the same splits; those that differ only in their vote share one search.
+// Whether they differ only in their vote.
+bool methods_share_search(const Method *a, const Method *b);
+
+// All methods see the same splits.
 bool evaluate(const Experiment *experiment, const Method *methods, size_t method_count,
               Evaluation *evaluation, Arena *arena, Error *error);
 

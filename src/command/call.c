@@ -133,6 +133,13 @@ bool call_apply_pairs(Call *call, const Table *table, Settings *settings)
     return true;
 }
 
+void call_suit_score(const Call *call, const Table *table, Settings *settings)
+{
+    if (score_info(settings_score(settings, table))->task != settings_task(settings, table) &&
+        !call_setting(call, "score"))
+        settings->score = CHOICE_AUTO;
+}
+
 Word *call_option(const Call *call, const char *name)
 {
     for (size_t i = 0; i < call->pair_count; i++)

@@ -90,6 +90,8 @@ bool call_parse(Call *call, bool unfinished);
 // The settings and options that may follow the command.
 Strings call_pair_names(const Call *call);
 bool call_apply_pairs(Call *call, const Table *table, Settings *settings);
+// Drops a score that belongs to the other task, unless this very call asks for it.
+void call_suit_score(const Call *call, const Table *table, Settings *settings);
 Word *call_option(const Call *call, const char *name);        // its value, or NULL
 const Word *call_setting(const Call *call, const char *name); // likewise
 // Whether the last argument is this keyword, which is then taken off.

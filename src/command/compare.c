@@ -26,9 +26,9 @@ static const Entry **rank(const Design *design, Arena *arena)
 
 static bool neighbors_may_differ(const Design *design)
 {
-    for (size_t f = 0; f < design->factor_count; f++)
-        if (design->factors[f].values.count > 1 &&
-            design->factors[f].setting->offset < offsetof(Settings, method.vote))
+    for (size_t i = 1; i < design->count; i++)
+        if (!methods_share_search(&design->entries[0].settings.method,
+                                  &design->entries[i].settings.method))
             return true;
     return false;
 }

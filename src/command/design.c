@@ -78,11 +78,25 @@ static bool list_k_up_to(Call *call, Design *design, size_t last)
     return read_factors(call, design);
 }
 
+static void note_idle_settings(Call *call, const Design *design)
+{
+    bool uses_p = false, uses_k = false;
+    for (size_t i = 0; i < design->count; i++) {
+        uses_p |= design->entries[i].settings.method.metric == METRIC_MINKOWSKI;
+        uses_k |= !vote_by_radius(&design->entries[i].settings.method.vote);
+    }
+    if (!uses_p && call_setting(call, "p"))
+        result_note(call->result, "p changes nothing without `metric minkowski`");
+    if (!uses_k && call_setting(call, "k"))
+        result_note(call->result, "k changes nothing under a radius; `radius off` ends that");
+}
+
 bool design_build(Call *call, bool default_k, Design *design)
 {
     *design = (Design){0};
     if (!read_factors(call, design))
         return false;
+    note_idle_settings(call, design);
     for (size_t i = 0; i < design->count && default_k && !call_setting(call, "k"); i++)
         if (!vote_by_radius(&design->entries[i].settings.method.vote))
             return list_k_up_to(call, design, DEFAULT_LAST_K);

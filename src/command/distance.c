@@ -81,7 +81,7 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
     double distance = metric_distance(model.metric, values, values + columns);
     bool scaled = working_is_scaled(&model);
     const MetricInfo *metric = metric_info(method->metric);
-    result_heading(call->result, "%s distance from A (%s%s) to B (%s%s), %s", metric->name,
+    result_heading(call->result, "%s distance from A = %s%s to B = %s%s, %s", metric->name,
                    ends[0].table == call->table ? "row " : "", call->arguments[0].text,
                    ends[1].table == call->table ? "row " : "", call->arguments[1].text,
                    scaled ? arena_format(call->arena, "scaled on %s", problem->table->name)
@@ -100,7 +100,8 @@ static bool find_end(Call *call, const Problem *problem, const Word *word, Query
 {
     size_t row = 0;
     if (word->parts.count > 1)
-        end->table = working_typed_row(call, problem->features, word->parts);
+        end->table =
+            working_typed_row(call, problem->features, working_values(word, 1, call->arena));
     else if (study_row(call, word, false, &row))
         end->table = table_retain(call->table);
     end->row = (uint32_t)row;
@@ -149,6 +150,10 @@ static bool are_free_points(const Call *call)
 
 static bool distance(Call *call)
 {
+    // Two typed points are an exercise on paper, unless the command itself asks for a scaling.
+    if (call->arguments[0].parts.count > 1 && call->arguments[1].parts.count > 1 &&
+        !call_setting(call, "normalize"))
+        call->settings.method.normalize = NORMALIZE_NONE;
     if (!are_free_points(call))
         return measure_in_table(call);
     Method method = call->settings.method;
@@ -171,8 +176,9 @@ const Command command_distance = {
     "distance",
     "A B",
     "the distance between two rows or points, with the working",
-    "A and B are row numbers, or points such as 1,2. A point with one value for each feature is "
-    "scaled as the data is; points of another size are taken as they stand.",
+    "A and B are row numbers, or points such as 1,2. Rows are scaled as for `predict`, and so is a "
+    "point beside a row. Two points are taken as they stand, unless they have a value for each "
+    "feature and `normalize` follows.",
     "distance 1,2 4,6 metric manhattan\ndistance 1 51",
     .least = 2,
     .most = 2,

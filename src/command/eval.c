@@ -91,6 +91,35 @@ static void show_regression(Call *call, const Experiment *experiment, const Eval
         grid_add(grid, NUMBER(evaluation->baseline.scores[score]));
 }
 
+static void add_datum(Grid *grid, const char *measure, const char *actual, const char *predicted,
+                      const json_t *number)
+{
+    grid_add(grid, TEXT(measure));
+    grid_add(grid, TEXT(actual));
+    grid_add(grid, TEXT(predicted));
+    grid_add(grid, NUMBER(json_is_number(number) ? json_number_value(number) : NAN));
+}
+
+// The scores and the confusion matrix in one long table, taken from the fields.
+static void add_data(Result *result)
+{
+    Grid *grid = result_data(result, "measure|actual|predicted|value");
+    const char *name, *actual, *predicted;
+    json_t *field, *row, *count;
+    json_object_foreach (result->fields, name, field)
+        if (json_is_number(field) || json_is_null(field))
+            add_datum(grid, name, "", "", field);
+    json_object_foreach (json_object_get(result->fields, "confusion"), actual, row) {
+        add_datum(grid, "recall", actual, "",
+                  json_object_get(json_object_get(result->fields, "recall"), actual));
+        add_datum(grid, "precision", "", actual,
+                  json_object_get(json_object_get(result->fields, "precision"), actual));
+        json_object_foreach (row, predicted, count)
+            if (json_integer_value(count) > 0)
+                add_datum(grid, "rows", actual, predicted, count);
+    }
+}
+
 static void show_spread(Call *call, Score score, const Evaluation *evaluation)
 {
     const Outcome *outcome = evaluation->outcomes;
@@ -133,6 +162,7 @@ static bool eval(Call *call)
         show_regression(call, &experiment, &evaluation);
     if (evaluation.fold_count > 1)
         show_spread(call, experiment.score, &evaluation);
+    add_data(call->result);
     if (evaluation.train_rows * evaluation.scored >= NOTABLE_PAIRS)
         result_text(call->result, TONE_FAINT, "search: %s", evaluation.path);
     if (experiment.plan.kind == SPLIT_TRAIN)

@@ -16,7 +16,7 @@ static size_t format_of(const char *name)
 static bool write_result(Call *call, const char *path, FILE *stream)
 {
     (void)path;
-    return render_file(call->session->last_result, format_of(call->arguments->text), stream,
+    return render_file(call->session->history.last_result, format_of(call->arguments->text), stream,
                        call->error);
 }
 
@@ -29,7 +29,7 @@ static bool export_result(Call *call)
         return REFUSE(call, call->arguments, "the file name must end in one of %s",
                       strings_join(endings, ", ", call->arena));
     }
-    if (!call->session->last_result)
+    if (!call->session->history.last_result)
         return FAIL(call->error, "there is no result to export yet");
     return output_write(call, write_result);
 }

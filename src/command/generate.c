@@ -23,6 +23,22 @@ static bool read_number(Call *call, const char *name, double *number)
            REFUSE(call, word, "%s must be a number, not '%s'", name, word->text);
 }
 
+// Pairs after a command are for that command alone, and here only the seed has any say.
+static bool read_seed(Call *call, uint64_t *seed)
+{
+    for (size_t i = 0; i < call->pair_count; i++) {
+        const Pair *pair = &call->pairs[i];
+        if (pair->setting && !SETTING_IS(pair->setting, split.seed))
+            result_note(call->result, "`%s %s` does nothing here; as a command of its own it stays",
+                        pair->setting->name, pair->value->text);
+        else if (pair->setting && !setting_apply(pair->setting, pair->value, call->table,
+                                                 &call->settings, call->arena, call->error))
+            return call_blame(call, pair->value);
+    }
+    *seed = call->settings.split.seed;
+    return true;
+}
+
 static bool generate(Call *call)
 {
     size_t shape = 0;
@@ -34,8 +50,9 @@ static bool generate(Call *call)
         refuse_unknown("shape", call->arguments->text, shapes.words, call->error);
         return call_blame(call, call->arguments);
     }
-    ShapeOptions options = {.noise = NAN, .factor = NAN, .seed = call->settings.split.seed};
-    return read_count(call, "rows", &options.rows) && read_count(call, "dims", &options.dims) &&
+    ShapeOptions options = {.noise = NAN, .factor = NAN, .progress = call->host->progress};
+    return read_seed(call, &options.seed) && read_count(call, "rows", &options.rows) &&
+           read_count(call, "dims", &options.dims) &&
            read_count(call, "classes", &options.classes) &&
            read_number(call, "noise", &options.noise) &&
            read_number(call, "factor", &options.factor) &&
@@ -62,7 +79,7 @@ const Command command_generate = {
     .least = 1,
     .most = 1,
     .options = generate_options,
-    .pairs = PAIRS_APPLY,
+    .pairs = PAIRS_OWN,
     .run = generate,
     .complete = complete_shapes,
 };

@@ -7,8 +7,8 @@ static bool check_extra_words(Call *call, Columns features)
 {
     for (size_t i = 0, values = 0; i < call->argument_count; i++) {
         const Word *word = &call->arguments[i];
-        if (values >= features.count && text_closest(word->text, call_pair_names(call)) &&
-            !word->quoted)
+        const char *meant = text_closest(word->text, call_pair_names(call));
+        if (values >= features.count && meant && setting_find(meant) && !word->quoted)
             return refuse_unknown("setting", word->text, call_pair_names(call), call->error) ||
                    call_blame(call, word);
         values += word->parts.count;
@@ -48,9 +48,20 @@ static const Column *next_feature(const Call *call)
     return given < features.count ? &call->table->columns[features.items[given]] : NULL;
 }
 
-// A category such as "k" or "p" needs no quotes where it is the value that is due.
-static bool claims_category(const Call *call, const Word *word)
+static bool reads_a_file(const Statement *statement)
 {
+    for (size_t i = 0; i < statement->count; i++)
+        if (word_is(&statement->words[i], "from"))
+            return true;
+    return false;
+}
+
+// A category such as "k" or "p" needs no quotes where it is the value that is due. Nor does NA,
+// which is an option only for a file.
+static bool claims_value(const Call *call, const Word *word)
+{
+    if (!setting_find(word->text) && !reads_a_file(&call->statement))
+        return true;
     const Column *column = next_feature(call);
     for (size_t level = 0; column && level < column->level_count; level++)
         if (text_same(column->levels[level], word->text))
@@ -84,5 +95,5 @@ const Command command_predict = {
     .pairs = PAIRS_APPLY,
     .run = predict,
     .complete = complete_category,
-    .claims = claims_category,
+    .claims = claims_value,
 };

@@ -71,7 +71,7 @@ bool script_enter(Session *session, const char *path, const char *text, Arena *a
         return FAIL(error, "%s was saved by a newer knnlab: this one reads format %d", path,
                     SAVED_SCRIPT_FORMAT);
     session->script =
-        (ScriptPlace){dirname(arena_format(arena, "%s", path)), saved, session->script.depth + 1};
+        (ScriptPlace){dirname(arena_format(arena, "%s", path)), session->script.depth + 1};
     return true;
 }
 
@@ -100,7 +100,7 @@ const char *call_path(Call *call, Word *word)
     const char *path = call_home_path(call, word->text);
     if (strcmp(path, "-") == 0)
         return word->path = path;
-    if (script->folder && *path != '/' && (script->saved || access(path, F_OK) != 0)) {
+    if (script->folder && *path != '/') {
         const char *beside = arena_format(call->arena, "%s/%s", script->folder, path);
         path = access(beside, F_OK) == 0 ? beside : path;
     }
@@ -124,8 +124,8 @@ const Command command_run = {
     "FILE",
     "run the commands in a script",
     "It stops at the first error, and the data and settings are then as before the script. A file "
-    "that the script names is looked for in the current folder and beside the script. A script may "
-    "be 16 MB long, and scripts may run each other 16 deep.",
+    "that the script reads is looked for beside the script, and then in the current folder. A "
+    "script may be 16 MB long, and scripts may run each other 16 deep.",
     "k 7; save mine.knn force\nrun mine.knn",
     .least = 1,
     .most = 1,

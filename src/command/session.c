@@ -8,6 +8,8 @@
 History history_copy(const History *history)
 {
     table_retain(history->now.table);
+    if (history->last_result)
+        result_retain(history->last_result);
     for (size_t i = 0; i < history->earlier_count; i++)
         table_retain(history->earlier[i].table);
     return *history;
@@ -15,6 +17,7 @@ History history_copy(const History *history)
 
 void history_release(History *history)
 {
+    result_release(history->last_result);
     table_release(history->now.table);
     for (size_t i = 0; i < history->earlier_count; i++)
         table_release(history->earlier[i].table);
@@ -78,7 +81,6 @@ Session *session_copy(const Session *session)
 void session_free(Session *session)
 {
     history_release(&session->history);
-    result_release(session->last_result);
     Arena arena = session->arena; // a copy, because the session itself lives in it
     arena_free(&arena);
 }
@@ -96,8 +98,8 @@ size_t session_revision(const Session *session)
 void session_keep_result(Session *session, Result *result)
 {
     result_retain(result);
-    result_release(session->last_result);
-    session->last_result = result;
+    result_release(session->history.last_result);
+    session->history.last_result = result;
 }
 
 const Table *session_table(Session *session)

@@ -34,9 +34,7 @@ static bool check_columns(Call *call)
                        .task = settings_task(&call->settings, table)};
     if (settings_features(&call->settings, table, call->arena).count == 0)
         return FAIL(call->error, "that would leave no features to measure distance on");
-    if (score_info(settings_score(&call->settings, table))->task != problem.task &&
-        !call_setting(call, "score"))
-        call->settings.score = CHOICE_AUTO;
+    call_suit_score(call, table, &call->settings);
     return problem_build(&problem, MISSING_IMPUTE, call->arena, call->error);
 }
 

@@ -139,6 +139,8 @@ static bool parse_size(const Setting *setting, const char *text, Size *size, Are
 static bool parse_rows(const char *name, const char *text, RowRange *rows, Arena *arena,
                        Error *error)
 {
+    if (strpbrk(text, ",:"))
+        return FAIL(error, "%s takes one range, such as 101..150, not '%s'", name, text);
     const char *dots = strstr(text, "..");
     const char *first = dots ? arena_copy(arena, text, (size_t)(dots - text)) : text;
     return parse_count(arena_format(arena, "the start of %s", name), first, 1, UINT32_MAX,
@@ -147,23 +149,33 @@ static bool parse_rows(const char *name, const char *text, RowRange *rows, Arena
                        rows->first, UINT32_MAX, &rows->last, error);
 }
 
-// A part is a column, or else a range of them such as 2..5 or sepal_length..petal_length.
+// A column, or else a range of them such as 2..5, 1..9:2 or sepal_length..petal_length.
+static bool parse_span(const char *text, const Table *table, size_t *first, size_t *last,
+                       size_t *step, Arena *arena, Error *error)
+{
+    const char *dots = strstr(text, "..");
+    *step = 1;
+    if (table_find_column(table, text, first, error)) {
+        *last = *first;
+        return true;
+    }
+    if (!dots)
+        return false;
+    const char *end = dots + 2, *colon = strchrnul(end, ':');
+    return table_find_column(table, arena_copy(arena, text, (size_t)(dots - text)), first, error) &&
+           table_find_column(table, arena_copy(arena, end, (size_t)(colon - end)), last, error) &&
+           (!*colon || parse_count("the step", colon + 1, 1, UINT32_MAX, step, error)) &&
+           (*first <= *last || FAIL(error, "the range of columns '%s' runs backwards", text));
+}
+
 static bool parse_columns(const Word *word, const Table *table, Columns *columns, Arena *arena,
                           Error *error)
 {
-    size_t *items = NULL, count = 0, first, last;
+    size_t *items = NULL, count = 0, first, last, step;
     for (size_t i = 0; i < word->parts.count; i++) {
-        const char *part = word->parts.items[i], *dots = strstr(part, "..");
-        if (table_find_column(table, part, &first, error))
-            last = first;
-        else if (!dots ||
-                 !table_find_column(table, arena_copy(arena, part, (size_t)(dots - part)), &first,
-                                    error) ||
-                 !table_find_column(table, dots + 2, &last, error))
+        if (!parse_span(word->parts.items[i], table, &first, &last, &step, arena, error))
             return false;
-        if (last < first)
-            return FAIL(error, "the range of columns '%s' runs backwards", part);
-        for (size_t column = first; column <= last; column++)
+        for (size_t column = first; column <= last; column += step)
             ARENA_PUSH(arena, items, count, column);
     }
     *columns = (Columns){items, count};
@@ -229,6 +241,9 @@ bool setting_apply(const Setting *setting, const Word *value, const Table *table
         settings->last_normalize = field.choice;
     if (SETTING_IS(setting, features))
         settings->ignore = columns_without(settings->ignore, field.columns, arena);
+    if (SETTING_IS(setting, target) && table->columns[field.count].kind == COLUMN_TEXT &&
+        settings->task == TASK_REGRESSION)
+        settings->task = CHOICE_AUTO;
     store(setting, field, settings);
     return true;
 }

@@ -22,7 +22,6 @@ typedef struct {
 // Where the running script is, for the files that it names.
 typedef struct {
     const char *folder; // or NULL outside any script
-    bool saved;         // written by `save`, whose paths start from that folder
     size_t depth;
 } ScriptPlace;
 
@@ -32,12 +31,12 @@ typedef struct {
     State now;
     State earlier[UNDO_STEPS]; // oldest first
     size_t earlier_count;
+    Result *last_result; // what `export` writes
 } History;
 
 struct Session {
     Arena arena; // steps, and the columns in settings
     History history;
-    Result *last_result;
     size_t revision;
     ScriptPlace script;
     bool has_quit;

@@ -124,9 +124,7 @@ bool summary_adopt(Call *call, const Table *table, bool pairs_stay)
     Settings settings = settings_carry_over(session_settings(call->session), table);
     if (pairs_stay && !call_apply_pairs(call, table, &settings))
         return false;
-    if (score_info(settings_score(&settings, table))->task != settings_task(&settings, table) &&
-        !call_setting(call, "score"))
-        settings.score = CHOICE_AUTO;
+    call_suit_score(call, table, &settings);
     call_keep_settings(call, &settings);
     return summary_show(call, table, &settings);
 }

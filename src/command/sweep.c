@@ -2,19 +2,40 @@
 
 enum { SCREEN_ENTRIES = 100 };
 
+static bool is_swept(const Design *design, const Setting *setting)
+{
+    for (size_t f = 0; f < design->factor_count; f++)
+        if (design->factors[f].setting == setting)
+            return design->factors[f].values.count > 1;
+    return false;
+}
+
+// Where part of the split is swept, the heading lists that part, and these are the rest.
+static const char *split_text(const Call *call, const Design *design)
+{
+    const Entry *first = design->entries;
+    Strings fixed = {0};
+    bool any_swept = false;
+    for (size_t i = 0; setting_at(i); i++) {
+        const Setting *setting = setting_at(i);
+        if (setting->part != PART_SPLIT)
+            continue;
+        if (is_swept(design, setting))
+            any_swept = true;
+        else if (SETTING_IS(setting, split.kind) || SETTING_IS(setting, split.seed) ||
+                 !setting_is_default(setting, &first->settings, call->table))
+            strings_format(&fixed, call->arena, "%s %s", setting->name,
+                           setting_text(setting, &first->settings, call->table, call->arena));
+    }
+    return any_swept ? strings_join(fixed, ", ", call->arena)
+                     : study_split_text(&first->settings.split, first->evaluation, call->arena);
+}
+
 bool sweep_run(Call *call, Design *design)
 {
     if (!design_build(call, true, design) || !design_evaluate_each(call, design))
         return false;
-    // Where the split itself is swept, the list in the heading describes it.
-    const Entry *first = design->entries;
-    const char *rows = study_split_text(&first->settings.split, first->evaluation, call->arena);
-    for (size_t f = 0; f < design->factor_count; f++)
-        if (design->factors[f].setting->part == PART_SPLIT && design->factors[f].values.count > 1)
-            rows = call_setting(call, "seed")
-                       ? ""
-                       : arena_format(call->arena, "seed %zu", first->settings.split.seed);
-    study_heading(call, &first->settings, rows);
+    study_heading(call, &design->entries->settings, split_text(call, design));
     return true;
 }
 

@@ -21,12 +21,14 @@ static bool tune(Call *call)
     Arena *arena = call->arena;
     Settings adopted = call->settings;
     adopted.method = best->settings.method;
+    adopted.features = best->settings.features;
+    adopted.ignore = best->settings.ignore;
     adopted.last_normalize = best->settings.last_normalize;
     call_keep_settings(call, &adopted);
     Strings choices = {0};
     for (size_t f = 0; f < design.factor_count; f++) {
         const Setting *setting = design.factors[f].setting;
-        if (setting->part == PART_METHOD)
+        if (setting->part == PART_METHOD || setting->type == SETTING_COLUMNS)
             strings_format(&choices, arena, "%s %s", setting->name,
                            setting_text(setting, &adopted, call->table, arena));
     }
@@ -48,8 +50,8 @@ const Command command_tune = {
     "choose settings fairly, test once, and adopt them",
     "The choice is made by cross-validation inside the training rows, so the test rows have no say "
     "in it and their score is fair. If the split has no single test set, a holdout is made. "
-    "Without "
-    "a k it tries 1..20. The winner's k, metric, scaling and vote become the session's.",
+    "Without a k it tries 1..20. The winner's settings become the session's, except for the split, "
+    "the score and the target.",
     "tune k 1..20 metric euclidean,manhattan",
     .pairs = PAIRS_LISTS,
     .run = tune,

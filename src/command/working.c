@@ -1,13 +1,22 @@
 #include "working.h"
 
+#include <string.h>
+
 enum { SCREEN_VOTERS = 25, MOST_VALUE_CELLS = 200 * 1000, NAMED_FEATURES = 8 };
 
 Strings working_values(const Word *words, size_t count, Arena *arena)
 {
     Strings values = {0};
-    for (size_t i = 0; i < count; i++)
-        for (size_t part = 0; part < words[i].parts.count; part++)
-            strings_add(&values, arena, words[i].parts.items[part]);
+    for (const Word *word = words; word < words + count; word++) {
+        size_t length = strlen(word->text);
+        bool bracketed = !word->quoted && word->parts.count > 1 && length > 2 &&
+                         strchr("([", word->text[0]) && strchr(")]", word->text[length - 1]);
+        Strings parts =
+            bracketed ? strings_split(arena_copy(arena, word->text + 1, length - 2), ',', arena)
+                      : word->parts;
+        for (size_t part = 0; part < parts.count; part++)
+            strings_add(&values, arena, parts.items[part]);
+    }
     return values;
 }
 

@@ -17,7 +17,7 @@ void working_show(Call *call, const Model *model, const Query *query);
 // Writes the `prediction`, `votes` and `neighbors` fields, and the remarks.
 void working_fields(Call *call, const Model *model, const Query *query);
 
-// The values in these words, each of which may be a comma list.
+// The values in these words, each of which may be a comma list, in brackets or not.
 Strings working_values(const Word *words, size_t count, Arena *arena);
 // A one-row table from one value for each feature.
 const Table *working_typed_row(Call *call, Columns features, Strings values);

@@ -39,7 +39,7 @@ typedef struct {
     double *columns; // room for one method's answers, for each worker
 } Run;
 
-static bool share_a_search(const Method *a, const Method *b)
+bool methods_share_search(const Method *a, const Method *b)
 {
     return a->metric == b->metric && (a->metric != METRIC_MINKOWSKI || a->p == b->p) &&
            a->normalize == b->normalize && a->scale_on == b->scale_on && a->encode == b->encode &&
@@ -55,7 +55,8 @@ static void form_families(Run *run)
         size_t f = 0;
         while (f < run->family_count &&
                (run->families[f].count == largest ||
-                !share_a_search(&run->methods[run->families[f].members[0]], &run->methods[method])))
+                !methods_share_search(&run->methods[run->families[f].members[0]],
+                                      &run->methods[method])))
             f++;
         if (f == run->family_count)
             ARENA_PUSH(run->arena, run->families, run->family_count, (Family){0});

@@ -145,8 +145,12 @@ static bool standardize(Fit *fit, Arena *scratch, Error *error)
     size_t count = fit->preparation->feature_count;
     double *means = ARENA_NEW(scratch, double, count);
     fit->units = scalings_new(count, scratch);
-    for (size_t f = 0; f < count; f++)
-        scalings_set(fit->units, f, fit->preparation->features[f].scale);
+    for (size_t f = 0; f < count; f++) {
+        // Dividing by a power of two is exact, so a mean such as 3 comes out as just that.
+        Scaling *scale = &fit->preparation->features[f].scale;
+        scale->divisor = ldexp(2, ilogb(scale->divisor));
+        scalings_set(fit->units, f, *scale);
+    }
     if (!gather(fit, sum_moments, error))
         return false;
     for (size_t f = 0; f < count; f++)

@@ -111,7 +111,8 @@ Interval statistics_wilson(double proportion, size_t count)
     const double z = 1.959963984540054; // leaves 2.5% in each tail of the normal distribution
     double n = (double)count, middle = proportion + z * z / (2 * n), scale = 1 + z * z / n;
     double half = z * sqrt(proportion * (1 - proportion) / n + z * z / (4 * n * n));
-    return (Interval){fmax(0, (middle - half) / scale), fmin(1, (middle + half) / scale)};
+    return (Interval){proportion == 0 ? 0 : (middle - half) / scale,
+                      proportion == 1 ? 1 : (middle + half) / scale};
 }
 
 static double log_gamma(double x)

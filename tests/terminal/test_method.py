@@ -104,6 +104,11 @@ def test_each_scaling_by_hand():
     assert near(each(on(flat, "predict 6 k 1 normalize robust"), "distance"), [.25])
 
 
+def test_a_value_at_the_mean_has_a_z_score_of_exactly_zero():
+    got = on("x,y 0,A 1,A 2,A 3,B 9,B", "head scaled normalize zscore")
+    assert got["rows"][3][1] == 0
+
+
 def test_a_constant_column_is_zero_even_for_a_query():
     for normalize in ("minmax", "zscore", "robust"):
         got = on("u,v,y 0.1,1.5,A 0.1,2.5,B", f"predict 99 1.5 k 1 normalize {normalize}")

@@ -54,10 +54,35 @@ def test_rows_keep_their_numbers_through_edits_and_undo():
 
 
 def test_distance():
-    assert answer("distance 1,2 4,6")["distance"] == 5
+    for commands in ("distance 1,2 4,6", "distance (1, 2) [4,6]", "load movies; distance 1,2 4,6"):
+        assert answer(commands)["distance"] == 5
     assert answer("load movies; distance 1 2 metric l1 normalize none")["distance"] == 1 + 4
     assert answer("load movies; distance 18,90 2 metric linf")["distance"] == 16 / 100
     assert answer("help manhattan")["example"] == 3 + 4
+
+
+def test_words_that_could_be_keywords_or_ranges():
+    assert answer("predict 5 NA 1 0.2") == answer("predict 5 ? 1 0.2")
+    assert answer("features 1..4:2")["features"] == ["sepal_length", "petal_length"]
+    assert answer("target 1 task regression; target species")["task"] == "classification"
+
+
+def test_a_setting_that_does_nothing_is_named():
+    for commands in ("compare p 1,2", "sweep k 1,2 radius 1", "generate moons k 3"):
+        assert "nothing" in answer(commands)["notes"][0]
+
+
+def test_a_heading_names_the_split_even_when_part_of_it_is_swept():
+    heading = knnlab("-c", "sweep k 1 seed 1,2 split cv folds 5").stdout.splitlines()[0]
+    assert heading.endswith("seed 1,2; split cv, folds 5")
+
+
+def test_a_script_reads_the_file_beside_it_first():
+    os.mkdir("course")
+    Path("d.csv").write_text("x,mine\n1,A\n2,B\n")
+    Path("course/d.csv").write_text("x,theirs\n1,A\n2,B\n")
+    Path("course/s.knn").write_text("load d.csv\n")
+    assert answer("run course/s.knn")["target"] == "theirs"
 
 
 def test_bad_words_are_named():
@@ -137,6 +162,9 @@ def test_export_writes_the_last_result_in_each_format():
             point["accuracy"] for point in points["points"]]
     assert json.loads(Path("s.json").read_text()) == points
     assert "|" in Path("s.md").read_text() and "best" in Path("s.txt").read_text()
+    scored = answers("cv; lesson basics; export e.csv")[0]
+    with open("e.csv") as file:
+        assert ["accuracy", "", "", repr(scored["accuracy"])] in csv.reader(file)
     assert "no result" in refusal("export t.csv") and ".svg" in refusal("eval; export t.doc")
 
 
