@@ -165,17 +165,22 @@ static bool compare(Call *call)
 }
 
 const Command command_compare = {
-    "compare",
-    "SETTING VALUES...",
-    "rank settings, and test whether the gaps are more than chance",
-    "Every entry sees the same splits and is tested against the best: by McNemar's exact test for "
-    "accuracy on one test set, by a paired permutation test for other scores, and by the corrected "
-    "resampled t-test on folds or repeats. p is adjusted over all pairs by Holm's method, and "
-    "counts below 0.05.\n"
-    "`same neighbors` is the part of a test row's k neighbors that the best entry also picks, on "
-    "up "
-    "to 200 rows. A comparison may have 200 entries.",
-    "compare metric euclidean,manhattan,cosine\nload wine; compare normalize all split cv",
+    .name = "compare",
+    .arguments = "SETTING VALUES...",
+    .summary = "rank settings, and test whether the gaps are more than chance",
+    .details =
+        "Every entry sees the same splits and is tested against the best: by McNemar's exact test "
+        "for "
+        "accuracy on one test set, by a paired permutation test for other scores, and by the "
+        "corrected "
+        "resampled t-test on folds or repeats. p is adjusted over all pairs by Holm's method, and "
+        "counts below 0.05.\n"
+        "`same neighbors` is the part of a test row's k neighbors that the best entry also picks, "
+        "on "
+        "up "
+        "to 200 rows. A comparison may have 200 entries.",
+    .example =
+        "compare metric euclidean,manhattan,cosine\nload wine; compare normalize all split cv",
     .pairs = PAIRS_LISTS,
     .run = compare,
 };

@@ -17,18 +17,21 @@ static bool quit(Call *call)
 }
 
 const Command command_tui = {
-    "tui",
-    "",
-    "open the full-screen workbench",
-    "It works on the same data and settings. There, ? lists the keys and q comes back.",
-    "",
+    .name = "tui",
+    .arguments = "",
+    .summary = "open the full-screen workbench",
+    .details = "It works on the same data and settings. There, ? lists the keys and q comes back.",
+    .example = "",
     .record = RECORD_NOTHING,
     .run = open_workbench,
 };
 
 const Command command_quit = {
-    "quit",         "",
-    "leave knnlab", "`exit` and Ctrl-D do the same.",
-    "quit",         .record = RECORD_NOTHING,
+    .name = "quit",
+    .arguments = "",
+    .summary = "leave knnlab",
+    .details = "`exit` and Ctrl-D do the same.",
+    .example = "quit",
+    .record = RECORD_NOTHING,
     .run = quit,
 };

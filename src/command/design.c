@@ -55,7 +55,7 @@ static bool read_factors(Call *call, Design *design)
         const Pair *pair = &call->pairs[i];
         if (!pair->setting)
             continue;
-        Factor factor = {pair->setting, .word = pair->value};
+        Factor factor = {.setting = pair->setting, .word = pair->value};
         if (!list_expand(call, pair->setting, pair->value, DESIGN_ENTRIES, &factor.values))
             return false;
         size_t place = SETTING_IS(pair->setting, method.vote.k) ? 0 : design->factor_count;

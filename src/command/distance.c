@@ -77,7 +77,12 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
             return false;
         memcpy(values + end * columns, matrix_row(&query->prepared, 0), columns * sizeof *values);
     }
-    Matrix both = {values, 2, columns, columns, NULL, model.matrix.categories};
+    Matrix both = {.values = values,
+                   .rows = 2,
+                   .columns = columns,
+                   .stride = columns,
+                   .picks = NULL,
+                   .categories = model.matrix.categories};
     double distance = metric_distance(model.metric, values, values + columns);
     bool scaled = working_is_scaled(&model);
     const MetricInfo *metric = metric_info(method->metric);
@@ -173,13 +178,15 @@ static bool distance(Call *call)
 }
 
 const Command command_distance = {
-    "distance",
-    "A B",
-    "the distance between two rows or points, with the working",
-    "A and B are row numbers, or points such as 1,2. Rows are scaled as for `predict`, and so is a "
-    "point beside a row. Two points are taken as they stand, unless they have a value for each "
-    "feature and `normalize` follows.",
-    "distance 1,2 4,6 metric manhattan\ndistance 1 51",
+    .name = "distance",
+    .arguments = "A B",
+    .summary = "the distance between two rows or points, with the working",
+    .details =
+        "A and B are row numbers, or points such as 1,2. Rows are scaled as for `predict`, and so "
+        "is a "
+        "point beside a row. Two points are taken as they stand, unless they have a value for each "
+        "feature and `normalize` follows.",
+    .example = "distance 1,2 4,6 metric manhattan\ndistance 1 51",
     .least = 2,
     .most = 2,
     .pairs = PAIRS_APPLY,

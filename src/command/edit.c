@@ -87,23 +87,25 @@ static void complete_order(const Call *call, Completions *completions)
 }
 
 const Command command_new = {
-    "new",
-    "COLUMN,COLUMN,...",
-    "start an empty table, to type in an exercise",
-    "The last column is the target.",
-    "new u,v,colour; add 0 3 red; add 2 0 red; add 1 1 green\npredict 0 0 k 1 normalize none",
+    .name = "new",
+    .arguments = "COLUMN,COLUMN,...",
+    .summary = "start an empty table, to type in an exercise",
+    .details = "The last column is the target.",
+    .example =
+        "new u,v,colour; add 0 3 red; add 2 0 red; add 1 1 green\npredict 0 0 k 1 normalize none",
     .least = 1,
     .most = SIZE_MAX,
     .run = new_table,
 };
 
 const Command command_add = {
-    "add",
-    "VALUE... LABEL",
-    "add a row",
-    "Give one value for each feature and then the target's, or one for every column; ? is a "
-    "missing value. A loaded file is never changed.",
-    "add 5.0 3.4 1.5 0.2 virginica",
+    .name = "add",
+    .arguments = "VALUE... LABEL",
+    .summary = "add a row",
+    .details =
+        "Give one value for each feature and then the target's, or one for every column; ? is a "
+        "missing value. A loaded file is never changed.",
+    .example = "add 5.0 3.4 1.5 0.2 virginica",
     .least = 1,
     .most = SIZE_MAX,
     .record = RECORD_CHANGE,
@@ -111,17 +113,23 @@ const Command command_add = {
 };
 
 const Command command_remove = {
-    "remove",          "ROW",      "remove a row", "The other rows keep their numbers.",
-    "remove 107",      .least = 1, .most = 1,      .record = RECORD_CHANGE,
+    .name = "remove",
+    .arguments = "ROW",
+    .summary = "remove a row",
+    .details = "The other rows keep their numbers.",
+    .example = "remove 107",
+    .least = 1,
+    .most = 1,
+    .record = RECORD_CHANGE,
     .run = remove_row,
 };
 
 const Command command_order = {
-    "order",
-    "COLUMN LEVEL,LEVEL,...",
-    "turn ordered categories into the numbers 0, 1, 2...",
-    "List every category of the column, lowest first.",
-    "load penguins; order island Torgersen,Dream,Biscoe",
+    .name = "order",
+    .arguments = "COLUMN LEVEL,LEVEL,...",
+    .summary = "turn ordered categories into the numbers 0, 1, 2...",
+    .details = "List every category of the column, lowest first.",
+    .example = "load penguins; order island Torgersen,Dream,Biscoe",
     .least = 2,
     .most = SIZE_MAX,
     .record = RECORD_CHANGE,

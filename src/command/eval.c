@@ -196,35 +196,38 @@ static bool cross_validate(Call *call)
 }
 
 const Command command_eval = {
-    "eval",
-    "",
-    "score the current settings on rows that did not train",
-    "It shows the accuracy with a 95% Wilson interval, the score of always guessing the majority "
-    "class, and the confusion matrix with each class's recall and precision. For regression it "
-    "shows RMSE, MAE and R^2 beside those of always guessing the mean. Over repeats, scores are "
-    "averaged and counts are summed.",
-    "eval\neval k 1 normalize none split loo",
+    .name = "eval",
+    .arguments = "",
+    .summary = "score the current settings on rows that did not train",
+    .details =
+        "It shows the accuracy with a 95% Wilson interval, the score of always guessing the "
+        "majority "
+        "class, and the confusion matrix with each class's recall and precision. For regression it "
+        "shows RMSE, MAE and R^2 beside those of always guessing the mean. Over repeats, scores "
+        "are "
+        "averaged and counts are summed.",
+    .example = "eval\neval k 1 normalize none split loo",
     .pairs = PAIRS_APPLY,
     .run = eval,
 };
 
 const Command command_holdout = {
-    "holdout",
-    "[SIZE]",
-    "eval on one random test set",
-    "SIZE is the test set's, as a percentage or a row count.",
-    "holdout 20% k 3",
+    .name = "holdout",
+    .arguments = "[SIZE]",
+    .summary = "eval on one random test set",
+    .details = "SIZE is the test set's, as a percentage or a row count.",
+    .example = "holdout 20% k 3",
     .most = 1,
     .pairs = PAIRS_APPLY,
     .run = holdout,
 };
 
 const Command command_cv = {
-    "cv",
-    "[FOLDS]",
-    "eval by cross-validation",
-    "Each fold in turn is tested while the others train, so every row is tested once.",
-    "cv 5 repeats 3",
+    .name = "cv",
+    .arguments = "[FOLDS]",
+    .summary = "eval by cross-validation",
+    .details = "Each fold in turn is tested while the others train, so every row is tested once.",
+    .example = "cv 5 repeats 3",
     .most = 1,
     .pairs = PAIRS_APPLY,
     .run = cross_validate,

@@ -43,7 +43,8 @@ static void record_step(Session *session, const Call *call)
 {
     Arena *arena = &session->arena;
     Step *step = ARENA_NEW(arena, Step, 1);
-    *step = (Step){session->history.now.journal, arena_format(arena, "%s", call->statement.text),
+    *step = (Step){.earlier = session->history.now.journal,
+                   .text = arena_format(arena, "%s", call->statement.text),
                    .replaces_data = call->new_table && call->new_settings};
     for (size_t i = 0; i < call->statement.count; i++) {
         const Word *word = &call->statement.words[i];
@@ -98,12 +99,12 @@ static bool execute_statement(Session *session, Statement statement, const Host 
 {
     const State *now = &session->history.now;
     Call call = {.session = session,
-                 host,
-                 arena,
-                 error,
+                 .host = host,
+                 .arena = arena,
+                 .error = error,
                  .statement = statement,
                  .table = table_retain(now->table),
-                 now->settings};
+                 .settings = now->settings};
     bool ok = run_call(&call);
     if (!ok && !*error->command && call.command)
         snprintf(error->command, sizeof error->command, "%s", call.command->name);

@@ -75,7 +75,7 @@ static bool explain(Call *call)
         !find_place(call, &shape.split, row, &place))
         return false;
     shape.train_rows = split_fewest_training(&shape.split);
-    Query query = {call->table, .row = (uint32_t)row};
+    Query query = {.table = call->table, .row = (uint32_t)row};
     progress_plan(experiment.progress, "preparing", shape.train_rows);
     if (!model_check_k(&settings->method.vote, shape.train_rows, call->error) ||
         !evaluation_model(&experiment, &shape.split, &settings->method, place, &model, call->arena,
@@ -105,12 +105,13 @@ static bool explain(Call *call)
 }
 
 const Command command_explain = {
-    "explain",
-    "ROW",
-    "why a test row got its prediction",
-    "It shows the row's neighbors, their vote, and the features that make up most of the distance "
-    "to them. Images are drawn. With `split loo` any row can be explained.",
-    "explain 84 split loo\nload wine; explain 74 split loo normalize none",
+    .name = "explain",
+    .arguments = "ROW",
+    .summary = "why a test row got its prediction",
+    .details = "It shows the row's neighbors, their vote, and the features that make up most of "
+               "the distance "
+               "to them. Images are drawn. With `split loo` any row can be explained.",
+    .example = "explain 84 split loo\nload wine; explain 74 split loo normalize none",
     .least = 1,
     .most = 1,
     .pairs = PAIRS_APPLY,

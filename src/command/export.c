@@ -35,12 +35,13 @@ static bool export_result(Call *call)
 }
 
 const Command command_export = {
-    "export",
-    "FILE [force]",
-    "write the last result as .csv, .json, .md, .txt or .svg",
-    "A .csv file gets the result's table with full precision, and an .svg file its plot. A file "
-    "that exists is replaced only with `force`, or a yes at the prompt.",
-    "sweep; export sweep.svg force; export sweep.csv force",
+    .name = "export",
+    .arguments = "FILE [force]",
+    .summary = "write the last result as .csv, .json, .md, .txt or .svg",
+    .details = "A .csv file gets the result's table with full precision, and an .svg file its "
+               "plot. A file "
+               "that exists is replaced only with `force`, or a yes at the prompt.",
+    .example = "sweep; export sweep.svg force; export sweep.csv force",
     .least = 1,
     .most = 2,
     .record = RECORD_NOTHING,

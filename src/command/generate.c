@@ -69,13 +69,14 @@ static const Option generate_options[] = {
 };
 
 const Command command_generate = {
-    "generate",
-    "SHAPE",
-    "make synthetic data",
-    "SHAPE is circles, moons, blobs, xor, spirals, gaussians or sine. The classes are equal and "
-    "the "
-    "rows shuffled. The same `seed` gives the same data.",
-    "generate circles rows 210 noise 0.12 factor 0.4\ngenerate blobs classes 4 seed 7",
+    .name = "generate",
+    .arguments = "SHAPE",
+    .summary = "make synthetic data",
+    .details = "SHAPE is circles, moons, blobs, xor, spirals, gaussians or sine. The classes are "
+               "equal and "
+               "the "
+               "rows shuffled. The same `seed` gives the same data.",
+    .example = "generate circles rows 210 noise 0.12 factor 0.4\ngenerate blobs classes 4 seed 7",
     .least = 1,
     .most = 1,
     .options = generate_options,

@@ -145,12 +145,13 @@ static void complete_head(const Call *call, Completions *completions)
 }
 
 const Command command_head = {
-    "head",
-    "[N] [scaled]",
-    "show the first rows",
-    "With `scaled` it shows the numbers that distance is measured on, and the constants behind "
-    "them. They are fitted on all rows, as for `predict`. It shows at most 2 million cells.",
-    "head 5\nhead 5 scaled normalize zscore",
+    .name = "head",
+    .arguments = "[N] [scaled]",
+    .summary = "show the first rows",
+    .details =
+        "With `scaled` it shows the numbers that distance is measured on, and the constants behind "
+        "them. They are fitted on all rows, as for `predict`. It shows at most 2 million cells.",
+    .example = "head 5\nhead 5 scaled normalize zscore",
     .most = 2,
     .pairs = PAIRS_APPLY,
     .run = head,

@@ -99,7 +99,8 @@ static bool help_metric(Call *call, const Method *method)
         for (size_t i = 0; i < COUNT_OF(points); i++)
             points[i] /= range;
     }
-    Matrix data = {cloud, 6, 3, .stride = 3}, ends = {points, 2, 3, .stride = 3};
+    Matrix data = {.values = cloud, .rows = 6, .columns = 3, .stride = 3},
+           ends = {.values = points, .rows = 2, .columns = 3, .stride = 3};
     const Metric *metric =
         metric_fit(method->metric, method->p, &data, NULL, call->arena, call->error);
     if (!metric)
@@ -152,11 +153,11 @@ static bool help(Call *call)
 }
 
 const Command command_help = {
-    "help",
-    "[TOPIC]",
-    "explain a command, a setting or a metric",
-    "",
-    "help sweep\nhelp cosine",
+    .name = "help",
+    .arguments = "[TOPIC]",
+    .summary = "explain a command, a setting or a metric",
+    .details = "",
+    .example = "help sweep\nhelp cosine",
     .most = 1,
     .record = RECORD_NOTHING,
     .run = help,

@@ -55,8 +55,8 @@ static void show_bars(Call *call, Score score, const Importance *ranked, size_t 
         y[i] = (double)i;
     }
     const ScoreInfo *info = score_info(score);
-    plot->x = (Axis){arena_format(arena, "%s %s when shuffled", info->title,
-                                  info->lower_is_better ? "added" : "lost"),
+    plot->x = (Axis){.label = arena_format(arena, "%s %s when shuffled", info->title,
+                                           info->lower_is_better ? "added" : "lost"),
                      .percent = info->percent};
     plot->title = arena_format(arena, "%s: what each feature is worth", call->table->name);
     ARENA_PUSH(arena, plot->series, plot->series_count,
@@ -102,12 +102,13 @@ static bool importance(Call *call)
 }
 
 const Command command_importance = {
-    "importance",
-    "",
-    "how much the score depends on each feature",
-    "It shuffles one feature at a time among the test rows and measures what the score loses. Two "
-    "features that say the same thing can both look unimportant.",
-    "load wine; importance normalize none",
+    .name = "importance",
+    .arguments = "",
+    .summary = "how much the score depends on each feature",
+    .details = "It shuffles one feature at a time among the test rows and measures what the score "
+               "loses. Two "
+               "features that say the same thing can both look unimportant.",
+    .example = "load wine; importance normalize none",
     .pairs = PAIRS_APPLY,
     .run = importance,
 };

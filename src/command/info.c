@@ -89,11 +89,11 @@ static bool info(Call *call)
 }
 
 const Command command_info = {
-    "info",
-    "",
-    "summarize the data and each column",
-    "The deviation is the population's.",
-    "info",
+    .name = "info",
+    .arguments = "",
+    .summary = "summarize the data and each column",
+    .details = "The deviation is the population's.",
+    .example = "info",
     .pairs = PAIRS_APPLY,
     .run = info,
 };

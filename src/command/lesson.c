@@ -103,7 +103,7 @@ static bool play(Call *call, const char *name, const char *script)
 {
     Session *session = call->session;
     History own = history_copy(&session->history);
-    Player player = {call, .is_fresh = true};
+    Player player = {.call = call, .is_fresh = true};
     new_page(&player);
     session_start_over(session);
     bool ok = true;
@@ -172,16 +172,20 @@ static bool lesson(Call *call)
 }
 
 const Command command_lesson = {
-    "lesson",
-    "[NAME|FILE]",
-    "list the lessons, or play one",
-    "Enter goes on and q leaves. Any command may be typed in between; what it changes lasts until "
-    "the lesson goes on. Afterwards your own data and settings are back. In batch a lesson plays "
-    "straight through.\n"
-    "To write one, take a script and add lines that start with `##` for a heading, `#:` for prose "
-    "and `#?` for a question. An empty line ends a paragraph. A lesson starts from iris and the "
-    "default settings.",
-    "lesson\nlesson basics",
+    .name = "lesson",
+    .arguments = "[NAME|FILE]",
+    .summary = "list the lessons, or play one",
+    .details = "Enter goes on and q leaves. Any command may be typed in between; what it changes "
+               "lasts until "
+               "the lesson goes on. Afterwards your own data and settings are back. In batch a "
+               "lesson plays "
+               "straight through.\n"
+               "To write one, take a script and add lines that start with `##` for a heading, `#:` "
+               "for prose "
+               "and `#?` for a question. An empty line ends a paragraph. A lesson starts from iris "
+               "and the "
+               "default settings.",
+    .example = "lesson\nlesson basics",
     .most = 1,
     .record = RECORD_NOTHING,
     .run = lesson,

@@ -79,14 +79,17 @@ static const Option load_options[] = {
 };
 
 const Command command_load = {
-    "load",
-    "NAME|FILE",
-    "read a bundled dataset or a file",
-    "It reads CSV and other delimited text, Excel, ARFF, LIBSVM, Orange and IDX files, gzipped "
-    "too; - is standard input. It reports what it decided, and settings such as `target`, `task`, "
-    "`features` and `ignore` overrule it. Settings given here stay. Those that belonged to the old "
-    "data are reset.",
-    "load wine\nload penguins target sex ignore island",
+    .name = "load",
+    .arguments = "NAME|FILE",
+    .summary = "read a bundled dataset or a file",
+    .details =
+        "It reads CSV and other delimited text, Excel, ARFF, LIBSVM, Orange and IDX files, gzipped "
+        "too; - is standard input. It reports what it decided, and settings such as `target`, "
+        "`task`, "
+        "`features` and `ignore` overrule it. Settings given here stay. Those that belonged to the "
+        "old "
+        "data are reset.",
+    .example = "load wine\nload penguins target sex ignore island",
     .least = 1,
     .most = 1,
     .options = load_options,
@@ -118,11 +121,11 @@ static bool datasets(Call *call)
 }
 
 const Command command_datasets = {
-    "datasets",
-    "",
-    "list the data that comes with knnlab",
-    "",
-    "datasets",
+    .name = "datasets",
+    .arguments = "",
+    .summary = "list the data that comes with knnlab",
+    .details = "",
+    .example = "datasets",
     .record = RECORD_RESULT,
     .run = datasets,
 };

@@ -80,11 +80,12 @@ static bool mistakes(Call *call)
 }
 
 const Command command_mistakes = {
-    "mistakes",
-    "",
-    "list the test rows that were predicted wrongly",
-    "For regression it lists the misses, largest first. Of repeated splits it takes the first.",
-    "mistakes split loo",
+    .name = "mistakes",
+    .arguments = "",
+    .summary = "list the test rows that were predicted wrongly",
+    .details =
+        "For regression it lists the misses, largest first. Of repeated splits it takes the first.",
+    .example = "mistakes split loo",
     .pairs = PAIRS_APPLY,
     .run = mistakes,
 };

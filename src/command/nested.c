@@ -4,7 +4,8 @@
 
 bool nested_prepare(Call *call, const Experiment *experiment, Nested *nested)
 {
-    *nested = (Nested){*experiment, *experiment, .training = *experiment->problem};
+    *nested =
+        (Nested){.outer = *experiment, .inner = *experiment, .training = *experiment->problem};
     SplitPlan *outer = &nested->outer.plan, *inner = &nested->inner.plan;
     outer->repeats = 1;
     if (outer->kind != SPLIT_FILE)

@@ -83,13 +83,15 @@ static const Option predict_options[] = {
 };
 
 const Command command_predict = {
-    "predict",
-    "VALUE...|from FILE",
-    "predict a new row, and show the working",
-    "Give one value for each feature, or one comma list; ? is a missing value. Every labelled row "
-    "of the data trains, but never a test file. After `predict from FILE`, `export` writes the "
-    "file's columns with the predictions and each class's share of the vote.",
-    "predict 6.0 2.7 5.1 1.6\nload movies; predict 18 90 k 3 normalize none",
+    .name = "predict",
+    .arguments = "VALUE...|from FILE",
+    .summary = "predict a new row, and show the working",
+    .details =
+        "Give one value for each feature, or one comma list; ? is a missing value. Every labelled "
+        "row "
+        "of the data trains, but never a test file. After `predict from FILE`, `export` writes the "
+        "file's columns with the predictions and each class's share of the vote.",
+    .example = "predict 6.0 2.7 5.1 1.6\nload movies; predict 18 90 k 3 normalize none",
     .most = SIZE_MAX,
     .options = predict_options,
     .pairs = PAIRS_APPLY,

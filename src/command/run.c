@@ -120,13 +120,15 @@ static bool run_script(Call *call)
 }
 
 const Command command_run = {
-    "run",
-    "FILE",
-    "run the commands in a script",
-    "It stops at the first error, and the data and settings are then as before the script. A file "
-    "that the script reads is looked for beside the script, and then in the current folder. A "
-    "script may be 16 MB long, and scripts may run each other 16 deep.",
-    "k 7; save mine.knn force\nrun mine.knn",
+    .name = "run",
+    .arguments = "FILE",
+    .summary = "run the commands in a script",
+    .details =
+        "It stops at the first error, and the data and settings are then as before the script. A "
+        "file "
+        "that the script reads is looked for beside the script, and then in the current folder. A "
+        "script may be 16 MB long, and scripts may run each other 16 deep.",
+    .example = "k 7; save mine.knn force\nrun mine.knn",
     .least = 1,
     .most = 1,
     .record = RECORD_NOTHING,

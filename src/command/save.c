@@ -61,13 +61,15 @@ static bool save(Call *call)
 }
 
 const Command command_save = {
-    "save",
-    "FILE [force]",
-    "write this session as a script that `run` replays",
-    "The script holds the commands that succeeded and were not undone, and gives the same numbers "
-    "again. Data files in the script's folder are named relative to it. A file that exists is "
-    "replaced only with `force`, or a yes at the prompt.",
-    "k 7; eval; save mine.knn force",
+    .name = "save",
+    .arguments = "FILE [force]",
+    .summary = "write this session as a script that `run` replays",
+    .details =
+        "The script holds the commands that succeeded and were not undone, and gives the same "
+        "numbers "
+        "again. Data files in the script's folder are named relative to it. A file that exists is "
+        "replaced only with `force`, or a yes at the prompt.",
+    .example = "k 7; eval; save mine.knn force",
     .least = 1,
     .most = 2,
     .record = RECORD_NOTHING,

@@ -90,13 +90,14 @@ static bool select_features(Call *call)
 }
 
 const Command command_select = {
-    "select",
-    "",
-    "find a few features that do the job",
-    "Starting from none, it adds the feature that helps most, until none helps. It chooses by "
-    "cross-validation inside the training rows and then scores once on the test rows. The "
-    "session's features stay as they are.",
-    "load wine; select",
+    .name = "select",
+    .arguments = "",
+    .summary = "find a few features that do the job",
+    .details =
+        "Starting from none, it adds the feature that helps most, until none helps. It chooses by "
+        "cross-validation inside the training rows and then scores once on the test rows. The "
+        "session's features stay as they are.",
+    .example = "load wine; select",
     .pairs = PAIRS_APPLY,
     .run = select_features,
 };

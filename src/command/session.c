@@ -127,7 +127,8 @@ Strings session_features(Session *session, Arena *arena)
 Strings session_classes(Session *session, Arena *arena)
 {
     const State *now = &session->history.now;
-    Problem problem = {now->table, settings_target(&now->settings, now->table),
+    Problem problem = {.table = now->table,
+                       .target = settings_target(&now->settings, now->table),
                        .task = settings_task(&now->settings, now->table)};
     Error error;
     return problem_build(&problem, MISSING_IMPUTE, arena, &error) ? problem.labels : (Strings){0};

@@ -30,7 +30,8 @@ static bool set_bare(Call *call, Strings *parts)
 static bool check_columns(Call *call)
 {
     const Table *table = call->table;
-    Problem problem = {table, settings_target(&call->settings, table),
+    Problem problem = {.table = table,
+                       .target = settings_target(&call->settings, table),
                        .task = settings_task(&call->settings, table)};
     if (settings_features(&call->settings, table, call->arena).count == 0)
         return FAIL(call->error, "that would leave no features to measure distance on");
@@ -105,13 +106,14 @@ static bool undo(Call *call)
 }
 
 const Command command_set = {
-    "set",
-    "SETTING VALUE",
-    "change a setting; the word `set` may be left out",
-    "The same pair after a command applies to that command alone. A setting's name on its own "
-    "shows "
-    "its value, except that `normalize` switches scaling off and on.",
-    "k 3; metric manhattan\nnormalize",
+    .name = "set",
+    .arguments = "SETTING VALUE",
+    .summary = "change a setting; the word `set` may be left out",
+    .details =
+        "The same pair after a command applies to that command alone. A setting's name on its own "
+        "shows "
+        "its value, except that `normalize` switches scaling off and on.",
+    .example = "k 3; metric manhattan\nnormalize",
     .most = 1,
     .pairs = PAIRS_APPLY,
     .record = RECORD_CHANGE,
@@ -120,27 +122,31 @@ const Command command_set = {
 };
 
 const Command command_settings = {
-    "settings",
-    "",
-    "show every setting and its choices",
-    "",
-    "settings",
+    .name = "settings",
+    .arguments = "",
+    .summary = "show every setting and its choices",
+    .details = "",
+    .example = "settings",
     .record = RECORD_RESULT,
     .run = show_settings,
 };
 
 const Command command_reset = {
-    "reset",      "",           "put every setting back to its default",
-    "",           "k 9; reset", .record = RECORD_CHANGE,
+    .name = "reset",
+    .arguments = "",
+    .summary = "put every setting back to its default",
+    .details = "",
+    .example = "k 9; reset",
+    .record = RECORD_CHANGE,
     .run = reset,
 };
 
 const Command command_undo = {
-    "undo",
-    "",
-    "take back the last change to the data or the settings",
-    "It goes back up to 100 changes, as long as the older data fits in 256 MB.",
-    "remove 1; undo",
+    .name = "undo",
+    .arguments = "",
+    .summary = "take back the last change to the data or the settings",
+    .details = "It goes back up to 100 changes, as long as the older data fits in 256 MB.",
+    .example = "remove 1; undo",
     .record = RECORD_NOTHING,
     .run = undo,
 };

@@ -94,7 +94,9 @@ Settings settings_default(const Table *table)
 {
     return (Settings){
         .method = {.p = 3, .vote = {.k = 5, .radius = RADIUS_OFF}},
-        .split = {table->test_rows ? SPLIT_FILE : SPLIT_HOLDOUT, .folds = 10, .repeats = 1,
+        .split = {.kind = table->test_rows ? SPLIT_FILE : SPLIT_HOLDOUT,
+                  .folds = 10,
+                  .repeats = 1,
                   .seed = 1},
         .score = CHOICE_AUTO,
         .task = CHOICE_AUTO,

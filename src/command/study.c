@@ -21,7 +21,9 @@ const Problem *study_problem(Call *call, const Settings *settings)
 {
     const Table *table = call->table;
     Problem *problem = ARENA_NEW(call->arena, Problem, 1);
-    *problem = (Problem){table, settings_target(settings, table), settings_task(settings, table),
+    *problem = (Problem){.table = table,
+                         .target = settings_target(settings, table),
+                         .task = settings_task(settings, table),
                          .features = settings_features(settings, table, call->arena)};
     if (!problem_build(problem, settings->method.missing, call->arena, call->error) ||
         !check_usable(call, problem))
@@ -54,8 +56,11 @@ bool study_experiment(Call *call, const Settings *settings, Experiment *experime
 
 bool study_model(Call *call, const Problem *problem, const Table *queries, Model *model)
 {
-    Training training = {problem, &call->settings.method, problem->rows, .queries = queries,
-                         call->host->progress};
+    Training training = {.problem = problem,
+                         .method = &call->settings.method,
+                         .rows = problem->rows,
+                         .queries = queries,
+                         .progress = call->host->progress};
     progress_plan(training.progress, "preparing", problem->rows.count);
     return model_fit(model, &training, call->arena, call->error);
 }

@@ -78,7 +78,9 @@ bool summary_show(Call *call, const Table *table, const Settings *settings)
 {
     Arena *arena = call->arena;
     Result *result = call->result;
-    Problem problem = {table, settings_target(settings, table), settings_task(settings, table),
+    Problem problem = {.table = table,
+                       .target = settings_target(settings, table),
+                       .task = settings_task(settings, table),
                        .features = settings_features(settings, table, arena)};
     if (!problem_build(&problem, MISSING_IMPUTE, arena, call->error))
         return false;

@@ -162,14 +162,16 @@ static bool sweep(Call *call)
 }
 
 const Command command_sweep = {
-    "sweep",
-    "[SETTING VALUES]...",
-    "score every combination of settings, and plot it",
-    "A value may be a list such as 1,5,9, a range such as 1..20 or 1..21:2, or `all` for every "
-    "choice. Without a k it tries 1..20. Entries share one split, unless a split setting is itself "
-    "listed. Among equal scores the smallest k is best. Over folds or repeats, bars show one "
-    "standard error. A sweep may have 10000 entries.",
-    "sweep k 1..20 metric manhattan\nsweep k 1..50 split train,cv",
+    .name = "sweep",
+    .arguments = "[SETTING VALUES]...",
+    .summary = "score every combination of settings, and plot it",
+    .details =
+        "A value may be a list such as 1,5,9, a range such as 1..20 or 1..21:2, or `all` for every "
+        "choice. Without a k it tries 1..20. Entries share one split, unless a split setting is "
+        "itself "
+        "listed. Among equal scores the smallest k is best. Over folds or repeats, bars show one "
+        "standard error. A sweep may have 10000 entries.",
+    .example = "sweep k 1..20 metric manhattan\nsweep k 1..50 split train,cv",
     .pairs = PAIRS_LISTS,
     .run = sweep,
 };

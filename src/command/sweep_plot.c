@@ -59,14 +59,14 @@ static Series line_series(Call *call, const Design *design, const Factor *axis, 
     const Entry *first = sweep_entry(design, axis, series, 0);
     const char *label = design_label(call, design, first, axis);
     bool has_spread = first->evaluation->fold_count > 1;
-    return (Series){*label ? arena_format(arena, "%s", label) : NULL,
-                    SERIES_LINE,
-                    series,
-                    count,
-                    x,
-                    y,
-                    has_spread ? low : NULL,
-                    has_spread ? high : NULL};
+    return (Series){.name = *label ? arena_format(arena, "%s", label) : NULL,
+                    .kind = SERIES_LINE,
+                    .style = series,
+                    .count = count,
+                    .x = x,
+                    .y = y,
+                    .low = has_spread ? low : NULL,
+                    .high = has_spread ? high : NULL};
 }
 
 Plot *sweep_plot(Call *call, const Design *design, const Entry *best)
@@ -82,8 +82,8 @@ Plot *sweep_plot(Call *call, const Design *design, const Entry *best)
     Plot *plot = result_plot(call->result);
     const Setting *setting = axis->setting;
     plot->y = score_axis(design);
-    plot->x = (Axis){arena_format(arena, "%s%s", setting->name,
-                                  strchr(axis->values.items[0], '%') ? " (%)" : ""),
+    plot->x = (Axis){.label = arena_format(arena, "%s%s", setting->name,
+                                           strchr(axis->values.items[0], '%') ? " (%)" : ""),
                      .whole = setting->type == SETTING_COUNT};
     plot->title =
         arena_format(arena, "%s: %s against %s", call->table->name, plot->y.label, setting->name);

@@ -45,14 +45,17 @@ static bool tune(Call *call)
 }
 
 const Command command_tune = {
-    "tune",
-    "[SETTING VALUES]...",
-    "choose settings fairly, test once, and adopt them",
-    "The choice is made by cross-validation inside the training rows, so the test rows have no say "
-    "in it and their score is fair. If the split has no single test set, a holdout is made. "
-    "Without a k it tries 1..20. The winner's settings become the session's, except for the split, "
-    "the score and the target.",
-    "tune k 1..20 metric euclidean,manhattan",
+    .name = "tune",
+    .arguments = "[SETTING VALUES]...",
+    .summary = "choose settings fairly, test once, and adopt them",
+    .details =
+        "The choice is made by cross-validation inside the training rows, so the test rows have no "
+        "say "
+        "in it and their score is fair. If the split has no single test set, a holdout is made. "
+        "Without a k it tries 1..20. The winner's settings become the session's, except for the "
+        "split, "
+        "the score and the target.",
+    .example = "tune k 1..20 metric euclidean,manhattan",
     .pairs = PAIRS_LISTS,
     .run = tune,
 };

@@ -24,7 +24,11 @@ static void run_block(void *context, size_t index, size_t worker)
 bool blocks_run(size_t rows, size_t width, BlockJob *job, void *context, Progress *progress,
                 Error *error)
 {
-    Blocks blocks = {rows, BLOCK_STEPS / (width + 1) + 1, job, context, progress};
+    Blocks blocks = {.rows = rows,
+                     .block_rows = BLOCK_STEPS / (width + 1) + 1,
+                     .job = job,
+                     .context = context,
+                     .progress = progress};
     parallel_for(howmany(rows, blocks.block_rows), run_block, &blocks);
     return progress_check(progress, error);
 }

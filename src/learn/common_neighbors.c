@@ -39,8 +39,15 @@ static bool list_neighbors(const Experiment *experiment, const Split *split, con
             selves[i] = (uint32_t)rows_find(model.rows, sample.items[i]);
         size_t k = MIN(MIN(method->vote.k, SAMPLE_NEIGHBORS), model.rows.count - skips);
         *lists = (Lists){&model, k, ARENA_NEW(arena, uint32_t, sample.count * k)};
-        Search search = {&model.matrix, &queries, model.metric,        k, 0, skips ? selves : NULL,
-                         keep_nearest,  lists,    experiment->progress};
+        Search search = {.train = &model.matrix,
+                         .queries = &queries,
+                         .metric = model.metric,
+                         .k = k,
+                         .radius = 0,
+                         .left_out = skips ? selves : NULL,
+                         .sink = keep_nearest,
+                         .context = lists,
+                         .progress = experiment->progress};
         const char *path;
         ok = search_run(&search, &path, error);
         lists->model = NULL;

@@ -185,7 +185,11 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
                        width * sizeof *shares);
         }
         *outcome = counts;
-        Answers answers = {count, run->classes, run->truth, predictions, shares};
+        Answers answers = {.count = count,
+                           .classes = run->classes,
+                           .truth = run->truth,
+                           .predictions = predictions,
+                           .shares = shares};
         if (keep)
             outcome->answers = answers;
         score_repeat(run, answers, outcome);
@@ -233,7 +237,12 @@ static bool score_baseline(Run *run, Arena *arena, Error *error)
         guesses[place] = guess;
     if (run->repeat == 0)
         run->evaluation->blind_guess = guess;
-    score_repeat(run, (Answers){count, run->classes, run->truth, guesses, NULL},
+    score_repeat(run,
+                 (Answers){.count = count,
+                           .classes = run->classes,
+                           .truth = run->truth,
+                           .predictions = guesses,
+                           .shares = NULL},
                  &run->evaluation->baseline);
     return true;
 }
@@ -259,8 +268,12 @@ bool evaluate(const Experiment *experiment, const Method *methods, size_t method
 {
     const Problem *problem = experiment->problem;
     *evaluation = (Evaluation){.repeats = split_repeats(&experiment->plan)};
-    Run run = {experiment, methods, method_count,
-               evaluation, arena,   .classes = problem->labels.count};
+    Run run = {.experiment = experiment,
+               .methods = methods,
+               .method_count = method_count,
+               .evaluation = evaluation,
+               .arena = arena,
+               .classes = problem->labels.count};
     run.share_width = experiment->keep_shares || experiment->score == SCORE_AUC ? run.classes : 0;
     run.ever_tested =
         ARENA_TRY(arena, bool, problem->table->rows + problem->table->test_rows, error);

@@ -29,7 +29,10 @@ typedef struct {
 
 static Training training_on(const Experiment *experiment, const Method *method, Rows rows)
 {
-    return (Training){experiment->problem, method, rows, experiment->plan.kind == SPLIT_FILE,
+    return (Training){.problem = experiment->problem,
+                      .method = method,
+                      .rows = rows,
+                      .with_test_file = experiment->plan.kind == SPLIT_FILE,
                       .progress = experiment->progress};
 }
 
@@ -63,7 +66,11 @@ static bool fit_for_group(const Parts *parts, Rows tested, Model *model, Batch *
     batch->left_out_is_query = !parts->donors;
 
     Training others = all;
-    Split pool = {SPLIT_LOO, all.rows, all.rows, 1, (size_t[]){0, all.rows.count}};
+    Split pool = {.kind = SPLIT_LOO,
+                  .pool = all.rows,
+                  .tested = all.rows,
+                  .folds = 1,
+                  .fold_starts = (size_t[]){0, all.rows.count}};
     Preparation preparation;
     Matrix matrix;
     if (!split_training(&pool, selves[0], &others.rows, arena, error) ||
@@ -103,7 +110,12 @@ static bool scramble(const Parts *parts, const Model *model, Batch *batch, Arena
         memcpy(out + feature->column, matrix_row(&lent, row) + feature->column,
                feature->width * sizeof *out);
     }
-    batch->queries = (Matrix){values, own.rows, own.columns, own.columns, NULL, own.categories};
+    batch->queries = (Matrix){.values = values,
+                              .rows = own.rows,
+                              .columns = own.columns,
+                              .stride = own.columns,
+                              .picks = NULL,
+                              .categories = own.categories};
     return true;
 }
 
@@ -111,11 +123,11 @@ static bool predict_part(Parts *parts, size_t part, Arena *arena, Error *error)
 {
     const Batch *answers = parts->answers;
     Batch batch = {.rules = answers->rules,
-                   answers->rule_count,
-                   parts->places + parts->starts[part],
-                   answers->predictions,
-                   answers->decisions,
-                   answers->shares};
+                   .rule_count = answers->rule_count,
+                   .places = parts->places + parts->starts[part],
+                   .predictions = answers->predictions,
+                   .decisions = answers->decisions,
+                   .shares = answers->shares};
     size_t count = parts->starts[part + 1] - parts->starts[part];
     Rows tested;
     if (!pick_rows(parts->split->tested.items, batch.places, count, &tested, arena, error))
@@ -235,10 +247,10 @@ static bool run_parts(Parts *parts, Arena *arena, Error *error)
 bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,
                    Batch *answers, size_t *kept, Error *error)
 {
-    Parts parts = {experiment,
-                   split,
-                   method,
-                   answers,
+    Parts parts = {.experiment = experiment,
+                   .split = split,
+                   .method = method,
+                   .answers = answers,
                    .starts = split->fold_starts,
                    .part_count = split->folds,
                    .lock = PTHREAD_MUTEX_INITIALIZER,

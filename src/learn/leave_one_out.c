@@ -118,7 +118,8 @@ static Member *sign_rows(const Training *training, Arena *arena, Error *error)
 {
     size_t count = training->rows.count;
     Preparation preparation;
-    Signing signing = {training, ARENA_TRY(arena, Member, count, error),
+    Signing signing = {.training = training,
+                       .members = ARENA_TRY(arena, Member, count, error),
                        .cells = ARENA_TRY(arena, double, count, error),
                        .values = ARENA_TRY(arena, double, count, error)};
     if (!signing.members || !signing.cells || !signing.values ||

@@ -105,23 +105,31 @@ bool leave_one_out_zscore(const Training *training, Batch *answers, bool *answer
     for (uint32_t row = 0; row < rows; row++)
         selves[row] = row;
 
-    Remeasure job = {&model,
-                     answers,
-                     answered,
-                     0,
-                     sqrt((double)(rows - 1) / (double)rows),
-                     ARENA_NEW(arena, Desk, parallel_workers())};
+    Remeasure job = {.model = &model,
+                     .answers = answers,
+                     .answered = answered,
+                     .k = 0,
+                     .least_stretch = sqrt((double)(rows - 1) / (double)rows),
+                     .desks = ARENA_NEW(arena, Desk, parallel_workers())};
     size_t columns = model.matrix.columns;
     for (size_t worker = 0; worker < parallel_workers(); worker++) {
         Neighbor *neighbors = ARENA_TRY(arena, Neighbor, rows, error);
         double *room = ARENA_TRY(arena, double, 3 * columns, error);
         if (!neighbors || !room)
             return false;
-        job.desks[worker] =
-            (Desk){ballot_new(&model, arena), neighbors, room, room + columns, room + 2 * columns};
+        job.desks[worker] = (Desk){.ballot = ballot_new(&model, arena),
+                                   .neighbors = neighbors,
+                                   .stretch = room,
+                                   .gaps = room + columns,
+                                   .origin = room + 2 * columns};
     }
-    Search search = {&model.matrix, &model.matrix, model.metric,      .left_out = selves,
-                     remeasure,     &job,          training->progress};
+    Search search = {.train = &model.matrix,
+                     .queries = &model.matrix,
+                     .metric = model.metric,
+                     .left_out = selves,
+                     .sink = remeasure,
+                     .context = &job,
+                     .progress = training->progress};
     for (size_t rule = 0; rule < answers->rule_count; rule++)
         vote_widen_search(&answers->rules[rule], &search);
     if ((job.k = search.k) >= rows || rows < 2)

@@ -42,7 +42,10 @@ bool model_fit_matrix(Model *model, const Training *training, Matrix matrix, Are
                       Error *error)
 {
     const Method *method = training->method;
-    *model = (Model){training->problem, training->progress, .rows = training->rows, matrix};
+    *model = (Model){.problem = training->problem,
+                     .progress = training->progress,
+                     .rows = training->rows,
+                     .matrix = matrix};
     model->metric =
         metric_fit(method->metric, method->p, &model->matrix, model->progress, arena, error);
     if (!model->metric || !learn_truth(model, arena, error))

@@ -80,7 +80,7 @@ static void find_terms(Pairing *pairing, Answers a, Answers b, Arena *arena)
 
 static Pairing pair_up(Answers a, Answers b, Score score, Arena *arena)
 {
-    Pairing pairing = {score, .classes = a.classes};
+    Pairing pairing = {.score = score, .classes = a.classes};
     pairing.counts = ARENA_NEW(arena, ClassCounts, 2 * a.classes);
     pairing.swapped = ARENA_NEW(arena, ClassCounts, 2 * a.classes);
     if (a.classes) {

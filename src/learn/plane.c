@@ -175,7 +175,10 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
     const Problem *problem = training->problem;
     if (training->rows.count == 0)
         return FAIL(error, "there are no rows to plot");
-    *plane = (Plane){{axes[0], axes[1]}, .table = *problem->table, *problem, *training->method};
+    *plane = (Plane){.axes = {axes[0], axes[1]},
+                     .table = *problem->table,
+                     .problem = *problem,
+                     .method = *training->method};
     Table *table = &plane->table;
     table->column_count = 2;
     table->columns = ARENA_NEW(arena, Column, 2);
@@ -198,7 +201,9 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
 
 bool plane_fit(Plane *plane, Progress *progress, Arena *arena, Error *error)
 {
-    Training training = {&plane->problem, &plane->method, plane->problem.rows,
+    Training training = {.problem = &plane->problem,
+                         .method = &plane->method,
+                         .rows = plane->problem.rows,
                          .progress = progress};
     return model_check_k(&plane->method.vote, training.rows.count, error) &&
            model_fit(&plane->model, &training, arena, error);

@@ -37,7 +37,7 @@ static void merge_equivalents(const Plane *plane, Matrix *queries, double *point
         points[2 * i] = by_order ? x > y : M_PI;
         points[2 * i + 1] = by_order ? x < y : M_PI;
     }
-    *queries = (Matrix){points, queries->rows, 2, .stride = 2};
+    *queries = (Matrix){.values = points, .rows = queries->rows, .columns = 2, .stride = 2};
 }
 
 static bool predict_pixels(Survey *survey, Arena *arena, Error *error)
@@ -183,7 +183,10 @@ static bool run_survey(Survey *survey, Arena *arena, Error *error)
 bool plane_predict(const Plane *plane, const Ruler window[2], Raster *raster, const char **path,
                    Arena *arena, Error *error)
 {
-    Survey survey = {plane, window, raster->columns, raster->rows,
+    Survey survey = {.plane = plane,
+                     .window = window,
+                     .columns = raster->columns,
+                     .rows = raster->rows,
                      .values = ARENA_TRY(arena, double, raster->columns * raster->rows, error)};
     Arena scratch = {0};
     bool ok = survey.values && run_survey(&survey, &scratch, error);

@@ -132,8 +132,13 @@ static bool hold_election(const Model *model, Batch *batch, Arena *arena, Error 
             left_out[i] = batch->left_out[election.searched[i]];
     }
     Matrix queries = matrix_view(batch->queries, picks, count);
-    Search search = {&model->matrix, &queries,  model->metric,  .left_out = left_out,
-                     count_votes,    &election, model->progress};
+    Search search = {.train = &model->matrix,
+                     .queries = &queries,
+                     .metric = model->metric,
+                     .left_out = left_out,
+                     .sink = count_votes,
+                     .context = &election,
+                     .progress = model->progress};
 
     VoteRule *rules = ARENA_NEW(arena, VoteRule, batch->rule_count);
     for (size_t rule = 0; rule < batch->rule_count; rule++)
@@ -189,9 +194,17 @@ bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query
                    Arena *arena, Error *error)
 {
     *working = (Working){.shares = ARENA_NEW(arena, double, model->problem->labels.count)};
-    Hearing hearing = {ballot_new(model, arena), *rule, working, arena, error};
-    Search search = {&model->matrix,       query,    model->metric,
-                     .sink = record_votes, &hearing, model->progress};
+    Hearing hearing = {.ballot = ballot_new(model, arena),
+                       .rule = *rule,
+                       .working = working,
+                       .arena = arena,
+                       .error = error};
+    Search search = {.train = &model->matrix,
+                     .queries = query,
+                     .metric = model->metric,
+                     .sink = record_votes,
+                     .context = &hearing,
+                     .progress = model->progress};
     hearing.rule = admit_rule(*rule, &search);
     const char *path;
     return search_run(&search, &path, error) && working->voters;

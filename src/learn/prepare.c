@@ -46,8 +46,11 @@ static bool code_feature(Feature *feature, size_t source, const Training *traini
                          Error *error)
 {
     const Table *table = training->problem->table;
-    *feature = (Feature){source, coding_of(training->method, &table->columns[source]), .width = 1,
-                         .skipped_code = INFINITY, .scale = {1, 0, 1}};
+    *feature = (Feature){.source = source,
+                         .coding = coding_of(training->method, &table->columns[source]),
+                         .width = 1,
+                         .skipped_code = INFINITY,
+                         .scale = {1, 0, 1}};
     if (table->columns[source].kind == COLUMN_TEXT)
         feature->fill = feature->skipped_code = code_for_missing(table, source);
     return feature->coding != CODING_ONEHOT || assign_slots(feature, training, arena, error);
@@ -92,7 +95,8 @@ static bool fit_constants(Preparation *preparation, const Training *training, Ar
 bool prepare_fit(Preparation *preparation, const Training *training, Arena *arena, Error *error)
 {
     Columns sources = training->problem->features;
-    *preparation = (Preparation){ARENA_NEW(arena, Feature, sources.count), sources.count,
+    *preparation = (Preparation){.features = ARENA_NEW(arena, Feature, sources.count),
+                                 .feature_count = sources.count,
                                  .normalize = normalize_of(training->method)};
     for (size_t f = 0; f < sources.count; f++)
         if (!code_feature(&preparation->features[f], sources.items[f], training, arena, error))

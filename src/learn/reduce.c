@@ -20,7 +20,12 @@ static bool edit(const Model *model, bool *kept, Arena *arena, Error *error)
     for (uint32_t row = 0; row < count; row++)
         selves[row] = row;
     VoteRule rule = {.k = EDIT_NEIGHBORS, .radius = RADIUS_OFF};
-    Batch batch = {model->matrix, selves, true, &rule, 1, .predictions = predictions};
+    Batch batch = {.queries = model->matrix,
+                   .left_out = selves,
+                   .left_out_is_query = true,
+                   .rules = &rule,
+                   .rule_count = 1,
+                   .predictions = predictions};
     if (!model_predict(model, &batch, error))
         return false;
     for (size_t row = 0; row < count; row++)
@@ -70,8 +75,13 @@ static bool condense_block(Store *store, size_t end, Error *error)
     Matrix prototypes =
         matrix_view(model->matrix, store->picks + store->known, searched - store->known);
     Matrix block = matrix_view(model->matrix, picks, end - store->start);
-    Search search = {&prototypes,        &block, model->metric,  1,
-                     .sink = meet_found, store,  model->progress};
+    Search search = {.train = &prototypes,
+                     .queries = &block,
+                     .metric = model->metric,
+                     .k = 1,
+                     .sink = meet_found,
+                     .context = store,
+                     .progress = model->progress};
     const char *path;
     if (!search_run(&search, &path, error))
         return false;
@@ -89,8 +99,10 @@ static bool condense_block(Store *store, size_t end, Error *error)
 static bool condense(const Model *model, bool *kept, Arena *arena, Error *error)
 {
     size_t count = model->rows.count, blocks = howmany(count, CONDENSE_BLOCK);
-    Store store = {model, kept, ARENA_TRY(arena, uint32_t, count, error),
-                   ARENA_TRY(arena, uint32_t, count, error),
+    Store store = {.model = model,
+                   .kept = kept,
+                   .rows = ARENA_TRY(arena, uint32_t, count, error),
+                   .picks = ARENA_TRY(arena, uint32_t, count, error),
                    .nearest = ARENA_TRY(arena, Neighbor, count, error)};
     size_t *known = ARENA_NEW(arena, size_t, blocks);
     if (!store.rows || !store.picks || !store.nearest)

@@ -36,7 +36,11 @@ static bool trace(const Case *cases, size_t count, Roc *roc, Arena *arena, Error
     double *room = ARENA_TRY(arena, double, 3 * points, error);
     if (!room)
         return false;
-    *roc = (Roc){0, room, room + points, room + 2 * points, 0};
+    *roc = (Roc){.count = 0,
+                 .thresholds = room,
+                 .false_rates = room + points,
+                 .true_rates = room + 2 * points,
+                 .area = 0};
     if (positives == 0 || positives == count)
         return true;
     add_point(roc, NAN, 0, 0);

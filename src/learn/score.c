@@ -33,9 +33,11 @@ bool score_better(Score score, double a, double b)
 
 Answers answers_slice(Answers answers, size_t start, size_t end)
 {
-    return (Answers){end - start, answers.classes, answers.truth + start,
-                     answers.predictions + start,
-                     answers.shares ? answers.shares + start * answers.classes : NULL};
+    return (Answers){.count = end - start,
+                     .classes = answers.classes,
+                     .truth = answers.truth + start,
+                     .predictions = answers.predictions + start,
+                     .shares = answers.shares ? answers.shares + start * answers.classes : NULL};
 }
 
 size_t answers_wrong(Answers answers)

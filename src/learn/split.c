@@ -33,7 +33,11 @@ static bool deck_shuffle(Deck *deck, const Problem *problem, Rows rows, Sample s
     bool by_class = problem->task == TASK_CLASSIFICATION && sample != SAMPLE_RANDOM;
     if (sample == SAMPLE_BALANCED && !by_class)
         return FAIL(error, "`sample balanced` needs classes, and this is regression");
-    *deck = (Deck){problem, rows, by_class, sample == SAMPLE_BALANCED, .smallest = rows.count};
+    *deck = (Deck){.problem = problem,
+                   .rows = rows,
+                   .by_class = by_class,
+                   .balanced = sample == SAMPLE_BALANCED,
+                   .smallest = rows.count};
     deck->arena = arena;
     deck->strata = by_class ? problem->labels.count : 1;
     deck->left = ARENA_NEW(arena, size_t, deck->strata);
@@ -208,7 +212,8 @@ static bool draw_folds(Split *split, Deck *deck, size_t folds, Error *error)
     for (size_t place = 0; place < deck->rows.count; place++)
         if (deck->roles[place] != UNUSED)
             tested[starts[deck->roles[place] - TESTED + 1]++] = deck->rows.items[place];
-    *split = (Split){SPLIT_CV, .tested = {tested, count}, .folds = folds, .fold_starts = starts};
+    *split =
+        (Split){.kind = SPLIT_CV, .tested = {tested, count}, .folds = folds, .fold_starts = starts};
     return collect(deck->rows, deck->roles, TESTED, UINT32_MAX, &split->pool, deck->arena, error);
 }
 

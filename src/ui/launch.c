@@ -61,8 +61,11 @@ static bool open_workbench(void *context, Error *error)
 
 bool ui_run(const Launch *launch)
 {
-    Console console = {session_new(), launch->json, launch->ascii,
-                       launch->source_count == 0 && isatty(STDIN_FILENO), .color = launch->color};
+    Console console = {.session = session_new(),
+                       .json = launch->json,
+                       .ascii = launch->ascii,
+                       .interactive = launch->source_count == 0 && isatty(STDIN_FILENO),
+                       .color = launch->color};
     Host host = console_open(&console);
     host.stdin_is_free = launch->source_count > 0;
     host.workbench = launch->json ? NULL : open_workbench;

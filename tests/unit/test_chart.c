@@ -122,7 +122,8 @@ static Result *any_plot(uint64_t seed)
     }
     Raster raster = {3, 2, any_numbers(random, 6, arena)};
     if (seed % 3 == 0)
-        plot->shading = (Shading){.kind = seed % 2 ? SHADING_TILES : SHADING_SURFACE, raster};
+        plot->shading =
+            (Shading){.kind = seed % 2 ? SHADING_TILES : SHADING_SURFACE, .raster = raster};
     if (seed % 17 == 0)
         ARENA_PUSH(arena, plot->pictures, plot->picture_count,
                    (Picture){raster, any_text(random), any_text(random)});

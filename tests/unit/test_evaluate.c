@@ -42,21 +42,24 @@ static Problem problem_of(const Cells *made, const uint32_t *row_order, const si
         table = longer;
     }
     static const size_t in_order[] = {0, 1, 2, 3};
-    Problem problem = {table, FEATURES, .features = {features ? features : in_order, FEATURES}};
+    Problem problem = {
+        .table = table, .target = FEATURES, .features = {features ? features : in_order, FEATURES}};
     require(problem_build(&problem, MISSING_IMPUTE, arena, &error), "%s", error.message);
     return problem;
 }
 
 static VoteRule random_rule(Random *random)
 {
-    return (VoteRule){1 + random_below(random, 12), random_below(random, 6) ? RADIUS_OFF : 0.4,
-                      (Weights)random_below(random, 6), (Ties)random_below(random, 3),
-                      (Tiebreak)random_below(random, 2)};
+    return (VoteRule){.k = 1 + random_below(random, 12),
+                      .radius = random_below(random, 6) ? RADIUS_OFF : 0.4,
+                      .weights = (Weights)random_below(random, 6),
+                      .ties = (Ties)random_below(random, 3),
+                      .tiebreak = (Tiebreak)random_below(random, 2)};
 }
 
 static Method random_method(Random *random)
 {
-    Method method = {(MetricKind)random_below(random, METRIC_COUNT), .p = 3};
+    Method method = {.metric = (MetricKind)random_below(random, METRIC_COUNT), .p = 3};
     method.normalize = (Normalize)random_below(random, 5);
     method.scale_on = (ScaleOn)random_below(random, 2);
     method.encode = (Encode)random_below(random, 3);
@@ -68,8 +71,8 @@ static Method random_method(Random *random)
 static Evaluation run(const Problem *problem, SplitPlan plan, const Method *methods, size_t count,
                       Arena *arena)
 {
-    Experiment experiment = {problem, plan, .keep_answers = true,
-                             .keep_shares = plan.seed % 2 == 0};
+    Experiment experiment = {
+        .problem = problem, .plan = plan, .keep_answers = true, .keep_shares = plan.seed % 2 == 0};
     Evaluation evaluation;
     Error error;
     require(evaluate(&experiment, methods, count, &evaluation, arena, &error), "%s", error.message);
@@ -84,7 +87,7 @@ static void assert_same_answer(Answers a, size_t a_row, Answers b, size_t b_row,
                     tolerance);
 }
 
-static const SplitPlan leave_one_out = {SPLIT_LOO, .repeats = 1};
+static const SplitPlan leave_one_out = {.kind = SPLIT_LOO, .repeats = 1};
 
 TEST(the_order_of_rows_and_columns_changes_no_prediction)
 {
@@ -98,7 +101,9 @@ TEST(the_order_of_rows_and_columns_changes_no_prediction)
         random_shuffle(&random, order, ROWS);
         Problem plain = problem_of(&cells, NULL, NULL, &arena);
         Problem shuffled = problem_of(&cells, order, (size_t[]){3, 1, 0, 2}, &arena);
-        Method method = {(MetricKind)(trial % 4), (Normalize)(trial % 5), .p = 3,
+        Method method = {.metric = (MetricKind)(trial % 4),
+                         .normalize = (Normalize)(trial % 5),
+                         .p = 3,
                          .vote = random_rule(&random)};
         method.vote.ties = TIES_SHARE;
         Answers a = run(&plain, leave_one_out, &method, 1, &arena).outcomes->answers;
@@ -121,9 +126,12 @@ TEST(leave_one_out_equals_a_fit_for_each_row)
         Method method = random_method(&random);
         if (trial % 3 == 0) { // z-scores without the gappy column have a shortcut of their own
             problem.features.count--;
-            method = (Method){method.metric % 4, NORMALIZE_ZSCORE, .p = 3, .vote = method.vote};
+            method = (Method){.metric = method.metric % 4,
+                              .normalize = NORMALIZE_ZSCORE,
+                              .p = 3,
+                              .vote = method.vote};
         }
-        SplitPlan folds = {SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
+        SplitPlan folds = {.kind = SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
         Evaluation fast = run(&problem, leave_one_out, &method, 1, &arena);
         Evaluation plain = run(&problem, folds, &method, 1, &arena);
         for (size_t place = 0; place < ROWS; place++)
@@ -149,7 +157,7 @@ TEST(an_entry_of_a_sweep_equals_its_own_evaluation)
             if (i % 4 == 0)
                 methods[i].vote = random_rule(&random);
         }
-        SplitPlan plan = {SPLIT_CV, .folds = 3, .repeats = 1, .seed = trial};
+        SplitPlan plan = {.kind = SPLIT_CV, .folds = 3, .repeats = 1, .seed = trial};
         Evaluation together = run(&problem, plan, methods, ENTRIES, &arena);
         for (size_t i = 0; i < ENTRIES; i++) {
             Answers alone = run(&problem, plan, &methods[i], 1, &arena).outcomes->answers;
@@ -177,8 +185,8 @@ TEST(splits_are_stratified_and_test_no_training_row)
         Random random = random_start(trial, 3);
         Cells cells = random_cells(&random);
         Problem problem = problem_of(&cells, NULL, NULL, &arena);
-        SplitPlan plan = {trial % 2 ? SPLIT_CV : SPLIT_HOLDOUT,
-                          {(double)(1 + trial % 30), false},
+        SplitPlan plan = {.kind = trial % 2 ? SPLIT_CV : SPLIT_HOLDOUT,
+                          .test_size = {(double)(1 + trial % 30), false},
                           .folds = 2 + trial % 9,
                           .repeats = 1,
                           .seed = trial};

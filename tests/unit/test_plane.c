@@ -83,7 +83,10 @@ TEST(regions_by_blocks_are_those_of_every_pixel)
     Error error;
     const Table *table =
         shape_generate(1, &(ShapeOptions){.rows = 60, .noise = 0.3, .factor = NAN}, &error);
-    Problem problem = {table, 2, TASK_CLASSIFICATION, .features = {(size_t[]){0, 1}, 2}};
+    Problem problem = {.table = table,
+                       .target = 2,
+                       .task = TASK_CLASSIFICATION,
+                       .features = {(size_t[]){0, 1}, 2}};
     Method method = {.normalize = NORMALIZE_NONE, .vote = {.k = 1, .radius = RADIUS_OFF}};
     const Ruler window[] = {{-2, 3, 1}, {-1.5, 2, 1}};
     Raster raster = {COLUMNS, ROWS, NULL};

@@ -36,8 +36,17 @@ bool plot_predictions(Call *call, const Experiment *experiment, const Evaluation
     plot->crowd = true;
     plot->x.label = arena_format(&call->result->arena, "actual %s", target);
     plot->y.label = arena_format(&call->result->arena, "predicted %s", target);
-    plot_add_series(call, plot, (Series){"test row", SERIES_POINTS, 0, answers.count, x, .y = y});
-    plot_add_series(call, plot, (Series){"exact", SERIES_GUIDE, 0, 2, ends, .y = ends});
+    plot_add_series(call, plot,
+                    (Series){.name = "test row",
+                             .kind = SERIES_POINTS,
+                             .style = 0,
+                             .count = answers.count,
+                             .x = x,
+                             .y = y});
+    plot_add_series(
+        call, plot,
+        (Series){
+            .name = "exact", .kind = SERIES_GUIDE, .style = 0, .count = 2, .x = ends, .y = ends});
     study_score_fields(call->result->fields, evaluation->outcomes, TASK_REGRESSION,
                        experiment->score);
     return true;
@@ -75,11 +84,11 @@ bool plot_confusion(Call *call)
     size_t errors = evaluation.outcomes->errors;
     Plot *plot = plot_begin(call, "%zu mistake%s in %zu predictions", errors, text_plural(errors),
                             evaluation.scored);
-    plot->x = (Axis){"predicted", .names = labels};
-    plot->y = (Axis){"actual", .names = labels};
-    plot->shading = (Shading){SHADING_TILES,
-                              {classes, classes, counts},
-                              .amount = {"rows", .whole = true, .high = largest}};
+    plot->x = (Axis){.label = "predicted", .names = labels};
+    plot->y = (Axis){.label = "actual", .names = labels};
+    plot->shading = (Shading){.kind = SHADING_TILES,
+                              .raster = {classes, classes, counts},
+                              .amount = {.label = "rows", .whole = true, .high = largest}};
     study_score_fields(call->result->fields, evaluation.outcomes, TASK_CLASSIFICATION,
                        experiment.score);
     return true;
@@ -89,8 +98,11 @@ static void add_curve(Call *call, Plot *plot, const char *label, size_t style, c
 {
     field_number(json_object_get(call->result->fields, "auc"), label, roc->area);
     plot_add_series(call, plot,
-                    (Series){arena_format(call->arena, "%s, AUC %.3f", label, roc->area),
-                             SERIES_CURVE, style, roc->count, roc->false_rates,
+                    (Series){.name = arena_format(call->arena, "%s, AUC %.3f", label, roc->area),
+                             .kind = SERIES_CURVE,
+                             .style = style,
+                             .count = roc->count,
+                             .x = roc->false_rates,
                              .y = roc->true_rates});
     Grid *grid = call->result->data;
     for (size_t i = 0; i < roc->count; i++) {
@@ -118,9 +130,15 @@ bool plot_roc(Call *call)
     Strings labels = experiment.problem->labels;
     Plot *plot =
         plot_begin(call, "ROC curve%s", labels.count > 2 ? "s, each class against the rest" : "");
-    plot->x = (Axis){"false positive rate", .percent = true};
-    plot->y = (Axis){"true positive rate", .percent = true};
-    plot_add_series(call, plot, (Series){"chance", SERIES_GUIDE, 0, 2, diagonal, .y = diagonal});
+    plot->x = (Axis){.label = "false positive rate", .percent = true};
+    plot->y = (Axis){.label = "true positive rate", .percent = true};
+    plot_add_series(call, plot,
+                    (Series){.name = "chance",
+                             .kind = SERIES_GUIDE,
+                             .style = 0,
+                             .count = 2,
+                             .x = diagonal,
+                             .y = diagonal});
     field_object(call->result->fields, "auc");
     result_data(call->result, "class|threshold|false_positive_rate|true_positive_rate");
     // Of two classes, the curve of one mirrors that of the other.

@@ -20,9 +20,13 @@ static bool draw_curve(Call *call, const Scene *scene, const Raster *raster)
     double *x = plot_numbers(call, raster->columns);
     for (size_t i = 0; x && i < raster->columns; i++)
         x[i] = ruler_value(&scene->window[0], ((double)i + 0.5) / (double)raster->columns);
-    plot_add_series(
-        call, scene->plot,
-        (Series){"prediction", SERIES_CURVE, 1, raster->columns, x, .y = raster->values});
+    plot_add_series(call, scene->plot,
+                    (Series){.name = "prediction",
+                             .kind = SERIES_CURVE,
+                             .style = 1,
+                             .count = raster->columns,
+                             .x = x,
+                             .y = raster->values});
     return x != NULL;
 }
 
@@ -69,10 +73,11 @@ bool plot_boundary(Call *call)
     bool quick = plane->model.rows.count <= FINE_ROWS ||
                  (strstr(path, "tree") && plane->method.vote.k <= FINE_K &&
                   !vote_by_radius(&plane->method.vote));
-    scene->plot->shading = (Shading){classes ? SHADING_REGIONS : SHADING_SURFACE,
-                                     raster,
-                                     {.label = call->table->columns[problem->target].name},
-                                     quick && raster.rows > 1 ? refine : NULL,
-                                     scene};
+    scene->plot->shading =
+        (Shading){.kind = classes ? SHADING_REGIONS : SHADING_SURFACE,
+                  .raster = raster,
+                  .amount = {.label = call->table->columns[problem->target].name},
+                  .refine = quick && raster.rows > 1 ? refine : NULL,
+                  .source = scene};
     return true;
 }

@@ -55,7 +55,7 @@ static bool draw_histograms(Call *call, const Heap heaps[2], const char *const n
         return false;
     Plot *plot = plot_begin(call, "distances between rows");
     plot->x.label = "distance";
-    plot->y = (Axis){"share of pairs", .percent = true};
+    plot->y = (Axis){.label = "share of pairs", .percent = true};
     Grid *grid = result_data(call->result, "from|to");
     for (size_t h = 0; h < 2; h++) {
         double *shares = middles + (h + 1) * bins;
@@ -64,7 +64,12 @@ static bool draw_histograms(Call *call, const Heap heaps[2], const char *const n
         if (heaps[h].count) {
             grid_heading(grid, names[h]);
             plot_add_series(call, plot,
-                            (Series){names[h], SERIES_BARS, h, bins, middles, .y = shares});
+                            (Series){.name = names[h],
+                                     .kind = SERIES_BARS,
+                                     .style = h,
+                                     .count = bins,
+                                     .x = middles,
+                                     .y = shares});
         }
     }
     for (size_t bin = 0; bin < bins; bin++) {

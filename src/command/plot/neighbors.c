@@ -167,7 +167,9 @@ static void draw_stretch(Call *call, const Hood *hood)
     double low = scene->window[1].low, high = scene->window[1].high;
     const double corners[2][5] = {{left, left, NAN, right, right}, {low, high, NAN, low, high}};
     double *x = memcpy(arena_get(call->arena, 1, sizeof corners), corners, sizeof corners);
-    plot_add_series(call, scene->plot, (Series){NULL, SERIES_OUTLINE, 0, 5, x, .y = x + 5});
+    plot_add_series(
+        call, scene->plot,
+        (Series){.name = NULL, .kind = SERIES_OUTLINE, .style = 0, .count = 5, .x = x, .y = x + 5});
 }
 
 static void draw_neighbors(Call *call, const Hood *hood)
@@ -183,18 +185,26 @@ static void draw_neighbors(Call *call, const Hood *hood)
         size_t row = hood->model->rows.items[voter.row];
         double truth = problem->truth[row];
         plot_add_mark(call, scene->plot,
-                      (Mark){MARK_RING, scene_place(scene, row, 0), scene_place(scene, row, 1),
-                             i ? NULL : "neighbor", problem->labels.count ? (size_t)truth : 0});
+                      (Mark){.kind = MARK_RING,
+                             .x = scene_place(scene, row, 0),
+                             .y = scene_place(scene, row, 1),
+                             .name = i ? NULL : "neighbor",
+                             .style = problem->labels.count ? (size_t)truth : 0});
         grid_add(grid, NUMBER(call->table->row_numbers[row]));
         grid_add(grid, target_value(problem, truth));
         grid_add(grid, NUMBER(voter.distance));
     }
-    plot_add_mark(call, scene->plot,
-                  (Mark){MARK_QUERY, hood->place[0], hood->place[1], .name = "query"});
+    plot_add_mark(
+        call, scene->plot,
+        (Mark){.kind = MARK_QUERY, .x = hood->place[0], .y = hood->place[1], .name = "query"});
     if (hood->ball[0])
-        plot_add_series(
-            call, scene->plot,
-            (Series){NULL, SERIES_OUTLINE, 0, BALL_POINTS, hood->ball[0], .y = hood->ball[1]});
+        plot_add_series(call, scene->plot,
+                        (Series){.name = NULL,
+                                 .kind = SERIES_OUTLINE,
+                                 .style = 0,
+                                 .count = BALL_POINTS,
+                                 .x = hood->ball[0],
+                                 .y = hood->ball[1]});
     else if (hood->features[0] && scene->plane.problem.features.count == 1)
         draw_stretch(call, hood);
 }

@@ -142,14 +142,15 @@ Strings plot_names(Call *call, Strings names)
 }
 
 const Command command_plot = {
-    "plot",
-    "[KIND] [WORD]...",
-    "draw the score, the data, the boundary, the neighbors...",
-    KINDS(AS_HELP) "With one axis named, the other is the target. `export FILE.svg` makes a slide "
-                   "of the last plot, "
-                   "and FILE.csv gets its numbers.",
-    "plot boundary petal_length petal_width k 1\nplot neighbors 5 1.6 metric manhattan\n"
-    "plot heat k 1..15:2 weights all split cv",
+    .name = "plot",
+    .arguments = "[KIND] [WORD]...",
+    .summary = "draw the score, the data, the boundary, the neighbors...",
+    .details = KINDS(
+        AS_HELP) "With one axis named, the other is the target. `export FILE.svg` makes a slide "
+                 "of the last plot, "
+                 "and FILE.csv gets its numbers.",
+    .example = "plot boundary petal_length petal_width k 1\nplot neighbors 5 1.6 metric manhattan\n"
+               "plot heat k 1..15:2 weights all split cv",
     .most = SIZE_MAX,
     .options = options,
     .pairs = PAIRS_LISTS,

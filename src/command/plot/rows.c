@@ -59,8 +59,11 @@ bool plot_test(Call *call)
             continue;
         size_t row = scene->rows.items[i];
         plot_add_mark(call, scene->plot,
-                      (Mark){MARK_RING, scene_place(scene, row, 0), scene_place(scene, row, 1),
-                             name, (size_t)answers.predictions[i]});
+                      (Mark){.kind = MARK_RING,
+                             .x = scene_place(scene, row, 0),
+                             .y = scene_place(scene, row, 1),
+                             .name = name,
+                             .style = (size_t)answers.predictions[i]});
         name = NULL;
     }
     if (answers.classes && !errors)

@@ -88,7 +88,9 @@ Scene *scene_new(Call *call, const Problem *problem, Strings names, const Word *
                  Preference preference)
 {
     Scene *scene = ARENA_NEW(call->arena, Scene, 1);
-    Training training = {problem, &call->settings.method, problem->rows,
+    Training training = {.problem = problem,
+                         .method = &call->settings.method,
+                         .rows = problem->rows,
                          .progress = call->host->progress};
     PlaneAxis axes[2];
     if (!choose_axes(call, problem, names, preference, axes)) {
@@ -218,8 +220,12 @@ static bool draw_rows(Call *call, const Scene *scene, const Groups *groups)
     for (size_t group = 0; group < groups->names.count; group++) {
         size_t start = starts[group];
         plot_add_series(call, scene->plot,
-                        (Series){groups->names.items[group], SERIES_POINTS, group,
-                                 starts[group + 1], x + start, .y = y + start});
+                        (Series){.name = groups->names.items[group],
+                                 .kind = SERIES_POINTS,
+                                 .style = group,
+                                 .count = starts[group + 1],
+                                 .x = x + start,
+                                 .y = y + start});
         starts[group + 1] += start;
     }
     for (size_t i = 0; i < count; i++) {
@@ -240,7 +246,7 @@ static Axis describe_axis(Call *call, const Scene *scene, size_t axis)
     if (scene->plane.axes[axis].kind == PLANE_COMPONENT)
         name = arena_format(call->arena, "%s (%.0f%% of variance)", name,
                             100 * scene->plane.shares[axis]);
-    return (Axis){name, .names = scene->levels[axis]};
+    return (Axis){.label = name, .names = scene->levels[axis]};
 }
 
 bool scene_draw(Call *call, Scene *scene, const char *title, bool plain)

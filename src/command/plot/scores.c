@@ -93,16 +93,17 @@ bool plot_heat(Call *call)
     const ScoreInfo *score = score_info(design.entries->experiment->score);
     Plot *plot = plot_begin(call, "%s by %s and %s", score->title, lists[0]->setting->name,
                             lists[1]->setting->name);
-    plot->x = (Axis){lists[0]->setting->name, .names = plot_names(call, lists[0]->values)};
-    plot->y = (Axis){lists[1]->setting->name, .names = plot_names(call, lists[1]->values)};
-    plot->shading = (Shading){SHADING_TILES,
-                              {plot->x.names.count, plot->y.names.count, scores},
-                              .amount = {score->title, .percent = score->percent}};
+    plot->x = (Axis){.label = lists[0]->setting->name, .names = plot_names(call, lists[0]->values)};
+    plot->y = (Axis){.label = lists[1]->setting->name, .names = plot_names(call, lists[1]->values)};
+    plot->shading = (Shading){.kind = SHADING_TILES,
+                              .raster = {plot->x.names.count, plot->y.names.count, scores},
+                              .amount = {.label = score->title, .percent = score->percent}};
     const Entry *best = design_best(&design);
     if (best) {
         size_t index = (size_t)(best - design.entries);
         plot_add_mark(call, plot,
-                      (Mark){MARK_BEST, (double)factor_index(lists[0], index),
+                      (Mark){.kind = MARK_BEST,
+                             .x = (double)factor_index(lists[0], index),
                              .y = (double)factor_index(lists[1], index)});
     }
     show_best(call, &design, best);
@@ -168,10 +169,16 @@ bool plot_learning(Call *call)
     study_data_from(call->result, points);
     bool repeated = evaluation.repeats > 1;
     Plot *plot = plot_begin(call, "%s against the number of training rows", score->title);
-    plot->x = (Axis){"training rows", .whole = true};
-    plot->y = (Axis){score->title, .percent = score->percent};
+    plot->x = (Axis){.label = "training rows", .whole = true};
+    plot->y = (Axis){.label = score->title, .percent = score->percent};
     plot_add_series(call, plot,
-                    (Series){repeated ? "mean and standard deviation" : NULL, SERIES_LINE, 0, count,
-                             x, y, repeated ? low : NULL, repeated ? high : NULL});
+                    (Series){.name = repeated ? "mean and standard deviation" : NULL,
+                             .kind = SERIES_LINE,
+                             .style = 0,
+                             .count = count,
+                             .x = x,
+                             .y = y,
+                             .low = repeated ? low : NULL,
+                             .high = repeated ? high : NULL});
     return true;
 }

@@ -30,15 +30,15 @@ static Workbench *editing;
 
 static Hooks swap_hooks(Hooks hooks)
 {
-    Hooks old = {rl_outstream,
-                 rl_getc_function,
-                 rl_input_available_hook,
-                 rl_redisplay_function,
-                 rl_deprep_term_function,
-                 rl_prep_term_function,
-                 rl_completion_display_matches_hook,
-                 rl_catch_signals,
-                 rl_catch_sigwinch};
+    Hooks old = {.output = rl_outstream,
+                 .get_byte = rl_getc_function,
+                 .has_input = rl_input_available_hook,
+                 .redisplay = rl_redisplay_function,
+                 .restore_terminal = rl_deprep_term_function,
+                 .prepare_terminal = rl_prep_term_function,
+                 .show_matches = rl_completion_display_matches_hook,
+                 .catches_signals = rl_catch_signals,
+                 .catches_resizes = rl_catch_sigwinch};
     rl_outstream = hooks.output;
     rl_getc_function = hooks.get_byte;
     rl_input_available_hook = hooks.has_input;
@@ -104,8 +104,11 @@ void line_open(Workbench *bench, const char *prompt)
 {
     FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
     bench->line = ARENA_NEW(&bench->arena, Line, 1);
-    bench->line->before = swap_hooks((Hooks){nowhere ? nowhere : rl_outstream, give_up, no_input,
-                                             no_redisplay, .show_matches = show_matches});
+    bench->line->before = swap_hooks((Hooks){.output = nowhere ? nowhere : rl_outstream,
+                                             .get_byte = give_up,
+                                             .has_input = no_input,
+                                             .redisplay = no_redisplay,
+                                             .show_matches = show_matches});
     rl_callback_handler_install(prompt, take_line);
 }
 

@@ -191,7 +191,7 @@ static void stack_mouse_events(Terminal *terminal)
     MEVENT event;
     while (terminal->stacked < COUNT_OF(terminal->mouse) && getmouse(&event) == OK)
         terminal->mouse[terminal->stacked++] =
-            (Input){mouse_code(event.bstate), event.x, .y = event.y};
+            (Input){.code = mouse_code(event.bstate), .x = event.x, .y = event.y};
 }
 
 Input terminal_read(Terminal *terminal)
