@@ -10,6 +10,7 @@
 enum { CANDIDATE_BYTES = 48 << 20 };
 
 typedef enum {
+    ROUTE_DISTINCT, // a search of the distinct rows alone; it must come first
     ROUTE_TREE,
     ROUTE_TWO_SIEVES, // a scan in bytes, then shorts
     ROUTE_INTEGERS,
@@ -40,7 +41,8 @@ static inline bool job_cancelled(const Job *job)
 // Hands the settled neighbors to the sink. The route advances the progress.
 void job_answer(Job *job, size_t worker, size_t query, const Nearest *nearest);
 
-// These fail only for want of memory. Their own is in `arena`.
+// The routes. One that leaves queries unanswered has not failed.
+bool distinct_answer(Job *job, const char **path, Arena *arena, Error *error);
 bool tree_answer(Job *job, Sieve *sieve, Arena *arena, Error *error);
 // With a `coarse` sieve, only the rows that pass it are scored in `sieve`.
 bool scan_answer(Job *job, Sieve *sieve, Sieve *coarse, Arena *arena, Error *error);

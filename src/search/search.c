@@ -16,6 +16,7 @@ typedef struct {
     Job job;
     const Kernels *kernels;
     Space space; // fitted when first needed
+    const char *distinct_path;
     Arena arena;
 } Plan;
 
@@ -98,14 +99,20 @@ static bool sift(Plan *plan, Route route, Arena *arena, Error *error)
     return !pays || scan_answer(job, &sieve, coarse, arena, error);
 }
 
+static bool follow(Plan *plan, Route route, Arena *arena, Error *error)
+{
+    if (route == ROUTE_DISTINCT)
+        return distinct_answer(&plan->job, &plan->distinct_path, arena, error);
+    return route == ROUTE_PLAIN ? plain_answer(&plan->job, arena, error)
+                                : sift(plan, route, arena, error);
+}
+
 static bool take(Plan *plan, Route route, size_t *answered, Error *error)
 {
     Job *job = &plan->job;
     Arena arena = {0};
     job->route = route;
-    bool done =
-        job->pending_count == 0 || (route == ROUTE_PLAIN ? plain_answer(job, &arena, error)
-                                                         : sift(plan, route, &arena, error));
+    bool done = job->pending_count == 0 || follow(plan, route, &arena, error);
     arena_free(&arena);
     size_t left = 0;
     for (size_t i = 0; i < job->pending_count; i++)
@@ -116,9 +123,12 @@ static bool take(Plan *plan, Route route, size_t *answered, Error *error)
     return done && progress_check(job->search->progress, error);
 }
 
-static const char *route_name(Route route, const Space *space)
+static const char *route_name(Route route, const Plan *plan)
 {
+    const Space *space = &plan->space;
     switch (route) {
+    case ROUTE_DISTINCT:
+        return plan->distinct_path;
     case ROUTE_TREE:
         return "k-d tree";
     case ROUTE_TWO_SIEVES:
@@ -140,13 +150,13 @@ bool search_run(const Search *search, const char **path, Error *error)
     Plan plan;
     bool done = start(&plan, search, kernels_choose(), error);
     size_t busiest = 0;
-    *path = route_name(ROUTE_PLAIN, NULL);
+    *path = route_name(ROUTE_PLAIN, &plan);
     for (Route route = 0; done && route < ROUTE_COUNT; route++) {
         size_t answered;
         done = take(&plan, route, &answered, error);
         if (answered > busiest) {
             busiest = answered;
-            *path = route_name(route, &plan.space);
+            *path = route_name(route, &plan);
         }
     }
     arena_free(&plan.arena);

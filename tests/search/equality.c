@@ -141,7 +141,9 @@ static bool try_every_way(Case *test, Tally *tally)
     bool good = judge(test, search_run(&test->search, &path, &error), "as planned", ROUTE_COUNT);
     tally->asked += test->queries.rows;
     for (size_t set = 0; set < tally->count; set++)
-        for (Route route = 0; route < (set == 0 ? ROUTE_COUNT : ROUTE_CROWDS); route++) {
+        for (Route route = 0; route < ROUTE_COUNT; route++) {
+            if (set > 0 && (route == ROUTE_DISTINCT || route >= ROUTE_CROWDS))
+                continue; // they have no kernel of their own
             size_t answered = 0;
             bool done = search_by(&test->search, route, tally->sets[set], &answered, &error);
             good &= judge(test, done, tally->sets[set]->name, route);
@@ -191,7 +193,8 @@ int main(int count, char **arguments)
     // 12 metrics, and two sieves 4.
     for (size_t set = 0; set < tally.count; set++) {
         const size_t *answered = tally.answered[set];
-        bool busy = answered[ROUTE_TREE] > tally.asked * 8 / 10 &&
+        bool busy = tally.answered[0][ROUTE_DISTINCT] == tally.asked &&
+                    answered[ROUTE_TREE] > tally.asked * 8 / 10 &&
                     answered[ROUTE_FLOATS] > tally.asked * 8 / 10 &&
                     answered[ROUTE_INTEGERS] > tally.asked / 2 &&
                     answered[ROUTE_TWO_SIEVES] > tally.asked / 5;

@@ -90,6 +90,7 @@ static const Shape SHAPES[] = {
     {METRIC_EUCLIDEAN, 500, 12, 0, 150, "16-bit scan"},
     {METRIC_MANHATTAN, 500, 30, 0, 300, "8-bit scan"},
     {METRIC_HAMMING, 500, 30, 30, 300, "category scan"},
+    {METRIC_EUCLIDEAN, 3000, 2, 2, 300, "plain"}, // only 16 rows are distinct
     {METRIC_CANBERRA, 500, 30, 0, 300, "float scan"},
     {METRIC_EUCLIDEAN, 20, 30, 0, 300, "plain"},
     {METRIC_EUCLIDEAN, 5000, 30, 0, 1, "plain"},
@@ -135,14 +136,18 @@ TEST(every_route_stops_when_cancelled)
     }
 }
 
-// More than the shortlists of a block may hold.
+// With so many threads, each has room for fewer rows than this in any route but the plain one.
 TEST(a_crowd_of_ties_arrives_whole)
 {
-    enum { ROWS = 100000, QUERIES = 16 };
+    enum { ROWS = 40000, QUERIES = 100, THREADS = 32 };
     const double values[] = {1, 2};
     Matrix train = {values, ROWS, 2, 0, NULL, 0}, queries = {values, QUERIES, 2, 0, NULL, 0};
     Seen seen = {0};
+    size_t workers = parallel_workers();
+    parallel_set_workers(THREADS);
     assert_true(run((Search){&train, &queries, .k = 1}, METRIC_MANHATTAN, &seen));
+    parallel_set_workers(workers);
+    assert_int_equal(seen.progress.done, QUERIES);
     assert_int_equal(seen.total, ROWS * QUERIES);
     assert_int_equal(seen.first[KEPT - 1].row, KEPT - 1);
 }
