@@ -1,6 +1,7 @@
 // Copies a manual page from standard input, and writes each generated part of it afresh.
 #include "../src/command/command.h"
 #include "../src/command/lessons.h"
+#include "../src/command/terms.h"
 #include "../src/ui/workbench/workbench.h"
 #include "knnlab/load.h"
 
@@ -121,6 +122,14 @@ static void write_metrics(Arena *arena)
     }
 }
 
+static void write_terms(Arena *arena)
+{
+    for (size_t i = 0; term_at(i); i++) {
+        write_item(term_at(i)->name, "", arena);
+        write_prose(term_at(i)->meaning, arena);
+    }
+}
+
 static void write_keys(Arena *arena)
 {
     Result *help = workbench_help();
@@ -156,6 +165,7 @@ int main(void)
         {"commands\n", write_commands}, {"settings\n", write_settings},
         {"metrics\n", write_metrics},   {"datasets\n", write_datasets},
         {"lessons\n", write_lessons},   {"keys\n", write_keys},
+        {"terms\n", write_terms},
     };
     Arena arena = {0};
     bool is_stale = false;

@@ -10,6 +10,7 @@
 typedef struct {
     int width, height;
     bool unicode, color;
+    bool live;        // someone is watching, so errors are wrapped; in a log each stays one line
     bool few_colors;  // eight, which is too few to shade with
     size_t most_rows; // of any grid; 0 for no limit
 } Screen;

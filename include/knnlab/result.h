@@ -64,6 +64,7 @@ typedef struct {
     Block *blocks;
     size_t block_count;
     Strings notes;
+    bool words_follow; // so a plot leaves them some room on the screen
     Grid *data; // what a CSV file gets: the first grid shown, unless the command names another
     void (*release_source)(const void *source); // for what a computed grid reads from
     const void *source;

@@ -24,6 +24,7 @@ typedef struct {
 } ScoreInfo;
 
 const ScoreInfo *score_info(Score score);
+const char *score_text(Score score, double number, Arena *arena); // for people
 // Better by more than rounding. Anything is better than NaN.
 bool score_better(Score score, double a, double b);
 

@@ -23,5 +23,7 @@ bool text_starts_with(const char *text, const char *prefix); // likewise
 const char *text_closest(const char *word, Strings candidates);
 // "s" unless the count is 1.
 const char *text_plural(size_t count);
+// 0.978 as 97.8, to one decimal. An error or two among thousands never rounds to 100.
+double text_percent(double fraction);
 
 #endif

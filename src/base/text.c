@@ -130,3 +130,8 @@ const char *text_plural(size_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+double text_percent(double fraction)
+{
+    return fraction > 0.999 && fraction < 1 - 1e-12 ? 99.9 : 100 * fraction + 0.0; // no "-0"
+}

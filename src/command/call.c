@@ -1,5 +1,6 @@
 // From a statement's words to a command with its arguments and pairs.
 #include "command.h"
+#include "slips.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -64,14 +65,11 @@ static bool is_argument(const Call *call, Word *word)
 static bool refuse_extra_word(Call *call, const Word *word)
 {
     Strings names = call_pair_names(call);
-    const char *equals = strchr(word->text, '=');
     if (names.count == 0 || !isalpha((unsigned char)*word->text) || word->quoted)
         call_refuse_usage(call, arena_format(call->arena, "'%s' is one word too many", word->text));
     else
         refuse_unknown("setting", word->text, names, call->error);
-    if (equals)
-        error_hint(call->error, "write a setting as two words: `%.*s %s`",
-                   (int)(equals - word->text), word->text, equals + 1);
+    slip_hint_extra_word(call, word);
     return call_blame(call, word);
 }
 
@@ -94,6 +92,13 @@ static bool read_pairs(Call *call, Word *word, const Word *end, bool unfinished)
     return true;
 }
 
+static bool refuse_command(Call *call, const Word *word)
+{
+    refuse_unknown("command", word->text, command_first_words(call->arena), call->error);
+    slip_hint_command(call, word);
+    return call_blame(call, word);
+}
+
 bool call_parse(Call *call, bool unfinished)
 {
     Word *word = call->statement.words, *end = word + call->statement.count;
@@ -103,9 +108,7 @@ bool call_parse(Call *call, bool unfinished)
     else if (!word->quoted && setting_find(word->text))
         call->command = command_find("set");
     else
-        return refuse_unknown("command", word->text, command_first_words(call->arena),
-                              call->error) ||
-               call_blame(call, word);
+        return refuse_command(call, word);
 
     for (call->arguments = word; word < end && is_argument(call, word); word++)
         call->argument_count++;
@@ -128,6 +131,7 @@ bool call_apply_pairs(Call *call, const Table *table, Settings *settings)
                       pair->value->text);
             error_hint(call->error, "lists and ranges work after sweep, compare and tune");
         }
+        slip_hint_value(call, pair->setting, pair->value);
         return call_blame(call, pair->value);
     }
     return true;

@@ -132,6 +132,22 @@ static const char *verdict_text(Call *call, const Contest *contest, Strings wors
                         label, level ? "shares the top score" : "leads");
 }
 
+static void note_twins(Call *call, const Contest *contest)
+{
+    Answers best = contest->ranking[0]->outcome->answers;
+    Strings twins = {0};
+    for (size_t place = 1; place < contest->design.count; place++) {
+        const Entry *entry = contest->ranking[place];
+        Answers against_best = entry->outcome->answers;
+        against_best.truth = best.predictions;
+        if (answers_wrong(against_best) == 0 && entry->evaluation->repeats == 1)
+            strings_add(&twins, call->arena, design_label(call, &contest->design, entry, NULL));
+    }
+    if (twins.count)
+        result_note(call->result, "the same prediction as the best on every test row: %s",
+                    strings_summary(twins, 3, call->arena));
+}
+
 static bool compare(Call *call)
 {
     static const char *const test_names[] = {
@@ -154,6 +170,7 @@ static bool compare(Call *call)
     result_text(result, TONE_STRONG, "%s", verdict);
     field_text(result->fields, "verdict", verdict);
     field_text(result->fields, "test", test_names[contest.comparison.test]);
+    note_twins(call, &contest);
     study_remarks(call, &best->settings, best->evaluation, best->outcome);
     if (contest.comparison.test == TEST_NONE)
         json_object_set(result->fields, "best", json_null());

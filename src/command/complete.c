@@ -28,7 +28,7 @@ static void complete_value(const Call *call, const Pair *pair, Completions *comp
         completions->words = strings_split(value, '|', call->arena);
 }
 
-static void complete_next(Call *call, Completions *completions)
+static void complete_next(Call *call, bool has_begun, Completions *completions)
 {
     if (call->statement.count == 0) {
         completions->words = command_first_words(call->arena);
@@ -43,8 +43,10 @@ static void complete_next(Call *call, Completions *completions)
     }
     if (call->pair_count == 0 && call->argument_count < command->most && command->complete)
         command->complete(call, completions);
+    if (call->argument_count < command->least || (completions->words.count && !has_begun))
+        return; // the many settings would bury the few words that are due
     Strings names = call_pair_names(call);
-    for (size_t i = 0; i < names.count && call->argument_count >= command->least; i++)
+    for (size_t i = 0; i < names.count; i++)
         strings_add(&completions->words, call->arena, names.items[i]);
 }
 
@@ -85,7 +87,7 @@ Completions session_complete(Session *session, const char *line, Arena *arena)
         fitting.start += last_part_start(line + fitting.start);
         typed = last->parts.items[last->parts.count - 1];
     }
-    complete_next(&call, &all);
+    complete_next(&call, *typed, &all);
     fitting.paths = all.paths;
     for (size_t i = 0; i < all.words.count; i++)
         if (text_starts_with(all.words.items[i], typed))

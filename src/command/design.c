@@ -1,6 +1,7 @@
 #include "design.h"
 
 #include "lists.h"
+#include "slips.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -23,8 +24,11 @@ static bool apply_factors(Call *call, Design *design, size_t index)
                          ? *factor->word
                          : word_of(factor->values.items[factor_index(factor, index)], &scratch);
         ok = setting_apply(factor->setting, &value, call->table, settings,
-                           is_columns ? call->arena : &scratch, call->error) ||
-             call_blame(call, factor->word);
+                           is_columns ? call->arena : &scratch, call->error);
+        if (!ok) {
+            slip_hint_value(call, factor->setting, &value);
+            call_blame(call, factor->word);
+        }
     }
     arena_free(&scratch);
     return ok;

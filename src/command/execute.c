@@ -77,6 +77,7 @@ static bool run_call(Call *call)
          !call_apply_pairs(call, call->table, &call->settings)))
         return false;
     Result *result = call->result = result_new(call->command->name);
+    result->words_follow = call->session->script.is_lesson;
     progress_stage(host->progress, 0, 0);
     if (!call->command->run(call))
         return false;

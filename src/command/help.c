@@ -1,7 +1,9 @@
 #include "command.h"
 #include "distance.h"
+#include "terms.h"
 
 #include <math.h>
+#include <string.h>
 
 static void add_line(Grid *grid, const char *name, const char *text)
 {
@@ -38,10 +40,11 @@ static void help_overview(Call *call)
                  strings_join(names, " ", call->arena));
     }
     result_blank(result);
-    result_text(result, TONE_PLAIN,
-                "`help NAME` explains a command, a setting or a metric, and `help commands` has a "
-                "line on each command. A setting after a command, as in `eval k 1`, is for that "
-                "command alone. Tab completes.");
+    result_text(
+        result, TONE_PLAIN,
+        "`help NAME` explains a command, a setting, a metric or a score, and `help commands` has a "
+        "line on each command. A setting after a command, as in `eval k 1`, is for that "
+        "command alone. Tab completes.");
     field_strings(result->fields, "topics", command_first_words(call->arena));
 }
 
@@ -60,8 +63,15 @@ static void help_command(Call *call, const Command *command)
     result_heading(result, "%s%s%s: %s", command->name, *command->arguments ? " " : "",
                    command->arguments, command->summary);
     Strings details = strings_split(command->details, '\n', arena);
-    for (size_t i = 0; i < details.count; i++)
-        result_text(result, TONE_PLAIN, "%s", details.items[i]);
+    Grid *forms = NULL; // a paragraph such as "`plot k`: the score..." is a line of a list
+    for (size_t i = 0; i < details.count; i++) {
+        const char *text = details.items[i], *end = *text == '`' ? strstr(text, "`: ") : NULL;
+        if (end)
+            add_line(forms = forms ? forms : open_list(result),
+                     arena_format(arena, "  %.*s", (int)(end - text - 1), text + 1), end + 3);
+        else
+            result_text(result, TONE_PLAIN, "%s", text);
+    }
     Grid *grid = command->options ? open_list(result) : NULL;
     for (const Option *option = command->options; option && option->name; option++)
         add_line(grid, arena_format(arena, "  %s %s", option->name, option->value), option->help);
@@ -121,8 +131,22 @@ static void complete_topics(const Call *call, Completions *completions)
 {
     completions->words = command_first_words(call->arena);
     strings_add(&completions->words, call->arena, "commands");
+    for (size_t i = 0; term_at(i); i++)
+        strings_add(&completions->words, call->arena, term_at(i)->name);
     for (MetricKind metric = 0; metric < METRIC_COUNT; metric++)
         strings_add(&completions->words, call->arena, metric_info(metric)->name);
+}
+
+static bool help_term(Call *call, const char *name)
+{
+    for (size_t i = 0; term_at(i); i++) {
+        if (text_same(term_at(i)->name, name)) {
+            result_text(call->result, TONE_PLAIN, "%s: %s", term_at(i)->name, term_at(i)->meaning);
+            field_text(call->result->fields, "summary", term_at(i)->meaning);
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool help(Call *call)
@@ -134,6 +158,8 @@ static bool help(Call *call)
     const Word *topic = call->arguments;
     Settings settings = call->settings;
     field_text(call->result->fields, "topic", topic->text);
+    if (help_term(call, topic->text))
+        return true;
     if (command_find(topic->text))
         help_command(call, command_find(topic->text));
     else if (setting_find(topic->text))
@@ -155,7 +181,7 @@ static bool help(Call *call)
 const Command command_help = {
     .name = "help",
     .arguments = "[TOPIC]",
-    .summary = "explain a command, a setting or a metric",
+    .summary = "explain a command, a setting, a metric or a score",
     .details = "",
     .example = "help sweep\nhelp cosine",
     .most = 1,

@@ -106,6 +106,7 @@ static bool play(Call *call, const char *name, const char *script)
     Player player = {.call = call, .is_fresh = true};
     new_page(&player);
     session_start_over(session);
+    session->script.is_lesson = true;
     bool ok = true;
     for (size_t number = 1; ok && *script && !player.has_left && !session->has_quit; number++) {
         ok = play_line(&player, script_next_line(&script, call->arena));
@@ -117,20 +118,19 @@ static bool play(Call *call, const char *name, const char *script)
         wait_for_enter(&player, "[Enter] end the lesson, or type a command> ");
     result_release(player.page);
     session_restore(session, &own);
-    if (ok && call->host->ask)
-        result_text(call->result, TONE_FAINT, "your own data and settings are back");
     return ok;
 }
 
 static void list_lessons(Call *call)
 {
-    Grid *grid = result_grid(call->result, "lesson|what it teaches");
+    Grid *grid = result_grid(call->result, "|lesson|what it teaches");
     json_t *list = field_array(call->result->fields, "lessons");
     for (size_t i = 0; lesson_at(i); i++) {
         const char *title = lesson_title(lesson_at(i), call->arena);
         json_t *item = field_item(list);
         field_text(item, "name", lesson_at(i)->name);
         field_text(item, "title", title);
+        grid_add(grid, NUMBER(i + 1));
         grid_add(grid, value_toned(TEXT(lesson_at(i)->name), TONE_STRONG));
         grid_add(grid, TEXT(title));
     }
@@ -152,9 +152,14 @@ static bool lesson(Call *call)
         return true;
     }
     const char *name = call->arguments->text, *script = NULL;
-    for (size_t i = 0; lesson_at(i); i++)
-        if (text_same(lesson_at(i)->name, name))
+    const Lesson *next = NULL;
+    for (size_t i = 0; lesson_at(i) && !script; i++) {
+        if (text_same(lesson_at(i)->name, name) ||
+            text_same(number_exact((double)i + 1).text, name)) {
             script = lesson_at(i)->script;
+            next = lesson_at(i + 1);
+        }
+    }
     if (!script) {
         Completions names = {0};
         complete_lessons(call, &names);
@@ -168,6 +173,9 @@ static bool lesson(Call *call)
     bool ok = script && script_enter(call->session, name, script, call->arena, call->error) &&
               play(call, name, script);
     call->session->script = outer;
+    if (ok && call->host->ask)
+        result_text(call->result, TONE_FAINT, "your own data and settings are back%s",
+                    next ? arena_format(call->arena, "; `lesson %s` comes next", next->name) : "");
     return ok;
 }
 

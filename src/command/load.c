@@ -39,6 +39,9 @@ static const Table *read_file(Call *call, const LoadOptions *options, LoadReport
     const Table *table = load_file(path, options, report, call->error);
     if (!table && strcmp(path, "-") != 0 && access(path, F_OK) != 0) {
         const char *closest = text_closest(name->text, dataset_names(call->arena));
+        const char *with_ending = arena_format(call->arena, "%s.csv", path);
+        if (access(with_ending, F_OK) == 0)
+            closest = with_ending;
         if (closest)
             error_set(call->error, "there is no file or dataset '%s'; did you mean '%s'?",
                       name->text, closest);

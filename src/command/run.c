@@ -70,8 +70,8 @@ bool script_enter(Session *session, const char *path, const char *text, Arena *a
     if (saved && strtoul(first + strlen(SAVED_SCRIPT_MARK), NULL, 10) > SAVED_SCRIPT_FORMAT)
         return FAIL(error, "%s was saved by a newer knnlab: this one reads format %d", path,
                     SAVED_SCRIPT_FORMAT);
-    session->script =
-        (ScriptPlace){dirname(arena_format(arena, "%s", path)), session->script.depth + 1};
+    session->script.folder = dirname(arena_format(arena, "%s", path));
+    session->script.depth++;
     return true;
 }
 

@@ -57,6 +57,17 @@ static bool write_script(Call *call, const char *path, FILE *stream)
 
 static bool save(Call *call)
 {
+    static const char *const endings[] = {".csv",  ".tsv", ".xlsx", ".arff",
+                                          ".json", ".svg", ".png"};
+    const char *ending = strrchr(call->arguments->text, '.');
+    for (size_t i = 0; i < COUNT_OF(endings) && ending; i++) {
+        if (text_same(ending, endings[i])) {
+            error_set(call->error, "save writes a script of commands, not a %s file", ending);
+            error_hint(call->error,
+                       "`export FILE` writes the last result; a script might be mine.knn");
+            return call_blame(call, call->arguments);
+        }
+    }
     return output_write(call, write_script);
 }
 

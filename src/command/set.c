@@ -39,6 +39,17 @@ static bool check_columns(Call *call)
     return problem_build(&problem, MISSING_IMPUTE, call->arena, call->error);
 }
 
+static void note_returning(Call *call)
+{
+    Columns before = session_settings(call->session)->ignore, now = call->settings.ignore;
+    for (size_t i = 0; i < before.count && now.count && call_setting(call, "ignore"); i++)
+        if (!columns_contain(now, before.items[i]))
+            result_note(call->result,
+                        "%s is no longer ignored: each `ignore` replaces the last, so list all, as "
+                        "in `ignore A,B`",
+                        call->table->columns[before.items[i]].name);
+}
+
 static bool set(Call *call)
 {
     Strings parts = {0};
@@ -53,6 +64,9 @@ static bool set(Call *call)
         return call_refuse_usage(call, "set needs a setting and its value");
     if (columns_changed && !check_columns(call))
         return false;
+    note_returning(call);
+    if (call_setting(call, "k") && call->settings.method.vote.k > call->table->rows)
+        result_note(call->result, "this data has only %zu rows", call->table->rows);
     if (call->pair_count)
         call_keep_settings(call, &call->settings);
     if (columns_changed)
@@ -67,21 +81,37 @@ static bool claims_bare_name(const Call *call, const Word *word)
     return call->host && word == &call->statement.words[call->statement.count - 1];
 }
 
+static void add_setting(Call *call, const Setting *setting, Grid *grid)
+{
+    const char *value =
+        setting ? setting_text(setting, &call->settings, call->table, call->arena) : "";
+    bool changed = setting && !setting_is_default(setting, &call->settings, call->table);
+    grid_add(grid, TEXT(setting ? setting->name : ""));
+    grid_add(grid, value_toned(TEXT(changed ? arena_format(call->arena, "%s *", value) : value),
+                               changed ? TONE_GOOD : TONE_STRONG));
+}
+
+// The method on the left; the split, the score and the columns on the right.
 static bool show_settings(Call *call)
 {
-    Grid *grid = result_grid(call->result, "setting|now|choices");
     json_t *values = field_object(call->result->fields, "settings");
-    for (size_t i = 0; setting_at(i); i++) {
-        const Setting *setting = setting_at(i);
-        const char *value = setting_text(setting, &call->settings, call->table, call->arena);
-        bool changed = !setting_is_default(setting, &call->settings, call->table);
+    Grid *data = result_data(call->result, "setting|value");
+    size_t count = 0, left = 0;
+    for (const Setting *setting; (setting = setting_at(count)); count++) {
+        left += setting->part == PART_METHOD;
         setting_field(setting, &call->settings, call->table, values);
-        grid_add(grid, TEXT(setting->name));
-        grid_add(grid, value_toned(TEXT(changed ? arena_format(call->arena, "%s *", value) : value),
-                                   changed ? TONE_GOOD : TONE_STRONG));
-        grid_add(grid, value_toned(TEXT(setting_values(setting, call->arena)), TONE_FAINT));
+        grid_add(data, TEXT(setting->name));
+        grid_add(data, TEXT(setting_text(setting, &call->settings, call->table, call->arena)));
     }
-    result_text(call->result, TONE_PLAIN, "* is not the default; `help NAME` explains a setting");
+    Grid *grid = result_grid(call->result, "method|||split and data|");
+    grid->wraps = true;
+    for (size_t row = 0; row < left || left + row < count; row++) {
+        add_setting(call, row < left ? setting_at(row) : NULL, grid);
+        grid_add(grid, TEXT("  "));
+        add_setting(call, setting_at(left + row), grid);
+    }
+    result_text(call->result, TONE_PLAIN,
+                "* is not the default; `help NAME` gives a setting's meaning and choices");
     return true;
 }
 
@@ -124,7 +154,7 @@ const Command command_set = {
 const Command command_settings = {
     .name = "settings",
     .arguments = "",
-    .summary = "show every setting and its choices",
+    .summary = "show every setting",
     .details = "",
     .example = "settings",
     .record = RECORD_RESULT,

@@ -6,7 +6,9 @@
 
 static const Setting declared[] = {
     {"k", SETTING_COUNT, PART_METHOD, FIELD(method.vote.k), .least = 1, .most = UINT32_MAX,
-     .values = "1 up to the number of training rows", .help = "How many neighbors vote."},
+     .values = "1 up to the number of training rows",
+     .help = "How many neighbors vote. A small k follows the noise, and a large one blurs the "
+             "classes; `sweep` shows both, and `tune` chooses."},
     {"metric", SETTING_CHOICE, PART_METHOD, FIELD(method.metric),
      .help = "How distance is measured. `help NAME` explains each metric."},
     {"p", SETTING_NUMBER, PART_METHOD, FIELD(method.p), .values = "any number above 0",

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     const char *folder; // or NULL outside any script
     size_t depth;
+    bool is_lesson;
 } ScriptPlace;
 
 enum { UNDO_STEPS = 100 };

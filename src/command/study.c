@@ -28,6 +28,10 @@ const Problem *study_problem(Call *call, const Settings *settings)
     if (!problem_build(problem, settings->method.missing, call->arena, call->error) ||
         !check_usable(call, problem))
         return NULL;
+    if (problem->labels.count == 1)
+        result_note(call->result,
+                    "every row has the class %s, so there is nothing to learn and no error to make",
+                    problem->labels.items[0]);
     if (problem->unlabelled)
         result_note(call->result, "left out: %zu row%s with no %s", problem->unlabelled,
                     text_plural(problem->unlabelled), table->columns[problem->target].name);

@@ -25,6 +25,9 @@ const char *study_split_text(const SplitPlan *plan, const Evaluation *evaluation
 // Notes on what may surprise: a leak, many tied votes, an empty radius, rows reduced away.
 void study_remarks(Call *call, const Settings *settings, const Evaluation *evaluation,
                    const Outcome *outcome);
+// Just the notes on votes, for the entry with this label; "" stands for its k.
+void study_vote_remarks(Call *call, const VoteRule *rule, const char *label,
+                        const Evaluation *evaluation, const Outcome *outcome);
 
 // The scores of the task, and the counts that go with them.
 void study_score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen);
@@ -36,7 +39,6 @@ void study_data_from(Result *result, json_t *objects);
 // Wilson's interval for an accuracy on this many rows: writes the field, and returns the words.
 const char *study_interval(Call *call, double accuracy, size_t rows);
 Value score_value(Score score, double number);
-const char *score_text(Score score, double number, Arena *arena);
 // A prediction or a truth as the user knows it.
 Value target_value(const Problem *problem, double target);
 const char *target_text(const Problem *problem, double target, Arena *arena);

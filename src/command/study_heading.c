@@ -79,6 +79,23 @@ const char *study_split_text(const SplitPlan *plan, const Evaluation *evaluation
     return strings_join(parts, ", ", arena);
 }
 
+void study_vote_remarks(Call *call, const VoteRule *rule, const char *label,
+                        const Evaluation *evaluation, const Outcome *outcome)
+{
+    if (outcome->settled * 10 > evaluation->scored)
+        result_note(call->result, "at %s, %zu of %zu votes were ties that `tiebreak` settled: %s",
+                    *label ? label : arena_format(call->arena, "k %zu", rule->k), outcome->settled,
+                    evaluation->scored,
+                    rule->k >= evaluation->train_rows
+                        ? "every row votes, and the classes are equal"
+                        : "another k or `weights distance` may avoid them");
+    if (outcome->blind)
+        result_note(call->result,
+                    "%zu of %zu test rows had no neighbor within radius %s, and got the training "
+                    "majority or mean",
+                    outcome->blind, evaluation->scored, number_brief(rule->radius).text);
+}
+
 void study_remarks(Call *call, const Settings *settings, const Evaluation *evaluation,
                    const Outcome *outcome)
 {
@@ -88,17 +105,10 @@ void study_remarks(Call *call, const Settings *settings, const Evaluation *evalu
     if (method->scale_on == SCALE_ON_ALL && method->normalize != NORMALIZE_NONE &&
         plan->kind != SPLIT_TRAIN)
         result_note(result, "`scale-on all` is a leak: the test rows helped to fit the scaling");
-    if (outcome->settled * 10 > evaluation->scored)
-        result_note(result, "at k %zu, %zu of %zu votes were ties that `tiebreak` settled: %s",
-                    method->vote.k, outcome->settled, evaluation->scored,
-                    method->vote.k >= evaluation->train_rows
-                        ? "every row votes, and the classes are equal"
-                        : "another k or `weights distance` may avoid them");
-    if (outcome->blind)
-        result_note(result,
-                    "%zu of %zu test rows had no neighbor within radius %s, and got the training "
-                    "majority or mean",
-                    outcome->blind, evaluation->scored, number_brief(method->vote.radius).text);
+    study_vote_remarks(call, &method->vote, "", evaluation, outcome);
+    if (call_setting(call, "p") && method->metric != METRIC_MINKOWSKI &&
+        call->command->pairs == PAIRS_APPLY)
+        result_note(result, "p changes nothing without `metric minkowski`");
     if (method->reduce != REDUCE_NONE)
         result_note(result, "`reduce %s` kept %zu of %zu training rows%s%s",
                     method->reduce == REDUCE_EDIT ? "edit" : "condense", outcome->kept,

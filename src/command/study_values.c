@@ -70,18 +70,6 @@ Value score_value(Score score, double number)
     return score_info(score)->percent ? PERCENT(number) : NUMBER(number);
 }
 
-const char *score_text(Score score, double number, Arena *arena)
-{
-    if (isnan(number))
-        return "undefined";
-    if (score_info(score)->lower_is_better) // in the target's own units
-        return arena_format(arena, "%s", number_brief(number).text);
-    if (!score_info(score)->percent)
-        return arena_format(arena, "%.3f", number);
-    // An error or two among thousands must not round to 100%.
-    return arena_format(arena, "%.*f%%", number > 0.999 && number < 1 ? 3 : 1, 100 * number);
-}
-
 Value target_value(const Problem *problem, double target)
 {
     return problem->task == TASK_REGRESSION ? NUMBER(target)

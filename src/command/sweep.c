@@ -132,7 +132,36 @@ static void add_remarks(Call *call, const Design *design, const Entry *best)
         if (entry->outcome->settled + entry->outcome->blind >
             oddest->outcome->settled + oddest->outcome->blind)
             oddest = entry;
-    study_remarks(call, &oddest->settings, oddest->evaluation, oddest->outcome);
+    study_vote_remarks(call, &oddest->settings.method.vote,
+                       design_label(call, design, oddest, NULL), oddest->evaluation,
+                       oddest->outcome);
+}
+
+// No seed is better than another: what counts is the mean over them.
+static void show_means(Call *call, const Design *design, const Factor *seeds)
+{
+    Strings means = {0};
+    for (size_t series = 0; series < design->count / seeds->values.count; series++) {
+        const Entry *first = sweep_entry(design, seeds, series, 0);
+        double sum = 0;
+        for (size_t step = 0; step < seeds->values.count; step++)
+            sum += entry_score(sweep_entry(design, seeds, series, step));
+        const char *label = design_label(call, design, first, seeds);
+        strings_format(
+            &means, call->arena, "%s%s%s",
+            score_text(first->experiment->score, sum / (double)seeds->values.count, call->arena),
+            *label ? " with " : "", label);
+    }
+    result_text(call->result, TONE_GOOD, "mean over the seeds: %s",
+                strings_join(means, "; ", call->arena));
+}
+
+static bool sweeps_a_method(const Design *design)
+{
+    for (size_t f = 0; f < design->factor_count; f++)
+        if (design->factors[f].setting->part == PART_METHOD && design->factors[f].values.count > 1)
+            return true;
+    return false;
 }
 
 static bool sweep(Call *call)
@@ -146,16 +175,21 @@ static bool sweep(Call *call)
         show_series_table(call, &design, axis, best);
     else
         show_entry_table(call, &design, best);
-    sweep_plot(call, &design, best);
+    bool by_seed = axis && SETTING_IS(axis->setting, split.seed);
+    sweep_plot(call, &design, by_seed ? NULL : best);
     sweep_fields(call, &design, best);
     add_remarks(call, &design, best);
+    if (by_seed) {
+        show_means(call, &design, axis);
+        return true;
+    }
     if (!best) {
         result_note(call->result, "a training score has no best: add `split train,cv` to compare");
         return true;
     }
     sweep_show_best(call, &design, best);
     show_smoothest(call, &design, axis, best);
-    if (design.count > 1)
+    if (sweeps_a_method(&design))
         result_note(call->result, "the best of %zu tries is optimistic; `tune` gives a fair score",
                     design.count);
     return true;

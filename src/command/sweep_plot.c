@@ -36,11 +36,26 @@ static Interval spread_of(const Entry *entry)
 }
 
 // A size such as "30%" stands at 30, and `radius off` nowhere.
-static double axis_position(const Factor *axis, size_t step)
+static double value_at(const Factor *axis, size_t step)
 {
     char *end;
-    double position = strtod(axis->values.items[step], &end);
-    return end == axis->values.items[step] ? NAN : position;
+    double value = strtod(axis->values.items[step], &end);
+    return end == axis->values.items[step] ? NAN : value;
+}
+
+// A list such as 1,10,100,1000 would huddle at one end of a true scale, so it is spaced evenly.
+static bool is_spaced_evenly(const Factor *axis)
+{
+    enum { MOST_NAMES = 16, UNEVEN = 9 };
+    size_t last = axis->values.count - 1;
+    return last >= 2 && last < MOST_NAMES &&
+           fabs(value_at(axis, last) - value_at(axis, last - 1)) >=
+               UNEVEN * fabs(value_at(axis, 1) - value_at(axis, 0));
+}
+
+static double axis_position(const Factor *axis, size_t step)
+{
+    return is_spaced_evenly(axis) ? (double)step : value_at(axis, step);
 }
 
 static Series line_series(Call *call, const Design *design, const Factor *axis, size_t series)
@@ -85,8 +100,12 @@ Plot *sweep_plot(Call *call, const Design *design, const Entry *best)
     plot->x = (Axis){.label = arena_format(arena, "%s%s", setting->name,
                                            strchr(axis->values.items[0], '%') ? " (%)" : ""),
                      .whole = setting->type == SETTING_COUNT};
-    plot->title =
-        arena_format(arena, "%s: %s against %s", call->table->name, plot->y.label, setting->name);
+    for (size_t step = 0; step < axis->values.count && is_spaced_evenly(axis); step++)
+        strings_format(&plot->x.names, arena, "%s", axis->values.items[step]);
+    if (design->entries[design->count - 1].evaluation->fold_count > 1)
+        plot->y.label = arena_format(arena, "%s +/- standard error", plot->y.label);
+    plot->title = arena_format(arena, "%s: %s against %s", call->table->name,
+                               score_axis(design).label, setting->name);
     for (size_t series = 0; series < design->count / axis->values.count; series++)
         ARENA_PUSH(arena, plot->series, plot->series_count,
                    line_series(call, design, axis, series));
@@ -120,7 +139,7 @@ Plot *sweep_dot_plot(Call *call, const Design *design, const Entry *const *entri
             meaning = wilson ? "95% interval" : "one standard error";
     }
     plot->x = score_axis(design);
-    plot->title = arena_format(arena, "%s: %s", call->table->name, plot->x.label);
+    plot->title = arena_format(arena, "%s: %s of each setting", call->table->name, plot->x.label);
     if (meaning)
         plot->x.label = arena_format(arena, "%s, with %s", plot->x.label, meaning);
     ARENA_PUSH(

@@ -138,8 +138,8 @@ static void show_tally(Call *call, const Model *model, const Working *working)
     }
     // From the winner down.
     for (size_t next = (size_t)working->prediction; votes[next] > 0;) {
-        strings_format(&parts, call->arena, "%s %s (%.0f%%)", labels.items[next],
-                       number_brief(votes[next]).text, 100 * working->shares[next]);
+        strings_format(&parts, call->arena, "%s for %s (%.0f%%)", number_brief(votes[next]).text,
+                       labels.items[next], 100 * working->shares[next]);
         votes[next] = 0;
         for (size_t label = 0; label < labels.count; label++)
             next = votes[label] > votes[next] ? label : next;
@@ -184,6 +184,30 @@ void working_show(Call *call, const Model *model, const Query *query)
     working_fields(call, model, query);
 }
 
+// Farther outside the data than the data is wide, a value is probably a slip.
+static void note_if_outlandish(Call *call, const Problem *problem, size_t column, double cell)
+{
+    double least = INFINITY, greatest = -INFINITY;
+    for (size_t i = 0; i < problem->rows.count; i++) {
+        double value = table_row(problem->table, problem->rows.items[i])[column];
+        least = value < least ? value : least;
+        greatest = value > greatest ? value : greatest;
+        if (cell >= 2 * least - greatest && cell <= 2 * greatest - least)
+            return;
+    }
+    if (least < greatest)
+        result_note(call->result, "%s %s is far outside the data's %s to %s",
+                    problem->table->columns[column].name, number_brief(cell).text,
+                    number_brief(least).text, number_brief(greatest).text);
+}
+
+static void note_new_category(Call *call, const Column *column, const char *category)
+{
+    const char *meant = text_closest(category, (Strings){column->levels, column->level_count});
+    result_note(call->result, "no row has the %s '%s'%s", column->name, category,
+                meant ? arena_format(call->arena, "; did you mean '%s'?", meant) : "");
+}
+
 static void add_remarks(Call *call, const Model *model, const Query *query)
 {
     const Working *working = &query->working;
@@ -205,9 +229,11 @@ static void add_remarks(Call *call, const Model *model, const Query *query)
         if (column->kind == COLUMN_NUMBER && isnan(cell))
             result_note(result, "%s is missing, and was taken as the training median, %s",
                         column->name, number_brief(feature->fill).text);
-        if (column->kind == COLUMN_TEXT && cell >= (double)column->level_count)
-            result_note(result, "no row has the %s '%s'", column->name,
-                        cell_value(query->table, query->row, feature->source).text);
+        else if (column->kind == COLUMN_NUMBER)
+            note_if_outlandish(call, model->problem, feature->source, cell);
+        else if (cell >= (double)column->level_count)
+            note_new_category(call, column,
+                              cell_value(query->table, query->row, feature->source).text);
     }
 }
 

@@ -24,6 +24,16 @@ const ScoreInfo *score_info(Score score)
     return &scores[score];
 }
 
+const char *score_text(Score score, double number, Arena *arena)
+{
+    if (isnan(number))
+        return "undefined";
+    if (score_info(score)->lower_is_better) // in the target's own units
+        return arena_format(arena, "%s", number_brief(number).text);
+    return score_info(score)->percent ? arena_format(arena, "%.1f%%", text_percent(number))
+                                      : arena_format(arena, "%.3f", number);
+}
+
 bool score_better(Score score, double a, double b)
 {
     if (isnan(a) || isnan(b))

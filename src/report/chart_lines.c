@@ -190,6 +190,8 @@ void chart_lines(Chart *chart)
     for (size_t i = 0; i < plot->mark_count; i++)
         if (plot->marks[i].kind == MARK_CURRENT && !plot_lies_flat(plot))
             draw_current(chart, &plot->marks[i]);
+    for (size_t i = 0; i < plot->series_count; i++) // a line for one series only would mislead
+        joined &= !plot->series[i].low;
     for (size_t i = 0; i < plot->series_count; i++) {
         const Series *series = &plot->series[i];
         if (series->kind == SERIES_BARS && plot_lies_flat(plot))

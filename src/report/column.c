@@ -58,7 +58,7 @@ const char *column_text(const ColumnFormat *format, Value value, NumberText *buf
         (value.kind == VALUE_NUMBER && size > 0 && size < 0.5 * pow(10, -format->decimals)))
         snprintf(buffer->text, sizeof buffer->text, "%.*g", size < 1 ? 2 : 4, value.number);
     else if (value.kind == VALUE_PERCENT)
-        snprintf(buffer->text, sizeof buffer->text, "%.1f%%", 100 * value.number + 0.0);
+        snprintf(buffer->text, sizeof buffer->text, "%.1f%%", text_percent(value.number));
     else
         snprintf(buffer->text, sizeof buffer->text, "%.*f", format->decimals, value.number + 0.0);
     return buffer->text;

@@ -53,8 +53,9 @@ static long cut_to(Layout *layout, int cut)
     long total = -layout->gap;
     for (size_t i = 0; i < layout->count; i++) {
         GridColumn *column = &layout->columns[i];
-        // The first column names the rows, so it is the last to become unreadable.
-        int limit = is_prose(layout, i) ? LEAST_PROSE : i == 0 ? 2 * cut : cut;
+        // The first column names the rows, and the answer begins the kept ones: they stay readable.
+        bool matters = i == 0 || i + layout->grid->keep_last == layout->count;
+        int limit = is_prose(layout, i) ? LEAST_PROSE : matters ? 2 * cut : cut;
         column->width = MAX(column->least, MIN(column->natural, limit));
         total += column->width + layout->gap;
     }

@@ -193,7 +193,7 @@ NumberText axis_amount(const Axis *axis, double value)
 {
     NumberText amount = number_brief(value);
     if (axis->percent)
-        snprintf(amount.text, sizeof amount.text, "%.1f%%", 100 * value);
+        snprintf(amount.text, sizeof amount.text, "%.1f%%", text_percent(value));
     return amount;
 }
 

@@ -83,13 +83,18 @@ static void write_caret(const Error *error, const Screen *screen, Arena *arena, 
     }
 }
 
-// It stays one line, however long, so that a log can be searched for it.
 static void write_remark(const char *label, Tone tone, const char *text, const Screen *screen,
-                         Arena *arena, FILE *stream)
+                         FILE *stream)
 {
-    Canvas line = canvas_new(screen, glyphs_width(label) + glyphs_width(text), 1, arena);
-    canvas_text(&line, canvas_text(&line, 0, 0, label, ink_of_tone(tone)), 0, text, (Ink){0});
-    stream_line(&line, screen->color, stream);
+    Page page = {
+        .screen = *screen, .sink = screen->color ? write_colored : write_plain, .context = stream};
+    if (!screen->live)
+        page.screen.width = glyphs_width(label) + glyphs_width(text);
+    page.screen.width = MAX(page.screen.width, 20);
+    page.line = canvas_new(screen, page.screen.width, 1, &page.arena);
+    int x = canvas_text(&page.line, 0, 0, label, ink_of_tone(tone));
+    page_wrap(&page, x, x, text, (Ink){0});
+    arena_free(&page.arena);
 }
 
 void render_error(const Error *error, const Screen *screen, FILE *stream)
@@ -97,9 +102,8 @@ void render_error(const Error *error, const Screen *screen, FILE *stream)
     Arena arena = {0};
     if (error->line[0])
         write_caret(error, screen, &arena, stream);
-    write_remark(error->cancelled ? "" : "error: ", TONE_BAD, error->message, screen, &arena,
-                 stream);
+    write_remark(error->cancelled ? "" : "error: ", TONE_BAD, error->message, screen, stream);
     if (error->hint[0])
-        write_remark("hint: ", TONE_FAINT, error->hint, screen, &arena, stream);
+        write_remark("hint: ", TONE_FAINT, error->hint, screen, stream);
     arena_free(&arena);
 }

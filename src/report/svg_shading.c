@@ -64,7 +64,7 @@ static void label_tiles(Slide *slide, const Ruler *range)
     double width = slide->field.width / (double)raster->columns;
     double height = slide->field.height / (double)raster->rows;
     double widest = svg_text_width(axis_amount(&plot->shading.amount, range->high).text, 1);
-    double size = fmin(34, fmin(height * 0.55, width * 0.85 / widest));
+    double size = fmin(34, fmin(height * 0.55, width * 0.72 / widest));
     for (size_t i = 0; size >= 11 && i < raster->rows * raster->columns; i++) {
         size_t column = i % raster->columns, row = i / raster->columns;
         double value = raster->values[i];

@@ -52,6 +52,7 @@ Screen console_screen(const Console *console, int descriptor)
     return (Screen){
         .width = measured ? window.ws_col : size_from("COLUMNS", 80),
         .height = measured ? window.ws_row : size_from("LINES", 24),
+        .live = is_terminal,
         .unicode = !console->ascii && strcmp(nl_langinfo(CODESET), "UTF-8") == 0,
         .color = console->color == COLOR_ALWAYS || (console->color == COLOR_AUTO && color_suits),
         .few_colors =

@@ -72,6 +72,22 @@ def test_a_setting_that_does_nothing_is_named():
         assert "nothing" in answer(commands)["notes"][0]
 
 
+def test_likely_slips_get_a_note():
+    for commands, words in {"ignore 1; ignore 2": "sepal_length is no longer ignored",
+                            "predict 51 3 1 1": "sepal_length 51 is far outside",
+                            "load penguins; predict dream 40 18 190 4000 male": "mean 'Dream'",
+                            "new x,y; add 1 A; add 2 A; eval k 1": "nothing to learn",
+                            "compare metric manhattan,gower": "same prediction"}.items():
+        assert words in " ".join(answer(commands)["notes"]), commands
+
+
+def test_one_error_among_thousands_is_not_shown_as_perfect():
+    rows = "".join(f"{i},{'B' if i == 3000 else 'A'}\n" for i in range(3001))
+    Path("t.csv").write_text("x,y\n" + rows)
+    shown = knnlab("-c", "load t.csv features x; split loo; eval; sweep k 3,5").stdout
+    assert "accuracy 99.9%" in shown and "accuracy  99.9%  99.9%" in shown
+
+
 def test_a_heading_names_the_split_even_when_part_of_it_is_swept():
     heading = knnlab("-c", "sweep k 1 seed 1,2 split cv folds 5").stdout.splitlines()[0]
     assert heading.endswith("seed 1,2; split cv, folds 5")
@@ -93,6 +109,11 @@ def test_bad_words_are_named():
         "eval k 1..3": "one value", "eval k 1 k 2": "twice", "eval k=3": "k 3",
         "predict 1 2": "4 features", "predict 1 2 3 x": "'x'", "sweep k 9..1": "must rise",
         "eval score rmse": "does not suit", "split file": "needs a test file",
+        "k=3": "`k 3`", "k = 3": "`k 3`", "sweep k 1-20": "1..20", "sweep k 1 to 20": "1..20",
+        "sweep 1..20": "`sweep k 1..20`", "test-size 0.2": "20%", "split 80/20": "test-size 20%",
+        "fit": "`eval`", "plot 1 2": "`plot data 1 2`", "ignore 1 2": "commas",
+        "load my data.csv": '"my data.csv"', "save a.csv": "export",
+        'new "fixed acid",v,y; target fixed acid': '"fixed acid"',
         "ignore 1..4": "no features", "task regression": "is text", "new a,b; eval": "no rows",
     }.items():
         assert cause in refusal(commands), (commands, refusal(commands))

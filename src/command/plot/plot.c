@@ -1,31 +1,26 @@
 // The `plot` command, with each kind of plot declared once.
+#include "../slips.h"
 #include "plots.h"
 
 #include <string.h>
 
 // name, arguments, how many at most, what they are, help
 #define KINDS(KIND)                                                                                \
-    KIND(k, " [VALUES]", 1, TAKES_LISTS,                                                           \
-         "the score against k, as `sweep` draws it. A single number is the last k.")               \
-    KIND(heat, " [SETTING VALUES]...", 0, TAKES_LISTS,                                             \
-         "the score for two listed settings, as a heat map. One is k unless you list two others.") \
+    KIND(k, " [VALUES]", 1, TAKES_LISTS, "the score against k; a single number is the last k.")    \
+    KIND(heat, " [LISTS]", 0, TAKES_LISTS, "the score for two listed settings, or for one and k.") \
     KIND(data, " [X Y]", 2, TAKES_AXES,                                                            \
-         "the rows by class. With more than two features and none named, the axes are the first "  \
-         "two principal components of the scaled rows, which can be named pc1 and pc2.")           \
+         "the rows by class. Of more than two features, by default the principal components pc1 "  \
+         "and pc2.")                                                                               \
     KIND(train, " [X Y]", 2, TAKES_AXES, "the same, for the training rows.")                       \
     KIND(test, " [X Y]", 2, TAKES_AXES, "the test rows by predicted class, mistakes marked.")      \
-    KIND(boundary, " [X Y]", 2, TAKES_AXES,                                                        \
-         "what a model of all rows on those two axes alone predicts everywhere. Unless named, "    \
-         "they are the two features that tell most; for images, the components.")                  \
-    KIND(neighbors, " [VALUE...]", SIZE_MAX, TAKES_QUERY,                                          \
-         "a query, its neighbors, and the metric's ball through the last of them. Give a value "   \
-         "for each feature, or two for a model on the axes alone.")                                \
-    KIND(confusion, "", 0, TAKES_NOTHING,                                                          \
-         "actual against predicted classes, or numbers in regression.")                            \
+    KIND(boundary, " [X Y]", 2, TAKES_AXES, "what a model of all rows on two axes predicts.")      \
+    KIND(neighbors, " [V...]", SIZE_MAX, TAKES_QUERY,                                              \
+         "a query, its neighbors and the metric's ball. Give a value for each feature, or for "    \
+         "the two axes.")                                                                          \
+    KIND(confusion, "", 0, TAKES_NOTHING, "actual against predicted.")                             \
     KIND(roc, "", 0, TAKES_NOTHING, "the ROC curve of each class against the rest.")               \
     KIND(learning, "", 0, TAKES_NOTHING, "the score against the number of training rows.")         \
-    KIND(distances, "", 0, TAKES_NOTHING,                                                          \
-         "how far apart rows of one class are, and rows of different classes.")
+    KIND(distances, "", 0, TAKES_NOTHING, "distances within a class, and between classes.")
 
 typedef enum { TAKES_NOTHING, TAKES_LISTS, TAKES_AXES, TAKES_QUERY } Takes;
 
@@ -67,10 +62,16 @@ static const Kind *kind_of(const Call *call)
 static bool plot(Call *call)
 {
     const Kind *kind = kind_of(call);
-    if (!kind)
-        return refuse_unknown("plot", call->arguments->text, kind_names(call->arena),
-                              call->error) ||
-               call_blame(call, call->arguments);
+    if (!kind) {
+        size_t column;
+        bool is_column =
+            table_find_column(call->table, call->arguments->text, &column, call->error);
+        refuse_unknown("plot", call->arguments->text, kind_names(call->arena), call->error);
+        if (is_column)
+            error_hint(call->error, "try `plot data %s`",
+                       call->statement.text + call->arguments->start);
+        return call_blame(call, call->arguments);
+    }
     if (call->argument_count) {
         call->arguments++;
         call->argument_count--;
@@ -82,6 +83,7 @@ static bool plot(Call *call)
         error_set(call->error, "plot %s has no use for '%s'", kind->name, extra->text);
         error_hint(call->error, "write `plot %s%s`, then any settings", kind->name,
                    kind->arguments);
+        slip_hint_quotes(call, extra);
         return call_blame(call, extra);
     }
     field_text(call->result->fields, "plot", kind->name);
@@ -146,9 +148,7 @@ const Command command_plot = {
     .arguments = "[KIND] [WORD]...",
     .summary = "draw the score, the data, the boundary, the neighbors...",
     .details = KINDS(
-        AS_HELP) "With one axis named, the other is the target. `export FILE.svg` makes a slide "
-                 "of the last plot, "
-                 "and FILE.csv gets its numbers.",
+        AS_HELP) "With one axis named, the other is the target. `export FILE.svg` makes a slide.",
     .example = "plot boundary petal_length petal_width k 1\nplot neighbors 5 1.6 metric manhattan\n"
                "plot heat k 1..15:2 weights all split cv",
     .most = SIZE_MAX,

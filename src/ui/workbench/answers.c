@@ -133,6 +133,14 @@ double answers_score(Workbench *bench)
     return json_is_number(score) ? json_number_value(score) : NAN;
 }
 
+const char *answers_score_failure(Workbench *bench)
+{
+    const Answer *answer = &bench->answers[VIEW_SCORE];
+    if (!answer->failed || !answers_are_fresh(bench, VIEW_SCORE))
+        return NULL;
+    return json_string_value(json_object_get(answer->results[0]->fields, "error"));
+}
+
 // VIEW_KINDS if nothing is.
 static View most_needed(Workbench *bench)
 {

@@ -23,7 +23,7 @@ Screen frame_view_screen(const Workbench *bench)
     return screen;
 }
 
-static const char *score_text(Workbench *bench)
+static const char *header_score(Workbench *bench)
 {
     Score score = 0;
     const char *name = bench->facts.settings[SHOWN_SCORE];
@@ -32,9 +32,8 @@ static const char *score_text(Workbench *bench)
     double value = answers_score(bench);
     if (isnan(value))
         return arena_format(&bench->scratch, " %s %s ", name, bench->view_session ? "  ..." : "-");
-    return score_info(score)->percent
-               ? arena_format(&bench->scratch, " %s %.1f%% ", name, 100 * value)
-               : arena_format(&bench->scratch, " %s %s ", name, number_brief(value).text);
+    return arena_format(&bench->scratch, " %s %s ", name,
+                        score_text(score, value, &bench->scratch));
 }
 
 // With `spelled`, each value has the name of its setting.
@@ -66,7 +65,7 @@ static void draw_header(Workbench *bench, const Canvas *line)
     strong.bold = true;
     canvas_clear(line, plain);
 
-    const char *name = bench->facts.table->name, *score = score_text(bench);
+    const char *name = bench->facts.table->name, *score = header_score(bench);
     int end = line->width - glyphs_width(score), room = end - 1 - GAP;
     const char *settings = settings_text(bench, true);
     if (glyphs_width(name) + glyphs_width(settings) > room)
@@ -122,6 +121,10 @@ static void draw_status(Workbench *bench, const Canvas *line, const char *captio
         draw_progress(bench, commanding ? &bench->commander : &bench->viewer, line);
     else if (bench->message[0])
         canvas_fit(line, 0, 0, width, ALIGN_LEFT, bench->message, ink_of_tone(bench->message_tone));
+    else if (answers_score_failure(bench))
+        canvas_fit(line, 0, 0, width, ALIGN_LEFT,
+                   arena_format(&bench->scratch, "no score: %s", answers_score_failure(bench)),
+                   ink_of_tone(TONE_BAD));
     else
         canvas_fit(line, 0, 0, width, ALIGN_LEFT, caption, (Ink){0});
 }

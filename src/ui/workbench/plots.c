@@ -129,11 +129,17 @@ static const char *draw_neighbors(Workbench *bench, const Plot *plot, const Canv
 }
 
 // Without the name of the data, which the header has.
-static const char *short_title(const Workbench *bench, const Plot *plot)
+static const char *short_title(Workbench *bench, const Plot *plot)
 {
     size_t length = strlen(bench->facts.table->name);
     bool named = plot->title && strncmp(plot->title, bench->facts.table->name, length) == 0;
-    return named ? plot->title + length + strspn(plot->title + length, ": ") : plot->title;
+    const char *title =
+        named ? plot->title + length + strspn(plot->title + length, ": ") : plot->title;
+    bool shows_part = (bench->view == VIEW_BOUNDARY || bench->view == VIEW_NEIGHBORS) &&
+                      bench->facts.features.count > 2;
+    return shows_part ? arena_format(&bench->scratch, "%s; the score uses all %zu", title,
+                                     bench->facts.features.count)
+                      : title;
 }
 
 const char *plots_draw_view(Workbench *bench, const Canvas *whole)

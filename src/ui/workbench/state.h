@@ -157,7 +157,8 @@ void answers_forget(Workbench *bench, View view);
 bool answers_are_fresh(Workbench *bench, View view);
 const char *answers_commands(Workbench *bench, View view); // NULL if it needs none
 const Plot *answers_plot(const Workbench *bench, View view);
-double answers_score(Workbench *bench); // NaN if it is not known
+double answers_score(Workbench *bench);              // NaN while it is not known
+const char *answers_score_failure(Workbench *bench); // why there is none, or NULL
 
 // keys.c
 void keys_handle(Workbench *bench, Input input);

@@ -45,6 +45,8 @@ static void complain(void *context, const Error *error)
     result_text(result, TONE_BAD, "%s%s", error->cancelled ? "" : "error: ", error->message);
     if (error->hint[0])
         result_text(result, TONE_PLAIN, "hint: %s", error->hint);
+    if (!error->cancelled)
+        field_text(result->fields, "error", error->message);
     report(worker, REPORT_ERROR, result);
 }
 
