@@ -5,14 +5,6 @@
 #include "knnlab/method.h"
 #include "knnlab/table.h"
 
-enum { CLASS_LIMIT = 2000 };
-
-// Indexes into a table.
-typedef struct {
-    const uint32_t *items;
-    size_t count;
-} Rows;
-
 typedef struct {
     const size_t *items;
     size_t count;

@@ -55,7 +55,7 @@ const Table *session_table(Session *session);
 const char *session_setting(Session *session, const char *name, Arena *arena);
 Strings session_choices(const char *name, Arena *arena); // of a setting such as "metric"
 Strings session_features(Session *session, Arena *arena);
-Strings session_classes(Session *session, Arena *arena); // none in regression
+Strings session_classes(Session *session, Arena *arena); // until the data changes
 // Grows whenever the data or a setting changes.
 size_t session_revision(const Session *session);
 // Makes this the result that `export` writes.

@@ -72,6 +72,27 @@ Task table_task(const Table *table, size_t column);
 // "row numbers", "free text"...
 const char *table_aside_reason(Aside aside);
 
+// Indexes into a table.
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+} Rows;
+
+enum { CLASS_LIMIT = 2000 };
+
+// A column as something to predict.
+typedef struct {
+    size_t column;
+    Task task;
+    Strings labels;       // the classes, sorted; none in regression
+    const double *truth;  // for each row: its number, or its index in `labels`; NaN if missing
+    Rows rows, file_rows; // those that have a value, of the data and of its test file
+} Targets;
+
+// They last as long as both the table and the arena.
+bool table_targets(const Table *table, size_t column, Task task, Targets *targets, Arena *arena,
+                   Error *error);
+
 // No rows yet. The last column is the target, and the values added decide each column's kind.
 const Table *table_new(Strings names, Error *error);
 // `words` has one entry per column; NULL or "?" is a missing value.

@@ -16,12 +16,18 @@ typedef struct {
     char *pool; // texts are packed, since there may be millions
     size_t pool_left, pool_size;
     uint32_t last_row_number;
+    Memo memo;
 } Owner;
 
 const Table *table_retain(const Table *table)
 {
     ((Owner *)table)->references++;
     return table;
+}
+
+Memo *table_memo(const Table *table)
+{
+    return &((Owner *)table)->memo;
 }
 
 void table_release(const Table *table)
@@ -33,6 +39,7 @@ void table_release(const Table *table)
         free((void *)table->columns[column].levels);
     free(table->cells);
     free(table->row_numbers);
+    arena_free(&owner->memo.arena);
     arena_free(&owner->arena);
     free(owner);
 }
@@ -81,6 +88,7 @@ Table *draft_new(const char *name, size_t column_count, Error *error)
     if (!owner)
         return NULL;
     *owner = (Owner){.references = 1};
+    pthread_mutex_init(&owner->memo.lock, NULL);
     Table *draft = &owner->table;
     *draft = (Table){.name = arena_copy(&owner->arena, name, strlen(name)),
                      .columns = ARENA_TRY(&owner->arena, Column, column_count, error),

@@ -5,11 +5,22 @@
 #include "knnlab/table.h"
 #include "span.h"
 
+#include <pthread.h>
+
 enum {
     MOST_ROWS = 50 * 1000 * 1000,
     MOST_COLUMNS = 100 * 1000,
     MOST_CELLS = 500 * 1000 * 1000,
 };
+
+// The one thing about a finished table that is filled in later.
+typedef struct {
+    pthread_mutex_t lock;
+    Arena arena;
+    Targets targets;
+} Memo;
+
+Memo *table_memo(const Table *table);
 
 // False, with an error that states the limit, if no table may be this large.
 bool draft_fits(size_t rows, size_t columns, Error *error);

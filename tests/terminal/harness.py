@@ -56,7 +56,7 @@ class Terminal:
         self.socket = tempfile.mkdtemp(dir=".") + "/tmux"
         self.env = environment(**{"PS1": "$ ", "HISTFILE": "", **env})
         self.tmux("-f", "/dev/null", "-u", "new-session", "-d", "-x", str(size[0]), "-y",
-                  str(size[1]), "bash --norc --noprofile")
+                  str(size[1]), "exec bash --norc --noprofile")
         self.tmux("set", "-g", "status", "off", ";", "set", "-s", "escape-time", "0")
         self.resize(*size)
         self.enter(f"clear; {shlex.join([KNNLAB, *arguments])}; echo \"exit $?\"")
