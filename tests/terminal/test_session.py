@@ -192,8 +192,8 @@ def test_export_writes_the_last_result_in_each_format():
 def test_a_file_is_replaced_only_by_force_and_only_whole():
     Path("kept.csv").write_text("mine")
     assert "force" in refusal("sweep; export kept.csv")
-    done = knnlab("-c", "sweep; export kept.csv force",
-                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+    done = knnlab("-c", "sweep k 1..99; export kept.csv force",
+                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048)))
     assert done.returncode == 1 and "cannot write kept.csv" in done.stderr
     assert os.listdir() == ["kept.csv"] and Path("kept.csv").read_text() == "mine"
     answer("sweep; export kept.csv force")
