@@ -41,20 +41,21 @@ CASES: list[tuple[str, str, Callable[[Path], None]]] = [
 
 
 def compare(bench: Bench, case: str, path: Path) -> Row:
+    """Each reader first counts the rows, untimed, since a slow case gets few timed runs."""
     with bench.session() as session:
-        row = Row(case, session.time(f'load "{path}"'))
         rows = session.run(f'load "{path}"')["rows"]
+        row = Row(case, session.time(f'load "{path}"'))
     counts = []
     if bench.has("pyarrow"):
         import pyarrow
         import pyarrow.csv
         pyarrow.set_cpu_count(CORES)
-        row.peers["pyarrow"], count = best_of(lambda: pyarrow.csv.read_csv(path).num_rows)
-        counts.append(count)
+        counts.append(pyarrow.csv.read_csv(path).num_rows)
+        row.peers["pyarrow"], _ = best_of(lambda: pyarrow.csv.read_csv(path).num_rows)
     if bench.has("pandas"):
         import pandas
-        row.peers["pandas"], count = best_of(lambda: len(pandas.read_csv(path)))
-        counts.append(count)
+        counts.append(len(pandas.read_csv(path)))
+        row.peers["pandas"], _ = best_of(lambda: len(pandas.read_csv(path)))
     if any(count != rows for count in counts):
         row.wrong = f"{rows} rows, and the peers read {counts}"
     return row
