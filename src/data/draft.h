@@ -13,11 +13,13 @@ enum {
     MOST_CELLS = 500 * 1000 * 1000,
 };
 
-// The one thing about a finished table that is filled in later.
+// What a finished table remembers of the questions that it was asked.
 typedef struct {
     pthread_mutex_t lock;
     Arena arena;
     Targets targets;
+    const Column *judged; // the last column that table_task was asked about, and its answer
+    Task task;
 } Memo;
 
 Memo *table_memo(const Table *table);

@@ -12,6 +12,8 @@
 
 enum { TRIAL_ROWS = 16, BLOCK_BYTES = 256 * 1024, BLOCK_CELLS = 256 * 1024, NO_LEVEL = INT32_MAX };
 
+enum { SPARE_FIELDS = 256 }; // between two workers' rows, so that their caches leave each other be
+
 typedef struct {
     size_t first_row, end_row;
     Words words; // grouped by column and quoting; the values end up as levels
@@ -82,7 +84,7 @@ static void read_block(void *context, size_t index, size_t worker)
     if (index > scan->failed_block ||
         !progress_advance(reading->report->progress, block->end_row - block->first_row))
         return;
-    Field *fields = scan->fields + worker * reading->draft->column_count;
+    Field *fields = scan->fields + worker * (reading->draft->column_count + SPARE_FIELDS);
     for (size_t row = block->first_row; row < block->end_row; row++) {
         if (!read_row(scan, block, row, fields)) {
             block->bad_row = row;
@@ -246,7 +248,8 @@ bool scan_cells(Reading *reading)
     Strings words = reading->options.missing_words;
     Scan scan = {.reading = reading,
                  .starts = (const char **)(void *)reading->row_starts.bytes,
-                 .fields = ARENA_TRY(arena, Field, width * parallel_workers(), reading->error),
+                 .fields = ARENA_TRY(arena, Field, (width + SPARE_FIELDS) * parallel_workers(),
+                                     reading->error),
                  .as_text = ARENA_NEW(arena, bool, width),
                  .has_word = ARENA_NEW(arena, atomic_bool, width),
                  .has_missing = ARENA_NEW(arena, atomic_bool, width),

@@ -60,11 +60,3 @@ bool tally_means_classes(Tally tally, const Column *column)
     bool even = tally.rarest >= 5 && 4 * tally.commonest <= 5 * tally.rarest;
     return codes && repeats && (even || span_is(name, "label"));
 }
-
-Task table_task(const Table *table, size_t column)
-{
-    const Column *own = &table->columns[column];
-    bool classes =
-        own->level_count || tally_means_classes(tally_column(table, column, SIZE_MAX), own);
-    return classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
-}

@@ -2,6 +2,7 @@
 // it is asked for, which is the one chosen at load.
 #include "draft.h"
 #include "knnlab/random.h"
+#include "tally.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -106,6 +107,23 @@ static bool find_targets(Targets *targets, const Table *table, Arena *arena, Err
     targets->file_rows = (Rows){labelled + in_data, count - in_data};
     return targets->task == TASK_REGRESSION ||
            find_classes(targets, table, truth, rows, arena, error);
+}
+
+Task table_task(const Table *table, size_t column)
+{
+    const Column *own = &table->columns[column];
+    if (own->level_count)
+        return TASK_CLASSIFICATION;
+    Memo *memo = table_memo(table);
+    pthread_mutex_lock(&memo->lock);
+    if (memo->judged != own) {
+        bool classes = tally_means_classes(tally_column(table, column, SIZE_MAX), own);
+        memo->task = classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
+        memo->judged = own;
+    }
+    Task task = memo->task;
+    pthread_mutex_unlock(&memo->lock);
+    return task;
 }
 
 bool table_targets(const Table *table, size_t column, Task task, Targets *targets, Arena *arena,

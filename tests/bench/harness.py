@@ -12,7 +12,7 @@ from typing import IO, Any, Callable, Iterator, TypeVar
 
 CORES = len(os.sched_getaffinity(0))
 FASHION = Path("/usr/share/datasets/fashion-mnist")
-RUNS = 5
+RUNS = 9
 PATIENCE = 1.0  # seconds after which no further run is started
 QUICK = 0.005  # seconds
 
@@ -36,7 +36,7 @@ def best_of(work: Callable[[], Answer], runs: int = RUNS) -> tuple[float, Answer
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start)
-        if len(times) == runs or sum(times) > PATIENCE:
+        if len(times) == runs or sum(times) > PATIENCE * (1 if len(times) >= 3 else 5):
             return min(times), answer
 
 
