@@ -1,7 +1,9 @@
 #include "slips.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // "k=3" and "k = 3".
 static bool hint_equals(Call *call, const Word *word)
@@ -55,8 +57,8 @@ bool slip_hint_quotes(Call *call, const Word *word)
             const char *name = in_apostrophes ? arena_copy(call->arena, start + 1, length - 2)
                                               : arena_copy(call->arena, start, length);
             if (names_a_column(call, name) || in_apostrophes ||
-                (is_file && (strchr(last->text, '.') || last + 1 == end) &&
-                 !text_closest(word->text, call_pair_names(call)))) {
+                (is_file && (access(name, F_OK) == 0 ||
+                             (strchr(last->text, '.') && !isdigit((unsigned char)*last->text))))) {
                 error_set(call->error, "a name with blanks needs double quotes: \"%s\"", name);
                 return true;
             }

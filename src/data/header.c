@@ -341,8 +341,11 @@ static Header find_above_numbers(const Evidence *evidence, HeaderChoice choice)
 
 Header header_find(Reading *reading, const Sample *sample, size_t width)
 {
-    Evidence evidence = {sample, reading->model, width, ARENA_NEW(&reading->arena, bool, width),
-                         false};
+    Evidence evidence = {.sample = sample,
+                         .model = reading->model,
+                         .width = width,
+                         .numeric = ARENA_NEW(&reading->arena, bool, width),
+                         .any_numeric = false};
     find_numeric_columns(&evidence);
     HeaderChoice choice = reading->options.header;
     return evidence.any_numeric ? find_above_numbers(&evidence, choice)

@@ -70,7 +70,10 @@ static inline __attribute__((always_inline)) const char *find(Finder *finder, co
 
 const char *record_find(Span text, char byte)
 {
-    return find(&(Finder){text.end, byte, byte, text.start, 0}, text.start);
+    return find(
+        &(Finder){
+            .end = text.end, .byte = byte, .other = byte, .window_end = text.start, .bits = 0},
+        text.start);
 }
 
 Span record_take_line(Span *text)
@@ -114,7 +117,7 @@ typedef struct {
 static Quoted read_quoted(Span text, char separator)
 {
     const char *close = text.start + 1;
-    Finder quotes = {text.end, '"', '"', close, 0};
+    Finder quotes = {.end = text.end, .byte = '"', .other = '"', .window_end = close, .bits = 0};
     bool spans_lines = false;
     for (;; close++) {
         close = find(&quotes, close);
@@ -144,7 +147,8 @@ static bool begins_field(const char *start, const char *at, char separator)
 
 const char *record_end(Span text, char separator)
 {
-    Finder quotes = {text.end, '"', '"', text.start, 0};
+    Finder quotes = {
+        .end = text.end, .byte = '"', .other = '"', .window_end = text.start, .bits = 0};
     for (const char *at = text.start;;) {
         at = find(&quotes, at);
         if (at == text.end || *at != '"')
@@ -173,7 +177,11 @@ Record record_read(Span text, char separator, Field *fields, size_t room)
 {
     Record record = {.text = text};
     const char *at = skip_padding(text.start, text.end, separator);
-    Finder stops = {text.end, separator, (char)(separator == ' ' ? '\t' : separator), at, 0};
+    Finder stops = {.end = text.end,
+                    .byte = separator,
+                    .other = (char)(separator == ' ' ? '\t' : separator),
+                    .window_end = at,
+                    .bits = 0};
     for (;;) {
         Quoted quoted = {0};
         if (at < text.end && *at == '"' && !record.unclosed) {

@@ -51,7 +51,7 @@ static bool find_groups(Distinct *distinct, size_t rows, size_t enough, Arena *a
     distinct->group = ARENA_TRY(arena, uint32_t, rows, error);
     if (!table || !distinct->picks || !distinct->group)
         return false;
-    Matrix found = {train->values, .stride = train->stride, .picks = distinct->picks};
+    Matrix found = {.values = train->values, .stride = train->stride, .picks = distinct->picks};
     for (size_t row = 0; row < rows && found.rows <= enough && !job_cancelled(distinct->job);
          row++) {
         const double *x = matrix_row(train, row);

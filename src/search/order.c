@@ -138,8 +138,12 @@ static void split_cell(void *context, size_t cell, size_t worker)
 bool order_points(Cloud cloud, size_t leaf, uint32_t *order, Progress *progress, Error *error)
 {
     Arena arena = {0};
-    Sorter sorter = {cloud, leaf,  ARENA_TRY(&arena, uint64_t, cloud.count, error),
-                     leaf,  false, progress};
+    Sorter sorter = {.cloud = cloud,
+                     .leaf = leaf,
+                     .items = ARENA_TRY(&arena, uint64_t, cloud.count, error),
+                     .span = leaf,
+                     .to_the_leaves = false,
+                     .progress = progress};
     if (!sorter.items)
         return false;
     for (size_t i = 0; i < cloud.count; i++)

@@ -45,9 +45,12 @@ static void answer(void *context, size_t index, size_t worker)
     size_t query = plain->job->pending[index], rows = search->train->rows;
     uint32_t unseen = search->left_out ? search->left_out[query] : UINT32_MAX;
     Nearest *nearest = &plain->workers[worker].nearest;
-    Batch batch = {
-        search,     matrix_row(search->queries, query), plain->workers[worker].batch, 0, 0,
-        plain->step};
+    Batch batch = {.search = search,
+                   .query = matrix_row(search->queries, query),
+                   .rows = plain->workers[worker].batch,
+                   .first = 0,
+                   .count = 0,
+                   .step = plain->step};
     size_t due = 2 * search->k + FEWEST_NEW_ROWS;
     nearest_start(nearest, search);
     for (; batch.first < rows; batch.first += batch.count) {
@@ -79,8 +82,11 @@ bool plain_answer(Job *job, Arena *arena, Error *error)
     // Every row may tie, so with very many rows the threads work on one query at a time.
     bool together = job->pending_count < 2 * job->workers || job->pending_count * rows < step ||
                     rows * job->workers * 2 * sizeof(Neighbor) > CANDIDATE_BYTES;
-    Plain plain = {job, ARENA_TRY(arena, Worker, job->workers, error), step, together ? SLICES : 1,
-                   false};
+    Plain plain = {.job = job,
+                   .workers = ARENA_TRY(arena, Worker, job->workers, error),
+                   .step = step,
+                   .slices = together ? SLICES : 1,
+                   .short_of_memory = false};
     if (!plain.workers)
         return false;
     for (size_t worker = 0; worker < (together ? 1 : job->workers); worker++) {

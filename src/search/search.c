@@ -30,8 +30,10 @@ void job_answer(Job *job, size_t worker, size_t query, const Nearest *nearest)
 static bool start(Plan *plan, const Search *search, const Kernels *kernels, Error *error)
 {
     size_t count = search->queries->rows;
-    *plan = (Plan){.job = {search, .workers = parallel_workers(),
-                           .batch = metric_batch(search->metric), .pending_count = count},
+    *plan = (Plan){.job = {.search = search,
+                           .workers = parallel_workers(),
+                           .batch = metric_batch(search->metric),
+                           .pending_count = count},
                    .kernels = kernels};
     Job *job = &plan->job;
     job->pending = ARENA_TRY(&plan->arena, uint32_t, count, error);

@@ -186,7 +186,8 @@ bool sieve_make(Sieve *sieve, Formula formula, const Space *space, const Kernels
 {
     if (!serves(formula, space))
         return false;
-    *sieve = (Sieve){space, kernels, .recipe.formula = formula, .grid.origin = origin};
+    *sieve = (Sieve){
+        .space = space, .kernels = kernels, .recipe.formula = formula, .grid.origin = origin};
     if (is_integer(formula))
         lay_integer_grid(sieve);
     else

@@ -185,7 +185,13 @@ static size_t answer(Index *index, size_t query, size_t worker)
     double slack = sieve_encode(sieve, space_point(sieve->space, row, true, room), words);
     shortlist_start(&own->list, &index->screen, query, slack);
     unpack(sieve, words, point);
-    Walk walk = {&index->tree, point, &own->list.hits, &own->list.due, review, own, 0};
+    Walk walk = {.tree = &index->tree,
+                 .query = point,
+                 .hits = &own->list.hits,
+                 .due = &own->list.due,
+                 .review = review,
+                 .context = own,
+                 .visits = 0};
     Verdict verdict;
     do {
         review(own);

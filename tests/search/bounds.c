@@ -9,7 +9,8 @@ static bool holds_in(const Search *search, Sieve *sieve, Arena *arena)
 {
     Error error;
     Panels panels = {.front = sieve};
-    if (!panels_pack(&panels, &(Job){search, .workers = parallel_workers()}, arena, &error))
+    if (!panels_pack(&panels, &(Job){.search = search, .workers = parallel_workers()}, arena,
+                     &error))
         return false;
     size_t rows = search->train->rows;
     const double *query = matrix_row(search->queries, 0);

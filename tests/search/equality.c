@@ -54,9 +54,18 @@ static void make_data(Case *test, const Awkward *awkward, Random *random)
     for (size_t row = 0; row < rows; row++)
         test->picks[row] = (uint32_t)(rows - 1 - row);
     const uint32_t *picks = random_below(random, 2) ? test->picks : NULL;
-    test->train = (Matrix){test->values, rows, columns, STRIDE, picks, categories};
-    test->queries =
-        (Matrix){test->values + rows * STRIDE, queries, columns, STRIDE, NULL, categories};
+    test->train = (Matrix){.values = test->values,
+                           .rows = rows,
+                           .columns = columns,
+                           .stride = STRIDE,
+                           .picks = picks,
+                           .categories = categories};
+    test->queries = (Matrix){.values = test->values + rows * STRIDE,
+                             .rows = queries,
+                             .columns = columns,
+                             .stride = STRIDE,
+                             .picks = NULL,
+                             .categories = categories};
     test->search = (Search){.train = &test->train, .queries = &test->queries, .context = test};
     if (random_below(random, 4) == 0) {
         test->queries = test->train;

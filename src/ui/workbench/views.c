@@ -34,9 +34,9 @@ static const char *draw_data(Workbench *bench, const Canvas *canvas)
     const Table *table = facts->table;
     size_t columns[DATA_COLUMNS], count = 0, target = facts->target;
     bool used[DATA_COLUMNS];
+    size_t most = MIN(DATA_COLUMNS, (size_t)canvas->width / 3); // a column takes at least 3 cells
 
-    for (size_t i = bench->first_column; i + 1 < table->column_count && count + 1 < DATA_COLUMNS;
-         i++)
+    for (size_t i = bench->first_column; i + 1 < table->column_count && count + 1 < most; i++)
         columns[count++] = i + (i >= target);
     columns[count++] = target;
 
