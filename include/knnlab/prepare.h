@@ -25,6 +25,11 @@ typedef struct {
     double shrink, center, divisor;
 } Scaling;
 
+static inline double scaling_apply(Scaling scaling, double value)
+{
+    return (value * scaling.shrink - scaling.center) / scaling.divisor;
+}
+
 typedef struct {
     size_t source; // the table's column
     Coding coding;

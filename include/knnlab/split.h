@@ -46,6 +46,7 @@ bool split_draw(Split *split, const Problem *problem, const SplitPlan *plan, siz
 Rows split_tested(const Split *split, size_t fold);
 // The rows that train for the test row at `place`.
 bool split_training(const Split *split, size_t place, Rows *training, Arena *arena, Error *error);
+bool split_all_but(Rows rows, size_t place, Rows *others, Arena *arena, Error *error);
 // The fewest rows that any prediction is made from.
 size_t split_fewest_training(const Split *split);
 

@@ -57,7 +57,9 @@ static inline void scalings_set(Scalings scalings, size_t column, Scaling scalin
 
 static inline double scalings_apply(Scalings scalings, size_t column, double value)
 {
-    return (value * scalings.shrink[column] - scalings.center[column]) / scalings.divisor[column];
+    return scaling_apply(
+        (Scaling){scalings.shrink[column], scalings.center[column], scalings.divisor[column]},
+        value);
 }
 
 #endif

@@ -11,6 +11,8 @@
 
 enum { SMALL_MODEL_CELLS = 1 << 22 }; // each core may hold a model of this size
 
+enum { FEW_GROUPS = 8 }; // in leave-one-out, each of so many may as well have its own fit
+
 typedef struct {
     const Experiment *experiment;
     const Split *split;
@@ -66,14 +68,9 @@ static bool fit_for_group(const Parts *parts, Rows tested, Model *model, Batch *
     batch->left_out_is_query = !parts->donors;
 
     Training others = all;
-    Split pool = {.kind = SPLIT_LOO,
-                  .pool = all.rows,
-                  .tested = all.rows,
-                  .folds = 1,
-                  .fold_starts = (size_t[]){0, all.rows.count}};
     Preparation preparation;
     Matrix matrix;
-    if (!split_training(&pool, selves[0], &others.rows, arena, error) ||
+    if (!split_all_but(all.rows, selves[0], &others.rows, arena, error) ||
         !prepare_fit(&preparation, &others, arena, error) ||
         !prepare_apply(&preparation, all.problem->table, all.rows, &matrix, all.progress, arena,
                        error) ||
@@ -196,8 +193,9 @@ static bool group_rows(Parts *parts, Arena *arena, Error *error)
         return false;
     bool all_are_tested = all.rows.count == parts->split->tested.count && !parts->donors;
     parts->kept = all.rows.count - 1;
-    if ((all_are_tested && !leave_one_out_zscore(&all, parts->answers, answered, arena, error)) ||
-        !leave_one_out_groups(&all, members, groups, &group_count, error))
+    if (!leave_one_out_groups(&all, members, groups, &group_count, error) ||
+        (all_are_tested && group_count > FEW_GROUPS &&
+         !leave_one_out_remeasure(&all, parts->answers, answered, arena, error)))
         return false;
     size_t filled = 0;
     parts->part_count = 0;

@@ -9,9 +9,19 @@
 bool leave_one_out_groups(const Training *training, uint32_t *places, size_t *starts,
                           size_t *group_count, Error *error);
 
-// Under z-scores every row is a group of its own, but one search can answer nearly all of them.
-// It marks those that it did; for other methods that is none.
-bool leave_one_out_zscore(const Training *training, Batch *answers, bool *answered, Arena *arena,
-                          Error *error);
+// One feature as it is fitted without some row.
+typedef struct {
+    Feature feature;
+    size_t place; // of that row
+} Variant;
+
+// The few fits that one feature has, and for each place in training->rows which is its own. A
+// z-score has a fit for every value; rows that differ in that alone get the same variant.
+const Variant *leave_one_out_variants(const Training *training, const Feature *feature,
+                                      uint8_t *which, Arena *arena, Error *error);
+
+// Where groups are many, one search can still answer nearly all rows. It marks those that it did.
+bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *answered, Arena *arena,
+                             Error *error);
 
 #endif

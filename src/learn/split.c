@@ -314,6 +314,16 @@ bool split_training(const Split *split, size_t place, Rows *training, Arena *are
     return true;
 }
 
+bool split_all_but(Rows rows, size_t place, Rows *others, Arena *arena, Error *error)
+{
+    Split split = {.kind = SPLIT_LOO,
+                   .pool = rows,
+                   .tested = rows,
+                   .folds = 1,
+                   .fold_starts = (size_t[]){0, rows.count}};
+    return split_training(&split, place, others, arena, error);
+}
+
 size_t split_fewest_training(const Split *split)
 {
     size_t held = split->kind == SPLIT_LOO;

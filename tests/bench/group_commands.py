@@ -9,7 +9,8 @@ MUSHROOM = ("load mushroom; encode ordinal; normalize none; sample balanced; tra
 LIMITED = [("the default sweep", "sweep", 0.02),
            ("mushroom sweep, 100 entries", MUSHROOM, 0.5),
            ("mushroom, leave-one-out", "load mushroom; eval split loo", 1),
-           ("digits, leave-one-out", "load digits; eval split loo", 1)]
+           ("digits, leave-one-out", "load digits; eval split loo", 1),
+           ("digits, leave-one-out, z-scores", "load digits; eval split loo normalize zscore", 1)]
 FOLD_NOISE = 0.005  # the two programs draw different folds
 
 

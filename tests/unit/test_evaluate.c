@@ -15,11 +15,13 @@ typedef struct {
 static Cells random_cells(Random *random)
 {
     Cells made;
+    size_t kinds = random_below(random, 2) ? 9 : 999;
     for (size_t row = 0; row < ROWS; row++) {
         char(*cells)[8] = made.cells[row];
         snprintf(cells[0], 8, "0.%d", (int)random_below(random, 5));
         snprintf(cells[1], 8, "%d", (int)random_below(random, 4) * (row % 13 ? 1 : 7));
-        snprintf(cells[2], 8, random_below(random, 5) ? "1.%d" : "?", (int)random_below(random, 9));
+        snprintf(cells[2], 8, random_below(random, 5) ? "1.%d" : "?",
+                 (int)random_below(random, kinds));
         snprintf(cells[3], 8, "%c", row == 5 ? 'w' : 'x' + (int)random_below(random, 3));
         snprintf(cells[4], 8, "%c", 'A' + (int)random_below(random, 3));
     }
@@ -118,18 +120,16 @@ TEST(the_order_of_rows_and_columns_changes_no_prediction)
 
 TEST(leave_one_out_equals_a_fit_for_each_row)
 {
-    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+    for (uint64_t trial = 0; trial < 4 * TRIALS; trial++) {
         Arena arena = {0};
         Random random = random_start(trial, 1);
         Cells cells = random_cells(&random);
         Problem problem = problem_of(&cells, NULL, (size_t[]){0, 1, 3, 2}, &arena);
         Method method = random_method(&random);
-        if (trial % 3 == 0) { // z-scores without the gappy column have a shortcut of their own
-            problem.features.count--;
-            method = (Method){.metric = method.metric % 4,
-                              .normalize = NORMALIZE_ZSCORE,
-                              .p = 3,
-                              .vote = method.vote};
+        if (trial % 2 == 0) { // the Minkowski family has a shortcut of its own
+            method.metric %= 4;
+            method.encode = ENCODE_OVERLAP;
+            method.p = trial % 4 ? 3 : 0.5;
         }
         SplitPlan folds = {.kind = SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
         Evaluation fast = run(&problem, leave_one_out, &method, 1, &arena);
