@@ -75,7 +75,8 @@ const Command command_generate = {
     .details = "SHAPE is circles, moons, blobs, xor, spirals, gaussians or sine. The classes are "
                "equal and "
                "the "
-               "rows shuffled. The same `seed` gives the same data.",
+               "rows shuffled. The same `seed` gives the same data. The default is 300 rows; the "
+               "limits are 10 million rows, 10000 dims, 100 million cells and 26 classes.",
     .example = "generate circles rows 210 noise 0.12 factor 0.4\ngenerate blobs classes 4 seed 7",
     .least = 1,
     .most = 1,
