@@ -290,38 +290,40 @@ Rows split_tested(const Split *split, size_t fold)
     return (Rows){split->tested.items + start, split->fold_starts[fold + 1] - start};
 }
 
+// Both are in file order.
+static bool subtract(Rows rows, Rows held, Rows *rest, Arena *arena, Error *error)
+{
+    uint32_t *items = ARENA_TRY(arena, uint32_t, rows.count, error);
+    if (!items)
+        return false;
+    size_t count = 0, next = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        if (next < held.count && held.items[next] == rows.items[i])
+            next++;
+        else
+            items[count++] = rows.items[i];
+    }
+    *rest = (Rows){items, count};
+    return true;
+}
+
 bool split_training(const Split *split, size_t place, Rows *training, Arena *arena, Error *error)
 {
     *training = split->pool;
-    if (split->kind != SPLIT_CV && split->kind != SPLIT_LOO)
+    if (split->kind == SPLIT_LOO)
+        return subtract(split->pool, (Rows){split->tested.items + place, 1}, training, arena,
+                        error);
+    if (split->kind != SPLIT_CV)
         return true;
     size_t fold = 0;
     while (split->fold_starts[fold + 1] <= place)
         fold++;
-    Rows held = split->kind == SPLIT_LOO ? (Rows){split->tested.items + place, 1}
-                                         : split_tested(split, fold);
-    uint32_t *items = ARENA_TRY(arena, uint32_t, split->pool.count, error);
-    if (!items)
-        return false;
-    size_t count = 0, next = 0;
-    for (size_t i = 0; i < split->pool.count; i++) {
-        if (next < held.count && held.items[next] == split->pool.items[i])
-            next++;
-        else
-            items[count++] = split->pool.items[i];
-    }
-    *training = (Rows){items, count};
-    return true;
+    return subtract(split->pool, split_tested(split, fold), training, arena, error);
 }
 
 bool split_all_but(Rows rows, size_t place, Rows *others, Arena *arena, Error *error)
 {
-    Split split = {.kind = SPLIT_LOO,
-                   .pool = rows,
-                   .tested = rows,
-                   .folds = 1,
-                   .fold_starts = (size_t[]){0, rows.count}};
-    return split_training(&split, place, others, arena, error);
+    return subtract(rows, (Rows){rows.items + place, 1}, others, arena, error);
 }
 
 size_t split_fewest_training(const Split *split)

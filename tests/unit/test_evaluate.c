@@ -120,7 +120,7 @@ TEST(the_order_of_rows_and_columns_changes_no_prediction)
 
 TEST(leave_one_out_equals_a_fit_for_each_row)
 {
-    for (uint64_t trial = 0; trial < 4 * TRIALS; trial++) {
+    for (uint64_t trial = 0; trial < (uint64_t)4 * TRIALS; trial++) {
         Arena arena = {0};
         Random random = random_start(trial, 1);
         Cells cells = random_cells(&random);
