@@ -28,6 +28,8 @@ bool problem_build(Problem *problem, Missing missing, Arena *arena, Error *error
 // Keeps those of the rows that miss no feature.
 bool problem_keep_complete(const Problem *problem, Rows *rows, Arena *arena, Error *error);
 size_t *problem_class_sizes(const Problem *problem, Rows rows, Arena *arena);
+// The first of the largest classes, once one row of class `absent` (or of SIZE_MAX) is taken away.
+size_t problem_largest_class(const Problem *problem, const size_t *sizes, size_t absent);
 // The best guess without looking at features: the largest class, or the mean.
 double problem_blind_guess(const Problem *problem, Rows rows);
 

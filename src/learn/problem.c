@@ -54,6 +54,15 @@ size_t *problem_class_sizes(const Problem *problem, Rows rows, Arena *arena)
     return sizes;
 }
 
+size_t problem_largest_class(const Problem *problem, const size_t *sizes, size_t absent)
+{
+    size_t largest = 0;
+    for (size_t label = 1; label < problem->labels.count; label++)
+        if (sizes[label] - (label == absent) > sizes[largest] - (largest == absent))
+            largest = label;
+    return largest;
+}
+
 double problem_blind_guess(const Problem *problem, Rows rows)
 {
     if (problem->task == TASK_REGRESSION) {
@@ -63,11 +72,8 @@ double problem_blind_guess(const Problem *problem, Rows rows)
         return mean;
     }
     Arena arena = {0};
-    const size_t *sizes = problem_class_sizes(problem, rows, &arena);
-    size_t largest = 0;
-    for (size_t label = 1; label < problem->labels.count; label++)
-        if (sizes[label] > sizes[largest])
-            largest = label;
+    size_t largest =
+        problem_largest_class(problem, problem_class_sizes(problem, rows, &arena), SIZE_MAX);
     arena_free(&arena);
     return (double)largest;
 }

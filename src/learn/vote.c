@@ -201,11 +201,15 @@ static double total_of(const Ballot *ballot, size_t label)
     return ballot->whole.classes[label] + ballot->tied_share * ballot->tied.classes[label];
 }
 
+static size_t absent_class(const Ballot *ballot)
+{
+    return ballot->left_out == NONE_LEFT_OUT ? SIZE_MAX
+                                             : (size_t)ballot->model->truth[ballot->left_out];
+}
+
 static size_t class_size(const Ballot *ballot, size_t label)
 {
-    const Model *model = ballot->model;
-    return model->class_sizes[label] -
-           (ballot->left_out != NONE_LEFT_OUT && (size_t)model->truth[ballot->left_out] == label);
+    return ballot->model->class_sizes[label] - (label == absent_class(ballot));
 }
 
 // Among the classes whose total reaches `enough`: the nearest voter, then the size, then the label.
@@ -281,11 +285,7 @@ static double blind_guess(const Ballot *ballot)
         return model->mean +
                (model->mean - model->truth[ballot->left_out]) / (double)(model->rows.count - 1);
     }
-    size_t largest = 0;
-    for (size_t label = 1; label < model->problem->labels.count; label++)
-        if (class_size(ballot, label) > class_size(ballot, largest))
-            largest = label;
-    return (double)largest;
+    return (double)problem_largest_class(model->problem, model->class_sizes, absent_class(ballot));
 }
 
 static double combine(Sum whole, Sum tied, double tied_share)
