@@ -2,10 +2,18 @@ VERSION := 1.0.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
+# All cores, unless the command line or a calling make has chosen. `make clean all` needs order.
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS))$(filter -j%,$(shell echo "$$MAKEFLAGS")),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+# One short line for each file; `make V=1` shows the commands.
+announce = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '%-5s %s\n' $(1) $(2);))
+
 # pkg-config names, and the Debian packages that hold them.
-LIBRARIES := ncursesw readline zlib libutf8proc jansson minizip expat
+LIBRARIES := ncursesw readline zlib libutf8proc jansson minizip expat gsl
 PACKAGES := gcc libc6-dev pkg-config libncurses-dev libreadline-dev zlib1g-dev libutf8proc-dev \
-            libjansson-dev libminizip-dev libexpat1-dev libcmocka-dev tmux python3
+            libjansson-dev libminizip-dev libexpat1-dev libgsl-dev libcmocka-dev tmux python3
 
 # Empty where the compiler has no OpenMP; `make OPENMP=` leaves it out on purpose.
 ifeq ($(origin OPENMP),undefined)
@@ -19,30 +27,31 @@ library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,$(filter -I%
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
 
 # Fused multiply-adds would make distances differ from one machine to the next.
-LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DKNNLAB_VERSION='"$(VERSION)"' -Iinclude $(library_cflags) \
-           $(OPENMP) -ffp-contract=off -fno-math-errno -ftree-vectorize \
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DKNNLAB_VERSION='"$(VERSION)"' -Iinclude -Isrc \
+           $(library_cflags) $(OPENMP) -ffp-contract=off -fno-math-errno -ftree-vectorize \
            -Wall -Wextra -Wconversion
-COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS)
+COMPILE = $(call announce,CC,$<) $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(call announce,LINK,$@) $(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS)
 
-SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
+SOURCES := $(filter-out src/main.c,$(call find,src,*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/support*.c))
 TEST_SCRIPTS := $(wildcard tests/*/test_*.py)
 
-.PHONY: all run test deps libraries language clean
+.PHONY: all run programs test deps libraries language clean
 .SECONDARY:
 all: $(BUILD)/knnlab
 
 # Rules that belong to one folder live in it.
-include $(wildcard src/*/*.mk tests/*/*.mk man/*.mk packaging/*.mk)
+include $(call find,src tests man packaging,*.mk)
 
 $(BUILD)/knnlab: $(BUILD)/src/main.o $(BUILD)/libknnlab.a
 	$(LINK) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/libknnlab.a: $(OBJECTS)
-	rm -f $@ && $(AR) qcs $@ $^
+	$(call announce,AR,$@) rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)
@@ -54,8 +63,11 @@ $(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(BUILD)/libknnlab.a
 run: $(BUILD)/knnlab
 	@$<
 
-test: $(BUILD)/knnlab $(UNIT_TESTS)
-	@KNNLAB=$(abspath $<) tests/run $(UNIT_TESTS) $(TEST_SCRIPTS)
+# All that the tests run. The folders add to it.
+programs: $(BUILD)/knnlab $(UNIT_TESTS)
+
+test: programs
+	@KNNLAB=$(abspath $(BUILD)/knnlab) tests/run $(UNIT_TESTS) $(TEST_SCRIPTS)
 
 deps:
 	@packaging/install-packages $(PACKAGES)
@@ -72,4 +84,4 @@ language:
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/src/*/*/*.d)
+-include $(call find,$(addprefix $(BUILD)/,src tests man),*.d)

@@ -1,6 +1,6 @@
 # The reference in knnlab.1 comes from the program's own tables: `make manual` brings it up to date.
 REFERENCE := $(BUILD)/man/reference
-test: $(REFERENCE)
+programs: $(REFERENCE)
 
 $(REFERENCE): $(REFERENCE).o $(BUILD)/libknnlab.a
 	$(LINK) -o $@ $^ $(LDLIBS)

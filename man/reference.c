@@ -1,9 +1,9 @@
 // Copies a manual page from standard input, and writes each generated part of it afresh.
-#include "../src/command/command.h"
-#include "../src/command/lessons.h"
-#include "../src/command/terms.h"
-#include "../src/ui/workbench/workbench.h"
-#include "knnlab/load.h"
+#include "commands/class/lessons.h"
+#include "commands/session/terms.h"
+#include "knnlab/data/formats/load.h"
+#include "knnlab/shell/command.h"
+#include "ui/workbench/workbench.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // Reads the command line, and leaves the rest to the front ends.
-#include "knnlab/parallel.h"
-#include "knnlab/ui.h"
+#include "knnlab/base/parallel.h"
+#include "knnlab/ui/ui.h"
 
 #include <getopt.h>
 #include <locale.h>

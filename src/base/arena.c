@@ -1,4 +1,4 @@
-#include "knnlab/arena.h"
+#include "knnlab/base/arena.h"
 
 #include <stdint.h>
 #include <stdio.h>

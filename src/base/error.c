@@ -1,4 +1,4 @@
-#include "knnlab/error.h"
+#include "knnlab/base/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 // 10^|q| are both exact doubles, one multiplication or division rounds correctly (Clinger, 1990).
 // Up to 19 digits and 10^-27, the quotient w / 5^-q is taken in 128-bit integers and rounded once.
 // The rest is left to strtod.
-#include "knnlab/number.h"
+#include "knnlab/base/number.h"
 
 #include <math.h>
 #include <stdint.h>

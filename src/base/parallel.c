@@ -1,4 +1,4 @@
-#include "knnlab/parallel.h"
+#include "knnlab/base/parallel.h"
 
 #ifdef _OPENMP
 #include <omp.h>

@@ -1,4 +1,4 @@
-#include "knnlab/progress.h"
+#include "knnlab/base/progress.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // SplitMix64 (Steele, Lea and Flood, 2014): a counter whose value is scrambled.
-#include "knnlab/random.h"
+#include "knnlab/base/random.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "knnlab/text.h"
+#include "knnlab/base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

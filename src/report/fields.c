@@ -1,6 +1,6 @@
 // Short ways to fill in a result's JSON fields. Text that is not UTF-8 is kept: the writer mends
 // it.
-#include "knnlab/result.h"
+#include "knnlab/report/result.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_REPORT_PALETTE_H
 #define KNNLAB_REPORT_PALETTE_H
 
-#include "knnlab/canvas.h"
+#include "knnlab/report/canvas.h"
 
 typedef struct {
     char marker, texture;      // of a point; of a region where there is no colour

@@ -1,4 +1,4 @@
-#include "knnlab/result.h"
+#include "knnlab/report/result.h"
 
 #include <string.h>
 

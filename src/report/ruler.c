@@ -1,7 +1,7 @@
 // Differences are taken between halves, so that a range as wide as a double's does not overflow.
 #include "ruler.h"
 
-#include "knnlab/canvas.h"
+#include "knnlab/report/canvas.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 #ifndef KNNLAB_REPORT_RULER_H
 #define KNNLAB_REPORT_RULER_H
 
-#include "knnlab/number.h"
-#include "knnlab/plot.h"
+#include "knnlab/base/number.h"
+#include "knnlab/report/plot.h"
 
 typedef enum { ALONG_X, ALONG_Y } Direction;
 

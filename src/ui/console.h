@@ -2,9 +2,9 @@
 #ifndef KNNLAB_UI_CONSOLE_H
 #define KNNLAB_UI_CONSOLE_H
 
-#include "knnlab/render.h"
-#include "knnlab/session.h"
-#include "knnlab/ui.h"
+#include "knnlab/report/render.h"
+#include "knnlab/shell/session.h"
+#include "knnlab/ui/ui.h"
 
 typedef struct {
     Session *session;

@@ -1,6 +1,6 @@
 #include "editing.h"
 
-#include "knnlab/canvas.h"
+#include "knnlab/report/canvas.h"
 
 #include <fcntl.h>
 #include <limits.h>

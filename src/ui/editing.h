@@ -2,7 +2,7 @@
 #ifndef KNNLAB_UI_EDITING_H
 #define KNNLAB_UI_EDITING_H
 
-#include "knnlab/session.h"
+#include "knnlab/shell/session.h"
 
 // Sets up completion on this session and reads the history. A second call changes nothing.
 void editing_start(Session *session);

@@ -1,6 +1,6 @@
 // Loads the data, then hands over to batch mode, the prompt or the workbench.
 #include "prompt.h"
-#include "workbench/workbench.h"
+#include "ui/workbench/workbench.h"
 
 #include <errno.h>
 #include <stdlib.h>

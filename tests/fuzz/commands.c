@@ -1,7 +1,7 @@
 // Feeds a session any text as commands, and renders what comes out. While they run no file can be
 // opened, and work that takes more than a moment is cancelled as Ctrl-C would.
-#include "knnlab/render.h"
-#include "knnlab/session.h"
+#include "knnlab/report/render.h"
+#include "knnlab/shell/session.h"
 
 #include <errno.h>
 #include <stdlib.h>

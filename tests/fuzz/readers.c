@@ -1,9 +1,9 @@
 // Feeds a reader any bytes, and checks that the table or the error keeps every promise made of it.
 // The input's last byte picks the options. A form feed cuts the rest into parts: a data file and a
 // test file, the images and labels of IDX, or the documents of a workbook.
-#include "../../src/data/label.h"
-#include "../../src/data/reading.h"
 #include "../unit/support_files.h"
+#include "data/formats/reading.h"
+#include "data/table/label.h"
 
 #include <errno.h>
 #include <math.h>

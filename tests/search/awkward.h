@@ -2,7 +2,7 @@
 #ifndef KNNLAB_TESTS_AWKWARD_H
 #define KNNLAB_TESTS_AWKWARD_H
 
-#include "knnlab/random.h"
+#include "knnlab/base/random.h"
 
 typedef struct {
     const char *name;

@@ -1,7 +1,7 @@
 #include "bounds.h"
 
-#include "../../src/search/panels.h"
-#include "knnlab/parallel.h"
+#include "core/search/screen/panels.h"
+#include "knnlab/base/parallel.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #ifndef KNNLAB_TESTS_BOUNDS_H
 #define KNNLAB_TESTS_BOUNDS_H
 
-#include "../../src/search/job.h"
+#include "core/search/job.h"
 
 // Whether, in every sieve, each training row scores within the limit of its own distance from the
 // first query. A bound that is a little too tight seldom loses a neighbor, but fails this at once.

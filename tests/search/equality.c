@@ -4,7 +4,7 @@
 #include "awkward.h"
 #include "bounds.h"
 
-#include "knnlab/parallel.h"
+#include "knnlab/base/parallel.h"
 
 #include <stdio.h>
 #include <stdlib.h>

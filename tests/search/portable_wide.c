@@ -4,4 +4,4 @@
 #define VECTOR_BYTES 64
 #define TILE_QUERIES 8
 #define UNROLLED // which in plain C would take a minute to compile
-#include "../../src/search/kernel_set.h"
+#include "core/search/simd/kernel_set.h"

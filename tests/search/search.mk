@@ -1,10 +1,10 @@
 # The equality test runs with the others, and `make test-neon` runs it as 64-bit ARM code. That
 # needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
-EQUALITY_SOURCES := $(wildcard tests/search/*.c src/search/*.c) \
+EQUALITY_SOURCES := $(call find,tests/search src/core/metric src/core/search,*.c) \
                     $(addprefix src/base/,arena.c error.c parallel.c progress.c random.c)
 EQUALITY := $(BUILD)/tests/search/equality
 TEST_SCRIPTS += $(EQUALITY)
-test: $(EQUALITY)
+programs: $(EQUALITY)
 
 $(EQUALITY): $(EQUALITY_SOURCES:%.c=$(BUILD)/%.o)
 	$(LINK) -o $@ $^ -lm -pthread

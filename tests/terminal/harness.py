@@ -18,7 +18,7 @@ PATIENCE = 30  # seconds; only a failing test waits that long
 def environment(**changes: str) -> dict[str, str]:
     """The same surroundings on every machine, with the current folder as home."""
     kept = {name: value for name, value in os.environ.items()
-            if name == "PATH" or name.endswith("SAN_OPTIONS")}
+            if name in ("PATH", "OMP_WAIT_POLICY") or name.endswith("SAN_OPTIONS")}
     return {**kept, "HOME": os.getcwd(), "LC_ALL": "C.UTF-8", **changes}
 
 

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_TESTS_SUPPORT_RENDER_H
 #define KNNLAB_TESTS_SUPPORT_RENDER_H
 
-#include "knnlab/render.h"
+#include "knnlab/report/render.h"
 #include "unit.h"
 
 char *shown(Result *result, const Screen *screen);

@@ -1,6 +1,6 @@
-#include "knnlab/number.h"
-#include "knnlab/random.h"
-#include "knnlab/text.h"
+#include "knnlab/base/number.h"
+#include "knnlab/base/random.h"
+#include "knnlab/base/text.h"
 #include "unit.h"
 
 TEST(random_bits_are_those_of_splitmix64)

@@ -1,5 +1,5 @@
 // Plots in cells and as slides.
-#include "knnlab/random.h"
+#include "knnlab/base/random.h"
 #include "support_render.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 // Properties of the core module, on small tables that are full of ties and gaps.
-#include "knnlab/evaluate.h"
-#include "knnlab/random.h"
+#include "knnlab/base/random.h"
+#include "knnlab/core/evaluate/evaluate.h"
 #include "unit.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "knnlab/metric.h"
+#include "knnlab/core/metric/metric.h"
 
 enum { COLUMNS = 7, QUERIES = 2, MAX_ROWS = 10, CELLS = (QUERIES + MAX_ROWS) * COLUMNS };
 

@@ -1,8 +1,8 @@
 // Principal components, ROC curves, and regions drawn by blocks.
-#include "knnlab/components.h"
-#include "knnlab/load.h"
-#include "knnlab/plane.h"
-#include "knnlab/roc.h"
+#include "knnlab/core/evaluate/roc.h"
+#include "knnlab/core/model/plane.h"
+#include "knnlab/core/prepare/components.h"
+#include "knnlab/data/formats/load.h"
 #include "unit.h"
 
 // Sines of different frequencies are orthogonal, both down the rows and along them. So these rows

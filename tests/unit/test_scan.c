@@ -1,6 +1,6 @@
 // Numbers to the last bit, files of many blocks, limits and cancellation.
-#include "knnlab/parallel.h"
-#include "knnlab/random.h"
+#include "knnlab/base/parallel.h"
+#include "knnlab/base/random.h"
 #include "support_load.h"
 #include "unit.h"
 

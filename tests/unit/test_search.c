@@ -1,10 +1,10 @@
 // What search.h promises. tests/search/equality.c holds the routes to one another.
 #include "unit.h"
 
-#include "../../src/search/kernels.h"
-#include "knnlab/parallel.h"
-#include "knnlab/random.h"
-#include "knnlab/search.h"
+#include "core/search/simd/kernels.h"
+#include "knnlab/base/parallel.h"
+#include "knnlab/base/random.h"
+#include "knnlab/core/search/search.h"
 
 enum { KEPT = 8 };
 

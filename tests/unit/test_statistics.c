@@ -1,6 +1,6 @@
-#include "knnlab/arena.h"
-#include "knnlab/random.h"
-#include "knnlab/statistics.h"
+#include "knnlab/base/arena.h"
+#include "knnlab/base/random.h"
+#include "knnlab/core/evaluate/statistics.h"
 #include "unit.h"
 
 typedef struct {

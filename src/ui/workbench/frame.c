@@ -1,7 +1,7 @@
 // What surrounds the view: the header and the tabs above, the status and the hints below.
 #include "state.h"
 
-#include "knnlab/score.h"
+#include "knnlab/core/evaluate/score.h"
 
 #include <math.h>
 #include <sys/param.h>

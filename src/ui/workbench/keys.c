@@ -1,7 +1,7 @@
 // Every key, declared once: what it does, where, its hint and its help.
 #include "state.h"
 
-#include "knnlab/number.h"
+#include "knnlab/base/number.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The command line. Readline edits it without touching the terminal: it is fed bytes, and the
 // workbench draws its buffer. Its hooks are global, and are put back when the line closes.
-#include "../editing.h"
 #include "state.h"
+#include "ui/editing.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #ifndef KNNLAB_UI_WORKBENCH_STATE_H
 #define KNNLAB_UI_WORKBENCH_STATE_H
 
-#include "knnlab/render.h"
+#include "knnlab/report/render.h"
 #include "terminal.h"
 #include "workbench.h"
 #include "worker.h"

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_UI_WORKBENCH_TERMINAL_H
 #define KNNLAB_UI_WORKBENCH_TERMINAL_H
 
-#include "knnlab/canvas.h"
+#include "knnlab/report/canvas.h"
 
 // A code below 256 is a byte that was typed.
 enum {

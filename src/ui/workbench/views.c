@@ -1,7 +1,7 @@
 // Draws the view that is chosen. Each returns its caption for the status line.
 #include "state.h"
 
-#include "knnlab/load.h"
+#include "knnlab/data/formats/load.h"
 
 #include <math.h>
 #include <string.h>

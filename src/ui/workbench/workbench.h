@@ -2,8 +2,8 @@
 #ifndef KNNLAB_UI_WORKBENCH_H
 #define KNNLAB_UI_WORKBENCH_H
 
-#include "knnlab/canvas.h"
-#include "knnlab/session.h"
+#include "knnlab/report/canvas.h"
+#include "knnlab/shell/session.h"
 
 // Whether standard input and output are a terminal that it can draw on.
 bool workbench_can_run(Error *error);

@@ -1,6 +1,6 @@
 #include "worker.h"
 
-#include "knnlab/parallel.h"
+#include "knnlab/base/parallel.h"
 
 #include <errno.h>
 #include <fcntl.h>

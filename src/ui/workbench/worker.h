@@ -3,7 +3,7 @@
 #ifndef KNNLAB_UI_WORKBENCH_WORKER_H
 #define KNNLAB_UI_WORKBENCH_WORKER_H
 
-#include "knnlab/session.h"
+#include "knnlab/shell/session.h"
 
 typedef struct {
     pthread_t thread;

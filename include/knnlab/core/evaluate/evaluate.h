@@ -1,0 +1,72 @@
+// The core evaluation: split, prepare, search, vote and score, for many methods at once.
+#ifndef KNNLAB_CORE_EVALUATE_EVALUATE_H
+#define KNNLAB_CORE_EVALUATE_EVALUATE_H
+
+#include "knnlab/core/evaluate/score.h"
+#include "knnlab/core/evaluate/split.h"
+#include "knnlab/core/model/model.h"
+
+// Shuffles one feature among the test rows, to see how much the model leans on it.
+typedef struct {
+    size_t feature; // its place in the problem's features
+    size_t round;   // another round is another shuffle
+} Scramble;
+
+typedef struct {
+    const Problem *problem;
+    SplitPlan plan;
+    Score score; // the one kept for each fold; the AUC is computed only when it is this
+    const Scramble *scramble; // or NULL
+    bool keep_answers;
+    bool keep_shares;
+    bool keep_confusion;
+    Progress *progress;
+} Experiment;
+
+// What one method achieved. Counts are summed over the repeats.
+typedef struct {
+    double scores[SCORE_COUNT];
+    size_t errors;
+    size_t settled;      // predictions that the tie-break decided
+    size_t blind;        // predictions with no row in the radius
+    size_t kept;         // training rows left by `reduce`, in the fold with the fewest
+    double *fold_scores; // for each fold of each repeat
+    Answers answers;     // if kept: the first repeat's, in the order of split.tested
+    size_t *confusion;   // if kept: at [actual * classes + predicted]
+    double *room;        // what `answers` points into
+} Outcome;
+
+static inline void outcome_count_decision(Outcome *outcome, Decision decision)
+{
+    outcome->blind += decision == DECIDED_BLIND;
+    outcome->settled += decision != DECIDED_BLIND && decision != DECIDED_BY_VOTE;
+}
+
+typedef struct {
+    Split split;       // the first repeat
+    size_t train_rows; // in the fold with the fewest
+    size_t repeats;
+    size_t fold_count;    // over all repeats
+    size_t scored;        // predictions, over all repeats
+    size_t distinct_rows; // that were ever tested
+    Outcome *outcomes;    // one for each method
+    Outcome baseline;     // of always guessing the training majority or mean
+    double blind_guess;   // that guess, in the first fold
+    const char *path;     // of the search
+} Evaluation;
+
+// Whether they differ only in their vote.
+bool methods_share_search(const Method *a, const Method *b);
+
+// All methods see the same splits.
+bool evaluate(const Experiment *experiment, const Method *methods, size_t method_count,
+              Evaluation *evaluation, Arena *arena, Error *error);
+
+// The standard error of the experiment's score, from its spread over the folds; NaN for one fold.
+double evaluation_error(const Evaluation *evaluation, const Outcome *outcome);
+
+// The model behind the test row at `place` of the evaluation's first repeat.
+bool evaluation_model(const Experiment *experiment, const Split *split, const Method *method,
+                      size_t place, Model *model, Arena *arena, Error *error);
+
+#endif

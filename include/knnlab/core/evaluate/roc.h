@@ -1,0 +1,17 @@
+// The ROC curve of one class against the rest.
+#ifndef KNNLAB_CORE_EVALUATE_ROC_H
+#define KNNLAB_CORE_EVALUATE_ROC_H
+
+#include "knnlab/core/evaluate/score.h"
+
+// A row is called positive when the class's share of its vote is at least the threshold. The curve
+// runs from (0, 0) to (1, 1), and is empty if the rows are all of the class or none is.
+typedef struct {
+    size_t count;
+    double *thresholds, *false_rates, *true_rates;
+    double area;
+} Roc;
+
+bool roc_trace(Answers answers, size_t label, Roc *roc, Arena *arena, Error *error);
+
+#endif

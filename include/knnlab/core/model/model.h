@@ -1,0 +1,78 @@
+// A k-nearest-neighbor model: the prepared training rows, and nothing more.
+#ifndef KNNLAB_CORE_MODEL_MODEL_H
+#define KNNLAB_CORE_MODEL_MODEL_H
+
+#include "knnlab/core/prepare/prepare.h"
+#include "knnlab/core/search/search.h"
+
+typedef struct {
+    const Problem *problem;
+    Progress *progress;
+    Preparation preparation;
+    Rows rows; // the table's row for each row of the matrix; fewer than given under `reduce`
+    Matrix matrix;
+    const Metric *metric;
+    const double *truth; // for each row of the matrix
+    const size_t *class_sizes;
+    double mean; // of the truth, in regression
+} Model;
+
+bool model_fit(Model *model, const Training *training, Arena *arena, Error *error);
+// The same on coordinates that the caller made, one row for each of training->rows.
+bool model_fit_matrix(Model *model, const Training *training, Matrix matrix, Arena *arena,
+                      Error *error);
+// Rows of any table with the model's columns, as the model sees them.
+bool model_prepare(const Model *model, const Table *table, Rows rows, Matrix *queries, Arena *arena,
+                   Error *error);
+// An error that names the limit, if the rule asks for more neighbors than there are rows.
+bool model_check_k(const VoteRule *rule, size_t training_rows, Error *error);
+
+typedef enum {
+    DECIDED_BY_VOTE,
+    DECIDED_BY_NEAREST, // these three settle a tied vote
+    DECIDED_BY_SIZE,
+    DECIDED_BY_LABEL,
+    DECIDED_BLIND, // no row within the radius
+} Decision;
+
+// Queries to predict under one or more rules, which are all by k or all by radius.
+typedef struct {
+    Matrix queries;
+    const uint32_t *left_out; // as in Search
+    bool left_out_is_query;   // each query equals the row that it must not see
+    const VoteRule *rules;
+    size_t rule_count;
+    const uint32_t *places; // where each query's answers go; NULL for in order
+
+    // The answers for a query and a rule are at [place * rule_count + rule].
+    double *predictions; // as in Problem.truth
+    uint8_t *decisions;  // or NULL
+    double *shares;      // or NULL: there, one fraction of the vote for each class
+    const char *path;    // of the search
+} Batch;
+
+// Advances the planned progress by one for each query.
+bool model_predict(const Model *model, Batch *batch, Error *error);
+
+typedef struct {
+    size_t row; // of the model's matrix
+    double distance;
+    double share;  // of a whole vote: below 1 where rows tie
+    double weight; // as the textbook writes it, such as 1/d
+} Voter;
+
+// One prediction with all its working.
+typedef struct {
+    Voter *voters; // by distance, then row
+    size_t voter_count;
+    size_t nearer, tied; // rows inside the k-th distance, and at it
+    double *shares;      // each class's fraction of the vote
+    double prediction;
+    Decision decision;
+} Working;
+
+// `query` is one prepared row.
+bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query, Working *working,
+                   Arena *arena, Error *error);
+
+#endif

@@ -1,0 +1,58 @@
+// Everything that decides a prediction, once the training rows are given.
+#ifndef KNNLAB_CORE_PREPARE_METHOD_H
+#define KNNLAB_CORE_PREPARE_METHOD_H
+
+#include "knnlab/core/metric/metric.h"
+
+typedef enum {
+    NORMALIZE_MINMAX,
+    NORMALIZE_ZSCORE,
+    NORMALIZE_DECIMAL,
+    NORMALIZE_ROBUST,
+    NORMALIZE_NONE,
+} Normalize;
+
+typedef enum {
+    WEIGHTS_UNIFORM,
+    WEIGHTS_DISTANCE,
+    WEIGHTS_SQUARED,
+    WEIGHTS_TRIANGULAR,
+    WEIGHTS_GAUSSIAN,
+    WEIGHTS_RANK,
+} Weights;
+
+typedef enum { SCALE_ON_TRAIN, SCALE_ON_ALL } ScaleOn;
+typedef enum { ENCODE_OVERLAP, ENCODE_ONEHOT, ENCODE_ORDINAL } Encode;
+typedef enum { MISSING_IMPUTE, MISSING_DROP } Missing;
+typedef enum { REDUCE_NONE, REDUCE_CONDENSE, REDUCE_EDIT } Reduce;
+typedef enum { TIES_SHARE, TIES_FIRST, TIES_ALL } Ties;
+typedef enum { TIEBREAK_NEAREST, TIEBREAK_LABEL } Tiebreak;
+
+#define RADIUS_OFF (-1.0)
+
+// How neighbors become a prediction. One search serves any number of these.
+typedef struct {
+    size_t k;
+    double radius;
+    Weights weights;
+    Ties ties;
+    Tiebreak tiebreak;
+} VoteRule;
+
+static inline bool vote_by_radius(const VoteRule *rule)
+{
+    return rule->radius >= 0;
+}
+
+typedef struct {
+    MetricKind metric;
+    Normalize normalize;
+    ScaleOn scale_on;
+    Encode encode;
+    Missing missing;
+    Reduce reduce;
+    double p; // Minkowski's exponent
+    VoteRule vote;
+} Method;
+
+#endif

@@ -1,0 +1,40 @@
+// A table seen as something to learn: these features, that target, those usable rows.
+#ifndef KNNLAB_CORE_PREPARE_PROBLEM_H
+#define KNNLAB_CORE_PREPARE_PROBLEM_H
+
+#include "knnlab/core/prepare/method.h"
+#include "knnlab/data/table/table.h"
+
+typedef struct {
+    const size_t *items;
+    size_t count;
+} Columns;
+
+typedef struct {
+    const Table *table;
+    size_t target;
+    Task task;
+    Columns features;
+
+    // The rest is filled in by problem_build.
+    Rows rows, file_rows; // usable rows of the data and of its test file, in file order
+    size_t unlabelled;    // rows left out because they have no target
+    size_t incomplete;    // rows left out by `missing drop`
+    Strings labels;       // the classes, sorted; none in regression
+    const double *truth;  // for each row of the table: its number, or its index in `labels`
+} Problem;
+
+bool problem_build(Problem *problem, Missing missing, Arena *arena, Error *error);
+// Keeps those of the rows that miss no feature.
+bool problem_keep_complete(const Problem *problem, Rows *rows, Arena *arena, Error *error);
+size_t *problem_class_sizes(const Problem *problem, Rows rows, Arena *arena);
+// The first of the largest classes, once one row of class `absent` (or of SIZE_MAX) is taken away.
+size_t problem_largest_class(const Problem *problem, const size_t *sizes, size_t absent);
+// The best guess without looking at features: the largest class, or the mean.
+double problem_blind_guess(const Problem *problem, Rows rows);
+
+bool columns_contain(Columns columns, size_t column);
+// The place of `row` among rows in file order, or NO_ROW.
+size_t rows_find(Rows rows, size_t row);
+
+#endif

@@ -1,0 +1,105 @@
+// The data as loaded. A table never changes: an edit makes a new one.
+#ifndef KNNLAB_DATA_TABLE_TABLE_H
+#define KNNLAB_DATA_TABLE_TABLE_H
+
+#include "knnlab/base/number.h"
+#include "knnlab/base/text.h"
+
+#include <stdint.h>
+
+#define NO_COLUMN SIZE_MAX
+#define NO_ROW SIZE_MAX
+
+typedef enum { TASK_CLASSIFICATION, TASK_REGRESSION } Task;
+typedef enum { COLUMN_NUMBER, COLUMN_TEXT } ColumnKind;
+
+// Why a column is not a feature unless the user asks for it.
+typedef enum {
+    ASIDE_NO,
+    ASIDE_ROW_NUMBERS,
+    ASIDE_ID,
+    ASIDE_EMPTY,
+    ASIDE_NAMES,
+    ASIDE_FREE_TEXT,
+    ASIDE_DECLARED,
+} Aside;
+
+typedef struct {
+    const char *name;
+    ColumnKind kind;
+    // A text cell holds an index into these, which are in order of first appearance. A number
+    // column has levels only after table_order, and then they name its numbers 0, 1, 2...
+    const char **levels;
+    size_t level_count;
+    bool has_missing;
+    bool declared_amount; // the file says that its numbers are no classes
+    Aside aside;
+} Column;
+
+typedef struct {
+    const char *name; // of the dataset, or the file without its folder
+    size_t rows;
+    size_t test_rows; // rows of a test file; they follow the others in `cells`
+    size_t column_count;
+    Column *columns;
+    double *cells;         // row after row; finite, or NaN for a missing value
+    uint32_t *row_numbers; // as the user counts; they survive edits, and restart in the test file
+    size_t target;         // declared or guessed
+    size_t name_column;    // names the rows, or NO_COLUMN
+    size_t image_width;    // the other columns are the pixels of an image this wide, or 0
+    double bayes_error;    // the least error any rule can have, where known; else NaN
+} Table;
+
+// Tables are counted references, safe across threads. Whoever is handed a new one releases it.
+const Table *table_retain(const Table *table);
+void table_release(const Table *table); // accepts NULL
+
+static inline const double *table_row(const Table *table, size_t row)
+{
+    return table->cells + row * table->column_count;
+}
+
+// The cell in full: its level, its number (written into `buffer`) or "?".
+const char *table_text(const Table *table, size_t row, size_t column, NumberText *buffer);
+// By name in any letter case, else by number from 1. The error suggests a near name.
+bool table_find_column(const Table *table, const char *word, size_t *column, Error *error);
+// Sets `marked` for each column that the words give, singly or as ranges such as 2..5 or age..fare.
+bool table_mark_columns(const Table *table, Strings words, bool *marked, Error *error);
+// The index of the row with this number, in the data or in its test file; or NO_ROW.
+size_t table_find_row(const Table *table, size_t number, bool in_test_file);
+// What predicting this column would be.
+Task table_task(const Table *table, size_t column);
+// "row numbers", "free text"...
+const char *table_aside_reason(Aside aside);
+
+// Indexes into a table.
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+} Rows;
+
+enum { CLASS_LIMIT = 2000 };
+
+// A column as something to predict.
+typedef struct {
+    size_t column;
+    Task task;
+    Strings labels;       // the classes, sorted; none in regression
+    const double *truth;  // for each row: its number, or its index in `labels`; NaN if missing
+    Rows rows, file_rows; // those that have a value, of the data and of its test file
+} Targets;
+
+// They last as long as both the table and the arena.
+bool table_targets(const Table *table, size_t column, Task task, Targets *targets, Arena *arena,
+                   Error *error);
+
+// No rows yet. The last column is the target, and the values added decide each column's kind.
+const Table *table_new(Strings names, Error *error);
+// `words` has one entry per column; NULL or "?" is a missing value.
+const Table *table_add_row(const Table *table, const char *const *words, Error *error);
+const Table *table_remove_row(const Table *table, size_t row, Error *error);
+const Table *table_order(const Table *table, size_t column, Strings levels, Error *error);
+// One row in the model's columns and codes; a level that the model lacks gets a new code.
+const Table *table_query(const Table *model, const char *const *words, Error *error);
+
+#endif

@@ -1,0 +1,103 @@
+// A plot in data coordinates. The terminal, the workbench and SVG all draw from this.
+#ifndef KNNLAB_REPORT_PLOT_H
+#define KNNLAB_REPORT_PLOT_H
+
+#include "knnlab/base/text.h"
+
+typedef struct {
+    const char *label;
+    bool whole;       // ticks at whole numbers only
+    bool percent;     // 0.5 reads 50%
+    Strings names;    // if any, they are the ticks, at 0, 1, 2...; on y the first is at the top
+    double low, high; // the range to show; if they are equal, it follows the data
+} Axis;
+
+typedef enum {
+    SERIES_POINTS,
+    SERIES_LINE,    // markers, joined on a slide and wherever a terminal has the room
+    SERIES_BARS,    // from 0; they run along x where y has names
+    SERIES_CURVE,   // a line alone
+    SERIES_GUIDE,   // a grey line to compare with
+    SERIES_OUTLINE, // a strong line in the colour of text
+} SeriesKind;
+
+typedef struct {
+    const char *name; // for the legend, or NULL
+    SeriesKind kind;
+    size_t style; // picks the marker and the colour
+    size_t count;
+    const double *x, *y; // a NaN is not drawn
+    // An interval around each point, or NULL. It runs along x where y has names, else along y.
+    const double *low, *high;
+} Series;
+
+typedef enum {
+    MARK_BEST,
+    MARK_CURRENT,
+    MARK_RING, // singles out a point of the series with this style
+    MARK_QUERY,
+} MarkKind;
+
+typedef struct {
+    MarkKind kind;
+    double x, y;
+    const char *name; // for the legend, or NULL
+    size_t style;
+} Mark;
+
+// Values on a grid, top row first. A NaN is left blank.
+typedef struct {
+    size_t columns, rows;
+    const double *values;
+} Raster;
+
+typedef enum {
+    SHADING_NONE,
+    SHADING_REGIONS, // the values are styles
+    SHADING_SURFACE, // amounts
+    SHADING_TILES,   // amounts, one for each pair of names on the axes, written out if they fit
+} ShadingKind;
+
+// What lies under the series. It covers the axes, which need names or a range.
+typedef struct {
+    ShadingKind kind;
+    Raster raster;
+    Axis amount; // what the values measure; its range is that of the shades
+    // If set, fills in a finer raster of the size asked for. False leaves a slide the coarse one.
+    bool (*refine)(const void *source, Raster *raster, Arena *arena);
+    const void *source;
+} Shading;
+
+typedef struct {
+    Raster raster; // from 0 for paper to 1 for ink
+    const char *name, *caption;
+} Picture;
+
+// Its arrays live in the result's arena; the lists grow by ARENA_PUSH.
+typedef struct {
+    const char *title; // for a slide; on a terminal the result's heading does that job
+    Axis x, y;
+    Series *series;
+    size_t series_count;
+    Mark *marks;
+    size_t mark_count;
+    Shading shading;
+    bool crowd;         // the points are rows of data: where they coincide, the commonest shows
+    size_t most_points; // if not 0, cells show an even sample of about so many, to save time
+    double aspect;      // one unit of y is drawn as long as this many of x; 0 leaves it free
+    Picture *pictures;  // all of one size; a plot with pictures has nothing else
+    size_t picture_count;
+} Plot;
+
+// The range that is shown of an axis, from edge to edge, with a tick at each multiple of `step`.
+typedef struct {
+    double low, high, step;
+} Ruler;
+
+// From 0 at the low edge to 1 at the high one, and back.
+double ruler_place(const Ruler *ruler, double value);
+double ruler_value(const Ruler *ruler, double place);
+// The least of 1, 2, 5, 10, 20... (or 0.5, 0.2...) that is at least `size`.
+double ruler_round_step(double size);
+
+#endif

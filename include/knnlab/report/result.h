@@ -1,0 +1,105 @@
+// What a command answers: fields for programs, and blocks for people. Renderers do the printing.
+#ifndef KNNLAB_REPORT_RESULT_H
+#define KNNLAB_REPORT_RESULT_H
+
+#include "knnlab/report/plot.h"
+
+#include <jansson.h>
+#include <stdatomic.h>
+
+typedef enum { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_BAD } Tone;
+
+typedef enum {
+    VALUE_TEXT,
+    VALUE_NUMBER,  // brief on a screen, in full in a file
+    VALUE_PERCENT, // 0.978 is 97.8% on a screen
+} ValueKind;
+
+typedef struct {
+    ValueKind kind;
+    Tone tone;
+    union {
+        const char *text; // must live as long as the result
+        double number;    // NaN is shown as "-" and written as nothing
+    };
+} Value;
+
+#define TEXT(string) ((Value){.kind = VALUE_TEXT, .text = (string)})
+#define NUMBER(value) ((Value){.kind = VALUE_NUMBER, .number = (double)(value)})
+#define PERCENT(value) ((Value){.kind = VALUE_PERCENT, .number = (value)})
+
+// A table of values under headings.
+typedef struct {
+    Arena *arena;
+    Strings headings;
+    Value *values; // row after row
+    size_t value_count;
+    // A large grid stores nothing: it has `computed_rows` rows, and is asked for each value.
+    Value (*compute)(const void *source, size_t row, size_t column);
+    const void *source;
+    size_t computed_rows;
+    size_t screen_rows; // a screen shows this many and counts the rest; 0 for all
+    size_t keep_last;   // on a narrow screen middle columns give way, but not the last so many
+    bool sideways;      // on a screen rows run left to right, wrapped into bands
+    bool wraps;         // the last column is prose, and wraps instead of being cut
+    bool headless;      // a screen leaves the headings out
+} Grid;
+
+typedef enum { BLOCK_HEADING, BLOCK_TEXT, BLOCK_GRID, BLOCK_PLOT } BlockKind;
+
+typedef struct {
+    BlockKind kind;
+    Tone tone;
+    union {
+        const char *text; // one paragraph; "" is a blank line; wrapped lines keep its indent
+        Grid *grid;
+        Plot *plot;
+    };
+} Block;
+
+typedef struct {
+    Arena arena;
+    const char *command;
+    json_t *fields;
+    Block *blocks;
+    size_t block_count;
+    Strings notes;
+    bool words_follow; // so a plot leaves them some room on the screen
+    Grid *data; // what a CSV file gets: the first grid shown, unless the command names another
+    void (*release_source)(const void *source); // for what a computed grid reads from
+    const void *source;
+    atomic_size_t references;
+} Result;
+
+Result *result_new(const char *command);
+Result *result_retain(Result *result);
+void result_release(Result *result); // accepts NULL
+
+void result_heading(Result *result, const char *format, ...) PRINTF_LIKE(2);
+void result_text(Result *result, Tone tone, const char *format, ...) PRINTF_LIKE(3);
+void result_blank(Result *result);
+void result_note(Result *result, const char *format, ...) PRINTF_LIKE(2);
+Plot *result_plot(Result *result);
+const Plot *result_find_plot(const Result *result); // the first, or NULL
+// `headings` are separated by '|'; NULL starts with none.
+Grid *result_grid(Result *result, const char *headings);
+// A grid for a CSV file alone.
+Grid *result_data(Result *result, const char *headings);
+
+void grid_heading(Grid *grid, const char *heading); // copies it
+void grid_add(Grid *grid, Value value);             // copies a text
+size_t grid_rows(const Grid *grid);
+Value grid_value(const Grid *grid, size_t row, size_t column);
+Value value_toned(Value value, Tone tone);
+
+// Fields of any JSON object. A number that is not finite becomes null.
+json_t *field_from_number(double number);
+void field_number(json_t *object, const char *name, double number);
+void field_count(json_t *object, const char *name, size_t count);
+void field_text(json_t *object, const char *name, const char *text);
+void field_strings(json_t *object, const char *name, Strings strings);
+json_t *field_object(json_t *object, const char *name);
+json_t *field_array(json_t *object, const char *name);
+json_t *field_item(json_t *array); // appends an object
+
+#endif

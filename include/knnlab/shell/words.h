@@ -1,0 +1,32 @@
+// Cuts a line into statements, and those into words.
+#ifndef KNNLAB_SHELL_WORDS_H
+#define KNNLAB_SHELL_WORDS_H
+
+#include "knnlab/base/text.h"
+
+typedef struct {
+    const char *text; // without its quotes
+    Strings parts;    // between the commas that stand outside quotes
+    bool quoted;
+    size_t start, length; // in the statement's text
+    const char *path;     // set once the word has been found to name a file
+} Word;
+
+typedef struct {
+    const char *text;
+    size_t start; // in the line
+    Word *words;
+    size_t count;
+    bool open_quote; // the last word lacks its closing quote
+    bool ends_line;  // no `;` or comment follows it
+} Statement;
+
+// Reads the statement at *position, which may have no words, and moves past it.
+Statement words_next(const char *line, size_t *position, Arena *arena);
+// A word that nobody typed, such as one value out of a range.
+Word word_of(const char *text, Arena *arena);
+bool word_is(const Word *word, const char *keyword);
+// The text as one word: in quotes if it needs them, or if `always`.
+const char *word_quote(const char *text, bool always, Arena *arena);
+
+#endif

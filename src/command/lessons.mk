@@ -1,1 +1,0 @@
-$(BUILD)/src/command/lessons.o: $(wildcard src/command/lessons/*.knn)

@@ -1,0 +1,1 @@
+$(BUILD)/src/commands/class/lessons.o: $(wildcard src/lessons/*.knn)

@@ -1,0 +1,87 @@
+#include "knnlab/data/formats/load.h"
+#include "summary.h"
+
+#include <math.h>
+
+static void complete_shapes(const Call *call, Completions *completions)
+{
+    for (size_t shape = 0; shape_name(shape); shape++)
+        strings_add(&completions->words, call->arena, shape_name(shape));
+}
+
+static bool read_count(Call *call, const char *name, size_t *count)
+{
+    const Word *word = call_option(call, name);
+    return !word || parse_count(name, word->text, 1, (size_t)1 << 52, count, call->error) ||
+           call_blame(call, word);
+}
+
+static bool read_number(Call *call, const char *name, double *number)
+{
+    const Word *word = call_option(call, name);
+    return !word || number_parse(word->text, number) ||
+           REFUSE(call, word, "%s must be a number, not '%s'", name, word->text);
+}
+
+// Pairs after a command are for that command alone, and here only the seed has any say.
+static bool read_seed(Call *call, uint64_t *seed)
+{
+    for (size_t i = 0; i < call->pair_count; i++) {
+        const Pair *pair = &call->pairs[i];
+        if (pair->setting && !SETTING_IS(pair->setting, split.seed))
+            result_note(call->result, "`%s %s` does nothing here; as a command of its own it stays",
+                        pair->setting->name, pair->value->text);
+        else if (pair->setting && !setting_apply(pair->setting, pair->value, call->table,
+                                                 &call->settings, call->arena, call->error))
+            return call_blame(call, pair->value);
+    }
+    *seed = call->settings.split.seed;
+    return true;
+}
+
+static bool generate(Call *call)
+{
+    size_t shape = 0;
+    while (shape_name(shape) && !text_same(shape_name(shape), call->arguments->text))
+        shape++;
+    if (!shape_name(shape)) {
+        Completions shapes = {0};
+        complete_shapes(call, &shapes);
+        refuse_unknown("shape", call->arguments->text, shapes.words, call->error);
+        return call_blame(call, call->arguments);
+    }
+    ShapeOptions options = {.noise = NAN, .factor = NAN, .progress = call->host->progress};
+    return read_seed(call, &options.seed) && read_count(call, "rows", &options.rows) &&
+           read_count(call, "dims", &options.dims) &&
+           read_count(call, "classes", &options.classes) &&
+           read_number(call, "noise", &options.noise) &&
+           read_number(call, "factor", &options.factor) &&
+           summary_adopt(call, shape_generate(shape, &options, call->error), false);
+}
+
+static const Option generate_options[] = {
+    {"rows", "N", "how many"},
+    {"noise", "X", "the standard deviation of the Gaussian noise"},
+    {"factor", "X", "for circles: the inner radius over the outer"},
+    {"dims", "N", "how many features; those beyond the shape's own are pure noise"},
+    {"classes", "N", "how many classes"},
+    {0},
+};
+
+const Command command_generate = {
+    .name = "generate",
+    .arguments = "SHAPE",
+    .summary = "make synthetic data",
+    .details = "SHAPE is circles, moons, blobs, xor, spirals, gaussians or sine. The classes are "
+               "equal and "
+               "the "
+               "rows shuffled. The same `seed` gives the same data. The default is 300 rows; the "
+               "limits are 10 million rows, 10000 dims, 100 million cells and 26 classes.",
+    .example = "generate circles rows 210 noise 0.12 factor 0.4\ngenerate blobs classes 4 seed 7",
+    .least = 1,
+    .most = 1,
+    .options = generate_options,
+    .pairs = PAIRS_OWN,
+    .run = generate,
+    .complete = complete_shapes,
+};

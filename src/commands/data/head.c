@@ -1,0 +1,159 @@
+#include "commands/study.h"
+
+#include <sys/param.h>
+
+enum { DEFAULT_ROWS = 10, MOST_CELLS = 2 * 1000 * 1000 };
+
+static void show_cells(Call *call, size_t count)
+{
+    const Table *table = call->table;
+    result_heading(call->result, "%s: the first %zu of %zu rows", table->name, count, table->rows);
+    Grid *grid = result_grid(call->result, "row");
+    grid->keep_last = 1;
+    for (size_t column = 0; column < table->column_count; column++)
+        grid_heading(grid, table->columns[column].name);
+    for (size_t row = 0; row < count; row++) {
+        grid_add(grid, value_toned(NUMBER(table->row_numbers[row]), TONE_FAINT));
+        for (size_t column = 0; column < table->column_count; column++)
+            grid_add(grid, cell_value(table, row, column));
+    }
+}
+
+// One heading for each column of the matrix, in the matrix's order.
+static void name_columns(Call *call, const Preparation *preparation, Grid *grid)
+{
+    const char **names = ARENA_NEW(call->arena, const char *, preparation->columns);
+    for (size_t f = 0; f < preparation->feature_count; f++) {
+        const Feature *feature = &preparation->features[f];
+        const Column *column = &call->table->columns[feature->source];
+        if (feature->coding != CODING_ONEHOT)
+            names[feature->column] = column->name;
+        for (size_t code = 0; code < feature->slot_count; code++) {
+            size_t level = code - ((double)code > feature->skipped_code);
+            if (feature->slots[code])
+                names[feature->column + feature->slots[code] - 1] = arena_format(
+                    call->arena, "%s=%s", column->name,
+                    (double)code == feature->skipped_code ? "?" : column->levels[level]);
+        }
+    }
+    for (size_t column = 0; column < preparation->columns; column++)
+        grid_heading(grid, names[column]);
+}
+
+static void show_constants(Call *call, const Preparation *preparation)
+{
+    static const char *const headings[] = {
+        [NORMALIZE_MINMAX] = "feature|minus the min|over the range",
+        [NORMALIZE_ZSCORE] = "feature|minus the mean|over the deviation",
+        [NORMALIZE_DECIMAL] = "feature|minus|over a power of ten",
+        [NORMALIZE_ROBUST] = "feature|minus the median|over the quartile range",
+    };
+    json_t *constants = field_array(call->result->fields, "scaling");
+    Grid *grid = NULL;
+    for (size_t f = 0; f < preparation->feature_count; f++) {
+        const Feature *feature = &preparation->features[f];
+        if (feature->coding != CODING_NUMBER || preparation->normalize == NORMALIZE_NONE)
+            continue;
+        if (!grid) {
+            result_blank(call->result);
+            grid = result_grid(call->result, headings[preparation->normalize]);
+            grid->screen_rows = 30;
+        }
+        Scaling scale = feature->scale;
+        const char *name = call->table->columns[feature->source].name;
+        json_t *object = field_item(constants);
+        field_text(object, "feature", name);
+        field_number(object, "center", scale.center / scale.shrink);
+        field_number(object, "divisor", scale.divisor / scale.shrink);
+        grid_add(grid, TEXT(name));
+        grid_add(grid, scale.shrink == 0 ? TEXT("constant") : NUMBER(scale.center / scale.shrink));
+        grid_add(grid, scale.shrink == 0 ? TEXT("") : NUMBER(scale.divisor / scale.shrink));
+    }
+}
+
+static bool show_scaled(Call *call, size_t count)
+{
+    const Problem *problem = study_problem(call, &call->settings);
+    Model model;
+    Matrix matrix;
+    call->settings.method.reduce = REDUCE_NONE;
+    if (!problem || !study_model(call, problem, NULL, &model))
+        return false;
+    Rows rows = {problem->rows.items, MIN(count, problem->rows.count)};
+    rows.count = MIN(rows.count, MOST_CELLS / model.matrix.columns + 1);
+    if (!model_prepare(&model, call->table, rows, &matrix, call->arena, call->error))
+        return false;
+    result_heading(
+        call->result, "%s: the first %zu rows as the metric sees them; %s, fitted on all %zu",
+        call->table->name, rows.count,
+        setting_choices(setting_find("normalize"), call->arena).items[model.preparation.normalize],
+        problem->rows.count);
+    Grid *grid = result_grid(call->result, "row");
+    grid->keep_last = 1;
+    name_columns(call, &model.preparation, grid);
+    grid_heading(grid, call->table->columns[problem->target].name);
+    for (size_t i = 0; i < rows.count; i++) {
+        grid_add(grid, value_toned(NUMBER(call->table->row_numbers[rows.items[i]]), TONE_FAINT));
+        for (size_t column = 0; column < matrix.columns; column++)
+            grid_add(grid, NUMBER(matrix_row(&matrix, i)[column]));
+        grid_add(grid, target_value(problem, problem->truth[rows.items[i]]));
+    }
+    show_constants(call, &model.preparation);
+    return true;
+}
+
+static void grid_fields(json_t *fields, const Grid *grid)
+{
+    field_strings(fields, "columns", grid->headings);
+    json_t *rows = field_array(fields, "rows");
+    for (size_t row = 0; row < grid_rows(grid); row++) {
+        json_t *cells = json_array();
+        for (size_t column = 0; column < grid->headings.count; column++) {
+            Value value = grid_value(grid, row, column);
+            json_array_append_new(cells, value.kind == VALUE_TEXT
+                                             ? json_string(value.text)
+                                             : field_from_number(value.number));
+        }
+        json_array_append_new(rows, cells);
+    }
+}
+
+static bool head(Call *call)
+{
+    bool scaled = call_take_flag(call, "scaled");
+    size_t count = DEFAULT_ROWS, most = MOST_CELLS / call->table->column_count;
+    if (call->argument_count > 1)
+        return call_refuse_usage(call, "the count comes first, then `scaled`");
+    if (call->argument_count && !parse_count("the number of rows", call->arguments->text, 1,
+                                             UINT32_MAX, &count, call->error))
+        return call_blame(call, call->arguments);
+    count = MIN(count, call->table->rows);
+    if (count > most)
+        return REFUSE(call, call->arguments, "head shows at most %d cells: %zu of these rows",
+                      MOST_CELLS, most);
+    if (!scaled)
+        show_cells(call, count);
+    else if (!show_scaled(call, count))
+        return false;
+    grid_fields(call->result->fields, call->result->data);
+    return true;
+}
+
+static void complete_head(const Call *call, Completions *completions)
+{
+    strings_add(&completions->words, call->arena, "scaled");
+}
+
+const Command command_head = {
+    .name = "head",
+    .arguments = "[N] [scaled]",
+    .summary = "show the first rows",
+    .details =
+        "With `scaled` it shows the numbers that distance is measured on, and the constants behind "
+        "them. They are fitted on all rows, as for `predict`. It shows at most 2 million cells.",
+    .example = "head 5\nhead 5 scaled normalize zscore",
+    .most = 2,
+    .pairs = PAIRS_APPLY,
+    .run = head,
+    .complete = complete_head,
+};

@@ -1,0 +1,9 @@
+// `predict from FILE`.
+#ifndef KNNLAB_COMMANDS_MODEL_PREDICT_FILE_H
+#define KNNLAB_COMMANDS_MODEL_PREDICT_FILE_H
+
+#include "commands/study.h"
+
+bool predict_file(Call *call, const Problem *problem);
+
+#endif

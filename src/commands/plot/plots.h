@@ -1,0 +1,33 @@
+// The kinds of `plot`. Each finds its own arguments in the call, with the kind's name taken off.
+#ifndef KNNLAB_COMMANDS_PLOT_PLOTS_H
+#define KNNLAB_COMMANDS_PLOT_PLOTS_H
+
+#include "commands/model/working.h"
+
+bool plot_k(Call *call);
+bool plot_heat(Call *call);
+bool plot_learning(Call *call);
+bool plot_data(Call *call);
+bool plot_train(Call *call);
+bool plot_test(Call *call);
+bool plot_boundary(Call *call);
+bool plot_neighbors(Call *call);
+bool plot_confusion(Call *call);
+bool plot_roc(Call *call);
+bool plot_distances(Call *call);
+
+// For `explain`: draws the query and its neighbors, if the rows are images.
+void plot_pictures(Call *call, const Model *model, const Query *query);
+
+// What stands in for a picture of classes in regression: each prediction against the truth.
+bool plot_predictions(Call *call, const Experiment *experiment, const Evaluation *evaluation);
+
+// A new plot in the result, whose title begins with the name of the data.
+Plot *plot_begin(Call *call, const char *format, ...) PRINTF_LIKE(2);
+void plot_add_series(Call *call, Plot *plot, Series series); // copies its name
+void plot_add_mark(Call *call, Plot *plot, Mark mark);
+// Zeroed room that lasts as long as the result; NULL and an error if there is none.
+double *plot_numbers(Call *call, size_t count);
+Strings plot_names(Call *call, Strings names); // a copy that lasts as long
+
+#endif

@@ -1,0 +1,191 @@
+#include "commands/model/distance.h"
+#include "knnlab/shell/command.h"
+#include "terms.h"
+
+#include <math.h>
+#include <string.h>
+
+static void add_line(Grid *grid, const char *name, const char *text)
+{
+    grid_add(grid, value_toned(TEXT(name), TONE_STRONG));
+    grid_add(grid, TEXT(text));
+}
+
+static Grid *open_list(Result *result)
+{
+    Grid *grid = result_grid(result, "name|meaning");
+    grid->headless = grid->wraps = true;
+    return grid;
+}
+
+// One screen: a way in, and the name of everything.
+static void help_overview(Call *call)
+{
+    Result *result = call->result;
+    result_heading(result, "A first experiment");
+    Grid *grid = open_list(result);
+    add_line(grid, "  load wine", "read data: a bundled set, or your own file");
+    add_line(grid, "  k 3", "change a setting; `normalize` alone toggles scaling");
+    add_line(grid, "  eval", "score it on rows that did not train");
+    add_line(grid, "  sweep k 1..20", "plot accuracy against k");
+    add_line(grid, "  lesson", "or take a guided lesson");
+    result_blank(result);
+    result_heading(result, "Everything");
+    grid = open_list(result);
+    for (size_t i = 0; command_group_at(i); i++) {
+        Strings names = {0};
+        for (const Command *const *command = command_group_at(i)->commands; *command; command++)
+            strings_add(&names, call->arena, (*command)->name);
+        add_line(grid, arena_format(call->arena, "  %s", command_group_at(i)->title),
+                 strings_join(names, " ", call->arena));
+    }
+    result_blank(result);
+    result_text(
+        result, TONE_PLAIN,
+        "`help NAME` explains a command, a setting, a metric or a score, and `help commands` has a "
+        "line on each command. A setting after a command, as in `eval k 1`, is for that "
+        "command alone. Tab completes.");
+    field_strings(result->fields, "topics", command_first_words(call->arena));
+}
+
+static void help_commands(Call *call)
+{
+    Grid *grid = open_list(call->result);
+    for (size_t i = 0; command_group_at(i); i++)
+        for (const Command *const *command = command_group_at(i)->commands; *command; command++)
+            add_line(grid, (*command)->name, (*command)->summary);
+}
+
+static void help_command(Call *call, const Command *command)
+{
+    Result *result = call->result;
+    Arena *arena = call->arena;
+    result_heading(result, "%s%s%s: %s", command->name, *command->arguments ? " " : "",
+                   command->arguments, command->summary);
+    Strings details = strings_split(command->details, '\n', arena);
+    Grid *forms = NULL; // a paragraph such as "`plot k`: the score..." is a line of a list
+    for (size_t i = 0; i < details.count; i++) {
+        const char *text = details.items[i], *end = *text == '`' ? strstr(text, "`: ") : NULL;
+        if (end)
+            add_line(forms = forms ? forms : open_list(result),
+                     arena_format(arena, "  %.*s", (int)(end - text - 1), text + 1), end + 3);
+        else
+            result_text(result, TONE_PLAIN, "%s", text);
+    }
+    Grid *grid = command->options ? open_list(result) : NULL;
+    for (const Option *option = command->options; option && option->name; option++)
+        add_line(grid, arena_format(arena, "  %s %s", option->name, option->value), option->help);
+    Strings examples = strings_split(command->example, '\n', arena);
+    if (examples.count)
+        result_text(result, TONE_FAINT, "for example:");
+    for (size_t i = 0; i < examples.count; i++)
+        result_text(result, TONE_GOOD, "  %s", examples.items[i]);
+    field_text(result->fields, "summary", command->summary);
+    field_strings(result->fields, "examples", examples);
+}
+
+static void help_setting(Call *call, const Setting *setting)
+{
+    Settings defaults = settings_default(call->table);
+    result_heading(call->result, "%s: %s", setting->name, setting_values(setting, call->arena));
+    result_text(call->result, TONE_PLAIN, "%s", setting->help);
+    result_text(call->result, TONE_PLAIN, "It is now %s; the default is %s.",
+                setting_text(setting, &call->settings, call->table, call->arena),
+                setting_text(setting, &defaults, call->table, call->arena));
+    field_text(call->result->fields, "summary", setting->help);
+}
+
+static bool help_metric(Call *call, const Method *method)
+{
+    // Two metrics look at the data as a whole. These six points have variance 4 on each axis.
+    const double far = sqrt(10), range = 10;
+    const double cloud[] = {far, 0, 0, -far, 0, 0, 0, far, 0, 0, -far, 0, 0, 0, far, 0, 0, -far};
+    double points[] = {1, 2, 0, 4, 6, 0};
+    const char *given = "";
+    if (method->metric == METRIC_MAHALANOBIS)
+        given = ", for uncorrelated columns of variance 4";
+    if (method->metric == METRIC_GOWER) {
+        given = ", for columns whose range is 10";
+        for (size_t i = 0; i < COUNT_OF(points); i++)
+            points[i] /= range;
+    }
+    Matrix data = {.values = cloud, .rows = 6, .columns = 3, .stride = 3},
+           ends = {.values = points, .rows = 2, .columns = 3, .stride = 3};
+    const Metric *metric =
+        metric_fit(method->metric, method->p, &data, NULL, call->arena, call->error);
+    if (!metric)
+        return false;
+    const MetricInfo *info = metric_info(method->metric);
+    double distance = metric_distance(metric, points, points + 3);
+    result_heading(call->result, "%s: %s", info->name, info->formula);
+    result_text(call->result, TONE_PLAIN, "%s", info->advice);
+    result_text(call->result, TONE_GOOD, "from x = (1, 2, 0) to y = (4, 6, 0)%s: %s%s", given,
+                distance_arithmetic(method, &ends, call->arena), number_brief(distance).text);
+    field_text(call->result->fields, "formula", info->formula);
+    field_text(call->result->fields, "summary", info->advice);
+    field_number(call->result->fields, "example", distance);
+    return true;
+}
+
+static void complete_topics(const Call *call, Completions *completions)
+{
+    completions->words = command_first_words(call->arena);
+    strings_add(&completions->words, call->arena, "commands");
+    for (size_t i = 0; term_at(i); i++)
+        strings_add(&completions->words, call->arena, term_at(i)->name);
+    for (MetricKind metric = 0; metric < METRIC_COUNT; metric++)
+        strings_add(&completions->words, call->arena, metric_info(metric)->name);
+}
+
+static bool help_term(Call *call, const char *name)
+{
+    for (size_t i = 0; term_at(i); i++) {
+        if (text_same(term_at(i)->name, name)) {
+            result_text(call->result, TONE_PLAIN, "%s: %s", term_at(i)->name, term_at(i)->meaning);
+            field_text(call->result->fields, "summary", term_at(i)->meaning);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool help(Call *call)
+{
+    if (call->argument_count == 0) {
+        help_overview(call);
+        return true;
+    }
+    const Word *topic = call->arguments;
+    Settings settings = call->settings;
+    field_text(call->result->fields, "topic", topic->text);
+    if (help_term(call, topic->text))
+        return true;
+    if (command_find(topic->text))
+        help_command(call, command_find(topic->text));
+    else if (setting_find(topic->text))
+        help_setting(call, setting_find(topic->text));
+    else if (word_is(topic, "commands"))
+        help_commands(call);
+    else if (setting_apply(setting_find("metric"), topic, call->table, &settings, call->arena,
+                           call->error))
+        return help_metric(call, &settings.method);
+    else {
+        Completions topics = {0};
+        complete_topics(call, &topics);
+        return refuse_unknown("topic", topic->text, topics.words, call->error) ||
+               call_blame(call, topic);
+    }
+    return true;
+}
+
+const Command command_help = {
+    .name = "help",
+    .arguments = "[TOPIC]",
+    .summary = "explain a command, a setting, a metric or a score",
+    .details = "",
+    .example = "help sweep\nhelp cosine",
+    .most = 1,
+    .record = RECORD_NOTHING,
+    .run = help,
+    .complete = complete_topics,
+};

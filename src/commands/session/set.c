@@ -1,0 +1,182 @@
+// Changing, showing and resetting the settings.
+#include "commands/data/summary.h"
+#include "commands/study.h"
+#include "knnlab/shell/state.h"
+
+static void show_value(Call *call, const Setting *setting, Strings *parts)
+{
+    const char *value = setting_text(setting, &call->settings, call->table, call->arena);
+    setting_field(setting, &call->settings, call->table, call->result->fields);
+    strings_format(parts, call->arena, "%s %s", setting->name, value);
+}
+
+// A setting's name alone toggles `normalize`, and shows any other.
+static bool set_bare(Call *call, Strings *parts)
+{
+    const Setting *setting = setting_find(call->arguments->text);
+    if (!setting)
+        return refuse_unknown("setting", call->arguments->text, call_pair_names(call),
+                              call->error) ||
+               call_blame(call, call->arguments);
+    if (SETTING_IS(setting, method.normalize)) {
+        Normalize *normalize = &call->settings.method.normalize;
+        *normalize = *normalize == NORMALIZE_NONE ? call->settings.last_normalize : NORMALIZE_NONE;
+        call_keep_settings(call, &call->settings);
+    }
+    show_value(call, setting, parts);
+    return true;
+}
+
+static bool check_columns(Call *call)
+{
+    const Table *table = call->table;
+    Problem problem = {.table = table,
+                       .target = settings_target(&call->settings, table),
+                       .task = settings_task(&call->settings, table)};
+    if (settings_features(&call->settings, table, call->arena).count == 0)
+        return FAIL(call->error, "that would leave no features to measure distance on");
+    call_suit_score(call, table, &call->settings);
+    return problem_build(&problem, MISSING_IMPUTE, call->arena, call->error);
+}
+
+static void note_returning(Call *call)
+{
+    Columns before = session_settings(call->session)->ignore, now = call->settings.ignore;
+    for (size_t i = 0; i < before.count && now.count && call_setting(call, "ignore"); i++)
+        if (!columns_contain(now, before.items[i]))
+            result_note(call->result,
+                        "%s is no longer ignored: each `ignore` replaces the last, so list all, as "
+                        "in `ignore A,B`",
+                        call->table->columns[before.items[i]].name);
+}
+
+static bool set(Call *call)
+{
+    Strings parts = {0};
+    bool columns_changed = false;
+    if (call->argument_count && !set_bare(call, &parts))
+        return false;
+    for (size_t i = 0; i < call->pair_count; i++) {
+        show_value(call, call->pairs[i].setting, &parts);
+        columns_changed |= call->pairs[i].setting->part == PART_COLUMNS;
+    }
+    if (parts.count == 0)
+        return call_refuse_usage(call, "set needs a setting and its value");
+    if (columns_changed && !check_columns(call))
+        return false;
+    note_returning(call);
+    if (call_setting(call, "k") && call->settings.method.vote.k > call->table->rows)
+        result_note(call->result, "this data has only %zu rows", call->table->rows);
+    if (call->pair_count)
+        call_keep_settings(call, &call->settings);
+    if (columns_changed)
+        return summary_show(call, call->table, &call->settings);
+    result_text(call->result, TONE_PLAIN, "%s", strings_join(parts, ", ", call->arena));
+    return true;
+}
+
+// Only a name with no value after it is an argument. Completion, which has no host, wants the pair.
+static bool claims_bare_name(const Call *call, const Word *word)
+{
+    return call->host && word == &call->statement.words[call->statement.count - 1];
+}
+
+static void add_setting(Call *call, const Setting *setting, Grid *grid)
+{
+    const char *value =
+        setting ? setting_text(setting, &call->settings, call->table, call->arena) : "";
+    bool changed = setting && !setting_is_default(setting, &call->settings, call->table);
+    grid_add(grid, TEXT(setting ? setting->name : ""));
+    grid_add(grid, value_toned(TEXT(changed ? arena_format(call->arena, "%s *", value) : value),
+                               changed ? TONE_GOOD : TONE_STRONG));
+}
+
+// The method on the left; the split, the score and the columns on the right.
+static bool show_settings(Call *call)
+{
+    json_t *values = field_object(call->result->fields, "settings");
+    Grid *data = result_data(call->result, "setting|value");
+    size_t count = 0, left = 0;
+    for (const Setting *setting; (setting = setting_at(count)); count++) {
+        left += setting->part == PART_METHOD;
+        setting_field(setting, &call->settings, call->table, values);
+        grid_add(data, TEXT(setting->name));
+        grid_add(data, TEXT(setting_text(setting, &call->settings, call->table, call->arena)));
+    }
+    Grid *grid = result_grid(call->result, "method|||split and data|");
+    grid->wraps = true;
+    for (size_t row = 0; row < left || left + row < count; row++) {
+        add_setting(call, row < left ? setting_at(row) : NULL, grid);
+        grid_add(grid, TEXT("  "));
+        add_setting(call, setting_at(left + row), grid);
+    }
+    result_text(call->result, TONE_PLAIN,
+                "* is not the default; `help NAME` gives a setting's meaning and choices");
+    return true;
+}
+
+static bool reset(Call *call)
+{
+    Settings defaults = settings_default(call->table);
+    call_keep_settings(call, &defaults);
+    result_text(call->result, TONE_PLAIN, "all settings are back to their defaults");
+    return true;
+}
+
+static bool undo(Call *call)
+{
+    const Step *undone = call->session->history.now.journal;
+    if (!session_undo(call->session))
+        return FAIL(call->error, "there is nothing to undo");
+    while (undone->earlier != call->session->history.now.journal)
+        undone = undone->earlier;
+    field_text(call->result->fields, "undone", undone->text);
+    result_text(call->result, TONE_PLAIN, "undone: %s", undone->text);
+    return true;
+}
+
+const Command command_set = {
+    .name = "set",
+    .arguments = "SETTING VALUE",
+    .summary = "change a setting; the word `set` may be left out",
+    .details =
+        "The same pair after a command applies to that command alone. A setting's name on its own "
+        "shows "
+        "its value, except that `normalize` switches scaling off and on.",
+    .example = "k 3; metric manhattan\nnormalize",
+    .most = 1,
+    .pairs = PAIRS_APPLY,
+    .record = RECORD_CHANGE,
+    .run = set,
+    .claims = claims_bare_name,
+};
+
+const Command command_settings = {
+    .name = "settings",
+    .arguments = "",
+    .summary = "show every setting",
+    .details = "",
+    .example = "settings",
+    .record = RECORD_RESULT,
+    .run = show_settings,
+};
+
+const Command command_reset = {
+    .name = "reset",
+    .arguments = "",
+    .summary = "put every setting back to its default",
+    .details = "",
+    .example = "k 9; reset",
+    .record = RECORD_CHANGE,
+    .run = reset,
+};
+
+const Command command_undo = {
+    .name = "undo",
+    .arguments = "",
+    .summary = "take back the last change to the data or the settings",
+    .details = "It goes back up to 100 changes, as long as the older data fits in 256 MB.",
+    .example = "remove 1; undo",
+    .record = RECORD_NOTHING,
+    .run = undo,
+};

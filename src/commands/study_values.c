@@ -1,0 +1,97 @@
+// Scores, settings, labels and cells as text, grid values and JSON fields.
+#include "study.h"
+
+#include "knnlab/core/evaluate/statistics.h"
+
+void study_score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen)
+{
+    for (Score score = 0; score < SCORE_COUNT; score++)
+        if (score_info(score)->task == task && (score != SCORE_AUC || chosen == SCORE_AUC))
+            field_number(object, score_info(score)->name, outcome->scores[score]);
+    if (task == TASK_CLASSIFICATION) {
+        field_count(object, "errors", outcome->errors);
+        field_count(object, "tied_votes", outcome->settled);
+    }
+    if (outcome->blind)
+        field_count(object, "empty_radius", outcome->blind);
+}
+
+void setting_field(const Setting *setting, const Settings *settings, const Table *table,
+                   json_t *object)
+{
+    Arena arena = {0};
+    const char *text = setting_text(setting, settings, table, &arena);
+    double number;
+    if (!setting_is_numeric(setting) || !number_parse(text, &number))
+        field_text(object, setting->name, text);
+    else if (setting->type == SETTING_COUNT || setting->type == SETTING_SIZE)
+        field_count(object, setting->name, (size_t)number);
+    else
+        field_number(object, setting->name, number);
+    arena_free(&arena);
+}
+
+static Value field_value(const json_t *field)
+{
+    if (json_is_boolean(field))
+        return TEXT(json_is_true(field) ? "yes" : "no");
+    return json_is_string(field) ? TEXT(json_string_value(field))
+                                 : NUMBER(json_is_number(field) ? json_number_value(field) : NAN);
+}
+
+void study_data_from(Result *result, json_t *objects)
+{
+    json_t *names = json_object(), *object, *field;
+    const char *name;
+    size_t index;
+    json_array_foreach (objects, index, object)
+        json_object_update_missing(names, object);
+    Grid *grid = result_data(result, NULL);
+    json_object_foreach (names, name, field)
+        grid_heading(grid, name);
+    json_array_foreach (objects, index, object)
+        json_object_foreach (names, name, field)
+            grid_add(grid, field_value(json_object_get(object, name)));
+    json_decref(names);
+}
+
+const char *study_interval(Call *call, double accuracy, size_t rows)
+{
+    Interval interval = statistics_wilson(accuracy, rows);
+    json_object_set_new(call->result->fields, "interval",
+                        json_pack("[ff]", interval.low, interval.high));
+    return arena_format(call->arena, " (95%% interval %s to %s)",
+                        score_text(SCORE_ACCURACY, interval.low, call->arena),
+                        score_text(SCORE_ACCURACY, interval.high, call->arena));
+}
+
+Value score_value(Score score, double number)
+{
+    return score_info(score)->percent ? PERCENT(number) : NUMBER(number);
+}
+
+Value target_value(const Problem *problem, double target)
+{
+    return problem->task == TASK_REGRESSION ? NUMBER(target)
+                                            : TEXT(problem->labels.items[(size_t)target]);
+}
+
+const char *target_text(const Problem *problem, double target, Arena *arena)
+{
+    return problem->task == TASK_REGRESSION ? arena_format(arena, "%s", number_brief(target).text)
+                                            : problem->labels.items[(size_t)target];
+}
+
+json_t *target_field(const Problem *problem, double target)
+{
+    return problem->task == TASK_REGRESSION ? field_from_number(target)
+                                            : json_string(problem->labels.items[(size_t)target]);
+}
+
+Value cell_value(const Table *table, size_t row, size_t column)
+{
+    double cell = table_row(table, row)[column];
+    NumberText unused;
+    return table->columns[column].level_count ? TEXT(table_text(table, row, column, &unused))
+                                              : NUMBER(cell);
+}

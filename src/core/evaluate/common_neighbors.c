@@ -1,0 +1,96 @@
+// How far two methods agree on who the neighbors are. Where rows tie, the first in the file count.
+#include "knnlab/core/evaluate/comparison.h"
+
+#include <sys/param.h>
+
+enum { SAMPLE_ROWS = 200, SAMPLE_NEIGHBORS = 1000 };
+
+// For each sampled test row, the table rows of its k nearest.
+typedef struct {
+    const Model *model;
+    size_t k;
+    uint32_t *rows;
+} Lists;
+
+static void keep_nearest(void *context, size_t worker, size_t query, const Neighbor *neighbors,
+                         size_t count)
+{
+    (void)worker, (void)count;
+    const Lists *lists = context;
+    for (size_t i = 0; i < lists->k; i++)
+        lists->rows[query * lists->k + i] = lists->model->rows.items[neighbors[i].row];
+}
+
+static bool list_neighbors(const Experiment *experiment, const Split *split, const Method *method,
+                           Rows sample, Lists *lists, Arena *arena, Error *error)
+{
+    Arena scratch = {0};
+    Model model;
+    Matrix queries;
+    // Under leave-one-out one model of all rows serves, and each row skips itself.
+    uint32_t selves[SAMPLE_ROWS];
+    bool skips = split->kind == SPLIT_LOO && method->reduce == REDUCE_NONE;
+    Split fitted = *split;
+    fitted.kind = split->kind == SPLIT_LOO ? SPLIT_TRAIN : split->kind;
+    bool ok = evaluation_model(experiment, &fitted, method, 0, &model, &scratch, error) &&
+              model_prepare(&model, model.problem->table, sample, &queries, &scratch, error);
+    if (ok) {
+        for (size_t i = 0; i < sample.count && skips; i++)
+            selves[i] = (uint32_t)rows_find(model.rows, sample.items[i]);
+        size_t k = MIN(MIN(method->vote.k, SAMPLE_NEIGHBORS), model.rows.count - skips);
+        *lists = (Lists){&model, k, ARENA_NEW(arena, uint32_t, sample.count * k)};
+        Search search = {.train = &model.matrix,
+                         .queries = &queries,
+                         .metric = model.metric,
+                         .k = k,
+                         .radius = 0,
+                         .left_out = skips ? selves : NULL,
+                         .sink = keep_nearest,
+                         .context = lists,
+                         .progress = experiment->progress};
+        const char *path;
+        ok = search_run(&search, &path, error);
+        lists->model = NULL;
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+static double fraction_in_common(const Lists *own, const Lists *best, size_t queries)
+{
+    size_t common = 0;
+    for (size_t query = 0; query < queries; query++)
+        for (size_t i = 0; i < own->k; i++)
+            for (size_t j = 0; j < best->k; j++)
+                common += own->rows[query * own->k + i] == best->rows[query * best->k + j];
+    return (double)common / (double)(queries * own->k);
+}
+
+bool comparison_common_neighbors(const Experiment *experiment, const Split *split,
+                                 const Method *methods, size_t count, size_t best,
+                                 double *fractions, Error *error)
+{
+    Rows fold = split->folds > 1 && split_tested(split, 0).count == 0 ? split->tested
+                                                                      : split_tested(split, 0);
+    uint32_t items[SAMPLE_ROWS];
+    Rows sample = {items, MIN(fold.count, SAMPLE_ROWS)};
+    for (size_t i = 0; i < sample.count; i++)
+        items[i] = fold.items[i * fold.count / sample.count];
+
+    Arena arena = {0};
+    Lists best_lists, lists;
+    progress_plan(experiment->progress, "matching neighbors", count * sample.count);
+    bool ok = list_neighbors(experiment, split, &methods[best], sample, &best_lists, &arena, error);
+    for (size_t i = 0; i < count && ok; i++) {
+        fractions[i] = NAN;
+        if (vote_by_radius(&methods[i].vote) || vote_by_radius(&methods[best].vote))
+            continue;
+        lists = best_lists;
+        ok = i == best ||
+             list_neighbors(experiment, split, &methods[i], sample, &lists, &arena, error);
+        if (ok)
+            fractions[i] = fraction_in_common(&lists, &best_lists, sample.count);
+    }
+    arena_free(&arena);
+    return ok;
+}

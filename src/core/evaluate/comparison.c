@@ -1,0 +1,102 @@
+// Every pair is tested, not just each method against the best: the best was picked after looking,
+// so the adjustment must pay for all the comparisons that could have been made.
+#include "knnlab/core/evaluate/comparison.h"
+
+#include "knnlab/base/parallel.h"
+#include "knnlab/core/evaluate/statistics.h"
+#include "permutation.h"
+
+#include <sys/param.h>
+
+typedef struct {
+    const Experiment *experiment;
+    const Evaluation *evaluation;
+    size_t count;
+    Comparison *comparison;
+} Pairs;
+
+static double mcnemar(Answers a, Answers b)
+{
+    size_t only_a = 0, only_b = 0;
+    for (size_t row = 0; row < a.count; row++) {
+        bool a_right = a.predictions[row] == a.truth[row];
+        bool b_right = b.predictions[row] == b.truth[row];
+        only_a += a_right && !b_right;
+        only_b += b_right && !a_right;
+    }
+    return statistics_mcnemar(only_a, only_b);
+}
+
+static double corrected_t(const Evaluation *evaluation, const Outcome *a, const Outcome *b)
+{
+    const Split *split = &evaluation->split;
+    Arena arena = {0};
+    double *differences = ARENA_NEW(&arena, double, evaluation->fold_count);
+    for (size_t fold = 0; fold < evaluation->fold_count; fold++) {
+        double difference = a->fold_scores[fold] - b->fold_scores[fold];
+        differences[fold] = fabs(difference) < 1e-12 * fabs(a->fold_scores[fold]) ? 0 : difference;
+    }
+    double test_over_train = split->kind == SPLIT_CV
+                                 ? 1 / (double)(split->folds - 1)
+                                 : (double)split->tested.count / (double)split->pool.count;
+    double p = statistics_corrected_t(differences, evaluation->fold_count, test_over_train);
+    arena_free(&arena);
+    return p;
+}
+
+static void test_pair(void *context, size_t index, size_t worker)
+{
+    (void)worker;
+    const Pairs *pairs = context;
+    const Experiment *experiment = pairs->experiment;
+    size_t first = index / pairs->count, second = index % pairs->count;
+    if (first >= second || !progress_advance(experiment->progress, 1))
+        return;
+    const Outcome *a = &pairs->evaluation->outcomes[first],
+                  *b = &pairs->evaluation->outcomes[second];
+    TestKind test = pairs->comparison->test;
+    double p = test == TEST_MCNEMAR ? mcnemar(a->answers, b->answers)
+               : test == TEST_CORRECTED_T
+                   ? corrected_t(pairs->evaluation, a, b)
+                   : permutation_test(a->answers, b->answers, experiment->score,
+                                      experiment->plan.seed, experiment->progress);
+    pairs->comparison->p_values[index] = p;
+    pairs->comparison->p_values[second * pairs->count + first] = p;
+}
+
+static void adjust(Comparison *comparison, size_t count, Arena *arena)
+{
+    double *p_values = ARENA_NEW(arena, double, count *count);
+    size_t pair = 0;
+    for (size_t a = 0; a < count; a++)
+        for (size_t b = a + 1; b < count; b++)
+            p_values[pair++] = comparison->p_values[a * count + b];
+    statistics_holm(p_values, pair);
+    pair = 0;
+    for (size_t a = 0; a < count; a++)
+        for (size_t b = a + 1; b < count; b++)
+            comparison->adjusted[a * count + b] = comparison->adjusted[b * count + a] =
+                p_values[pair++];
+}
+
+bool comparison_run(const Experiment *experiment, const Evaluation *evaluation, size_t count,
+                    Comparison *comparison, Arena *arena, Error *error)
+{
+    TestKind test = experiment->plan.kind == SPLIT_TRAIN  ? TEST_NONE
+                    : evaluation->fold_count > 1          ? TEST_CORRECTED_T
+                    : experiment->score == SCORE_ACCURACY ? TEST_MCNEMAR
+                                                          : TEST_PERMUTATION;
+    size_t cells = count * count;
+    *comparison =
+        (Comparison){test, ARENA_NEW(arena, double, cells), ARENA_NEW(arena, double, cells)};
+    for (size_t i = 0; i < cells; i++)
+        comparison->p_values[i] = comparison->adjusted[i] = NAN;
+    if (test == TEST_NONE)
+        return true;
+    progress_plan(experiment->progress, "testing", count * (count - 1) / 2);
+    parallel_for(cells, test_pair, &(Pairs){experiment, evaluation, count, comparison});
+    if (!progress_check(experiment->progress, error))
+        return false;
+    adjust(comparison, count, arena);
+    return true;
+}

@@ -1,0 +1,299 @@
+// For each repeat: draw the split, predict its test rows once for each family of methods that can
+// share a search, and score. Scores come from the pooled predictions of a repeat (the AUC from each
+// fold), and are then averaged over the repeats.
+#include "knnlab/core/evaluate/evaluate.h"
+
+#include "core/prepare/blocks.h"
+#include "folds.h"
+#include "knnlab/base/parallel.h"
+#include "knnlab/core/evaluate/statistics.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum { FAMILY_BYTES = 1 << 28 }; // a family whose answers need more is searched in pieces
+
+// Methods that share one search.
+typedef struct {
+    size_t *members;
+    size_t count;
+} Family;
+
+typedef struct {
+    const Experiment *experiment;
+    const Method *methods;
+    size_t method_count;
+    Evaluation *evaluation;
+    Arena *arena;
+    size_t classes, share_width; // the latter is 0 unless shares are needed
+    Family *families;
+    size_t family_count;
+    bool *ever_tested;
+
+    // The repeat at hand, and the family at hand.
+    size_t repeat;
+    Split split;
+    double *truth;
+    Family family;
+    Batch batch;
+    double *columns; // room for one method's answers, for each worker
+} Run;
+
+bool methods_share_search(const Method *a, const Method *b)
+{
+    return a->metric == b->metric && (a->metric != METRIC_MINKOWSKI || a->p == b->p) &&
+           a->normalize == b->normalize && a->scale_on == b->scale_on && a->encode == b->encode &&
+           a->missing == b->missing && a->reduce == b->reduce &&
+           vote_by_radius(&a->vote) == vote_by_radius(&b->vote);
+}
+
+static void form_families(Run *run)
+{
+    size_t method_bytes = (run->split.tested.count + 1) * (1 + run->share_width) * sizeof(double);
+    size_t largest = MAX(FAMILY_BYTES / method_bytes, 1);
+    for (size_t method = 0; method < run->method_count; method++) {
+        size_t f = 0;
+        while (f < run->family_count &&
+               (run->families[f].count == largest ||
+                !methods_share_search(&run->methods[run->families[f].members[0]],
+                                      &run->methods[method])))
+            f++;
+        if (f == run->family_count)
+            ARENA_PUSH(run->arena, run->families, run->family_count, (Family){0});
+        ARENA_PUSH(run->arena, run->families[f].members, run->families[f].count, method);
+    }
+}
+
+// Where some method drops incomplete rows, none is tested on them, so that all face the same test.
+static bool test_complete_rows_only(const Problem *problem, Split *split, Arena *arena,
+                                    Error *error)
+{
+    size_t *starts = ARENA_TRY(arena, size_t, split->folds + 1, error);
+    if (!starts)
+        return false;
+    for (size_t fold = 0; fold < split->folds; fold++) {
+        Rows rows = split_tested(split, fold);
+        if (!problem_keep_complete(problem, &rows, arena, error))
+            return false;
+        starts[fold + 1] = starts[fold] + rows.count;
+    }
+    split->fold_starts = starts;
+    return problem_keep_complete(problem, &split->tested, arena, error) &&
+           (split->tested.count > 0 || FAIL(error, "every test row has a missing value"));
+}
+
+static bool draw_split(Run *run, Arena *arena, Error *error)
+{
+    const Problem *problem = run->experiment->problem;
+    if (!split_draw(&run->split, problem, &run->experiment->plan, run->repeat, arena, error))
+        return false;
+    bool drops = false;
+    const VoteRule *widest = NULL;
+    for (const Method *method = run->methods; method < run->methods + run->method_count; method++) {
+        drops |= method->missing == MISSING_DROP;
+        if (!vote_by_radius(&method->vote) && (!widest || method->vote.k > widest->k))
+            widest = &method->vote;
+    }
+    if ((widest && !model_check_k(widest, split_fewest_training(&run->split), error)) ||
+        (drops && !test_complete_rows_only(problem, &run->split, arena, error)))
+        return false;
+
+    Rows tested = run->split.tested;
+    if (!(run->truth = ARENA_TRY(arena, double, tested.count, error)))
+        return false;
+    for (size_t place = 0; place < tested.count; place++) {
+        run->truth[place] = problem->truth[tested.items[place]];
+        run->evaluation->distinct_rows += !run->ever_tested[tested.items[place]];
+        run->ever_tested[tested.items[place]] = true;
+    }
+    run->evaluation->scored += tested.count;
+    return true;
+}
+
+static bool open_outcome(const Run *run, Outcome *outcome, bool details, Error *error)
+{
+    const Experiment *experiment = run->experiment;
+    size_t count = run->split.tested.count;
+    *outcome = (Outcome){.kept = SIZE_MAX};
+    if (!(outcome->fold_scores = ARENA_TRY(run->arena, double, run->evaluation->fold_count, error)))
+        return false;
+    if (details && experiment->keep_confusion &&
+        !(outcome->confusion = ARENA_TRY(run->arena, size_t, run->classes * run->classes, error)))
+        return false;
+    return !details || !experiment->keep_answers ||
+           (outcome->room = ARENA_TRY(run->arena, double, count *(1 + run->share_width), error));
+}
+
+static bool open_evaluation(Run *run, Error *error)
+{
+    Evaluation *evaluation = run->evaluation;
+    evaluation->split = run->split;
+    evaluation->train_rows = split_fewest_training(&run->split);
+    evaluation->fold_count = evaluation->repeats * run->split.folds;
+    evaluation->outcomes = ARENA_NEW(run->arena, Outcome, run->method_count);
+    for (size_t method = 0; method < run->method_count; method++)
+        if (!open_outcome(run, &evaluation->outcomes[method], true, error))
+            return false;
+    form_families(run);
+    progress_plan(run->experiment->progress, "searching",
+                  evaluation->repeats * run->family_count * run->split.tested.count);
+    return open_outcome(run, &evaluation->baseline, false, error);
+}
+
+// Adds one repeat's answers to an outcome.
+static void score_repeat(const Run *run, Answers answers, Outcome *outcome)
+{
+    const Split *split = &run->split;
+    Score chosen = run->experiment->score;
+    double pooled[SCORE_COUNT], *fold_scores = outcome->fold_scores + run->repeat * split->folds;
+    Answers whole = answers;
+    if (split->folds > 1 || chosen != SCORE_AUC)
+        whole.shares = NULL;
+    score_answers(whole, pooled);
+    fold_scores[0] = pooled[chosen];
+    for (size_t fold = 0; fold < split->folds && split->folds > 1; fold++) {
+        double scores[SCORE_COUNT];
+        score_answers(
+            answers_slice(answers, split->fold_starts[fold], split->fold_starts[fold + 1]), scores);
+        fold_scores[fold] = scores[chosen];
+    }
+    if (chosen == SCORE_AUC)
+        pooled[SCORE_AUC] = statistics_mean(fold_scores, split->folds);
+    for (Score score = 0; score < SCORE_COUNT; score++)
+        outcome->scores[score] += pooled[score];
+    outcome->errors += run->classes ? answers_wrong(answers) : 0;
+    for (size_t i = 0; i < answers.count && outcome->confusion && run->classes; i++)
+        outcome
+            ->confusion[(size_t)answers.truth[i] * run->classes + (size_t)answers.predictions[i]]++;
+}
+
+static void score_members(void *context, size_t start, size_t end, size_t worker)
+{
+    const Run *run = context;
+    size_t count = run->split.tested.count, width = run->share_width;
+    for (size_t member = start; member < end; member++) {
+        Outcome *outcome = &run->evaluation->outcomes[run->family.members[member]];
+        bool keep = outcome->room && run->repeat == 0;
+        double *predictions = keep ? outcome->room : run->columns + worker * count * (1 + width);
+        double *shares = width ? predictions + count : NULL;
+        Outcome counts = *outcome; // a copy, as other workers write right beside it
+        for (size_t place = 0, at = member; place < count; place++, at += run->family.count) {
+            predictions[place] = run->batch.predictions[at];
+            outcome_count_decision(&counts, run->batch.decisions[at]);
+            if (shares)
+                memcpy(shares + place * width, run->batch.shares + at * width,
+                       width * sizeof *shares);
+        }
+        *outcome = counts;
+        Answers answers = {.count = count,
+                           .classes = run->classes,
+                           .truth = run->truth,
+                           .predictions = predictions,
+                           .shares = shares};
+        if (keep)
+            outcome->answers = answers;
+        score_repeat(run, answers, outcome);
+    }
+}
+
+static bool run_family(Run *run, Arena *arena, Error *error)
+{
+    Family family = run->family;
+    size_t tested = run->split.tested.count, answers = tested * family.count, kept;
+    VoteRule *rules = ARENA_NEW(arena, VoteRule, family.count);
+    for (size_t member = 0; member < family.count; member++)
+        rules[member] = run->methods[family.members[member]].vote;
+    Batch *batch = &run->batch;
+    *batch = (Batch){.rules = rules, .rule_count = family.count};
+    run->columns =
+        ARENA_TRY(arena, double, parallel_workers() * tested * (1 + run->share_width), error);
+    batch->predictions = ARENA_TRY(arena, double, answers *(1 + run->share_width), error);
+    batch->decisions = ARENA_TRY(arena, uint8_t, answers, error);
+    if (!run->columns || !batch->predictions || !batch->decisions)
+        return false;
+    batch->shares = run->share_width ? batch->predictions + answers : NULL;
+    if (!folds_predict(run->experiment, &run->split, &run->methods[family.members[0]], batch, &kept,
+                       error))
+        return false;
+    run->evaluation->path = batch->path;
+    for (size_t member = 0; member < family.count; member++) {
+        Outcome *outcome = &run->evaluation->outcomes[family.members[member]];
+        outcome->kept = MIN(outcome->kept, kept);
+    }
+    return blocks_run(family.count, 8 * tested, score_members, run, run->experiment->progress,
+                      error);
+}
+
+// The guess is that of all rows that train. Taken fold by fold it would be perverse: leaving a row
+// out of equal classes always makes its own class the smaller one.
+static bool score_baseline(Run *run, Arena *arena, Error *error)
+{
+    size_t count = run->split.tested.count;
+    double *guesses = ARENA_TRY(arena, double, count, error);
+    if (!guesses)
+        return false;
+    double guess = problem_blind_guess(run->experiment->problem, run->split.pool);
+    for (size_t place = 0; place < count; place++)
+        guesses[place] = guess;
+    if (run->repeat == 0)
+        run->evaluation->blind_guess = guess;
+    score_repeat(run,
+                 (Answers){.count = count,
+                           .classes = run->classes,
+                           .truth = run->truth,
+                           .predictions = guesses,
+                           .shares = NULL},
+                 &run->evaluation->baseline);
+    return true;
+}
+
+static bool run_repeat(Run *run, Arena *scratch, Error *error)
+{
+    bool first = run->repeat == 0; // its split is part of the answer, and so outlives the scratch
+    if (!draw_split(run, first ? run->arena : scratch, error) ||
+        (first && !open_evaluation(run, error)) || !score_baseline(run, scratch, error))
+        return false;
+    bool ok = true;
+    for (size_t f = 0; f < run->family_count && ok; f++) {
+        Arena arena = {0};
+        run->family = run->families[f];
+        ok = run_family(run, &arena, error);
+        arena_free(&arena);
+    }
+    return ok;
+}
+
+bool evaluate(const Experiment *experiment, const Method *methods, size_t method_count,
+              Evaluation *evaluation, Arena *arena, Error *error)
+{
+    const Problem *problem = experiment->problem;
+    *evaluation = (Evaluation){.repeats = split_repeats(&experiment->plan)};
+    Run run = {.experiment = experiment,
+               .methods = methods,
+               .method_count = method_count,
+               .evaluation = evaluation,
+               .arena = arena,
+               .classes = problem->labels.count};
+    run.share_width = experiment->keep_shares || experiment->score == SCORE_AUC ? run.classes : 0;
+    run.ever_tested =
+        ARENA_TRY(arena, bool, problem->table->rows + problem->table->test_rows, error);
+    bool ok = run.ever_tested != NULL;
+    for (; run.repeat < evaluation->repeats && ok; run.repeat++) {
+        Arena scratch = {0};
+        ok = run_repeat(&run, &scratch, error);
+        arena_free(&scratch);
+    }
+    for (Score score = 0; score < SCORE_COUNT && ok; score++) {
+        evaluation->baseline.scores[score] /= (double)evaluation->repeats;
+        for (size_t method = 0; method < method_count; method++)
+            evaluation->outcomes[method].scores[score] /= (double)evaluation->repeats;
+    }
+    return ok;
+}
+
+// Repeats reuse the same rows, so they steady this estimate but do not shrink it.
+double evaluation_error(const Evaluation *evaluation, const Outcome *outcome)
+{
+    return statistics_deviation(outcome->fold_scores, evaluation->fold_count) /
+           sqrt((double)evaluation->split.folds);
+}

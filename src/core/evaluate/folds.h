@@ -1,0 +1,12 @@
+// Predicts every test row of one split, for methods that differ only in their vote.
+#ifndef KNNLAB_CORE_EVALUATE_FOLDS_H
+#define KNNLAB_CORE_EVALUATE_FOLDS_H
+
+#include "knnlab/core/evaluate/evaluate.h"
+
+// `answers` brings the rules and the room for every place in split->tested, and gets the path.
+// `kept` gets the fewest training rows that any fold's model had.
+bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,
+                   Batch *answers, size_t *kept, Error *error);
+
+#endif

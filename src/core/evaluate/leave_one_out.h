@@ -1,0 +1,27 @@
+// Leave-one-out without a fit for every row.
+#ifndef KNNLAB_CORE_EVALUATE_LEAVE_ONE_OUT_H
+#define KNNLAB_CORE_EVALUATE_LEAVE_ONE_OUT_H
+
+#include "knnlab/core/model/model.h"
+
+// Sorts the places of training->rows into groups, such that leaving out any one row of a group
+// gives the same preparation. `starts` gets one more entry than the number of groups.
+bool leave_one_out_groups(const Training *training, uint32_t *places, size_t *starts,
+                          size_t *group_count, Error *error);
+
+// One feature as it is fitted without some row.
+typedef struct {
+    Feature feature;
+    size_t place; // of that row
+} Variant;
+
+// The few fits that one feature has, and for each place in training->rows which is its own. A
+// z-score has a fit for every value; rows that differ in that alone get the same variant.
+const Variant *leave_one_out_variants(const Training *training, const Feature *feature,
+                                      uint8_t *which, Arena *arena, Error *error);
+
+// Where groups are many, one search can still answer nearly all rows. It marks those that it did.
+bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *answered, Arena *arena,
+                             Error *error);
+
+#endif

@@ -1,0 +1,194 @@
+// Leaving one row out stretches each column a little, and may move the value that fills its gaps.
+// So one search on the preparation of all rows finds the neighbors and some spare ones, and only
+// those are measured again as that row's own fit would. A row that was not found was farther than
+// the last one found; it can come nearer by at most the moved fills and the least stretch. Where
+// that does not keep it out, the row is left for a fit of its own.
+#include "leave_one_out.h"
+
+#include "core/model/vote.h"
+#include "core/prepare/coding.h"
+#include "knnlab/base/parallel.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { SPARE_NEIGHBORS = 10 };
+
+static const double spare_radius = 1.1;
+
+typedef struct {
+    Ballot *ballot;
+    Neighbor *neighbors;
+    Feature *features;   // as fitted without the row at hand
+    double *own, *other; // two prepared rows
+} Desk;
+
+typedef struct {
+    const Model *model;
+    const Method *method;
+    const Variant **variants; // for each feature
+    uint8_t *which;           // for each feature, for each row
+    Search search;
+    VoteRule widest; // of the rules, without the spare
+    Batch *answers;
+    bool *answered;
+    Desk *desks; // one for each worker
+} Remeasure;
+
+static const double *cells_of(const Model *model, size_t row)
+{
+    return table_row(model->problem->table, model->rows.items[row]);
+}
+
+static double prepared(const Feature *feature, const double *cells)
+{
+    double value = feature_read(feature, cells);
+    return feature->coding == CODING_NUMBER ? scaling_apply(feature->scale, value) : value;
+}
+
+// Turns the z-score of all rows but `absent` into that of all rows but `own`. False for a row so
+// far out that most of the spread goes with it, and the digits of the rest would be lost.
+static bool exchange_rows(Feature *feature, const double *absent, const double *own, size_t rows)
+{
+    double in = prepared(feature, absent), out = prepared(feature, own);
+    double mean = (in - out) / (double)(rows - 1);
+    double variance = 1 + (in * in - out * out) / (double)(rows - 1) - mean * mean;
+    feature->scale.center += mean * feature->scale.divisor;
+    feature->scale.divisor *= sqrt(fmax(variance, 0));
+    return variance > 0.5 && variance < 2;
+}
+
+// Sets the desk's features. Returns the least distance that a row beyond `reach` can then have.
+static double fit_without(const Remeasure *job, size_t row, double reach, Feature *features)
+{
+    const Model *model = job->model;
+    bool z_scores = model->preparation.normalize == NORMALIZE_ZSCORE && !scales_on_all(job->method);
+    double stretch = 1, moved = 0;
+    for (size_t f = 0; f < model->preparation.feature_count; f++) {
+        const Feature *all = &model->preparation.features[f];
+        const Variant *variant = &job->variants[f][job->which[f * model->rows.count + row]];
+        features[f] = variant->feature;
+        if (all->coding != CODING_NUMBER)
+            continue;
+        if (features[f].scale.shrink != all->scale.shrink ||
+            (z_scores && !exchange_rows(&features[f], cells_of(model, variant->place),
+                                        cells_of(model, row), model->rows.count)))
+            return NAN;
+        stretch = MIN(stretch, all->scale.divisor / features[f].scale.divisor);
+        moved += fabs(scaling_apply(all->scale, features[f].fill) -
+                      scaling_apply(all->scale, all->fill));
+    }
+    bool obeys_triangle = job->method->metric != METRIC_MINKOWSKI || job->method->p >= 1;
+    return moved == 0 || obeys_triangle ? (reach - moved) * stretch : NAN;
+}
+
+static void prepare_row(const Model *model, const Feature *features, size_t row, double *out)
+{
+    for (size_t f = 0; f < model->preparation.feature_count; f++)
+        out[features[f].column] = prepared(&features[f], cells_of(model, row));
+}
+
+static int by_distance(const void *a, const void *b)
+{
+    const Neighbor *x = a, *y = b;
+    if (x->distance != y->distance)
+        return x->distance < y->distance ? -1 : 1;
+    return x->row < y->row ? -1 : 1;
+}
+
+static void remeasure(void *context, size_t worker, size_t query, const Neighbor *found,
+                      size_t count)
+{
+    const Remeasure *job = context;
+    const Model *model = job->model;
+    const Desk *desk = &job->desks[worker];
+    size_t k = job->widest.k;
+    double safe =
+        fit_without(job, query, k ? found[count - 1].distance : job->search.radius, desk->features);
+    if (isnan(safe))
+        return;
+    prepare_row(model, desk->features, query, desk->own);
+    for (size_t i = 0; i < count; i++) {
+        prepare_row(model, desk->features, found[i].row, desk->other);
+        desk->neighbors[i] =
+            (Neighbor){metric_distance(model->metric, desk->own, desk->other), found[i].row};
+    }
+    qsort(desk->neighbors, count, sizeof *desk->neighbors, by_distance);
+    double needed = k ? desk->neighbors[k - 1].distance : job->widest.radius;
+    if (count < model->rows.count - 1 && safe < needed * (1 + 2 * TIE_TOLERANCE))
+        return;
+    ballot_open(desk->ballot, desk->neighbors, count, (uint32_t)query);
+    ballot_answer(desk->ballot, job->answers->rules, job->answers, query);
+    job->answered[query] = true;
+}
+
+static bool only_stretches(const Training *training)
+{
+    const Problem *problem = training->problem;
+    const Method *method = training->method;
+    for (size_t f = 0; f < problem->features.count; f++)
+        if (coding_of(method, &problem->table->columns[problem->features.items[f]]) ==
+            CODING_ONEHOT)
+            return false;
+    return (method->metric <= METRIC_MINKOWSKI || method->metric == METRIC_GOWER) &&
+           method->reduce == REDUCE_NONE;
+}
+
+static bool furnish(Remeasure *job, const Training *training, Arena *arena, Error *error)
+{
+    const Model *model = job->model;
+    size_t rows = model->rows.count, features = model->preparation.feature_count;
+    job->variants = ARENA_NEW(arena, const Variant *, features);
+    if (!(job->which = arena_try(arena, features, rows, error)))
+        return false;
+    for (size_t f = 0; f < features; f++) {
+        job->variants[f] = leave_one_out_variants(training, &model->preparation.features[f],
+                                                  job->which + f * rows, arena, error);
+        if (!job->variants[f])
+            return false;
+    }
+    job->desks = ARENA_NEW(arena, Desk, parallel_workers());
+    for (Desk *desk = job->desks; desk < job->desks + parallel_workers(); desk++) {
+        *desk = (Desk){.ballot = ballot_new(model, arena),
+                       .neighbors = ARENA_TRY(arena, Neighbor, rows, error),
+                       .features = ARENA_TRY(arena, Feature, features, error),
+                       .own = ARENA_TRY(arena, double, 2 * features, error)};
+        if (!desk->neighbors || !desk->features || !desk->own)
+            return false;
+        desk->other = desk->own + features;
+    }
+    return true;
+}
+
+bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *answered, Arena *arena,
+                             Error *error)
+{
+    size_t rows = training->rows.count;
+    Model model;
+    Remeasure job = {
+        .model = &model, .method = training->method, .answers = answers, .answered = answered};
+    Search *search = &job.search;
+    for (size_t rule = 0; rule < answers->rule_count; rule++)
+        vote_widen_search(&answers->rules[rule], search);
+    job.widest = (VoteRule){.k = search->k, .radius = search->radius};
+    if (!only_stretches(training) || search->k >= rows)
+        return true;
+
+    uint32_t *selves = ARENA_TRY(arena, uint32_t, rows, error);
+    if (!selves || !model_fit(&model, training, arena, error) ||
+        !furnish(&job, training, arena, error))
+        return false;
+    for (uint32_t row = 0; row < rows; row++)
+        selves[row] = row;
+    *search =
+        (Search){.train = &model.matrix,
+                 .queries = &model.matrix,
+                 .metric = model.metric,
+                 .k = search->k ? MIN(search->k + search->k / 2 + SPARE_NEIGHBORS, rows - 1) : 0,
+                 .radius = search->radius * spare_radius,
+                 .left_out = selves,
+                 .sink = remeasure,
+                 .context = &job,
+                 .progress = training->progress};
+    return search_run(search, &answers->path, error);
+}

@@ -1,0 +1,252 @@
+#include "knnlab/core/model/plane.h"
+
+#include "knnlab/core/prepare/components.h"
+
+#include <float.h>
+#include <sys/param.h>
+
+enum {
+    BINS = 12,
+    TELLING_SAMPLE = 2000,     // rows
+    COMPONENT_CELLS = 1 << 22, // of the sample that principal components are fitted on
+    CHUNK_CELLS = 1 << 18,
+};
+
+static bool sample_evenly(Rows *rows, size_t most, Arena *arena, Error *error)
+{
+    if (rows->count <= most)
+        return true;
+    uint32_t *items = ARENA_TRY(arena, uint32_t, most, error);
+    for (size_t i = 0; items && i < most; i++)
+        items[i] = rows->items[i * rows->count / most];
+    *rows = (Rows){items, most};
+    return items != NULL;
+}
+
+// How much of the target's variance the column's bins explain, plus a constant. A class counts as
+// a 0/1 number, which makes this the gain in Gini purity.
+static double telling(const Problem *problem, size_t column, double *sums)
+{
+    const Table *table = problem->table;
+    size_t width = MAX(problem->labels.count, 1), stride = problem->rows.count / TELLING_SAMPLE + 1;
+    double low = INFINITY, high = -INFINITY, counts[BINS + 1] = {0}, explained = 0;
+    for (size_t i = 0; i < problem->rows.count; i += stride) {
+        double cell = table_row(table, problem->rows.items[i])[column];
+        low = cell < low ? cell : low;
+        high = cell > high ? cell : high;
+    }
+    Ruler range = {low, high, 0};
+    for (size_t i = 0; i < problem->rows.count; i += stride) {
+        size_t row = problem->rows.items[i];
+        double place = ruler_place(&range, table_row(table, row)[column]);
+        size_t bin = place >= 0 && place <= 1 ? (size_t)(place * (BINS - 0.001)) : BINS;
+        counts[bin]++;
+        if (problem->labels.count)
+            sums[bin * width + (size_t)problem->truth[row]]++;
+        else
+            sums[bin] += problem->truth[row];
+    }
+    for (size_t i = 0; i < (BINS + 1) * width; i++) {
+        size_t bin = i / width;
+        explained += counts[bin] > 0 ? sums[i] * sums[i] / counts[bin] : 0;
+        sums[i] = 0;
+    }
+    return explained;
+}
+
+void plane_telling_axes(const Problem *problem, PlaneAxis axes[2])
+{
+    Columns features = problem->features;
+    axes[0] = (PlaneAxis){PLANE_FEATURE, features.items[0]};
+    axes[1] = features.count > 1 ? (PlaneAxis){PLANE_FEATURE, features.items[1]}
+                                 : (PlaneAxis){PLANE_TARGET, problem->target};
+    if (features.count <= 2)
+        return;
+    size_t numeric = 0;
+    for (size_t f = 0; f < features.count; f++)
+        numeric += problem->table->columns[features.items[f]].kind == COLUMN_NUMBER;
+
+    Arena arena = {0};
+    double *sums = ARENA_NEW(&arena, double, (BINS + 1) * MAX(problem->labels.count, 1));
+    double best[2] = {-1, -1};
+    for (size_t f = 0; f < features.count; f++) {
+        if (numeric >= 2 && problem->table->columns[features.items[f]].kind != COLUMN_NUMBER)
+            continue; // numbers make the better picture
+        double explained = fmin(DBL_MAX, telling(problem, features.items[f], sums));
+        size_t weaker = best[1] < best[0];
+        if (explained > best[weaker]) {
+            best[weaker] = explained;
+            axes[weaker].index = features.items[f];
+        }
+    }
+    size_t first = MIN(axes[0].index, axes[1].index);
+    axes[1].index = MAX(axes[0].index, axes[1].index);
+    axes[0].index = first;
+    arena_free(&arena);
+}
+
+typedef struct {
+    Plane *plane;
+    const Training *training;
+    Preparation preparation;
+    Components components;
+} Projection;
+
+static bool project_rows(const Projection *projection, Rows rows, Error *error)
+{
+    Plane *plane = projection->plane;
+    Progress *progress = projection->training->progress;
+    size_t chunk = CHUNK_CELLS / projection->preparation.columns + 1;
+    bool ok = true;
+    for (size_t start = 0; start < rows.count && ok; start += chunk) {
+        Arena arena = {0};
+        Rows part = {rows.items + start, MIN(chunk, rows.count - start)};
+        Matrix matrix;
+        ok = prepare_apply(&projection->preparation, projection->training->problem->table, part,
+                           &matrix, progress, &arena, error);
+        for (size_t i = 0; ok && i < 2 * part.count; i++) {
+            const PlaneAxis *axis = &plane->axes[i % 2];
+            if (axis->kind != PLANE_COMPONENT)
+                continue;
+            double value = components_project(&projection->components, axis->index,
+                                              matrix_row(&matrix, i / 2));
+            plane->table.cells[2 * (size_t)part.items[i / 2] + i % 2] =
+                fmax(-DBL_MAX, fmin(DBL_MAX, value));
+        }
+        progress_advance(progress, part.count);
+        arena_free(&arena);
+    }
+    return ok;
+}
+
+// The components are those of the scaled rows. Codes that differ by 0 or 1 have no direction, so
+// they are spread into one column for each category.
+static bool project(Plane *plane, const Training *training, Arena *scratch, Error *error)
+{
+    const Problem *problem = training->problem;
+    Method method = *training->method;
+    method.encode = method.encode == ENCODE_OVERLAP ? ENCODE_ONEHOT : method.encode;
+    method.metric = METRIC_EUCLIDEAN;
+    Training spread = *training;
+    spread.method = &method;
+    Projection projection = {.plane = plane, .training = training};
+    progress_plan(training->progress, "projecting", problem->rows.count + problem->file_rows.count);
+    if (!prepare_fit(&projection.preparation, &spread, scratch, error))
+        return false;
+
+    Rows sample = training->rows;
+    Matrix matrix;
+    if (!sample_evenly(&sample, COMPONENT_CELLS / projection.preparation.columns + 3, scratch,
+                       error) ||
+        !prepare_apply(&projection.preparation, problem->table, sample, &matrix, training->progress,
+                       scratch, error) ||
+        !components_fit(&matrix, &projection.components, scratch, error))
+        return false;
+    for (size_t axis = 0; axis < 2; axis++)
+        if (plane->axes[axis].kind == PLANE_COMPONENT)
+            plane->shares[axis] = projection.components.shares[plane->axes[axis].index];
+    return project_rows(&projection, problem->rows, error) &&
+           project_rows(&projection, problem->file_rows, error);
+}
+
+static void copy_axis(Plane *plane, const Problem *problem, size_t axis)
+{
+    const Table *source = problem->table;
+    PlaneAxis from = plane->axes[axis];
+    Column *column = &plane->table.columns[axis];
+    if (from.kind == PLANE_COMPONENT) {
+        *column = (Column){.name = from.index ? "pc2" : "pc1"};
+        return;
+    }
+    *column = source->columns[from.index];
+    if (from.kind == PLANE_TARGET)
+        *column = (Column){.name = column->name,
+                           .levels = problem->labels.items,
+                           .level_count = problem->labels.count};
+    for (size_t row = 0; row < source->rows + source->test_rows; row++)
+        plane->table.cells[2 * row + axis] =
+            from.kind == PLANE_TARGET ? problem->truth[row] : table_row(source, row)[from.index];
+}
+
+bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2], Arena *arena,
+                 Error *error)
+{
+    static const size_t BOTH[] = {0, 1};
+    const Problem *problem = training->problem;
+    if (training->rows.count == 0)
+        return FAIL(error, "there are no rows to plot");
+    *plane = (Plane){.axes = {axes[0], axes[1]},
+                     .table = *problem->table,
+                     .problem = *problem,
+                     .method = *training->method};
+    Table *table = &plane->table;
+    table->column_count = 2;
+    table->columns = ARENA_NEW(arena, Column, 2);
+    if (!(table->cells = ARENA_TRY(arena, double, 2 * (table->rows + table->test_rows), error)))
+        return false;
+    plane->problem.table = table;
+    plane->problem.features = (Columns){BOTH, axes[1].kind == PLANE_TARGET ? 1 : 2};
+    copy_axis(plane, problem, 0);
+    copy_axis(plane, problem, 1);
+
+    size_t components =
+        (size_t)(axes[0].kind == PLANE_COMPONENT) + (axes[1].kind == PLANE_COMPONENT);
+    if (components == 2) // they are made of scaled features already
+        plane->method.normalize = NORMALIZE_NONE;
+    Arena scratch = {0};
+    bool ok = components == 0 || project(plane, training, &scratch, error);
+    arena_free(&scratch);
+    return ok;
+}
+
+bool plane_fit(Plane *plane, Progress *progress, Arena *arena, Error *error)
+{
+    Training training = {.problem = &plane->problem,
+                         .method = &plane->method,
+                         .rows = plane->problem.rows,
+                         .progress = progress};
+    return model_check_k(&plane->method.vote, training.rows.count, error) &&
+           model_fit(&plane->model, &training, arena, error);
+}
+
+Strings plane_levels(const Plane *plane, size_t axis, Arena *arena)
+{
+    const Column *column = &plane->table.columns[axis];
+    Strings levels = {0};
+    for (size_t i = 0; i < column->level_count; i++)
+        strings_add(&levels, arena, column->levels[i]);
+    if (column->kind == COLUMN_TEXT && column->has_missing)
+        strings_add(&levels, arena, "?");
+    return levels;
+}
+
+double plane_coordinate(const Plane *plane, size_t row, size_t axis)
+{
+    const Column *column = &plane->table.columns[axis];
+    double cell = table_row(&plane->table, row)[axis];
+    if (!isnan(cell))
+        return cell;
+    if (column->kind == COLUMN_TEXT)
+        return (double)column->level_count;
+    const Preparation *preparation = &plane->model.preparation;
+    return axis < preparation->feature_count ? preparation->features[axis].fill : NAN;
+}
+
+bool plane_prepare(const Plane *plane, double *points, size_t count, Matrix *queries, Arena *arena,
+                   Error *error)
+{
+    uint32_t *items = ARENA_TRY(arena, uint32_t, count, error);
+    if (!items)
+        return false;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const Column *column = &plane->table.columns[i % 2];
+        if (column->level_count) {
+            points[i] = fmax(0, round(points[i]));
+            points[i] = points[i] < (double)column->level_count ? points[i] : NAN;
+        }
+        items[i / 2] = (uint32_t)(i / 2);
+    }
+    Table table = plane->table;
+    table.cells = points;
+    return model_prepare(&plane->model, &table, (Rows){items, count}, queries, arena, error);
+}

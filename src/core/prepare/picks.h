@@ -1,0 +1,20 @@
+// For making a matrix that is a view of some rows of another.
+#ifndef KNNLAB_CORE_PREPARE_PICKS_H
+#define KNNLAB_CORE_PREPARE_PICKS_H
+
+#include "knnlab/core/metric/metric.h"
+
+// The stored row behind `row`, to put in the new view's picks.
+static inline uint32_t matrix_pick(const Matrix *matrix, size_t row)
+{
+    return matrix->picks ? matrix->picks[row] : (uint32_t)row;
+}
+
+static inline Matrix matrix_view(Matrix matrix, const uint32_t *picks, size_t count)
+{
+    matrix.picks = picks;
+    matrix.rows = count;
+    return matrix;
+}
+
+#endif

@@ -1,0 +1,156 @@
+// Where many training rows are copies, only the distinct ones are searched. The k nearest of those
+// stand for at least k rows, so every neighbor is among their copies.
+#include "core/metric/loops.h"
+#include "job.h"
+
+#include "knnlab/base/random.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_QUERIES = 100,
+    MOST_COLUMNS = 64,
+    TRIAL_ROWS = 2048,
+
+};
+
+typedef struct {
+    _Alignas(64) Nearest nearest;
+} Worker;
+
+typedef struct {
+    Job *job;
+    size_t count;
+    uint32_t *picks;   // the stored row of each distinct one
+    uint32_t *group;   // by training row: which distinct row it is
+    uint32_t *starts;  // by distinct row: where its copies begin in `members`
+    uint32_t *members; // training rows
+    Worker *workers;
+} Distinct;
+
+static uint64_t hash_row(const double *row, size_t columns)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < columns; i++) {
+        uint64_t bits;
+        memcpy(&bits, row + i, sizeof bits);
+        hash = (hash << 27 | hash >> 37) * 0x9E3779B97F4A7C15U + bits;
+    }
+    return random_mix(hash);
+}
+
+// Groups the first `rows` rows in a hash table, and stops once more than `enough` are distinct.
+static bool find_groups(Distinct *distinct, size_t rows, size_t enough, Arena *arena, Error *error)
+{
+    const Matrix *train = distinct->job->search->train;
+    size_t size = 1, bytes = train->columns * sizeof(double);
+    while (size < 2 * enough + 2)
+        size *= 2;
+    uint32_t *table = ARENA_TRY(arena, uint32_t, size, error); // 1 + a group, or 0
+    distinct->picks = ARENA_TRY(arena, uint32_t, enough + 1, error);
+    distinct->group = ARENA_TRY(arena, uint32_t, rows, error);
+    if (!table || !distinct->picks || !distinct->group)
+        return false;
+    Matrix found = {.values = train->values, .stride = train->stride, .picks = distinct->picks};
+    for (size_t row = 0; row < rows && found.rows <= enough && !job_cancelled(distinct->job);
+         row++) {
+        const double *x = matrix_row(train, row);
+        size_t at = hash_row(x, train->columns) & (size - 1);
+        while (table[at] && memcmp(x, matrix_row(&found, table[at] - 1), bytes) != 0)
+            at = (at + 1) & (size - 1);
+        if (!table[at]) {
+            distinct->picks[found.rows++] = train->picks ? train->picks[row] : (uint32_t)row;
+            table[at] = (uint32_t)found.rows;
+        }
+        distinct->group[row] = table[at] - 1;
+    }
+    distinct->count = found.rows;
+    return true;
+}
+
+// A counting sort of the rows by group.
+static bool list_members(Distinct *distinct, Arena *arena, Error *error)
+{
+    size_t rows = distinct->job->search->train->rows;
+    uint32_t *starts = distinct->starts = ARENA_TRY(arena, uint32_t, distinct->count + 1, error);
+    distinct->members = ARENA_TRY(arena, uint32_t, rows, error);
+    if (!starts || !distinct->members)
+        return false;
+    for (size_t row = 0; row < rows; row++)
+        starts[distinct->group[row]]++;
+    for (size_t group = 0; group < distinct->count; group++)
+        starts[group + 1] += starts[group];
+    for (size_t row = rows; row-- > 0;)
+        distinct->members[--starts[distinct->group[row]]] = (uint32_t)row;
+    return true;
+}
+
+// The sink of the search among distinct rows. A query with more copies than there is room for is
+// left to the other routes, and is then counted by them.
+static void expand(void *context, size_t worker, size_t query, const Neighbor *groups, size_t count)
+{
+    const Distinct *distinct = context;
+    const Search *search = distinct->job->search;
+    size_t room = CANDIDATE_BYTES / distinct->job->workers / (3 * sizeof(Neighbor));
+    uint32_t unseen = search->left_out ? search->left_out[query] : UINT32_MAX;
+    Nearest *nearest = &distinct->workers[worker].nearest;
+    nearest_start(nearest, search);
+    for (size_t i = 0; i < count && groups[i].distance <= nearest->reach; i++) {
+        size_t start = distinct->starts[groups[i].row], end = distinct->starts[groups[i].row + 1];
+        if (nearest->count + (end - start) > room || !nearest_reserve(nearest, end - start)) {
+            if (search->progress)
+                search->progress->done--;
+            return;
+        }
+        for (; start < end; start++)
+            if (distinct->members[start] != unseen)
+                nearest_offer(nearest, (Neighbor){groups[i].distance, distinct->members[start]});
+        if (nearest->reach == INFINITY)
+            nearest_bound(nearest);
+    }
+    nearest_settle(nearest);
+    job_answer(distinct->job, worker, query, nearest);
+}
+
+static bool search_groups(Distinct *distinct, const char **path, Arena *arena, Error *error)
+{
+    const Job *job = distinct->job;
+    Matrix train = *job->search->train;
+    train.rows = distinct->count;
+    train.picks = distinct->picks;
+    Search search = *job->search;
+    search.train = &train;
+    search.k = search.k ? least(search.k + (search.left_out != NULL), train.rows) : 0;
+    search.left_out = NULL;
+    search.sink = expand;
+    search.context = distinct;
+    distinct->workers = ARENA_TRY(arena, Worker, job->workers, error);
+    if (!distinct->workers)
+        return false;
+    bool done = search_run(&search, path, error);
+    for (size_t worker = 0; worker < job->workers; worker++)
+        nearest_free(&distinct->workers[worker].nearest);
+    return done;
+}
+
+bool distinct_answer(Job *job, const char **path, Arena *arena, Error *error)
+{
+    const Matrix *train = job->search->train;
+    Distinct distinct = {.job = job};
+    size_t enough = job->stubborn ? train->rows : train->rows / 4 * 3;
+    if (!job->stubborn) {
+        if (train->rows < TRIAL_ROWS || train->columns > MOST_COLUMNS ||
+            job->pending_count < FEWEST_QUERIES)
+            return true;
+        if (!find_groups(&distinct, TRIAL_ROWS, TRIAL_ROWS, arena, error))
+            return false;
+        // Were every row there twice, the trial would hold twice so many copies.
+        if (TRIAL_ROWS - distinct.count <= (size_t)TRIAL_ROWS * TRIAL_ROWS / (2 * train->rows) / 2)
+            return true;
+    }
+    if (!find_groups(&distinct, train->rows, enough, arena, error))
+        return false;
+    if (distinct.count > enough || job_cancelled(job))
+        return true;
+    return list_members(&distinct, arena, error) && search_groups(&distinct, path, arena, error);
+}

@@ -1,0 +1,61 @@
+// One search under way. Each route answers the pending queries that it can, and leaves the rest to
+// the next; the plain route comes last and answers any.
+#ifndef KNNLAB_CORE_SEARCH_JOB_H
+#define KNNLAB_CORE_SEARCH_JOB_H
+
+#include "core/search/screen/sieve.h"
+#include "nearest.h"
+
+// What all threads together may spend on candidates, however many rows tie.
+enum { CANDIDATE_BYTES = 48 << 20 };
+
+typedef enum {
+    ROUTE_DISTINCT, // a search of the distinct rows alone; it must come first
+    ROUTE_TREE,
+    ROUTE_TWO_SIEVES, // a scan in bytes, then shorts
+    ROUTE_INTEGERS,
+    ROUTE_FLOATS,
+    ROUTE_CROWDS, // a float scan of few queries at a time, so that each has room for many neighbors
+    ROUTE_PLAIN,
+    ROUTE_COUNT,
+} Route;
+
+typedef struct {
+    const Search *search;
+    Route route;
+    size_t workers;
+    size_t batch;      // see metric_batch
+    uint32_t *pending; // queries, in an order that a route may change
+    size_t pending_count;
+    bool *answered; // by query
+    bool stubborn;  // a route goes on even when it does not pay
+} Job;
+
+// Cheap enough to ask for each row. progress_advance also draws the bar, and so is for larger
+// steps.
+static inline bool job_cancelled(const Job *job)
+{
+    return job->search->progress && job->search->progress->cancelled;
+}
+
+// Hands the settled neighbors to the sink. The route advances the progress.
+void job_answer(Job *job, size_t worker, size_t query, const Nearest *nearest);
+
+// The routes. One that leaves queries unanswered has not failed.
+bool distinct_answer(Job *job, const char **path, Arena *arena, Error *error);
+bool tree_answer(Job *job, Sieve *sieve, Arena *arena, Error *error);
+// With a `coarse` sieve, only the rows that pass it are scored in `sieve`.
+bool scan_answer(Job *job, Sieve *sieve, Sieve *coarse, Arena *arena, Error *error);
+bool plain_answer(Job *job, Arena *arena, Error *error);
+
+// Rough processor cycles for one query's scan, to choose a route by.
+double scan_cycles(const Space *space, size_t rows);
+bool scan_may_pay(const Job *job, const Sieve *sieve, const Sieve *coarse);
+bool tree_may_pay(const Space *space, size_t rows, size_t queries);
+
+// For tests: takes this route whether it pays or not, then the plain one for what it leaves.
+// `answered` receives how many queries the route did answer.
+bool search_by(const Search *search, Route route, const Kernels *kernels, size_t *answered,
+               Error *error);
+
+#endif

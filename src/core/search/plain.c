@@ -1,0 +1,106 @@
+// The plain route: every distance, by its definition. It needs no preparation, so it is also the
+// fastest for a few queries.
+#include "core/metric/loops.h"
+#include "job.h"
+
+#include "knnlab/base/parallel.h"
+
+enum { SLICES = 64, FEWEST_NEW_ROWS = 16 };
+
+typedef struct {
+    _Alignas(64) Nearest nearest;
+    Neighbor *batch;
+} Worker;
+
+typedef struct {
+    Job *job;
+    Worker *workers;
+    size_t step;   // rows measured between two looks at whether to stop
+    size_t slices; // steps that the threads share; 1 where each has queries of its own
+    atomic_bool short_of_memory;
+} Plain;
+
+typedef struct {
+    const Search *search;
+    const double *query;
+    Neighbor *rows;
+    size_t first, count, step;
+} Batch;
+
+static void measure_slice(void *context, size_t slice, size_t worker)
+{
+    (void)worker;
+    const Batch *batch = context;
+    size_t start = slice * batch->step, count = least(batch->step, batch->count - start);
+    for (size_t i = start; i < start + count; i++)
+        batch->rows[i].row = (uint32_t)(batch->first + i);
+    metric_measure(batch->search->metric, batch->query, batch->search->train, batch->rows + start,
+                   count);
+}
+
+static void answer(void *context, size_t index, size_t worker)
+{
+    Plain *plain = context;
+    const Search *search = plain->job->search;
+    size_t query = plain->job->pending[index], rows = search->train->rows;
+    uint32_t unseen = search->left_out ? search->left_out[query] : UINT32_MAX;
+    Nearest *nearest = &plain->workers[worker].nearest;
+    Batch batch = {.search = search,
+                   .query = matrix_row(search->queries, query),
+                   .rows = plain->workers[worker].batch,
+                   .first = 0,
+                   .count = 0,
+                   .step = plain->step};
+    size_t due = 2 * search->k + FEWEST_NEW_ROWS;
+    nearest_start(nearest, search);
+    for (; batch.first < rows; batch.first += batch.count) {
+        batch.count = least(plain->slices * plain->step, rows - batch.first);
+        if (!nearest_reserve(nearest, batch.count))
+            plain->short_of_memory = true;
+        if (plain->short_of_memory || !progress_advance(search->progress, 0))
+            return;
+        parallel_for(divide_up(batch.count, batch.step), measure_slice, &batch);
+        for (size_t i = 0; i < batch.count; i++) {
+            if (batch.rows[i].distance > nearest->reach || batch.rows[i].row == unseen)
+                continue;
+            nearest_offer(nearest, batch.rows[i]);
+            if (nearest->count == due && search->k > 0) {
+                nearest_settle(nearest);
+                due = 2 * nearest->count + FEWEST_NEW_ROWS;
+            }
+        }
+    }
+    nearest_settle(nearest);
+    job_answer(plain->job, worker, query, nearest);
+    progress_advance(search->progress, 1);
+}
+
+bool plain_answer(Job *job, Arena *arena, Error *error)
+{
+    const Search *search = job->search;
+    size_t rows = search->train->rows, step = job->batch;
+    // Every row may tie, so with very many rows the threads work on one query at a time.
+    bool together = job->pending_count < 2 * job->workers || job->pending_count * rows < step ||
+                    rows * job->workers * 2 * sizeof(Neighbor) > CANDIDATE_BYTES;
+    Plain plain = {.job = job,
+                   .workers = ARENA_TRY(arena, Worker, job->workers, error),
+                   .step = step,
+                   .slices = together ? SLICES : 1,
+                   .short_of_memory = false};
+    if (!plain.workers)
+        return false;
+    for (size_t worker = 0; worker < (together ? 1 : job->workers); worker++) {
+        plain.workers[worker].batch =
+            ARENA_TRY(arena, Neighbor, least(rows, plain.slices * plain.step), error);
+        if (!plain.workers[worker].batch)
+            return false;
+    }
+    if (together)
+        for (size_t index = 0; index < job->pending_count; index++)
+            answer(&plain, index, 0);
+    else
+        parallel_for(job->pending_count, answer, &plain);
+    for (size_t worker = 0; worker < job->workers; worker++)
+        nearest_free(&plain.workers[worker].nearest);
+    return !plain.short_of_memory || FAIL(error, "out of memory: too many rows are neighbors");
+}

@@ -1,0 +1,182 @@
+// While rows are scored, the limit is a guess: a little beyond where the k-th best will be. Exact
+// distances then give a true reach, and the sieve says what limit that needs. If the guess was no
+// lower, no neighbor was missed. If it was, the query goes round again with the limit it needs.
+#include "shortlist.h"
+#include "core/metric/loops.h"
+
+#include <stdlib.h>
+
+enum { FEWEST_NEW_HITS = 8, SPARE_HITS = 64 };
+
+// A row that is left out may be among the best.
+static size_t wanted(const Search *search)
+{
+    return search->k + (search->left_out != NULL);
+}
+
+size_t shortlist_share(const Job *job, size_t lists)
+{
+    size_t hit_bytes = 4 * sizeof(int32_t); // a score and a slot, in arrays that may be half empty
+    return CANDIDATE_BYTES / job->workers / (lists * hit_bytes + 2 * sizeof(Neighbor));
+}
+
+// Where most rows tie, the plain route measures nothing in vain and has nothing to sort.
+size_t shortlist_crowd(const Job *job, size_t lists)
+{
+    size_t worthwhile = job->search->train->rows / (job->stubborn ? 1 : 2) + 2 * job->search->k;
+    return most(least(shortlist_share(job, lists), worthwhile), 2 * job->search->k);
+}
+
+static void give_up(Shortlist *list)
+{
+    list->hits.limit = -1;
+    list->hits.count = 0;
+}
+
+void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double slack)
+{
+    const Search *search = screen->job->search;
+    list->query = query;
+    list->slack = slack;
+    list->guessing = search->k > 0;
+    list->hits.limit = sieve_limit(screen->sieve, list->slack, nearest_first_reach(search));
+    list->hits.count = 0;
+    list->due = FEWEST_NEW_HITS;
+    list->seen = 1;
+    list->second_round = false;
+}
+
+static void drop_beyond_limit(Hits *hits)
+{
+    int32_t *scores = hits->scores, limit = hits->limit;
+    uint32_t *slots = hits->slots;
+    size_t kept = 0;
+    for (size_t i = 0, count = hits->count; i < count; i++) {
+        int32_t score = scores[i];
+        scores[kept] = score;
+        slots[kept] = slots[i];
+        kept += score <= limit;
+    }
+    hits->count = (uint32_t)kept;
+}
+
+// How many of the final k can be among the rows seen so far, but for a rare chance: the mean of
+// that binomial count, and several standard deviations.
+static size_t likely_seen(const Shortlist *list, const Search *search)
+{
+    double mean = (double)wanted(search) * list->seen;
+    size_t bound = (size_t)(mean + 3.5 * sqrt(mean * (1 - list->seen))) + 4;
+    return list->second_round ? wanted(search) : least(bound, wanted(search));
+}
+
+// Returns the score at this rank, or at up to `spare` rows later.
+static int32_t tighten(Shortlist *list, const Screen *screen, size_t rank, size_t spare)
+{
+    if (screen->job->search->k == 0 || list->hits.count < rank)
+        return NO_LIMIT;
+    int32_t cut = screen->sieve->kernels->cut(&list->hits, rank, spare);
+    int32_t guess = list->guessing ? sieve_guess(screen->sieve, list->slack, cut) : NO_LIMIT;
+    if (guess < list->hits.limit) {
+        list->hits.limit = guess;
+        drop_beyond_limit(&list->hits);
+    }
+    return cut;
+}
+
+static bool grow(Shortlist *list, size_t capacity)
+{
+    int32_t *scores = realloc(list->hits.scores, capacity * sizeof *scores);
+    if (!scores)
+        return false;
+    list->hits.scores = scores;
+    uint32_t *slots = realloc(list->hits.slots, capacity * sizeof *slots);
+    if (!slots)
+        return false;
+    list->hits.slots = slots;
+    list->capacity = capacity;
+    return true;
+}
+
+void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more)
+{
+    Hits *hits = &list->hits;
+    if (hits->count >= list->due) {
+        size_t rank = likely_seen(list, screen->job->search);
+        if (list->guessing)
+            tighten(list, screen, rank, rank / 8);
+        if (hits->count > screen->crowd)
+            give_up(list);
+        // Behind a coarse sieve a loose limit costs several rescored rows for each hit.
+        size_t patience = hits->count / 2 + FEWEST_NEW_HITS;
+        list->due = hits->count +
+                    (uint32_t)(screen->job->route == ROUTE_TWO_SIEVES ? patience / 3 : patience);
+    }
+    size_t needed = list->due + more + MAX_LANES;
+    if (needed > list->capacity && !grow(list, needed + list->due / 2 + SPARE_HITS))
+        give_up(list);
+}
+
+// Moves the rows of the hits that score above `low` and up to `high` to the end of `nearest`, with
+// their exact distances.
+static void measure(const Shortlist *list, const Screen *screen, int32_t low, int32_t high,
+                    Nearest *nearest)
+{
+    const Search *search = screen->job->search;
+    const Hits *hits = &list->hits;
+    uint32_t unseen = search->left_out ? search->left_out[list->query] : UINT32_MAX;
+    Neighbor *chosen = nearest->spare;
+    size_t count = 0;
+    for (size_t i = 0; i < hits->count; i++) {
+        uint32_t row = screen->rows[hits->slots[i]];
+        chosen[count].row = row;
+        count += (hits->scores[i] > low) & (hits->scores[i] <= high) & (row != unseen);
+    }
+    const double *query = matrix_row(search->queries, list->query);
+    for (size_t done = 0; done < count; done += screen->job->batch) {
+        if (job_cancelled(screen->job))
+            return;
+        metric_measure(search->metric, query, search->train, chosen + done,
+                       least(screen->job->batch, count - done));
+    }
+    for (size_t i = 0; i < count; i++)
+        nearest_offer(nearest, chosen[i]);
+}
+
+Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, Nearest *nearest)
+{
+    int32_t cut = tighten(list, screen, wanted(screen->job->search), 0);
+    nearest_start(nearest, screen->job->search);
+    if (shortlist_given_up(list) || list->hits.count > screen->crowd ||
+        !nearest_reserve(nearest, list->hits.count))
+        return VERDICT_GIVEN_UP;
+
+    // The best scores first, since their distances rule out most of the others.
+    measure(list, screen, -1, cut, nearest);
+    if (nearest->count < list->hits.count) {
+        nearest_bound(nearest);
+        measure(list, screen, cut, sieve_limit(screen->sieve, list->slack, nearest->reach),
+                nearest);
+    }
+    if (job_cancelled(screen->job))
+        return VERDICT_GIVEN_UP;
+    nearest_settle(nearest);
+
+    int32_t needed = sieve_limit(screen->sieve, list->slack, nearest->reach);
+    if (list->guessing && needed > list->hits.limit) {
+        // With fewer than k rows there is no reach yet, so it guesses again, more cautiously.
+        list->guessing = needed == NO_LIMIT && !list->second_round;
+        list->second_round = true;
+        list->due = FEWEST_NEW_HITS;
+        list->hits.limit = needed;
+        list->hits.count = 0;
+        return VERDICT_AGAIN;
+    }
+    job_answer(screen->job, worker, list->query, nearest);
+    return VERDICT_ANSWERED;
+}
+
+void shortlist_free(Shortlist *list)
+{
+    free(list->hits.scores);
+    free(list->hits.slots);
+}

@@ -1,0 +1,55 @@
+// The rows that passed a sieve for one query, and how they become its exact neighbors.
+#ifndef KNNLAB_CORE_SEARCH_SCREEN_SHORTLIST_H
+#define KNNLAB_CORE_SEARCH_SCREEN_SHORTLIST_H
+
+#include "core/search/job.h"
+
+// What the shortlists of one route share.
+typedef struct {
+    Job *job;
+    const Sieve *sieve;
+    const uint32_t *rows; // the training row in each slot
+    size_t crowd;         // a list that cannot be kept shorter than this is given up
+} Screen;
+
+// {0} is ready to start, and keeps its memory from one query to the next.
+typedef struct {
+    Hits hits;
+    uint32_t due; // the count at which it is worth tightening
+    size_t capacity;
+    size_t query;
+    double slack;
+    bool guessing; // the limit follows the k-th best score, so it has yet to be proven
+    // A scan keeps this at the fraction of the rows, drawn at random, that it has scored; else it
+    // is 1.
+    double seen;
+    bool second_round;
+} Shortlist;
+
+typedef enum { VERDICT_ANSWERED, VERDICT_AGAIN, VERDICT_GIVEN_UP } Verdict;
+
+// With so many lists at once in each thread: the hits that each has memory for, and a Screen.crowd.
+size_t shortlist_share(const Job *job, size_t lists);
+size_t shortlist_crowd(const Job *job, size_t lists);
+
+void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double slack);
+void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more); // see below
+// Once every row has been scored. After VERDICT_AGAIN the list is empty and has a safer limit:
+// score the rows once more.
+Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, Nearest *nearest);
+void shortlist_free(Shortlist *list);
+
+// Tightens the limit if that is due, and makes room for `more` hits beyond the next time it is.
+static inline void shortlist_review(Shortlist *list, const Screen *screen, size_t more)
+{
+    if (list->hits.count >= list->due || list->due + more + MAX_LANES > list->capacity)
+        shortlist_make_room(list, screen, more);
+}
+
+// No score is below 0, so such a list gets no more hits.
+static inline bool shortlist_given_up(const Shortlist *list)
+{
+    return list->hits.limit < 0;
+}
+
+#endif

@@ -1,0 +1,109 @@
+// Rounds a row of doubles to the shorts or bytes of an integer formula.
+#ifndef KNNLAB_CORE_SEARCH_SIMD_KERNEL_ROUND_H
+#define KNNLAB_CORE_SEARCH_SIMD_KERNEL_ROUND_H
+
+#include "kernel_terms.h"
+
+enum { DOUBLE_LANES = LANES / 2 };
+
+typedef VECTOR_OF(double, 2 * VECTOR_BYTES) WideDoubles;
+typedef VECTOR_OF(int16_t, VECTOR_BYTES / 2) NarrowShorts;
+typedef VECTOR_OF(uint8_t, VECTOR_BYTES / 4) NarrowBytes;
+
+// Rounds LANES values, and adds up how far that moved them.
+INLINE Ints round_lanes(Formula formula, const Grid *grid, const double *x, const double *origin,
+                        Doubles *errors)
+{
+    const Doubles zero = {0};
+    const double no_fraction = 0x1p52; // a double this large has no bits for one
+    union {
+        Doubles halves[2];
+        WideDoubles whole;
+    } rounded;
+    UNROLLED
+    for (size_t half = 0; half < 2; half++) {
+        size_t at = half * DOUBLE_LANES;
+        Doubles exact = ((Doubles)load(x + at) - (Doubles)load(origin + at)) * grid->scale;
+        exact = doubles_clamp(exact, zero, zero + grid->top);
+        rounded.halves[half] = (exact + no_fraction) - no_fraction;
+        Doubles error = exact - rounded.halves[half];
+        *errors += formula == BYTE_GAPS ? (Doubles)((Longs)error & INT64_MAX) : error * error;
+    }
+    return __builtin_convertvector(rounded.whole, Ints);
+}
+
+INLINE void store_cells(Formula formula, Ints cells, size_t column, uint32_t *words)
+{
+    NarrowShorts shorts = __builtin_convertvector(cells, NarrowShorts);
+    NarrowBytes bytes = __builtin_convertvector(shorts, NarrowBytes);
+    if (formula == SHORT_SQUARES || formula == SHORT_ROWS)
+        memcpy(words + column / 2, &shorts, sizeof shorts);
+    else
+        memcpy(words + column / 4, &bytes, sizeof bytes);
+}
+
+// The norm word of BYTE_SQUARES: half the sum, for each of the two halves of a word. A query's is
+// rounded up and a row's down, so that together they never take a distance of 0 below 0.
+INLINE uint32_t halve_norms(Words norms, bool is_query)
+{
+    uint32_t sums[2] = {is_query, is_query};
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        sums[lane / 2 % 2] += norms[lane];
+    return (sums[0] / 2 & UINT16_MAX) | sums[1] / 2 << 16;
+}
+
+// With m for BYTE_MIDDLE, the kernels take (x - y)^2 to be x^2 + y^2 + x (-2y) in shorts,
+// and x (x - 2m) + y^2 + 2 x (m - y) in bytes.
+INLINE double round_with(Formula formula, Grid grid, const double *x, size_t count, bool is_query,
+                         uint32_t *norm_words, uint32_t *words)
+{
+    Doubles errors = {0};
+    Words norms = {0};
+    int32_t shift = formula == BYTE_SQUARES && !is_query ? 2 * BYTE_MIDDLE : 0;
+    for (size_t column = 0; column < count; column += LANES) {
+        const double *values = x + column;
+        double last[LANES];
+        if (column + LANES > count) { // past the row's end, the origin is 0 too
+            for (size_t lane = 0; lane < LANES; lane++)
+                last[lane] = column + lane < count ? values[lane] : 0;
+            values = last;
+        }
+        Ints cells = round_lanes(formula, &grid, values, grid.origin + column, &errors);
+        norms += short_products((Shorts)cells, (Shorts)(cells - shift));
+        if (is_query && formula == SHORT_SQUARES)
+            cells *= -2;
+        if (is_query && formula == BYTE_SQUARES)
+            cells = BYTE_MIDDLE - cells;
+        store_cells(formula, cells, column, words);
+        size_t next = column + LANES;
+        if (formula == BYTE_SQUARES && (next >= count || next / 4 % SEGMENT_WORDS == 0)) {
+            *norm_words++ = halve_norms(norms, is_query);
+            norms = (Words){0};
+        }
+    }
+    if (formula == SHORT_SQUARES)
+        *norm_words = lanes_sum(norms);
+    double error = 0;
+    for (int lane = 0; lane < DOUBLE_LANES; lane++)
+        error += errors[lane];
+    return formula == BYTE_GAPS ? error : sqrt(error);
+}
+
+static double round_row(const Recipe *recipe, const Grid *grid, const double *x, size_t count,
+                        bool is_query, uint32_t *words)
+{
+    uint32_t *numbers = words + recipe->norm_words;
+    switch (recipe->formula) {
+    case BYTE_GAPS:
+        return round_with(BYTE_GAPS, *grid, x, count, is_query, words, numbers);
+    case BYTE_SQUARES:
+        return round_with(BYTE_SQUARES, *grid, x, count, is_query, words, numbers);
+    case SHORT_SQUARES:
+        return round_with(SHORT_SQUARES, *grid, x, count, is_query, words, numbers);
+    default:
+        return round_with(SHORT_ROWS, *grid, x, count, is_query, words, numbers);
+    }
+}
+
+#endif

@@ -1,0 +1,244 @@
+// Scores every pair of a few queries and many rows, the way BLIS multiplies matrices.
+//
+// A panel stores word 0 of its PANEL_ROWS rows, then word 1, and so on, so each lane of a vector
+// follows one row. A tile is the sums of TILE_QUERIES queries against one panel. It stays in
+// registers, and each word that is loaded serves a whole row or column of it.
+#ifndef KNNLAB_CORE_SEARCH_SIMD_KERNEL_SCAN_H
+#define KNNLAB_CORE_SEARCH_SIMD_KERNEL_SCAN_H
+
+#include "kernel_terms.h"
+
+enum { PANEL_VECTORS = 2, PANEL_ROWS = PANEL_VECTORS * LANES, HELD_TILES = 16 };
+
+typedef Words Tile[TILE_QUERIES][PANEL_VECTORS];
+
+#define EACH_SUM(q, v)                                                                             \
+    UNROLLED for (size_t q = 0; (q) < TILE_QUERIES; (q)++)                                         \
+        UNROLLED for (size_t v = 0; (v) < PANEL_VECTORS; (v)++)
+
+typedef struct {
+    const uint32_t *panel, *queries;
+    size_t words; // of one row
+} Operands;
+
+INLINE Words row_words(Operands in, size_t v, size_t word)
+{
+    return load(in.panel + word * PANEL_ROWS + v * LANES);
+}
+
+INLINE Words query_word(Operands in, size_t q, size_t word)
+{
+    return repeat(in.queries[q * in.words + word]);
+}
+
+// Each byte of a lane counts the matches of its own categories, and is emptied before it can wrap.
+INLINE void count_unequal(Tile tile, Operands in, size_t first)
+{
+    while (first < in.words) {
+        size_t end = least(first + UINT8_MAX, in.words);
+        Tile equal;
+        EACH_SUM (q, v)
+            equal[q][v] = (Words){0};
+        for (size_t word = first; word < end; word++)
+            EACH_SUM (q, v) {
+                Bytes same =
+                    (Bytes)((Bytes)row_words(in, v, word) == (Bytes)query_word(in, q, word));
+                equal[q][v] = (Words)((Bytes)equal[q][v] - same);
+            }
+        EACH_SUM (q, v) {
+            Words matches = add_halves(byte_products((Bytes)equal[q][v], (Bytes){0} + 1));
+            tile[q][v] += 4 * (uint32_t)(end - first) - matches;
+        }
+        first = end;
+    }
+}
+
+// See kernel_round.h for what is stored. Sums may wrap on the way; the whole does not.
+INLINE void add_short_squares(Tile tile, Operands in, size_t count)
+{
+    EACH_SUM (q, v)
+        tile[q][v] += query_word(in, q, 0) + row_words(in, v, 0);
+    for (size_t word = 1; word <= count; word++)
+        EACH_SUM (q, v)
+            tile[q][v] +=
+                short_products((Shorts)row_words(in, v, word), (Shorts)query_word(in, q, word));
+}
+
+// Here a segment's sum does wrap if the rows are far apart. That only lowers the score.
+INLINE void add_byte_squares(Tile tile, Operands in, size_t segments)
+{
+    const uint32_t signs = 0x80008000; // flipped, so that the halves can be added as signed
+    for (size_t segment = 0; segment < segments; segment++) {
+        size_t first = segments + segment * SEGMENT_WORDS,
+               end = least(first + SEGMENT_WORDS, in.words);
+        Halves sums[TILE_QUERIES][PANEL_VECTORS];
+        EACH_SUM (q, v)
+            sums[q][v] =
+                (Halves)(row_words(in, v, segment) ^ signs) + (Halves)query_word(in, q, segment);
+        for (size_t word = first; word < end; word++)
+            EACH_SUM (q, v)
+                sums[q][v] +=
+                    byte_products((Bytes)row_words(in, v, word), (Bytes)query_word(in, q, word));
+        EACH_SUM (q, v)
+            tile[q][v] += add_halves(sums[q][v]);
+    }
+}
+
+// The instruction takes eight bytes of a row at once. So these words come in pairs, those of the
+// even rows before those of the odd rows, whose sums belong one lane higher.
+INLINE void add_byte_gaps(Tile tile, Operands in, size_t count)
+{
+    for (size_t word = 0; word < count; word += 2)
+        EACH_SUM (q, v) {
+            uint64_t eight;
+            memcpy(&eight, in.queries + q * in.words + word, sizeof eight);
+            Bytes query = (Bytes)((Longs){0} + eight);
+            Longs even = byte_gaps((Bytes)row_words(in, v, word), query);
+            Longs odd = byte_gaps((Bytes)row_words(in, v, word + 1), query);
+            tile[q][v] += (Words)(even | odd << 32);
+        }
+}
+
+INLINE void add_floats(Formula formula, float power, Tile tile, Operands in, size_t count)
+{
+    for (size_t word = 0; word < count; word++)
+        EACH_SUM (q, v)
+            tile[q][v] =
+                (Words)add_term(formula, power, (Floats)tile[q][v], (Floats)row_words(in, v, word),
+                                (Floats)query_word(in, q, word));
+}
+
+INLINE void divide_by_totals(Tile tile, Operands in, size_t count)
+{
+    Floats totals[TILE_QUERIES][PANEL_VECTORS];
+    EACH_SUM (q, v)
+        totals[q][v] = (Floats){0} + TINY;
+    for (size_t word = 0; word < count; word++)
+        EACH_SUM (q, v)
+            totals[q][v] +=
+                floats_abs((Floats)row_words(in, v, word) + (Floats)query_word(in, q, word));
+    EACH_SUM (q, v)
+        tile[q][v] = (Words)((Floats)tile[q][v] / totals[q][v]);
+}
+
+// Leaves in the tile each score plus its query's bias.
+INLINE void score_tile(Formula formula, const Recipe *recipe, Tile tile, Operands in,
+                       const Words *biases)
+{
+    size_t count = recipe->number_words;
+    EACH_SUM (q, v)
+        tile[q][v] = (Words){0};
+    if (takes_categories(formula) && recipe->code_words > 0) {
+        count_unequal(tile, in, recipe->norm_words + count);
+        EACH_SUM (q, v)
+            tile[q][v] = weigh_categories(formula, tile[q][v], recipe->code_weight);
+    }
+    if (!is_integer(formula))
+        add_floats(formula, recipe->power, tile, in, count);
+    if (formula == FLOAT_BRAYCURTIS)
+        divide_by_totals(tile, in, count);
+    uint32_t flipped = formula == BYTE_SQUARES ? (uint32_t)recipe->norm_words << 16 : 0;
+    EACH_SUM (q, v)
+        tile[q][v] += biases[q] + flipped;
+    if (formula == BYTE_GAPS)
+        add_byte_gaps(tile, in, count);
+    if (formula == BYTE_SQUARES)
+        add_byte_squares(tile, in, recipe->norm_words);
+    if (formula == SHORT_SQUARES)
+        add_short_squares(tile, in, count);
+}
+
+// Tiles that have a hit. Setting every tile down here, and keeping only those, takes no branch.
+typedef struct {
+    Tile tiles[HELD_TILES];
+    size_t slots[HELD_TILES];
+} Held;
+
+static void record_tiles(const Held *held, size_t count, Hits *hits)
+{
+    enum { GROUP_QUERIES = 64 / PANEL_ROWS < TILE_QUERIES ? 64 / PANEL_ROWS : TILE_QUERIES };
+    for (size_t tile = 0; tile < count; tile++)
+        for (size_t first = 0; first < TILE_QUERIES; first += GROUP_QUERIES) {
+            const uint32_t *scores = (const uint32_t *)held->tiles[tile][first];
+            uint64_t bits = 0;
+            UNROLLED
+            for (size_t at = 0; at < (size_t)GROUP_QUERIES * PANEL_ROWS; at += LANES)
+                bits |= (uint64_t)lanes_above((Ints){0}, (Ints)load(scores + at)) << at;
+            for (; bits; bits &= bits - 1) {
+                size_t at = (size_t)__builtin_ctzll(bits);
+                Hits *own = &hits[first + at / PANEL_ROWS];
+                uint32_t place = own->count++;
+                own->scores[place] = (int32_t)(scores[at] - ~(uint32_t)own->limit);
+                own->slots[place] = (uint32_t)(held->slots[tile] + at % PANEL_ROWS);
+            }
+        }
+}
+
+// A query's bias makes exactly its hits negative, so one OR per vector finds whether there are any.
+INLINE void scan_with(Formula formula, Recipe recipe, const uint32_t *panels, size_t first,
+                      size_t end, const uint32_t *queries, Hits *hits)
+{
+    size_t words = recipe.norm_words + recipe.number_words + recipe.code_words;
+    Words biases[TILE_QUERIES];
+    UNROLLED
+    for (size_t q = 0; q < TILE_QUERIES; q++)
+        biases[q] = repeat(~(uint32_t)hits[q].limit);
+    for (size_t slot = first; slot < end;) {
+        Held held;
+        size_t count = 0;
+        for (; slot < end && count < HELD_TILES; slot += PANEL_ROWS) {
+            Tile tile;
+            score_tile(formula, &recipe, tile, (Operands){panels + slot * words, queries, words},
+                       biases);
+            Words any = {0};
+            EACH_SUM (q, v) {
+                any |= tile[q][v];
+                held.tiles[count][q][v] = tile[q][v];
+            }
+            held.slots[count] = slot;
+            count += lanes_above((Ints){0}, (Ints)any) != 0;
+        }
+        record_tiles(&held, count, hits);
+    }
+}
+
+static void scan(const Recipe *shared, const uint32_t *panels, size_t first, size_t end,
+                 const uint32_t *queries, Hits *hits)
+{
+    Recipe recipe = *shared;
+    if (recipe.formula == SHORT_SQUARES && recipe.code_words == 0) {
+        // The commonest case gets a loop in which the compiler knows that there are no categories.
+        scan_with(SHORT_SQUARES, recipe, panels, first, end, queries, hits);
+        return;
+    }
+    switch (recipe.formula) {
+        FORMULA_CASE(BYTE_GAPS, scan_with, recipe, panels, first, end, queries, hits)
+        FORMULA_CASE(BYTE_SQUARES, scan_with, recipe, panels, first, end, queries, hits)
+        FORMULA_CASE(SHORT_SQUARES, scan_with, recipe, panels, first, end, queries, hits)
+        FLOAT_CASES(scan_with, recipe, panels, first, end, queries, hits)
+    default:
+        break;
+    }
+}
+
+static void rescore(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits,
+                    size_t first)
+{
+    Hits own = *hits;
+    size_t kept = first;
+    for (size_t i = first; i < own.count; i++) {
+        const uint32_t *row = rows + own.slots[i] * words;
+        Words sums = {0};
+        for (size_t word = 0; word < words; word += LANES) {
+            Shorts gaps = (Shorts)load(row + word) - (Shorts)load(query + word);
+            sums += short_products(gaps, gaps);
+        }
+        int32_t score = (int32_t)lanes_sum(sums);
+        own.scores[kept] = score;
+        own.slots[kept] = own.slots[i];
+        kept += score <= own.limit;
+    }
+    hits->count = (uint32_t)kept;
+}
+
+#endif

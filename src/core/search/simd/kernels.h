@@ -1,0 +1,113 @@
+// The inner loops, written once in kernel_*.h and compiled for each instruction set.
+//
+// They see rows as 32-bit words: norms, numbers, then a byte for each category. A row's score
+// against a query grows with their distance. Scores compare as int32_t even when they are floats,
+// because floats that are not negative sort as their bits do.
+#ifndef KNNLAB_CORE_SEARCH_SIMD_KERNELS_H
+#define KNNLAB_CORE_SEARCH_SIMD_KERNELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    MAX_LANES = 16, // in any instruction set; arrays have this much room to spare at their end
+    FAN = 16,       // the children of a tree's node, and the rows of its leaf
+    NO_LIMIT = INT32_MAX,
+    // In BYTE_SQUARES:
+    SEGMENT_WORDS = 32, // summed in 16 bits before the sum is widened
+    BYTE_MIDDLE = 90,   // bytes go up to twice this, so that two products fit a short
+};
+
+typedef enum {
+    BYTE_GAPS,     // sum |x - y|
+    BYTE_SQUARES,  // at most half of sum (x - y)^2, plus 1 for each segment
+    SHORT_SQUARES, // sum (x - y)^2
+    SHORT_ROWS,    // the same, for `rescore` and not for `scan`
+    FLOAT_SQUARES,
+    FLOAT_GAPS,
+    FLOAT_LARGEST,
+    FLOAT_POWERS, // roughly: at most POWER_EXCESS times too much
+    FLOAT_CANBERRA,
+    FLOAT_BRAYCURTIS,
+} Formula;
+
+#define POWER_EXCESS 1.07
+
+typedef struct {
+    Formula formula;
+    size_t norm_words, number_words, code_words;
+    uint32_t code_weight; // the score of one unequal category
+    float power;
+} Recipe;
+
+static inline bool is_integer(Formula formula)
+{
+    return formula < FLOAT_SQUARES;
+}
+
+// The rows whose score against one query is within a limit.
+typedef struct {
+    int32_t limit;
+    uint32_t count;
+    int32_t *scores;
+    uint32_t *slots; // where each row is in the packed order
+} Hits;
+
+enum { MAX_TREE_LEVELS = 8 };
+
+// Level 0 holds the rows, and each level above it a box around every FAN items of the one below.
+// Items are stored FAN at a time, column by column, and a category takes a float of its own.
+typedef struct {
+    Recipe recipe;
+    size_t columns, levels;
+    size_t counts[MAX_TREE_LEVELS];
+    float *lows[MAX_TREE_LEVELS], *highs[MAX_TREE_LEVELS];
+} Tree;
+
+// One query's way through a tree.
+typedef struct Walk {
+    const Tree *tree;
+    const float *query;
+    Hits *hits;
+    const uint32_t *due; // at this count of hits, `review` must make room for FAN more
+    void (*review)(void *context);
+    void *context;
+    size_t visits;
+} Walk;
+
+// Maps x to (x - origin) * scale, kept between 0 and top, and rounded.
+typedef struct {
+    double *origin;
+    double scale, top;
+} Grid;
+
+typedef struct {
+    const char *name;
+    size_t panel_rows, tile_queries;
+    bool multiplies_bytes; // twice as fast as shorts
+    // Scores a tile of queries, stored one after another, against the panels from slot `first` to
+    // `end`, and appends to their hits, which must have room for all.
+    void (*scan)(const Recipe *recipe, const uint32_t *panels, size_t first, size_t end,
+                 const uint32_t *queries, Hits *hits);
+    // Scores the hits from `first` on afresh, by SHORT_ROWS, and drops those beyond the limit.
+    void (*rescore)(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits,
+                    size_t first);
+    void (*walk)(Walk *walk);
+    // A score that k or more of the hits are within; unless they tie, at most k + spare are.
+    int32_t (*cut)(Hits *hits, size_t k, size_t spare);
+    // Writes the norms and numbers of an integer formula, and returns the length of the rounding
+    // error under that formula's metric.
+    double (*round_row)(const Recipe *recipe, const Grid *grid, const double *x, size_t count,
+                        bool is_query, uint32_t *words);
+} Kernels;
+
+// Those that this processor can run, best first. Returns how many.
+enum { MAX_KERNEL_SETS = 3 };
+size_t kernels_available(const Kernels *sets[MAX_KERNEL_SETS]);
+// The best, unless the environment variable KNNLAB_SIMD names another of them.
+const Kernels *kernels_choose(void);
+
+extern const Kernels KERNELS_BASE, KERNELS_AVX2, KERNELS_AVX512;
+
+#endif

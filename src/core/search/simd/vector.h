@@ -1,0 +1,176 @@
+// Vectors of VECTOR_BYTES bytes, and the few operations that C has no operator for. This is all
+// that differs between instruction sets. The includer defines one of VECTOR_X86 and VECTOR_NEON,
+// or neither for plain C, which also serves as the definition of each operation.
+#ifndef KNNLAB_CORE_SEARCH_SIMD_VECTOR_H
+#define KNNLAB_CORE_SEARCH_SIMD_VECTOR_H
+
+#include "core/metric/loops.h"
+
+#include <stdint.h>
+#include <string.h>
+
+enum { LANES = VECTOR_BYTES / 4 };
+
+#define VECTOR_OF(Type, bytes) Type __attribute__((vector_size(bytes)))
+typedef VECTOR_OF(uint32_t, VECTOR_BYTES) Words; // whatever is packed in the lanes
+typedef VECTOR_OF(int32_t, VECTOR_BYTES) Ints;
+typedef VECTOR_OF(float, VECTOR_BYTES) Floats;
+typedef VECTOR_OF(int16_t, VECTOR_BYTES) Shorts;
+typedef VECTOR_OF(uint16_t, VECTOR_BYTES) Halves;
+typedef VECTOR_OF(uint8_t, VECTOR_BYTES) Bytes;
+typedef VECTOR_OF(uint64_t, VECTOR_BYTES) Longs;
+typedef VECTOR_OF(double, VECTOR_BYTES) Doubles;
+
+#if defined(VECTOR_X86)
+#if VECTOR_BYTES == 64
+#define X86(name) _mm512_##name
+typedef __m512i Native;
+#elif VECTOR_BYTES == 32
+#define X86(name) _mm256_##name
+typedef __m256i Native;
+#else
+#define X86(name) _mm_##name
+typedef __m128i Native;
+#endif
+#endif
+
+INLINE Words load(const void *memory)
+{
+    Words words;
+    memcpy(&words, memory, sizeof words);
+    return words;
+}
+
+INLINE Words repeat(uint32_t word)
+{
+    return (Words){0} + word;
+}
+
+// A bit for each lane in which a > b.
+INLINE uint32_t lanes_above(Ints a, Ints b)
+{
+#if defined(VECTOR_X86) && VECTOR_BYTES == 64
+    return _mm512_cmpgt_epi32_mask((Native)a, (Native)b);
+#elif defined(VECTOR_X86)
+    return (uint32_t)X86(movemask_ps)((Floats)(a > b));
+#elif defined(VECTOR_NEON)
+    return vaddvq_u32((Words)(a > b) & (Words){1, 2, 4, 8});
+#else
+    uint32_t bits = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        bits |= (uint32_t)(a[lane] > b[lane]) << lane;
+    return bits;
+#endif
+}
+
+// In each lane, the sum of the products of its two shorts.
+INLINE Words short_products(Shorts a, Shorts b)
+{
+#if defined(VECTOR_X86)
+    return (Words)X86(madd_epi16)((Native)a, (Native)b);
+#elif defined(VECTOR_NEON)
+    return (Words)vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
+#else
+    Words sums = {0};
+    for (int i = 0; i < 2 * LANES; i++)
+        sums[i / 2] += (uint32_t)(a[i] * b[i]);
+    return sums;
+#endif
+}
+
+// In each half of a lane, the sum of the products of its two bytes, of which b's are signed.
+// The sum must fit a short.
+INLINE Halves byte_products(Bytes a, Bytes b)
+{
+#if defined(VECTOR_X86) && VECTOR_BYTES > 16
+    return (Halves)X86(maddubs_epi16)((Native)a, (Native)b);
+#else
+    Shorts low = (Shorts)((Halves)b << 8) >> 8, high = (Shorts)b >> 8;
+    return ((Halves)a & UINT8_MAX) * (Halves)low + ((Halves)a >> 8) * (Halves)high;
+#endif
+}
+
+// In each pair of lanes, the sum of the absolute differences of its eight bytes.
+INLINE Longs byte_gaps(Bytes a, Bytes b)
+{
+#if defined(VECTOR_X86)
+    return (Longs)X86(sad_epu8)((Native)a, (Native)b);
+#elif defined(VECTOR_NEON)
+    return vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vabdq_u8(a, b))));
+#else
+    Longs sums = {0};
+    for (int i = 0; i < VECTOR_BYTES; i++)
+        sums[i / 8] += (uint64_t)(a[i] > b[i] ? a[i] - b[i] : b[i] - a[i]);
+    return sums;
+#endif
+}
+
+INLINE Words choose(Words mask, Words yes, Words no)
+{
+    return (mask & yes) | (~mask & no);
+}
+
+INLINE Floats floats_max(Floats a, Floats b)
+{
+#if defined(VECTOR_X86)
+    return X86(max_ps)(a, b);
+#elif defined(VECTOR_NEON)
+    return vmaxq_f32(a, b);
+#else
+    return (Floats)choose((Words)(a > b), (Words)a, (Words)b);
+#endif
+}
+
+INLINE Floats floats_min(Floats a, Floats b)
+{
+#if defined(VECTOR_X86)
+    return X86(min_ps)(a, b);
+#elif defined(VECTOR_NEON)
+    return vminq_f32(a, b);
+#else
+    return (Floats)choose((Words)(a < b), (Words)a, (Words)b);
+#endif
+}
+
+// a * b + c, rounded once or twice: the bounds allow either.
+INLINE Floats multiply_add(Floats a, Floats b, Floats c)
+{
+#if defined(VECTOR_X86) && VECTOR_BYTES > 16
+    return X86(fmadd_ps)(a, b, c);
+#elif defined(VECTOR_NEON)
+    return vfmaq_f32(c, a, b);
+#else
+    return a * b + c;
+#endif
+}
+
+// A NaN becomes `low`.
+INLINE Doubles doubles_clamp(Doubles x, Doubles low, Doubles high)
+{
+#if defined(VECTOR_X86)
+    return X86(min_pd)(X86(max_pd)(x, low), high);
+#else
+    x = (Doubles)choose((Words)(x > low), (Words)x, (Words)low);
+    return (Doubles)choose((Words)(x < high), (Words)x, (Words)high);
+#endif
+}
+
+INLINE Floats floats_abs(Floats x)
+{
+    return (Floats)((Words)x & INT32_MAX);
+}
+
+INLINE Words add_halves(Halves halves) // which it takes to be signed
+{
+    return short_products((Shorts)halves, (Shorts){0} + 1);
+}
+
+INLINE uint32_t lanes_sum(Words words)
+{
+    uint32_t sum = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        sum += words[lane];
+    return sum;
+}
+
+#endif

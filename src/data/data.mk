@@ -1,1 +1,0 @@
-$(BUILD)/src/data/datasets.o: $(wildcard datasets/*.csv)

@@ -1,0 +1,212 @@
+// IDX, the format of MNIST: two zero bytes, the type of the values, the number of dimensions, each
+// dimension's size, then the values. All is big-endian. The labels are a second such file.
+#include "data/table/label.h"
+#include "knnlab/base/parallel.h"
+#include "reading.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum { UNSIGNED_BYTE = 8, SIGNED_BYTE = 9, SHORT = 11, INT = 12, FLOAT = 13, DOUBLE = 14 };
+enum { MOST_DIMENSIONS = 4, BLOCK_ROWS = 64 };
+
+typedef struct {
+    const unsigned char *values;
+    unsigned type;
+    size_t value_size, dimensions;
+    size_t rows, per_row, width;
+} Array;
+
+static size_t size_of_type(unsigned type)
+{
+    static const size_t sizes[] = {
+        [UNSIGNED_BYTE] = 1, [SIGNED_BYTE] = 1, [SHORT] = 2, [INT] = 4, [FLOAT] = 4, [DOUBLE] = 8};
+    return type < COUNT_OF(sizes) ? sizes[type] : 0;
+}
+
+bool idx_recognises(Span bytes)
+{
+    const unsigned char *head = (const unsigned char *)bytes.start;
+    return span_length(bytes) >= 4 && !head[0] && !head[1] && size_of_type(head[2]) &&
+           head[3] >= 1 && head[3] <= MOST_DIMENSIONS;
+}
+
+static uint64_t big_endian(const unsigned char *bytes, size_t size)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value = value << 8 | bytes[i];
+    return value;
+}
+
+static bool read_head(Span bytes, Array *array, Error *error)
+{
+    const unsigned char *head = (const unsigned char *)bytes.start;
+    if (!idx_recognises(bytes))
+        return FAIL(error, "it is not an IDX file");
+    size_t head_size = 4 + (size_t)4 * head[3];
+    if (span_length(bytes) < head_size)
+        return FAIL(error, "the IDX header is cut short");
+    *array = (Array){.values = head + head_size,
+                     .type = head[2],
+                     .value_size = size_of_type(head[2]),
+                     .dimensions = head[3],
+                     .rows = big_endian(head + 4, 4),
+                     .per_row = 1};
+    for (size_t dimension = 1; dimension < array->dimensions; dimension++) {
+        array->width = big_endian(head + 4 + 4 * dimension, 4);
+        array->per_row *= MIN(array->width, MOST_COLUMNS);
+    }
+    if (!array->rows || !array->per_row)
+        return FAIL(error, "the IDX file has no rows or no values");
+    if (!draft_fits(array->rows, array->per_row + 1, error))
+        return false;
+    size_t size = head_size + array->rows * array->per_row * array->value_size;
+    return span_length(bytes) == size ||
+           FAIL(error, "its IDX header promises %zu bytes, but it has %zu", size,
+                span_length(bytes));
+}
+
+static double value_at(const Array *array, size_t index)
+{
+    uint64_t bits = big_endian(array->values + index * array->value_size, array->value_size);
+    union {
+        uint32_t bits;
+        float value;
+    } narrow = {(uint32_t)bits};
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    switch (array->type) {
+    case SIGNED_BYTE:
+        return (int8_t)bits;
+    case SHORT:
+        return (int16_t)bits;
+    case INT:
+        return (int32_t)bits;
+    case FLOAT:
+        return narrow.value;
+    case DOUBLE:
+        return wide.value;
+    default:
+        return (double)bits;
+    }
+}
+
+typedef struct {
+    Reading *reading;
+    Array images, labels; // `labels.values` may be NULL
+    atomic_bool not_finite;
+} Filling;
+
+static void fill_block(void *context, size_t block, size_t worker)
+{
+    (void)worker;
+    Filling *job = context;
+    size_t pixels = job->images.per_row;
+    if (!progress_advance(job->reading->report->progress, BLOCK_ROWS))
+        return;
+    for (size_t row = block * BLOCK_ROWS; row < MIN((block + 1) * BLOCK_ROWS, job->images.rows);
+         row++) {
+        double *cells = draft_cell(job->reading->draft, row, 0);
+        bool finite = true;
+        if (job->images.type == UNSIGNED_BYTE) {
+            const unsigned char *bytes = job->images.values + row * pixels;
+            for (size_t pixel = 0; pixel < pixels; pixel++)
+                cells[pixel] = bytes[pixel];
+        } else {
+            for (size_t pixel = 0; pixel < pixels; pixel++)
+                finite &=
+                    isfinite(cells[pixel] = value_at(&job->images, row * pixels + pixel)) != 0;
+        }
+        cells[pixels] = job->labels.values ? value_at(&job->labels, row) : NAN;
+        if (!finite || (job->labels.values && !isfinite(cells[pixels])))
+            job->not_finite = true;
+    }
+}
+
+static char *replace_in_name(const char *path, const char *old, const char *new, Arena *arena)
+{
+    const char *slash = strrchr(path, '/'), *at = strstr(slash ? slash : path, old);
+    return at ? arena_format(arena, "%.*s%s%s", (int)(at - path), path, new, at + strlen(old))
+              : arena_format(arena, "%s", path);
+}
+
+// train-images-idx3-ubyte goes with train-labels-idx1-ubyte. Either may be gzipped.
+static const char *labels_path(Reading *reading, size_t dimensions)
+{
+    Arena *arena = &reading->arena;
+    char *path = replace_in_name(reading->path, "images", "labels", arena);
+    if (strcmp(path, reading->path) == 0)
+        return NULL;
+    path = replace_in_name(path, arena_format(arena, "idx%zu", dimensions), "idx1", arena);
+    char *other = replace_in_name(path, ".gz", "", arena);
+    if (strcmp(other, path) == 0)
+        other = arena_format(arena, "%s.gz", path);
+    return access(path, F_OK) != 0 && access(other, F_OK) == 0 ? other : path;
+}
+
+static bool read_labels(Filling *job, Source *source)
+{
+    Reading *reading = job->reading;
+    Error *error = reading->error;
+    const char *path = labels_path(reading, job->images.dimensions);
+    if (reading->model && !reading->needed[reading->model->target] &&
+        (!path || access(path, F_OK) != 0))
+        return true;
+    if (!path)
+        return FAIL(error, "its labels cannot be found: an IDX file needs 'images' in its name, "
+                           "and a file beside it with 'labels' there instead");
+    Progress *progress = reading->report->progress;
+    if (source_open(source, path, progress, error) && source_unpack(source, progress, error) &&
+        read_head(source->bytes, &job->labels, error) &&
+        ((job->labels.per_row == 1 && job->labels.rows == job->images.rows) ||
+         FAIL(error, "it does not hold one label for each of %zu images", job->images.rows)))
+        return true;
+    if (!error->cancelled)
+        error_prefix(error, "its labels file %s: ", label_repair(path, &reading->arena));
+    return false;
+}
+
+static bool make_columns(Reading *reading, const Array *images)
+{
+    if (reading->model && reading->model->column_count != images->per_row + 1)
+        return FAIL(reading->error, "its images have %zu pixels, but the data has %zu columns",
+                    images->per_row, reading->model->column_count);
+    if (!reading_begin_columns(reading, images->per_row + 1))
+        return false;
+    Table *draft = reading->draft;
+    for (size_t pixel = 0; pixel < images->per_row; pixel++) {
+        reading->columns[pixel].unnamed = false;
+        NumberText name;
+        snprintf(name.text, sizeof name.text, "pixel%zu", pixel + 1);
+        if (!(draft->columns[pixel].name = draft_keep(draft, span_of(name.text), reading->error)))
+            return false;
+    }
+    draft->columns[draft->target].name = "label";
+    draft->image_width = images->dimensions == 3 ? images->width : 0;
+    reading->layout.has_names = reading->layout.declares_target = true;
+    return draft_set_rows(draft, images->rows, reading->error);
+}
+
+bool idx_read(Reading *reading)
+{
+    Filling job = {.reading = reading};
+    if (!read_head(reading->source.bytes, &job.images, reading->error))
+        return false;
+    if (job.images.dimensions == 1)
+        return FAIL(reading->error, "it holds only labels; load the images file, which finds them");
+    Source labels = {0};
+    bool ok = read_labels(&job, &labels) && make_columns(reading, &job.images);
+    if (ok) {
+        progress_plan(reading->report->progress, "reading", job.images.rows);
+        parallel_for(howmany(job.images.rows, BLOCK_ROWS), fill_block, &job);
+    }
+    source_close(&labels);
+    return ok && reading_goes_on(reading) &&
+           (!job.not_finite ||
+            FAIL(reading->error, "it holds a value that is not a finite number"));
+}

@@ -1,0 +1,132 @@
+// LIBSVM: each line is a label, then index:value pairs for the features that are not 0.
+#include "data/table/label.h"
+#include "reading.h"
+
+#include <sys/param.h>
+
+// The next word before any comment, or an empty one.
+static Span take_word(Span *line)
+{
+    *line = span_trim(*line);
+    Span word = {line->start, line->start};
+    while (word.end < line->end && !is_blank(*word.end) && *word.end != '#')
+        word.end++;
+    line->start = word.end;
+    return word;
+}
+
+// Skips the query ids of ranking data.
+static Span take_pair(Span *line)
+{
+    Span word = take_word(line);
+    return span_begins(word, "qid:") ? take_word(line) : word;
+}
+
+static bool cut_pair(Span pair, size_t *index, Span *value)
+{
+    const char *at = pair.start;
+    for (*index = 0; at < pair.end && is_digit(*at); at++)
+        *index = MIN(*index * 10 + (size_t)(*at - '0'), MOST_COLUMNS + 1);
+    if (at == pair.start || pair.end - at < 2 || *at != ':')
+        return false;
+    *value = (Span){at + 1, pair.end};
+    return true;
+}
+
+// The first line with more than a label must be nothing but such pairs.
+bool libsvm_recognises(Span text)
+{
+    text.end = text.start + MIN(span_length(text), LONGEST_LINE);
+    while (span_length(text)) {
+        Span line = record_take_line(&text), label = take_word(&line), pair, value;
+        size_t index, pairs = 0;
+        double number;
+        if (!span_length(label))
+            continue;
+        for (; span_length(pair = take_pair(&line)); pairs++)
+            if (!cut_pair(pair, &index, &value) ||
+                number_scan(value.start, value.end, '.', &number) != value.end)
+                return false;
+        if (pairs || number_scan(label.start, label.end, '.', &number) != label.end)
+            return pairs && !span_has(label, ';') && !span_has(label, '/') &&
+                   (!span_has(label, ',') || pairs > 1);
+    }
+    return false;
+}
+
+static bool split_row(const Reading *reading, Span text, Field *fields, Error *error)
+{
+    size_t features = reading->draft->column_count - 1, next = 0;
+    Span line = record_take_line(&text), label = take_word(&line), value;
+    if (span_has(label, ':') || span_has(label, ','))
+        return FAIL(error, "a row must begin with one label, not '%s'", label_excerpt(label).text);
+    fields[features] = (Field){label, UNQUOTED};
+    for (size_t column = 0; column < features; column++)
+        fields[column] = reading->columns[column].zero;
+    for (Span pair; span_length(pair = take_pair(&line));) {
+        size_t index;
+        if (!cut_pair(pair, &index, &value))
+            return FAIL(error, "'%s' is not a pair such as 3:0.5", label_excerpt(pair).text);
+        if (index < next)
+            return FAIL(error, "the indices must rise, but '%s' comes after index %zu",
+                        label_excerpt(pair).text, next - 1);
+        next = index + 1;
+        fields[index - reading->layout.first_index].text = value;
+    }
+    return true;
+}
+
+static bool find_index_range(Reading *reading, size_t *lowest, size_t *highest)
+{
+    for (Span text = reading->source.bytes; span_length(text) && *highest <= MOST_COLUMNS;) {
+        Span line = record_take_line(&text), pair, value;
+        take_word(&line);
+        for (size_t index;
+             span_length(pair = take_pair(&line)) && cut_pair(pair, &index, &value);) {
+            *lowest = MIN(*lowest, index);
+            *highest = MAX(*highest, index);
+        }
+        if (!reading_goes_on(reading))
+            return false;
+    }
+    return true;
+}
+
+// The model's features count from 0 if it has a c0.
+static void follow_model(const Table *model, size_t *lowest, size_t *highest)
+{
+    if (strcmp(model->columns[0].name, "c0") == 0)
+        *lowest = 0;
+    size_t first = strcmp(model->columns[0].name, "c0") == 0 ? 0 : 1;
+    *highest = MAX(*highest, model->column_count - 2 + first);
+}
+
+bool libsvm_lay_out(Reading *reading)
+{
+    size_t lowest = 1, highest = 0;
+    if (!find_index_range(reading, &lowest, &highest))
+        return false;
+    if (reading->model)
+        follow_model(reading->model, &lowest, &highest);
+    size_t features = highest + 1 - lowest;
+    if (!reading_begin_columns(reading, features + 1))
+        return false;
+    // Each feature is called after its index.
+    Column *columns = reading->draft->columns;
+    for (size_t column = features; column-- > 0;) {
+        reading->columns[column].expected = EXPECT_NUMBERS;
+        reading->columns[column].unnamed = false;
+        if (lowest == 0)
+            columns[column].name = column ? columns[column - 1].name : "c0";
+    }
+    columns[features].name = "label";
+    reading->layout = (Layout){.body = reading->source.bytes,
+                               .split = split_row,
+                               .comment = '#',
+                               .decimal = '.',
+                               .decimal_is_sure = true,
+                               .has_names = true,
+                               .declares_target = true,
+                               .first_index = lowest};
+    return true;
+}

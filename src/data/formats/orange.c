@@ -1,0 +1,196 @@
+// Orange's tables: delimited text whose header is three lines, of names, types and flags; or one
+// line, where a flag's and a type's letter stand before each name.
+#include "data/table/label.h"
+#include "reading.h"
+
+#include <sys/param.h>
+
+enum { NAMES, TYPES, FLAGS, HEADER_LINES };
+enum { FIELDS_TRIED = 64, MOST_TITLES = 6 };
+
+static const char *const number_types[] = {"c", "continuous", "numeric", "n", NULL};
+static const char *const class_types[] = {"d", "discrete", "categorical", NULL};
+static const char *const text_types[] = {"s", "string", "text", "t", "time", NULL};
+static const char *const target_flags[] = {"class", "c", NULL};
+static const char *const aside_flags[] = {"meta", "m", "ignore", "i", "weight", "w", NULL};
+
+static bool has_flag(Span flags, const char *const *wanted)
+{
+    Field words[8];
+    size_t count = record_read(flags, ' ', words, COUNT_OF(words)).count;
+    for (size_t i = 0; i < MIN(count, COUNT_OF(words)); i++)
+        if (span_among(words[i].text, wanted))
+            return true;
+    return false;
+}
+
+// Orange writes the same header into .csv files.
+static char separator_of(Span names)
+{
+    return (char)(span_has(names, '\t') ? '\t' : span_has(names, ';') ? ';' : ',');
+}
+
+// Of the first fields of a line.
+typedef struct {
+    size_t count, empty;
+    size_t types, spelled_types, lists; // "d", "discrete", and values with spaces between
+    size_t flags;
+    bool says_class;
+} LineCensus;
+
+static LineCensus take_census(Span line, char separator)
+{
+    Field fields[FIELDS_TRIED];
+    size_t count = record_read(line, separator, fields, FIELDS_TRIED).count;
+    LineCensus census = {.count = MIN(count, FIELDS_TRIED)};
+    for (size_t i = 0; i < census.count; i++) {
+        Span text = fields[i].text;
+        bool type = span_among(text, number_types) || span_among(text, class_types) ||
+                    span_among(text, text_types);
+        census.empty += !span_length(text);
+        census.types += type;
+        census.spelled_types += type && span_length(text) > 1;
+        census.lists += span_has(text, ' ');
+        census.flags +=
+            has_flag(text, target_flags) || has_flag(text, aside_flags) || span_has(text, '=');
+        census.says_class |= span_is(text, "class");
+    }
+    return census;
+}
+
+// One-letter types could be data, so the flags must bear them out.
+static bool is_header(const Span *lines)
+{
+    char separator = separator_of(lines[NAMES]);
+    LineCensus types = take_census(lines[TYPES], separator);
+    LineCensus flags = take_census(lines[FLAGS], separator);
+    if (types.count < 2 || flags.flags + flags.empty < flags.count)
+        return false;
+    bool typed = types.types + types.lists + types.empty == types.count;
+    return flags.says_class ? typed || 2 * types.types > types.count
+                            : typed && types.types &&
+                                  (types.spelled_types || (separator == '\t' && flags.empty));
+}
+
+// Finds the header among the first lines, and leaves `text` after it.
+static bool take_header(Span *text, Span *lines)
+{
+    Span rest = {text->start, text->start + MIN(span_length(*text), LONGEST_LINE)};
+    for (int title = 0; title < MOST_TITLES && span_length(rest); title++) {
+        lines[NAMES] = record_take_line(&rest);
+        Span after = rest;
+        lines[TYPES] = record_take_line(&after);
+        lines[FLAGS] = record_take_line(&after);
+        // Below the first line, only a declared class tells a header from rows of data.
+        if (!span_length(after) || !is_header(lines) ||
+            (title && !take_census(lines[FLAGS], separator_of(lines[NAMES])).says_class))
+            continue;
+        text->start = after.start;
+        // No flags at all, or a blank line that has crept in before them?
+        Span next = record_take_line(&after);
+        char separator = separator_of(lines[NAMES]);
+        LineCensus flags = take_census(next, separator);
+        if (!record_read(lines[FLAGS], separator, NULL, 0).filled && flags.says_class &&
+            flags.flags + flags.empty == flags.count) {
+            lines[FLAGS] = next;
+            text->start = after.start;
+        }
+        return true;
+    }
+    return false;
+}
+
+bool orange_recognises(Span text)
+{
+    Span lines[HEADER_LINES];
+    return take_header(&text, lines);
+}
+
+static void declare(Reading *reading, size_t column, Span type, Span flags, Strings *targets)
+{
+    ColumnState *state = &reading->columns[column];
+    state->open = span_among(type, text_types);
+    if (span_length(type))
+        state->expected = span_among(type, number_types) ? EXPECT_NUMBERS : EXPECT_TEXT;
+    reading->draft->columns[column].declared_amount = state->expected == EXPECT_NUMBERS;
+    if (has_flag(flags, target_flags) && !reading->layout.declares_target) {
+        reading->draft->target = column;
+        reading->layout.declares_target = true;
+    } else if (has_flag(flags, target_flags) || has_flag(flags, aside_flags)) {
+        reading->draft->columns[column].aside = ASIDE_DECLARED;
+        if (has_flag(flags, target_flags))
+            reading_list_column(reading, targets, column);
+    }
+}
+
+static void mention_targets(Reading *reading, Strings targets)
+{
+    if (targets.count && !reading->options.target)
+        reading_note(reading, "the file declares further targets, which `target COL` can pick: %s",
+                     reading_summary(reading, targets));
+}
+
+// The name after its prefix, or NULL if it has none.
+static const char *cut_prefix(const char *name, Span *flag, Span *type)
+{
+    *flag = (Span){name, name + (*name && strchr("cmi", *name))};
+    *type = (Span){flag->end, flag->end + (*flag->end && strchr("CDST", *flag->end))};
+    const char *mark = type->end;
+    return mark > name && *mark == '#' && mark[1] && mark[1] != ' ' ? mark + 1 : NULL;
+}
+
+void orange_read_prefixes(Reading *reading)
+{
+    Column *columns = reading->draft->columns;
+    size_t width = reading->draft->column_count, prefixed = 0;
+    Span flag, type;
+    for (size_t column = 0; column < width; column++)
+        prefixed += cut_prefix(columns[column].name, &flag, &type) != NULL;
+    Strings targets = {0};
+    // The notes C#4 and D#4 would not be most of a table's columns.
+    for (size_t column = 0; 2 * prefixed > width && column < width; column++) {
+        const char *name = cut_prefix(columns[column].name, &flag, &type);
+        if (name) {
+            columns[column].name = name;
+            declare(reading, column, type, flag, &targets);
+        }
+    }
+    mention_targets(reading, targets);
+}
+
+bool orange_lay_out(Reading *reading)
+{
+    Layout *layout = &reading->layout;
+    Span text = reading->source.bytes, lines[HEADER_LINES];
+    if (!take_header(&text, lines))
+        return FAIL(reading->error, "it has no header of names, types and flags");
+    if (lines[NAMES].start > reading->source.bytes.start)
+        reading_note(reading, "skipped what is above the names on %s",
+                     reading_place(reading, lines[NAMES].start).text);
+    layout->separator = separator_of(lines[NAMES]);
+    size_t width = MAX(record_read(lines[NAMES], layout->separator, NULL, 0).filled, 1);
+    if (!reading_begin_columns(reading, width))
+        return false;
+    Field *header[HEADER_LINES];
+    for (size_t line = 0; line < HEADER_LINES; line++) {
+        if (!(header[line] = ARENA_TRY(&reading->arena, Field, width, reading->error)))
+            return false;
+        for (size_t column = 0; column < width; column++)
+            header[line][column].text = span_of("");
+        record_read(lines[line], layout->separator, header[line], width);
+    }
+    if (!reading_name_columns(reading, header[NAMES]))
+        return false;
+    Strings targets = {0};
+    for (size_t column = 0; column < width; column++)
+        declare(reading, column, header[TYPES][column].text, header[FLAGS][column].text, &targets);
+    mention_targets(reading, targets);
+    layout->body = text;
+    layout->split = delimited_split;
+    layout->comment = '#';
+    layout->spare_separators = true;
+    if (reading->options.decimal)
+        layout->decimal = reading->options.decimal;
+    layout->decimal_is_sure = true;
+    return true;
+}

@@ -1,0 +1,35 @@
+// Cuts delimited text into records and fields.
+#ifndef KNNLAB_DATA_FORMATS_RECORD_H
+#define KNNLAB_DATA_FORMATS_RECORD_H
+
+#include "data/table/span.h"
+
+enum { LONGEST_LINE = 16 * 1000 * 1000 };
+
+typedef enum { UNQUOTED, QUOTES_DOUBLED, QUOTES_BACKSLASHED, QUOTINGS } Quoting;
+
+typedef struct {
+    Span text; // without its padding and quotes, but with its escapes
+    Quoting quoting;
+} Field;
+
+typedef struct {
+    Span text;     // without the line end
+    size_t count;  // of fields
+    size_t filled; // how many there are up to the last that is not empty
+    bool unclosed; // a quote was opened and never properly closed
+} Record;
+
+// The record that the text begins with. Its first `room` fields are stored. A separator of ' ' is
+// any run of blanks.
+Record record_read(Span text, char separator, Field *fields, size_t room);
+// Where that record ends, found without cutting it; NULL if a quote is not closed.
+const char *record_end(Span text, char separator);
+// The first line end or `byte` in the text, or its end.
+const char *record_find(Span text, char byte);
+// Removes the first line from the text and returns it, without its line end.
+Span record_take_line(Span *text);
+// A remark such as "# made on Monday", a rule of dashes, or the fence of Markdown.
+bool record_is_comment(Span line);
+
+#endif

@@ -1,0 +1,19 @@
+// A workbook stores a date as a count of days, and only the cell's style says that it is one.
+#ifndef KNNLAB_DATA_FORMATS_XLSX_DATES_H
+#define KNNLAB_DATA_FORMATS_XLSX_DATES_H
+
+#include "data/table/buffer.h"
+#include "knnlab/base/number.h"
+#include "zip.h"
+
+typedef struct {
+    Buffer styles; // a byte for each: whether it shows a date or a time
+    bool from_1904;
+} Dates;
+
+bool dates_read_styles(Dates *dates, Zip *zip, const char *part);
+bool dates_has_style(const Dates *dates, size_t style);
+// As 2024-02-29, 13:30:00 or both; empty if it is beyond the calendar.
+NumberText dates_text(const Dates *dates, double days);
+
+#endif

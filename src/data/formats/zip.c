@@ -1,0 +1,195 @@
+#include "zip.h"
+
+#include "data/table/label.h"
+#include "source.h"
+
+#include <expat.h>
+#include <sys/param.h>
+#include <unzip.h>
+
+enum { CHUNK = 64 * 1024, ANY_CASE = 2, DEEPEST = 64, LONGEST_TAG = 1 << 20 };
+
+static void *memory_open(void *zip, const void *name, int mode)
+{
+    (void)name;
+    (void)mode;
+    return zip;
+}
+
+static uLong memory_read(void *context, void *stream, void *into, uLong size)
+{
+    (void)stream;
+    Zip *zip = context;
+    size = MIN(size, span_length(zip->bytes) - zip->position);
+    memcpy(into, zip->bytes.start + zip->position, size);
+    zip->position += size;
+    return size;
+}
+
+static ZPOS64_T memory_tell(void *context, void *stream)
+{
+    (void)stream;
+    return ((Zip *)context)->position;
+}
+
+static long memory_seek(void *context, void *stream, ZPOS64_T offset, int origin)
+{
+    (void)stream;
+    Zip *zip = context;
+    size_t size = span_length(zip->bytes);
+    size_t from = origin == ZLIB_FILEFUNC_SEEK_CUR   ? zip->position
+                  : origin == ZLIB_FILEFUNC_SEEK_END ? size
+                                                     : 0;
+    if (offset > size - from)
+        return -1;
+    zip->position = from + offset;
+    return 0;
+}
+
+// Closing cannot fail, and no error is ever pending.
+static int memory_fine(void *context, void *stream)
+{
+    (void)context;
+    (void)stream;
+    return 0;
+}
+
+bool zip_open(Zip *zip)
+{
+    zlib_filefunc64_def access = {.zopen64_file = memory_open,
+                                  .zread_file = memory_read,
+                                  .ztell64_file = memory_tell,
+                                  .zseek64_file = memory_seek,
+                                  .zclose_file = memory_fine,
+                                  .zerror_file = memory_fine,
+                                  .opaque = zip};
+    zip->archive = unzOpen2_64("", &access);
+    return zip->archive || FAIL(zip->error, "the workbook or zip archive is damaged or cut short");
+}
+
+void zip_close(Zip *zip)
+{
+    if (zip->archive)
+        unzClose(zip->archive);
+}
+
+bool zip_has(Zip *zip, const char *member)
+{
+    return unzGoToFirstFile(zip->archive) == UNZ_OK &&
+           unzLocateFile(zip->archive, member, ANY_CASE) == UNZ_OK;
+}
+
+static const char *without_prefix(const char *name)
+{
+    const char *colon = strchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+const char *xml_attribute(const char **attributes, const char *name)
+{
+    for (; *attributes; attributes += 2)
+        if (strcmp(without_prefix(attributes[0]), name) == 0)
+            return attributes[1];
+    return "";
+}
+
+typedef struct {
+    XML_Parser parser;
+    XmlHandlers handlers;
+    void *context;
+    size_t depth;
+    size_t undigested; // bytes since Expat last had anything to report
+    bool stopped;      // by a handler, which has said why
+} Parsing;
+
+static void go_on_if(Parsing *parsing, bool ok)
+{
+    parsing->undigested = 0;
+    parsing->stopped = !ok;
+    if (!ok)
+        XML_StopParser(parsing->parser, XML_FALSE);
+}
+
+static void on_open(void *context, const char *name, const char **attributes)
+{
+    Parsing *parsing = context;
+    if (++parsing->depth > DEEPEST)
+        XML_StopParser(parsing->parser, XML_FALSE);
+    else if (!parsing->stopped)
+        go_on_if(parsing,
+                 parsing->handlers.open(parsing->context, without_prefix(name), attributes));
+}
+
+static void on_text(void *context, const char *text, int length)
+{
+    Parsing *parsing = context;
+    if (!parsing->stopped)
+        go_on_if(parsing,
+                 !parsing->handlers.text ||
+                     parsing->handlers.text(parsing->context, (Span){text, text + length}));
+}
+
+static void on_close(void *context, const char *name)
+{
+    Parsing *parsing = context;
+    parsing->depth--;
+    if (!parsing->stopped && parsing->handlers.close)
+        go_on_if(parsing, parsing->handlers.close(parsing->context, without_prefix(name)));
+}
+
+// No workbook has a document type, whose entities could blow a small file up.
+static void on_doctype(void *context, const char *name, const char *system, const char *public,
+                       int has_subset)
+{
+    (void)name, (void)system, (void)public, (void)has_subset;
+    XML_StopParser(((Parsing *)context)->parser, XML_FALSE);
+}
+
+static bool damaged(Zip *zip, const char *member)
+{
+    return FAIL(zip->error, "the workbook is damaged: its part %s cannot be read",
+                label_excerpt(span_of(member)).text);
+}
+
+static bool parse_member(Zip *zip, const char *member, Parsing *parsing)
+{
+    for (int got = 1; got > 0;) {
+        char *chunk = XML_GetBuffer(parsing->parser, CHUNK);
+        if (!chunk)
+            return FAIL(zip->error, "out of memory");
+        got = unzReadCurrentFile(zip->archive, chunk, CHUNK);
+        if (got < 0 || (parsing->undigested += (size_t)got) > LONGEST_TAG ||
+            XML_ParseBuffer(parsing->parser, got, got == 0) != XML_STATUS_OK)
+            return !parsing->stopped && damaged(zip, member);
+        if (!progress_advance(zip->progress, (size_t)got))
+            return progress_check(zip->progress, zip->error);
+    }
+    return true;
+}
+
+bool zip_read_xml(Zip *zip, const char *member, XmlHandlers handlers, void *context)
+{
+    unz_file_info64 about;
+    if (!zip_has(zip, member) ||
+        unzGetCurrentFileInfo64(zip->archive, &about, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
+        return damaged(zip, member);
+    // minizip unpacks no more than this.
+    if (!source_size_fits(about.uncompressed_size, zip->error))
+        return false;
+    if ((about.compression_method != 0 && about.compression_method != Z_DEFLATED) ||
+        unzOpenCurrentFile(zip->archive) != UNZ_OK)
+        return damaged(zip, member);
+    progress_plan(zip->progress, "unpacking", about.uncompressed_size);
+    Parsing parsing = {.parser = XML_ParserCreate(NULL), .handlers = handlers, .context = context};
+    bool ok = parsing.parser || FAIL(zip->error, "out of memory");
+    if (ok) {
+        XML_SetUserData(parsing.parser, &parsing);
+        XML_SetElementHandler(parsing.parser, on_open, on_close);
+        XML_SetCharacterDataHandler(parsing.parser, on_text);
+        XML_SetStartDoctypeDeclHandler(parsing.parser, on_doctype);
+        ok = parse_member(zip, member, &parsing);
+        XML_ParserFree(parsing.parser);
+    }
+    bool intact = unzCloseCurrentFile(zip->archive) == UNZ_OK;
+    return ok && (intact || damaged(zip, member));
+}

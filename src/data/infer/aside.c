@@ -1,0 +1,107 @@
+// Finds the columns that say which row this is rather than what it is like.
+#include "data/formats/reading.h"
+#include "data/table/tally.h"
+#include "heading.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+enum { FEWEST_COUNTED = 5, SURELY_COUNTED = 20, SENTENCE_BYTES = 40 };
+
+static size_t count_present(const Table *table, size_t column, size_t enough)
+{
+    if (!table->columns[column].has_missing)
+        return table->rows;
+    size_t present = 0;
+    for (size_t row = 0; row < table->rows && present < enough; row++)
+        present += isnan(table_row(table, row)[column]) ? 0 : 1;
+    return present;
+}
+
+// 1, 2, 3... In the first column of a longer table, a few rows may have been deleted since.
+static bool counts_the_rows(const Table *table, size_t column)
+{
+    double first = table_row(table, 0)[column], previous = first;
+    bool from_start = first == 0 || first == 1,
+         leads = column == 0 && table->rows >= SURELY_COUNTED;
+    if (table->rows < FEWEST_COUNTED || first != floor(first) || !(from_start || leads))
+        return false;
+    double gaps = from_start && leads ? (double)table->rows / 4 : 0;
+    for (size_t row = 1; row < table->rows; row++) {
+        double value = table_row(table, row)[column];
+        gaps -= value - previous - 1;
+        if (!(value > previous) || value != floor(value) || gaps < 0)
+            return false;
+        previous = value;
+    }
+    return true;
+}
+
+bool aside_all_differ(const Table *table, size_t column)
+{
+    Tally tally = tally_column(table, column, MOST_TALLIED / 2);
+    return tally.countable && tally.present > 1 && 10 * tally.distinct >= 9 * tally.present;
+}
+
+// has_id is no id.
+static bool is_yes_or_no(const Table *table, size_t column)
+{
+    Tally tally = tally_column(table, column, MOST_TALLIED / 2);
+    return tally.countable && tally.distinct == 2 && tally.present > 2 && tally.least == 0 &&
+           tally.greatest == 1;
+}
+
+static Aside judge_numbers(const Reading *reading, size_t column)
+{
+    const Table *table = reading->draft;
+    Span name = span_of(table->columns[column].name);
+    bool index = heading_is_index(name) ||
+                 (column == 0 && reading->layout.has_names && reading->columns[0].unnamed);
+    if (counts_the_rows(table, column))
+        return ASIDE_ROW_NUMBERS;
+    if (index && tally_column(table, column, FEW_VALUES).countable)
+        return ASIDE_ROW_NUMBERS;
+    if (heading_is_id(name) && !is_yes_or_no(table, column) &&
+        (span_is(name, "id") || tally_column(table, column, FEW_VALUES).countable))
+        return ASIDE_ID;
+    return heading_may_be_id(name) && aside_all_differ(table, column) ? ASIDE_ID : ASIDE_NO;
+}
+
+static bool holds_sentences(const Column *column)
+{
+    size_t sentences = 0, seen = MIN(column->level_count, 100);
+    for (size_t i = 0; i < seen; i++)
+        sentences += strlen(column->levels[i]) > SENTENCE_BYTES && strchr(column->levels[i], ' ');
+    return 2 * sentences > seen;
+}
+
+static Aside judge_text(const Table *table, size_t column)
+{
+    const Column *own = &table->columns[column];
+    size_t present = count_present(table, column, SIZE_MAX), distinct = own->level_count;
+    bool all_differ = distinct == present && present > 2 && 2 * present > table->rows;
+    bool most_differ = distinct > FEW_VALUES && 2 * distinct > present;
+    if (heading_is_id(span_of(own->name)) && !is_yes_or_no(table, column))
+        return ASIDE_ID;
+    if (heading_is_name(span_of(own->name)) && (2 * distinct > present + 2 || distinct == present))
+        return ASIDE_NAMES;
+    if (all_differ)
+        return holds_sentences(own) ? ASIDE_FREE_TEXT : ASIDE_NAMES;
+    return most_differ ? ASIDE_FREE_TEXT : ASIDE_NO;
+}
+
+void aside_decide(Reading *reading)
+{
+    Table *draft = reading->draft;
+    for (size_t column = 0; column < draft->column_count; column++) {
+        Column *own = &draft->columns[column];
+        if (own->aside || !progress_advance(reading->report->progress, 0))
+            continue;
+        if (!count_present(draft, column, 1) && !reading->columns[column].stray.word)
+            own->aside = ASIDE_EMPTY;
+        else if (own->kind == COLUMN_NUMBER)
+            own->aside = judge_numbers(reading, column);
+        else if (reading->columns[column].expected != EXPECT_TEXT || reading->columns[column].open)
+            own->aside = judge_text(draft, column);
+    }
+}

@@ -1,0 +1,28 @@
+// What a column's name says about it. Letter case, punctuation and camelCase make no difference.
+#ifndef KNNLAB_DATA_INFER_HEADING_H
+#define KNNLAB_DATA_INFER_HEADING_H
+
+#include "data/table/span.h"
+
+// How surely the name is that of the thing to predict.
+typedef enum {
+    TARGET_NOT,
+    TARGET_IF_AT_AN_END, // y, type, price: just as often a feature
+    TARGET_IN_PART,      // fruit_label
+    TARGET_CLASS,        // also a passenger's or a car's
+    TARGET_USUAL,        // species, survived
+    TARGET_PLAINLY,      // target, label
+} TargetName;
+
+TargetName heading_target(Span name);
+// Whole numbers under this name are classes, however many.
+bool heading_means_classes(Span name);
+bool heading_is_id(Span name);
+// "no", "index", "serial number": an id if the values bear it out.
+bool heading_may_be_id(Span name);
+// What pandas and R call an index that had no name.
+bool heading_is_index(Span name);
+bool heading_is_name(Span name);
+bool heading_is_remark(Span name);
+
+#endif

@@ -1,0 +1,140 @@
+#include "numeral.h"
+
+#include "knnlab/base/number.h"
+
+#include <ctype.h>
+
+enum { LONGEST_NUMERAL = 80, LONGEST_UNIT = 8 };
+
+static const char *const symbols[] = {"$", "€", "£", "¥", "₹", "₩", "R$", "%", "‰", "°", NULL};
+
+static bool take_any(Span *text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (span_take(text, *prefixes))
+            return true;
+    return false;
+}
+
+static bool take_minus(Span *text)
+{
+    return span_take(text, "-") || span_take(text, "−");
+}
+
+static bool take_space(Span *text)
+{
+    return take_any(text, (const char *const[]){" ", "\u00A0", "\u202F", "\u2009", NULL});
+}
+
+static size_t leading_digits(Span text)
+{
+    size_t count = 0;
+    while (count < span_length(text) && is_digit(text.start[count]))
+        count++;
+    return count;
+}
+
+// Moves past digits in groups such as 1,234,567 (or 12,34,567, as in India), if they are there.
+static bool take_groups(Span *text, char point)
+{
+    Span rest = *text;
+    size_t digits = leading_digits(rest);
+    if (digits < 1 || digits > 3 || *rest.start == '0')
+        return false;
+    for (const char *first = text->start;;) {
+        rest.start += digits;
+        bool comma = point == '.' && span_take(&rest, ",");
+        if (!comma && !(point == ',' && span_take(&rest, ".")) && !take_space(&rest) &&
+            !span_take(&rest, "'") && !span_take(&rest, "’"))
+            return text->start != first;
+        digits = leading_digits(rest);
+        if (digits == 3)
+            text->start = rest.start + digits;
+        else if (digits != 2 || !comma)
+            return text->start != first;
+    }
+}
+
+static bool take_number(Span *text, char point, Numeral *numeral)
+{
+    Span rest = *text;
+    char plain[LONGEST_NUMERAL];
+    size_t length = 0;
+    numeral->grouped = take_groups(&rest, point);
+    for (const char *at = text->start; at < rest.start; at++)
+        if (is_digit(*at))
+            plain[length++] = *at;
+    memcpy(plain + length, rest.start, span_length(rest));
+    const char *end =
+        number_scan(plain, plain + length + span_length(rest), point, &numeral->value);
+    if (end)
+        text->start = rest.start + (end - (plain + length));
+    return end;
+}
+
+static bool is_unit(Span text)
+{
+    for (const char *at = text.start; at < text.end; at++)
+        if (isascii(*at) && !isalpha(*at) && !strchr("%$/", *at))
+            return false;
+    return span_length(text) <= LONGEST_UNIT;
+}
+
+// Chinese and Japanese keyboards type the characters of ASCII as U+FF01 to U+FF5E.
+static bool read_full_width(Span text, char point, double *value)
+{
+    char plain[LONGEST_NUMERAL];
+    size_t length = 0;
+    while (span_length(text)) {
+        bool wide = span_length(text) >= 3 && span_take(&text, "\xEF\xBC");
+        plain[length++] = (char)(wide ? (*text.start & 0x3F) + ' ' : *text.start);
+        text.start++;
+    }
+    return number_scan(plain, plain + length, point, value) == plain + length;
+}
+
+bool numeral_read(Span text, char point, Numeral *numeral)
+{
+    *numeral = (Numeral){.unit = {text.start, text.start}};
+    const char *end = number_scan(text.start, text.end, point, &numeral->value);
+    if (end == text.end)
+        return true;
+    if (!span_length(text) || span_length(text) > LONGEST_NUMERAL ||
+        (isascii(*text.start) && isalpha(*text.start) && *text.start != 'R'))
+        return false;
+
+    if (span_has(text, '\xBC') && read_full_width(text, point, &numeral->value))
+        return true;
+
+    bool negative = take_minus(&text);
+    numeral->unit.start = text.start;
+    bool has_symbol = take_any(&text, symbols);
+    numeral->unit.end = text.start;
+    if (has_symbol) {
+        take_space(&text);
+        negative = negative || take_minus(&text);
+    }
+    if (span_begins(text, "-") || !take_number(&text, point, numeral))
+        return false;
+    numeral->value = (negative ? -numeral->value : numeral->value) + 0.0;
+    if (!span_length(text))
+        return true;
+    bool apart = take_space(&text);
+    numeral->unit = text;
+    numeral->loose_unit = span_length(text) && !apart && !span_among(text, symbols);
+    return !has_symbol && is_unit(text);
+}
+
+bool numeral_is_infinite(Span text)
+{
+    if (!take_minus(&text))
+        span_take(&text, "+");
+    if (span_among(text, (const char *const[]){"inf", "infinity", "∞", "1.#INF", NULL}))
+        return true;
+    const char *mark = memchr(text.start, 'e', span_length(text));
+    mark = mark ? mark : memchr(text.start, 'E', span_length(text));
+    double part;
+    return mark && number_scan(text.start, mark, '.', &part) == mark &&
+           number_scan(mark + 1, text.end, '.', &part) == text.end &&
+           !number_scan(text.start, text.end, '.', &part);
+}

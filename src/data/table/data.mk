@@ -1,0 +1,1 @@
+$(BUILD)/src/data/table/datasets.o: $(wildcard datasets/*.csv)

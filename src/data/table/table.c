@@ -1,0 +1,117 @@
+// Looking things up in a table.
+#include "knnlab/data/table/table.h"
+
+#include "span.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *table_text(const Table *table, size_t row, size_t column, NumberText *buffer)
+{
+    double cell = table_row(table, row)[column];
+    if (isnan(cell))
+        return "?";
+    if (table->columns[column].level_count)
+        return table->columns[column].levels[(size_t)cell];
+    *buffer = number_exact(cell);
+    return buffer->text;
+}
+
+static size_t column_called(const Table *table, const char *word)
+{
+    for (size_t column = 0; column < table->column_count; column++)
+        if (strcmp(table->columns[column].name, word) == 0)
+            return column;
+    for (size_t column = 0; column < table->column_count; column++)
+        if (text_same(table->columns[column].name, word))
+            return column;
+    if (word[strspn(word, "0123456789")])
+        return NO_COLUMN;
+    size_t number = strtoul(word, NULL, 10);
+    return number >= 1 && number <= table->column_count ? number - 1 : NO_COLUMN;
+}
+
+bool table_find_column(const Table *table, const char *word, size_t *column, Error *error)
+{
+    *column = column_called(table, word);
+    if (*column != NO_COLUMN)
+        return true;
+    Arena arena = {0};
+    Strings names = {0};
+    for (size_t i = 0; i < table->column_count; i++)
+        strings_add(&names, &arena, table->columns[i].name);
+    const char *near = is_digit(*word) ? NULL : text_closest(word, names);
+    if (near)
+        error_set(error, "no column is called '%s'; did you mean '%s'?", word, near);
+    else
+        error_set(error, "no column is called '%s'", word);
+    error_hint(error, "give a number from 1 to %zu, or a name: %s", names.count,
+               strings_summary(names, 8, &arena));
+    arena_free(&arena);
+    return false;
+}
+
+static bool mark_range(const Table *table, const char *word, bool *marked, Error *error)
+{
+    const char *dots = strstr(word, "..");
+    size_t first = column_called(table, word), last = first, step = 1;
+    bool ok = true;
+    if (first == NO_COLUMN && dots) {
+        Arena arena = {0};
+        char *end = arena_format(&arena, "%s", dots + 2), *colon = strrchr(end, ':');
+        if (colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")]) {
+            step = strtoul(colon + 1, NULL, 10);
+            *colon = '\0';
+        }
+        const char *start = arena_copy(&arena, word, (size_t)(dots - word));
+        ok = table_find_column(table, start, &first, error) &&
+             table_find_column(table, end, &last, error);
+        arena_free(&arena);
+    } else if (first == NO_COLUMN) {
+        return table_find_column(table, word, &first, error);
+    }
+    if (ok && (first > last || step == 0 || step > table->column_count))
+        return FAIL(error, "'%s' is not a rising range of columns", word);
+    for (size_t column = first; ok && column <= last; column += step)
+        marked[column] = true;
+    return ok;
+}
+
+bool table_mark_columns(const Table *table, Strings words, bool *marked, Error *error)
+{
+    for (size_t i = 0; i < words.count; i++)
+        if (!mark_range(table, words.items[i], marked, error))
+            return false;
+    return true;
+}
+
+// Row numbers only ever rise within each file.
+size_t table_find_row(const Table *table, size_t number, bool in_test_file)
+{
+    size_t low = in_test_file ? table->rows : 0;
+    size_t high = table->rows + (in_test_file ? table->test_rows : 0);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (table->row_numbers[middle] == number)
+            return middle;
+        if (table->row_numbers[middle] < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NO_ROW;
+}
+
+const char *table_aside_reason(Aside aside)
+{
+    static const char *const reasons[] = {
+        [ASIDE_NO] = "",
+        [ASIDE_ROW_NUMBERS] = "row numbers",
+        [ASIDE_ID] = "an id",
+        [ASIDE_EMPTY] = "empty",
+        [ASIDE_NAMES] = "names the rows",
+        [ASIDE_FREE_TEXT] = "free text",
+        [ASIDE_DECLARED] = "set aside by the file",
+    };
+    return reasons[aside];
+}

@@ -1,0 +1,149 @@
+// A column as something to predict. Every command needs this, so a table remembers the first that
+// it is asked for, which is the one chosen at load.
+#include "draft.h"
+#include "knnlab/base/random.h"
+#include "tally.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CLASS_SLOTS = 8192 }; // of a hash table that CLASS_LIMIT classes leave mostly empty
+
+typedef struct {
+    double cell;
+    const char *label;
+    double number; // what the label says, if it is a number
+    double rank;
+} Class;
+
+static int by_label(const void *a, const void *b)
+{
+    return strcmp((*(Class *const *)a)->label, (*(Class *const *)b)->label);
+}
+
+static int by_number(const void *a, const void *b)
+{
+    double x = (*(Class *const *)a)->number, y = (*(Class *const *)b)->number;
+    return x == y ? by_label(a, b) : (x > y) - (x < y);
+}
+
+static Strings rank_classes(Class *classes, size_t count, Arena *arena)
+{
+    Class **order = ARENA_NEW(arena, Class *, count);
+    bool all_numbers = true;
+    for (size_t i = 0; i < count; i++) {
+        order[i] = &classes[i];
+        all_numbers &= number_parse(classes[i].label, &classes[i].number);
+    }
+    qsort(order, count, sizeof *order, all_numbers ? by_number : by_label);
+    Strings labels = {0};
+    for (size_t rank = 0; rank < count; rank++) {
+        order[rank]->rank = (double)rank;
+        strings_add(&labels, arena, order[rank]->label);
+    }
+    return labels;
+}
+
+static uint16_t *find_slot(uint16_t *slots, const Class *classes, double cell)
+{
+    size_t slot = random_mix(random_hash(0, cell + 0.0)) % CLASS_SLOTS; // -0 + 0 is 0
+    while (slots[slot] && classes[slots[slot] - 1].cell != cell)
+        slot = (slot + 1) % CLASS_SLOTS;
+    return &slots[slot];
+}
+
+// Replaces each cell of the target by the index of its label.
+static bool find_classes(Targets *targets, const Table *table, double *truth, size_t rows,
+                         Arena *arena, Error *error)
+{
+    Class *classes = ARENA_NEW(arena, Class, rows < CLASS_LIMIT ? rows : CLASS_LIMIT);
+    uint16_t slots[CLASS_SLOTS] = {0}; // one more than the place in `classes`
+    size_t count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        if (isnan(truth[row]))
+            continue;
+        uint16_t *slot = find_slot(slots, classes, truth[row]);
+        if (*slot) {
+            truth[row] = *slot - 1;
+            continue;
+        }
+        if (count == CLASS_LIMIT) {
+            error_set(error, "the target '%s' has more than %d classes",
+                      table->columns[targets->column].name, CLASS_LIMIT);
+            error_hint(error, "choose another with `target COLUMN`, or use `task regression`");
+            return false;
+        }
+        NumberText buffer;
+        const char *label = table_text(table, row, targets->column, &buffer);
+        classes[count] =
+            (Class){.cell = truth[row], .label = arena_copy(arena, label, strlen(label))};
+        truth[row] = (double)count;
+        *slot = (uint16_t)++count;
+    }
+    targets->labels = rank_classes(classes, count, arena);
+    for (size_t row = 0; row < rows; row++)
+        if (!isnan(truth[row]))
+            truth[row] = classes[(uint32_t)truth[row]].rank;
+    return true;
+}
+
+static bool find_targets(Targets *targets, const Table *table, Arena *arena, Error *error)
+{
+    size_t rows = table->rows + table->test_rows;
+    double *truth = ARENA_TRY(arena, double, rows, error);
+    uint32_t *labelled = ARENA_TRY(arena, uint32_t, rows, error);
+    if (!truth || !labelled)
+        return false;
+    size_t count = 0, in_data = 0;
+    for (size_t row = 0; row < rows; row++) {
+        truth[row] = table_row(table, row)[targets->column];
+        if (!isnan(truth[row]))
+            labelled[count++] = (uint32_t)row;
+        in_data = row < table->rows ? count : in_data;
+    }
+    targets->truth = truth;
+    targets->rows = (Rows){labelled, in_data};
+    targets->file_rows = (Rows){labelled + in_data, count - in_data};
+    return targets->task == TASK_REGRESSION ||
+           find_classes(targets, table, truth, rows, arena, error);
+}
+
+Task table_task(const Table *table, size_t column)
+{
+    const Column *own = &table->columns[column];
+    if (own->level_count)
+        return TASK_CLASSIFICATION;
+    Memo *memo = table_memo(table);
+    pthread_mutex_lock(&memo->lock);
+    if (memo->judged != own) {
+        bool classes = tally_means_classes(tally_column(table, column, SIZE_MAX), own);
+        memo->task = classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
+        memo->judged = own;
+    }
+    Task task = memo->task;
+    pthread_mutex_unlock(&memo->lock);
+    return task;
+}
+
+bool table_targets(const Table *table, size_t column, Task task, Targets *targets, Arena *arena,
+                   Error *error)
+{
+    if (task == TASK_REGRESSION && table->columns[column].kind == COLUMN_TEXT)
+        return FAIL(error, "regression needs a target of numbers, and '%s' is text",
+                    table->columns[column].name);
+    *targets = (Targets){.column = column, .task = task};
+    Memo *memo = table_memo(table);
+    bool ok = true;
+    pthread_mutex_lock(&memo->lock);
+    if (!memo->targets.truth && (ok = find_targets(targets, table, &memo->arena, error)))
+        memo->targets = *targets;
+    if (!ok)
+        arena_free(&memo->arena);
+    Targets known = memo->targets;
+    pthread_mutex_unlock(&memo->lock);
+    if (!ok || known.column != column || known.task != task)
+        return ok && find_targets(targets, table, arena, error);
+    *targets = known;
+    return true;
+}

@@ -1,0 +1,91 @@
+// JSON on one line. Jansson's own writer gives 0.1 seventeen digits, lets some control characters
+// through and stops at invalid text, so the values are written here.
+#include "knnlab/base/number.h"
+#include "knnlab/report/render.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+static void write_string(const char *text, FILE *stream)
+{
+    fputc('"', stream);
+    for (const char *end = text + strlen(text); text < end;) {
+        int32_t code;
+        utf8proc_ssize_t length =
+            utf8proc_iterate((const utf8proc_uint8_t *)text, end - text, &code);
+        if (length < 0)
+            fputs("\\ufffd", stream);
+        else if (code == '"' || code == '\\')
+            fprintf(stream, "\\%c", code);
+        else if (utf8proc_category(code) == UTF8PROC_CATEGORY_CC || code == 0x2028 ||
+                 code == 0x2029)
+            fprintf(stream, "\\u%04x", (unsigned)code);
+        else
+            fwrite(text, 1, (size_t)length, stream);
+        text += length < 0 ? 1 : length;
+    }
+    fputc('"', stream);
+}
+
+static void write_value(json_t *value, FILE *stream);
+
+static void write_members(json_t *object, const char *separator, FILE *stream)
+{
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        fputs(separator, stream);
+        write_string(json_object_iter_key(at), stream);
+        fputc(':', stream);
+        write_value(json_object_iter_value(at), stream);
+        separator = ",";
+    }
+}
+
+static void write_value(json_t *value, FILE *stream)
+{
+    if (json_is_object(value)) {
+        fputc('{', stream);
+        write_members(value, "", stream);
+        fputc('}', stream);
+    } else if (json_is_array(value)) {
+        fputc('[', stream);
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            fputs(i ? "," : "", stream);
+            write_value(json_array_get(value, i), stream);
+        }
+        fputc(']', stream);
+    } else if (json_is_string(value)) {
+        write_string(json_string_value(value), stream);
+    } else if (json_is_real(value)) {
+        fputs(number_exact(json_real_value(value)).text, stream);
+    } else {
+        json_dumpf(value, stream, JSON_ENCODE_ANY);
+    }
+}
+
+static void write_answer(const char *command, json_t *fields, Strings notes, FILE *stream)
+{
+    fputs("{\"command\":", stream);
+    write_string(command, stream);
+    write_members(fields, ",", stream);
+    fputs(",\"notes\":[", stream);
+    for (size_t i = 0; i < notes.count; i++) {
+        fputs(i ? "," : "", stream);
+        write_string(notes.items[i], stream);
+    }
+    fputs("]}\n", stream);
+}
+
+void render_json(const Result *result, FILE *stream)
+{
+    write_answer(result->command, result->fields, result->notes, stream);
+}
+
+void render_error_json(const Error *error, FILE *stream)
+{
+    json_t *fields = json_object();
+    field_text(fields, "error", error->message);
+    if (error->hint[0])
+        field_text(fields, "hint", error->hint);
+    write_answer(error->command, fields, (Strings){0}, stream);
+    json_decref(fields);
+}

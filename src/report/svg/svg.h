@@ -1,0 +1,43 @@
+// A plot being drawn as a 16:9 slide.
+#ifndef KNNLAB_REPORT_SVG_SVG_H
+#define KNNLAB_REPORT_SVG_SVG_H
+
+#include "report/palette.h"
+#include "report/ruler.h"
+
+#include <stdio.h>
+
+#define SVG_INK "#1f2933"
+#define SVG_GREY "#6b7580"
+
+typedef struct {
+    double left, top, width, height;
+} Box;
+
+typedef struct {
+    const Plot *plot;
+    FILE *stream;
+    Arena arena;
+    Box field; // inside the axes
+    Ruler x, y;
+} Slide;
+
+// `subtitle` may be NULL.
+void svg_write(const Plot *plot, const char *subtitle, FILE *stream);
+
+// `attributes` is markup; `text` is not, and is cut to about `room` pixels.
+void svg_text(Slide *slide, double x, double y, double size, double room, const char *attributes,
+              const char *text);
+double svg_text_width(const char *text, double size);
+double svg_across(const Slide *slide, double x);
+double svg_down(const Slide *slide, double y);
+
+void svg_marker(Slide *slide, size_t style, double x, double y, double radius);
+void svg_mark(Slide *slide, const Mark *mark, double x, double y);
+void svg_stroke(Slide *slide, const Series *series); // the attributes of its line
+void svg_series(Slide *slide);
+
+void svg_shading(Slide *slide);
+void svg_pictures(Slide *slide);
+
+#endif

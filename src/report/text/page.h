@@ -1,0 +1,39 @@
+// A result being laid out, one line of cells at a time, so that a long table needs no memory.
+#ifndef KNNLAB_REPORT_TEXT_PAGE_H
+#define KNNLAB_REPORT_TEXT_PAGE_H
+
+#include "knnlab/base/number.h"
+#include "knnlab/report/render.h"
+
+typedef struct {
+    Screen screen;
+    bool whole; // for a file: no row or column of a grid is left out
+    LineSink *sink;
+    void *context;
+
+    Arena arena;
+    Canvas line;
+    size_t lines;
+} Page;
+
+// Returns the number of lines.
+size_t page_render(Page page, const Result *result);
+void page_end_line(Page *page);
+// Writes from column `x` to the right edge, and goes on at `indent`. It ends its last line.
+void page_wrap(Page *page, int x, int indent, const char *text, Ink ink);
+void page_grid(Page *page, const Grid *grid);
+
+// How the values of a column are written for the eye.
+typedef struct {
+    int decimals;
+    bool numeric;
+} ColumnFormat;
+
+ColumnFormat column_format(const Grid *grid, size_t column, size_t rows);
+const char *column_text(const ColumnFormat *format, Value value, NumberText *buffer);
+
+// Writes a line with its colours, or without, and with no blanks at its end.
+void stream_line(const Canvas *line, bool color, FILE *stream);
+void stream_page(Page page, const Result *result, FILE *stream);
+
+#endif
