@@ -1,10 +1,10 @@
 // Typing in data and editing it. Files are never touched.
-#include "commands/model/working.h"
+#include "commands/common/arguments.h"
 #include "summary.h"
 
 static bool new_table(Call *call)
 {
-    Strings names = working_values(call->arguments, call->argument_count, call->arena);
+    Strings names = arguments_values(call->arguments, call->argument_count, call->arena);
     if (!summary_adopt(call, table_new(names, call->error), false))
         return false;
     result_note(call->result, "now `add` rows: a value for each feature, then the %s",
@@ -15,7 +15,7 @@ static bool new_table(Call *call)
 static bool add_row(Call *call)
 {
     const Table *table = call->table;
-    Strings values = working_values(call->arguments, call->argument_count, call->arena);
+    Strings values = arguments_values(call->arguments, call->argument_count, call->arena);
     Columns features = settings_features(&call->settings, table, call->arena);
     size_t target = settings_target(&call->settings, table);
     const char **cells = values.items;
@@ -44,7 +44,7 @@ static bool add_row(Call *call)
 static bool remove_row(Call *call)
 {
     size_t row;
-    if (!study_row(call, call->arguments, false, &row))
+    if (!arguments_row(call, call->arguments, false, &row))
         return false;
     call_keep_table(call, table_remove_row(call->table, row, call->error));
     if (!call->new_table)
@@ -61,7 +61,7 @@ static bool order_column(Call *call)
     size_t column;
     if (!table_find_column(call->table, call->arguments->text, &column, call->error))
         return call_blame(call, call->arguments);
-    Strings levels = working_values(call->arguments + 1, call->argument_count - 1, call->arena);
+    Strings levels = arguments_values(call->arguments + 1, call->argument_count - 1, call->arena);
     call_keep_table(call, table_order(call->table, column, levels, call->error));
     if (!call->new_table)
         return call_blame(call, call->arguments + 1);

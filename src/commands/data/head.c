@@ -1,4 +1,5 @@
-#include "commands/study.h"
+#include "commands/common/evaluation.h"
+#include "commands/common/values.h"
 
 #include <sys/param.h>
 
@@ -73,11 +74,11 @@ static void show_constants(Call *call, const Preparation *preparation)
 
 static bool show_scaled(Call *call, size_t count)
 {
-    const Problem *problem = study_problem(call, &call->settings);
+    const Problem *problem = call_problem(call, &call->settings);
     Model model;
     Matrix matrix;
     call->settings.method.reduce = REDUCE_NONE;
-    if (!problem || !study_model(call, problem, NULL, &model))
+    if (!problem || !call_fit_model(call, problem, NULL, &model))
         return false;
     Rows rows = {problem->rows.items, MIN(count, problem->rows.count)};
     rows.count = MIN(rows.count, MOST_CELLS / model.matrix.columns + 1);

@@ -1,4 +1,4 @@
-#include "commands/study.h"
+#include "commands/common/values.h"
 #include "summary.h"
 
 #include <sys/param.h>

@@ -1,6 +1,10 @@
 #include "distance.h"
 
-#include "working.h"
+#include "commands/common/arguments.h"
+#include "commands/common/evaluation.h"
+#include "commands/common/values.h"
+
+#include "explanation.h"
 
 #include <string.h>
 
@@ -32,13 +36,13 @@ const char *distance_arithmetic(const Method *method, const Matrix *ends, Arena 
 
 static void show_features(Call *call, const Model *model, const Query ends[2], const Matrix *both)
 {
-    bool scaled = working_is_scaled(model);
+    bool scaled = model_scales_numbers(model);
     Grid *grid =
         result_grid(call->result, scaled ? "feature|A|B|A scaled|B scaled|gap|part of distance"
                                          : "feature|A|B|gap|part of distance");
     grid->screen_rows = SCREEN_FEATURES;
     double *parts = ARENA_NEW(call->arena, double, model->preparation.feature_count);
-    working_add_parts(model, matrix_row(both, 0), matrix_row(both, 1), 1, parts);
+    feature_parts_add(model, matrix_row(both, 0), matrix_row(both, 1), 1, parts);
     json_t *fields = field_object(call->result->fields, "parts");
     for (size_t f = 0; f < model->preparation.feature_count; f++) {
         const Feature *feature = &model->preparation.features[f];
@@ -63,10 +67,10 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
     // A model fills the gaps of one other table; where both points have some, they need a median
     // each.
     Model model;
-    if (!study_model(call, problem, ends[0].table, &model))
+    if (!call_fit_model(call, problem, ends[0].table, &model))
         return false;
     Model other = model;
-    if (ends[1].table != call->table && !study_model(call, problem, ends[1].table, &other))
+    if (ends[1].table != call->table && !call_fit_model(call, problem, ends[1].table, &other))
         return false;
     size_t columns = model.matrix.columns;
     double *values = ARENA_NEW(call->arena, double, 2 * columns);
@@ -84,7 +88,7 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
                    .picks = NULL,
                    .categories = model.matrix.categories};
     double distance = metric_distance(model.metric, values, values + columns);
-    bool scaled = working_is_scaled(&model);
+    bool scaled = model_scales_numbers(&model);
     const MetricInfo *metric = metric_info(method->metric);
     result_heading(call->result, "%s distance from A = %s%s to B = %s%s, %s", metric->name,
                    ends[0].table == call->table ? "row " : "", call->arguments[0].text,
@@ -106,8 +110,8 @@ static bool find_end(Call *call, const Problem *problem, const Word *word, Query
     size_t row = 0;
     if (word->parts.count > 1)
         end->table =
-            working_typed_row(call, problem->features, working_values(word, 1, call->arena));
-    else if (study_row(call, word, false, &row))
+            arguments_query(call, problem->features, arguments_values(word, 1, call->arena));
+    else if (arguments_row(call, word, false, &row))
         end->table = table_retain(call->table);
     end->row = (uint32_t)row;
     if (!end->table)
@@ -117,7 +121,7 @@ static bool find_end(Call *call, const Problem *problem, const Word *word, Query
 
 static bool measure_in_table(Call *call)
 {
-    const Problem *problem = study_problem(call, &call->settings);
+    const Problem *problem = call_problem(call, &call->settings);
     Query ends[2] = {0};
     bool ok = problem && find_end(call, problem, &call->arguments[0], &ends[0]) &&
               find_end(call, problem, &call->arguments[1], &ends[1]) &&
@@ -136,7 +140,7 @@ static const Table *table_of_points(Call *call)
         strings_format(&names, call->arena, "x%zu", i + 1);
     const Table *table = table_new(names, call->error);
     for (size_t end = 0; end < 2 && table; end++) {
-        Strings cells = working_values(&call->arguments[end], 1, call->arena);
+        Strings cells = arguments_values(&call->arguments[end], 1, call->arena);
         strings_add(&cells, call->arena, "point");
         const Table *longer = table_add_row(table, cells.items, call->error);
         table_release(table);

@@ -1,5 +1,6 @@
 // One evaluation: `eval`, and `holdout` and `cv`, which are `eval` with that split.
-#include "commands/study.h"
+#include "commands/common/evaluation.h"
+#include "commands/common/values.h"
 
 enum { SCREEN_CLASSES = 30, NOTABLE_PAIRS = 100 * 1000 * 1000 };
 
@@ -62,7 +63,7 @@ static void show_classification(Call *call, const Experiment *experiment,
     double accuracy = outcome->scores[SCORE_ACCURACY];
     result_text(result, TONE_GOOD, "accuracy %s%s, %zu error%s in %zu",
                 score_text(SCORE_ACCURACY, accuracy, arena),
-                study_interval(call, accuracy, evaluation->distinct_rows), outcome->errors,
+                accuracy_interval(call, accuracy, evaluation->distinct_rows), outcome->errors,
                 text_plural(outcome->errors), evaluation->scored);
     result_text(result, TONE_PLAIN, "always guessing the majority class (%s) scores %s",
                 target_text(experiment->problem, evaluation->blind_guess, arena),
@@ -142,16 +143,15 @@ static bool eval(Call *call)
 {
     Experiment experiment = {.keep_confusion = true};
     Evaluation evaluation;
-    if (!study_evaluate(call, &experiment, &evaluation))
+    if (!call_evaluate(call, &experiment, &evaluation))
         return false;
     json_t *fields = call->result->fields;
     Task task = experiment.problem->task;
     field_count(fields, "train_rows", evaluation.train_rows);
     field_count(fields, "test_rows", evaluation.split.tested.count);
     field_count(fields, "scored", evaluation.scored);
-    study_score_fields(fields, evaluation.outcomes, task, experiment.score);
-    study_score_fields(field_object(fields, "baseline"), &evaluation.baseline, task,
-                       SCORE_ACCURACY);
+    score_fields(fields, evaluation.outcomes, task, experiment.score);
+    score_fields(field_object(fields, "baseline"), &evaluation.baseline, task, SCORE_ACCURACY);
     field_text(fields, "search", evaluation.path);
     if (call->settings.method.reduce != REDUCE_NONE)
         field_count(fields, "kept_rows", evaluation.outcomes->kept);

@@ -1,3 +1,7 @@
+#include "commands/common/arguments.h"
+#include "commands/common/evaluation.h"
+#include "commands/common/heading.h"
+#include "commands/common/values.h"
 #include "commands/plot/plots.h"
 
 #include <string.h>
@@ -29,7 +33,7 @@ static double *mean_parts(Call *call, const Model *model, const Query *query)
     for (size_t i = 0; i < working->voter_count; i++)
         total += working->voters[i].distance > 0 ? working->voters[i].share : 0;
     for (size_t i = 0; i < working->voter_count && total > 0; i++)
-        working_add_parts(model, matrix_row(&query->prepared, 0),
+        feature_parts_add(model, matrix_row(&query->prepared, 0),
                           matrix_row(&model->matrix, working->voters[i].row),
                           working->voters[i].share / total, parts);
     return parts;
@@ -68,8 +72,8 @@ static bool explain(Call *call)
     Evaluation shape = {.repeats = 1};
     size_t row, place;
     Model model;
-    if (!study_row(call, call->arguments, settings->split.kind == SPLIT_FILE, &row) ||
-        !study_experiment(call, settings, &experiment) ||
+    if (!arguments_row(call, call->arguments, settings->split.kind == SPLIT_FILE, &row) ||
+        !call_experiment(call, settings, &experiment) ||
         !split_draw(&shape.split, experiment.problem, &experiment.plan, 0, call->arena,
                     call->error) ||
         !find_place(call, &shape.split, row, &place))
@@ -80,12 +84,12 @@ static bool explain(Call *call)
     if (!model_check_k(&settings->method.vote, shape.train_rows, call->error) ||
         !evaluation_model(&experiment, &shape.split, &settings->method, place, &model, call->arena,
                           call->error) ||
-        !working_find(call, &model, &query))
+        !query_explain(call, &model, &query))
         return false;
 
-    study_heading(call, settings, study_split_text(&experiment.plan, &shape, call->arena));
-    plot_pictures(call, &model, &query);
-    working_show(call, &model, &query);
+    heading_add(call, settings, heading_split_text(&experiment.plan, &shape, call->arena));
+    plot_images(call, &model, &query);
+    explanation_show(call, &model, &query);
     const Problem *problem = experiment.problem;
     double truth = problem->truth[row];
     bool right = truth == query.working.prediction;

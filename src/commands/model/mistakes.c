@@ -1,4 +1,5 @@
-#include "commands/study.h"
+#include "commands/common/evaluation.h"
+#include "commands/common/values.h"
 
 #include <stdlib.h>
 
@@ -42,7 +43,7 @@ static bool mistakes(Call *call)
     Experiment experiment = {.keep_answers = true, .keep_shares = true};
     Evaluation evaluation;
     call->settings.split.repeats = 1;
-    if (!study_evaluate(call, &experiment, &evaluation))
+    if (!call_evaluate(call, &experiment, &evaluation))
         return false;
     Answers answers = evaluation.outcomes->answers;
     Mistake *found = ARENA_TRY(call->arena, Mistake, answers.count, call->error);

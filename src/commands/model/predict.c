@@ -1,6 +1,9 @@
+#include "commands/common/arguments.h"
+#include "commands/common/evaluation.h"
+#include "commands/common/heading.h"
 #include "commands/data/reading.h"
+#include "explanation.h"
 #include "predict_file.h"
-#include "working.h"
 
 // A misspelt setting would otherwise be reported as too many values.
 static bool check_extra_words(Call *call, Columns features)
@@ -18,7 +21,7 @@ static bool check_extra_words(Call *call, Columns features)
 
 static bool predict(Call *call)
 {
-    const Problem *problem = study_problem(call, &call->settings);
+    const Problem *problem = call_problem(call, &call->settings);
     if (!problem || !model_check_k(&call->settings.method.vote, problem->rows.count, call->error))
         return false;
     if (call_option(call, "from"))
@@ -27,14 +30,14 @@ static bool predict(Call *call)
                    : predict_file(call, problem);
     if (!check_extra_words(call, problem->features))
         return false;
-    Strings values = working_values(call->arguments, call->argument_count, call->arena);
-    Query query = {.table = working_typed_row(call, problem->features, values)};
+    Strings values = arguments_values(call->arguments, call->argument_count, call->arena);
+    Query query = {.table = arguments_query(call, problem->features, values)};
     Model model;
-    bool ok = query.table && study_model(call, problem, query.table, &model) &&
-              working_find(call, &model, &query);
+    bool ok = query.table && call_fit_model(call, problem, query.table, &model) &&
+              query_explain(call, &model, &query);
     if (ok) {
-        study_heading_all_rows(call, &model);
-        working_show(call, &model, &query);
+        heading_add_all_rows(call, &model);
+        explanation_show(call, &model, &query);
     }
     table_release(query.table);
     return ok;
@@ -44,7 +47,7 @@ static bool predict(Call *call)
 static const Column *next_feature(const Call *call)
 {
     Columns features = settings_features(&call->settings, call->table, call->arena);
-    size_t given = working_values(call->arguments, call->argument_count, call->arena).count;
+    size_t given = arguments_values(call->arguments, call->argument_count, call->arena).count;
     return given < features.count ? &call->table->columns[features.items[given]] : NULL;
 }
 

@@ -1,5 +1,9 @@
 #include "predict_file.h"
 
+#include "commands/common/evaluation.h"
+#include "commands/common/heading.h"
+#include "commands/common/notes.h"
+#include "commands/common/values.h"
 #include "commands/data/reading.h"
 
 enum { SCREEN_ROWS = 15 };
@@ -94,9 +98,9 @@ static bool predict_rows(Call *call, const Model *model, Sheet *sheet)
         outcome_count_decision(&outcome, batch.decisions[row]);
     Settings settings = call->settings;
     settings.split = (SplitPlan){.kind = SPLIT_TRAIN}; // there is no test set to leak or to round
-    study_remarks(call, &settings,
-                  &(Evaluation){.train_rows = model->problem->rows.count, .scored = count},
-                  &outcome);
+    notes_on_evaluation(call, &settings,
+                        &(Evaluation){.train_rows = model->problem->rows.count, .scored = count},
+                        &outcome);
     field_text(call->result->fields, "search", batch.path);
     return true;
 }
@@ -117,10 +121,10 @@ bool predict_file(Call *call, const Problem *problem)
     call->result->release_source = release_sheet;
 
     Model model;
-    if (!sheet->table || !study_model(call, problem, sheet->table, &model) ||
+    if (!sheet->table || !call_fit_model(call, problem, sheet->table, &model) ||
         !predict_rows(call, &model, sheet))
         return false;
-    study_heading_all_rows(call, &model);
+    heading_add_all_rows(call, &model);
     show_sheet(call, problem, needed, sheet);
     reading_notes(call, &report);
     return true;

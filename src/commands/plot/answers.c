@@ -1,4 +1,6 @@
 // Pictures of one evaluation's answers: the confusion matrix and the ROC curves.
+#include "commands/common/evaluation.h"
+#include "commands/common/values.h"
 #include "knnlab/core/evaluate/roc.h"
 #include "plots.h"
 
@@ -47,8 +49,7 @@ bool plot_predictions(Call *call, const Experiment *experiment, const Evaluation
         call, plot,
         (Series){
             .name = "exact", .kind = SERIES_GUIDE, .style = 0, .count = 2, .x = ends, .y = ends});
-    study_score_fields(call->result->fields, evaluation->outcomes, TASK_REGRESSION,
-                       experiment->score);
+    score_fields(call->result->fields, evaluation->outcomes, TASK_REGRESSION, experiment->score);
     return true;
 }
 
@@ -56,7 +57,7 @@ bool plot_confusion(Call *call)
 {
     Experiment experiment = {.keep_answers = true, .keep_confusion = true};
     Evaluation evaluation;
-    if (!study_evaluate(call, &experiment, &evaluation))
+    if (!call_evaluate(call, &experiment, &evaluation))
         return false;
     if (experiment.problem->task == TASK_REGRESSION)
         return plot_predictions(call, &experiment, &evaluation);
@@ -89,8 +90,7 @@ bool plot_confusion(Call *call)
     plot->shading = (Shading){.kind = SHADING_TILES,
                               .raster = {classes, classes, counts},
                               .amount = {.label = "rows", .whole = true, .high = largest}};
-    study_score_fields(call->result->fields, evaluation.outcomes, TASK_CLASSIFICATION,
-                       experiment.score);
+    score_fields(call->result->fields, evaluation.outcomes, TASK_CLASSIFICATION, experiment.score);
     return true;
 }
 
@@ -124,7 +124,7 @@ bool plot_roc(Call *call)
     Experiment experiment = {.keep_answers = true, .keep_shares = true};
     Evaluation evaluation;
     call->settings.split.repeats = 1;
-    if (!study_evaluate(call, &experiment, &evaluation) ||
+    if (!call_evaluate(call, &experiment, &evaluation) ||
         !check_class_count(call, experiment.problem->labels.count))
         return false;
     Strings labels = experiment.problem->labels;

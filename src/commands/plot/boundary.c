@@ -1,5 +1,8 @@
 // What a model on two axes predicts everywhere: regions, a surface, or with one feature a curve.
-#include "scene.h"
+#include "scatter.h"
+
+#include "commands/common/evaluation.h"
+#include "commands/common/heading.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -9,18 +12,18 @@ enum { FINE_ROWS = 3000, FINE_K = 200, CURVE_POINTS = 1000, MOST_COLUMNS = 400, 
 
 static bool refine(const void *source, Raster *raster, Arena *arena)
 {
-    const Scene *scene = source;
+    const Scatter *scatter = source;
     const char *path;
     Error error;
-    return plane_predict(&scene->plane, scene->window, raster, &path, arena, &error);
+    return plane_predict(&scatter->plane, scatter->window, raster, &path, arena, &error);
 }
 
-static bool draw_curve(Call *call, const Scene *scene, const Raster *raster)
+static bool draw_curve(Call *call, const Scatter *scatter, const Raster *raster)
 {
     double *x = plot_numbers(call, raster->columns);
     for (size_t i = 0; x && i < raster->columns; i++)
-        x[i] = ruler_value(&scene->window[0], ((double)i + 0.5) / (double)raster->columns);
-    plot_add_series(call, scene->plot,
+        x[i] = ruler_value(&scatter->window[0], ((double)i + 0.5) / (double)raster->columns);
+    plot_add_series(call, scatter->plot,
                     (Series){.name = "prediction",
                              .kind = SERIES_CURVE,
                              .style = 1,
@@ -43,41 +46,41 @@ static Raster raster_for(const Host *host, const Plane *plane)
 
 bool plot_boundary(Call *call)
 {
-    scene_keep_memory(call);
-    const Problem *problem = study_problem(call, &call->settings);
-    Scene *scene = problem ? scene_of_arguments(call, problem, PREFER_FEATURES) : NULL;
-    if (!scene || !plane_fit(&scene->plane, call->host->progress, call->arena, call->error))
+    scatter_keep_memory(call);
+    const Problem *problem = call_problem(call, &call->settings);
+    Scatter *scatter = problem ? scatter_of_arguments(call, problem, PREFER_FEATURES) : NULL;
+    if (!scatter || !plane_fit(&scatter->plane, call->host->progress, call->arena, call->error))
         return false;
-    Plane *plane = &scene->plane;
+    Plane *plane = &scatter->plane;
     Raster raster = raster_for(call->host, plane);
     const char *path;
-    if (!plane_predict(plane, scene->window, &raster, &path, call->arena, call->error))
+    if (!plane_predict(plane, scatter->window, &raster, &path, call->arena, call->error))
         return false;
     plane->model.progress = NULL; // it belongs to this command, which the model outlives
 
     bool classes = problem->labels.count > 0, curve = !classes && raster.rows == 1;
-    study_heading_all_rows(call, &plane->model);
-    scene->rows = plane->model.rows;
+    heading_add_all_rows(call, &plane->model);
+    scatter->rows = plane->model.rows;
     const char *title = arena_format(call->arena, "%s%s",
                                      classes ? "decision regions"
                                      : curve ? "fitted curve"
                                              : "fitted surface",
-                                     scene_limitation(scene, call->arena));
-    if (!scene_draw(call, scene, title, true))
+                                     scatter_model_caveat(scatter, call->arena));
+    if (!scatter_draw(call, scatter, title, true))
         return false;
-    scene_frame(scene);
+    scatter_fix_axes(scatter);
     if (curve)
-        return draw_curve(call, scene, &raster);
+        return draw_curve(call, scatter, &raster);
     if (!classes)
-        scene->plot->series[0].style = 1; // not blue, as the surface is
+        scatter->plot->series[0].style = 1; // not blue, as the surface is
     bool quick = plane->model.rows.count <= FINE_ROWS ||
                  (strstr(path, "tree") && plane->method.vote.k <= FINE_K &&
                   !vote_by_radius(&plane->method.vote));
-    scene->plot->shading =
+    scatter->plot->shading =
         (Shading){.kind = classes ? SHADING_REGIONS : SHADING_SURFACE,
                   .raster = raster,
                   .amount = {.label = call->table->columns[problem->target].name},
                   .refine = quick && raster.rows > 1 ? refine : NULL,
-                  .source = scene};
+                  .source = scatter};
     return true;
 }

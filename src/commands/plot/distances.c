@@ -1,4 +1,6 @@
 // Histograms of the distances between rows: within a class, and between classes.
+#include "commands/common/evaluation.h"
+#include "commands/common/heading.h"
 #include "knnlab/base/random.h"
 #include "plots.h"
 
@@ -84,9 +86,9 @@ static bool draw_histograms(Call *call, const Heap heaps[2], const char *const n
 
 bool plot_distances(Call *call)
 {
-    const Problem *problem = study_problem(call, &call->settings);
+    const Problem *problem = call_problem(call, &call->settings);
     Model model;
-    if (!problem || !study_model(call, problem, NULL, &model))
+    if (!problem || !call_fit_model(call, problem, NULL, &model))
         return false;
     if (model.matrix.rows < 2)
         return FAIL(call->error, "distances need at least two rows");
@@ -95,9 +97,9 @@ bool plot_distances(Call *call)
     size_t pairs = measure_pairs(call, &model, heaps);
     if (!progress_check(model.progress, call->error))
         return false;
-    study_heading(call, &call->settings,
-                  arena_format(call->arena, "%s%zu pairs of rows",
-                               pairs == MOST_PAIRS ? "a sample of " : "all ", pairs));
+    heading_add(call, &call->settings,
+                arena_format(call->arena, "%s%zu pairs of rows",
+                             pairs == MOST_PAIRS ? "a sample of " : "all ", pairs));
     const char *const names[] = {problem->labels.count ? "same class" : "any two rows",
                                  "other class"};
     if (!draw_histograms(call, heaps, names))

@@ -1,5 +1,10 @@
 // A query among the rows, its neighbors, and the ball that the metric draws through the last.
-#include "scene.h"
+#include "scatter.h"
+
+#include "commands/common/arguments.h"
+#include "commands/common/evaluation.h"
+#include "commands/common/heading.h"
+#include "commands/common/values.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -10,17 +15,18 @@ enum { MOST_ZOOM = 1 << 20 };
 static const double least_ball = 0.3;
 
 typedef struct {
-    Scene *scene;
+    Scatter *scatter;
     const Model *model; // the plane's, or one on all features
     Query query;
     double place[2];            // of the query on the axes
     const Feature *features[2]; // the axes in that model, where they are numbers that vary
     double *ball[2];            // its outline; NULL if there is none to draw
-} Hood;
+} Neighborhood;
 
-static bool read_value(Call *call, const Scene *scene, size_t axis, const char *text, double *value)
+static bool read_value(Call *call, const Scatter *scatter, size_t axis, const char *text,
+                       double *value)
 {
-    const Column *column = &scene->plane.table.columns[axis];
+    const Column *column = &scatter->plane.table.columns[axis];
     for (size_t level = 0; level < column->level_count; level++) {
         *value = (double)level;
         if (strcmp(column->levels[level], text) == 0)
@@ -30,103 +36,108 @@ static bool read_value(Call *call, const Scene *scene, size_t axis, const char *
     if (strcmp(text, "?") == 0 || (column->kind == COLUMN_NUMBER && number_parse(text, value)))
         return true;
     if (column->level_count)
-        return refuse_unknown(column->name, text, scene->levels[axis], call->error);
+        return refuse_unknown(column->name, text, scatter->levels[axis], call->error);
     return FAIL(call->error, "%s needs a number, not '%s'", column->name, text);
 }
 
-static bool ask_plane(Call *call, Hood *hood, Strings values)
+static bool ask_plane(Call *call, Neighborhood *neighborhood, Strings values)
 {
-    Scene *scene = hood->scene;
-    Plane *plane = &scene->plane;
+    Scatter *scatter = neighborhood->scatter;
+    Plane *plane = &scatter->plane;
     Table *table = ARENA_NEW(call->arena, Table, 1);
     *table = plane->table;
     table->cells = ARENA_NEW(call->arena, double, 2);
     for (size_t axis = 0; axis < plane->problem.features.count; axis++) {
-        table->cells[axis] = scene_middle(scene, axis);
-        if (values.count && !read_value(call, scene, axis, values.items[axis], &table->cells[axis]))
+        table->cells[axis] = scatter_middle(scatter, axis);
+        if (values.count &&
+            !read_value(call, scatter, axis, values.items[axis], &table->cells[axis]))
             return false;
     }
-    hood->model = &plane->model;
-    hood->query = (Query){.table = table};
+    neighborhood->model = &plane->model;
+    neighborhood->query = (Query){.table = table};
     return plane_fit(plane, call->host->progress, call->arena, call->error) &&
-           working_find(call, hood->model, &hood->query);
+           query_explain(call, neighborhood->model, &neighborhood->query);
 }
 
-static bool ask_all_features(Call *call, Hood *hood, Strings values)
+static bool ask_all_features(Call *call, Neighborhood *neighborhood, Strings values)
 {
-    const Problem *problem = hood->scene->problem;
+    const Problem *problem = neighborhood->scatter->problem;
     for (size_t axis = 0; axis < 2; axis++) {
-        PlaneAxis along = hood->scene->plane.axes[axis];
+        PlaneAxis along = neighborhood->scatter->plane.axes[axis];
         if (along.kind != PLANE_FEATURE || !columns_contain(problem->features, along.index))
             return REFUSE(call, call_option(call, "axes"),
                           "a query on all features needs two of them for axes");
     }
     Model *model = ARENA_NEW(call->arena, Model, 1);
-    hood->model = model;
-    hood->query = (Query){.table = working_typed_row(call, problem->features, values)};
-    return hood->query.table &&
+    neighborhood->model = model;
+    neighborhood->query = (Query){.table = arguments_query(call, problem->features, values)};
+    return neighborhood->query.table &&
            model_check_k(&call->settings.method.vote, problem->rows.count, call->error) &&
-           study_model(call, problem, hood->query.table, model) &&
-           working_find(call, model, &hood->query);
+           call_fit_model(call, problem, neighborhood->query.table, model) &&
+           query_explain(call, model, &neighborhood->query);
 }
 
-static void place_query(Hood *hood)
+static void place_query(Neighborhood *neighborhood)
 {
-    const Plane *plane = &hood->scene->plane;
-    const Preparation *preparation = &hood->model->preparation;
-    hood->place[1] = hood->query.working.prediction; // where y is the target
+    const Plane *plane = &neighborhood->scatter->plane;
+    const Preparation *preparation = &neighborhood->model->preparation;
+    neighborhood->place[1] = neighborhood->query.working.prediction; // where y is the target
     for (size_t f = 0; f < preparation->feature_count; f++) {
         const Feature *feature = &preparation->features[f];
         for (size_t axis = 0; axis < plane->problem.features.count; axis++) {
-            if (feature->source != (hood->model == &plane->model ? axis : plane->axes[axis].index))
+            if (feature->source !=
+                (neighborhood->model == &plane->model ? axis : plane->axes[axis].index))
                 continue;
             const Column *column = &plane->table.columns[axis];
-            double cell = table_row(hood->query.table, 0)[feature->source];
-            hood->place[axis] = !isnan(cell)                  ? cell
-                                : column->kind == COLUMN_TEXT ? (double)column->level_count
-                                                              : feature->fill;
+            double cell = table_row(neighborhood->query.table, 0)[feature->source];
+            neighborhood->place[axis] = !isnan(cell)                  ? cell
+                                        : column->kind == COLUMN_TEXT ? (double)column->level_count
+                                                                      : feature->fill;
             if (!column->level_count && feature_unit(feature) > 0)
-                hood->features[axis] = feature;
+                neighborhood->features[axis] = feature;
         }
     }
 }
 
-static double half_window(const Scene *scene, size_t axis)
+static double half_window(const Scatter *scatter, size_t axis)
 {
-    return fabs(scene->window[axis].high / 2 - scene->window[axis].low / 2);
+    return fabs(scatter->window[axis].high / 2 - scatter->window[axis].low / 2);
 }
 
-static void trace_ball(Call *call, Hood *hood)
+static void trace_ball(Call *call, Neighborhood *neighborhood)
 {
-    const Working *working = &hood->query.working;
+    const Working *working = &neighborhood->query.working;
     const VoteRule *rule = &call->settings.method.vote;
-    if (!hood->features[0] || !hood->features[1])
+    if (!neighborhood->features[0] || !neighborhood->features[1])
         return;
     double radius =
         vote_by_radius(rule) ? rule->radius : working->voters[working->voter_count - 1].distance;
     double far[2];
     for (size_t axis = 0; axis < 2; axis++) {
-        far[axis] = 8 * half_window(hood->scene, axis) +
-                    2 * fabs(hood->place[axis] - scene_middle(hood->scene, axis));
-        hood->ball[axis] = ARENA_NEW(call->arena, double, BALL_POINTS);
+        far[axis] =
+            8 * half_window(neighborhood->scatter, axis) +
+            2 * fabs(neighborhood->place[axis] - scatter_middle(neighborhood->scatter, axis));
+        neighborhood->ball[axis] = ARENA_NEW(call->arena, double, BALL_POINTS);
     }
-    plane_ball(hood->model, hood->features, matrix_row(&hood->query.prepared, 0), radius, far,
-               hood->ball, call->arena);
+    plane_ball(neighborhood->model, neighborhood->features,
+               matrix_row(&neighborhood->query.prepared, 0), radius, far, neighborhood->ball,
+               call->arena);
     for (size_t i = 0; i < (size_t)2 * BALL_POINTS; i++)
-        hood->ball[i % 2][i / 2] += hood->place[i % 2];
+        neighborhood->ball[i % 2][i / 2] += neighborhood->place[i % 2];
     field_number(call->result->fields, "radius", radius);
 }
 
 // The longer half of the window and the ball's reach are compared in scaled units, as they are
 // drawn.
-static size_t fitting_zoom(const Hood *hood)
+static size_t fitting_zoom(const Neighborhood *neighborhood)
 {
     double reach = 0, window = 0;
-    for (size_t axis = 0; axis < 2 && hood->ball[0]; axis++) {
-        double unit = feature_unit(hood->features[axis]);
-        window = fmax(window, unit * half_window(hood->scene, axis) / (axis ? 1 : 2));
+    for (size_t axis = 0; axis < 2 && neighborhood->ball[0]; axis++) {
+        double unit = feature_unit(neighborhood->features[axis]);
+        window = fmax(window, unit * half_window(neighborhood->scatter, axis) / (axis ? 1 : 2));
         for (size_t i = 0; i < BALL_POINTS; i++)
-            reach = fmax(reach, unit * fabs(hood->ball[axis][i] - hood->place[axis]));
+            reach =
+                fmax(reach, unit * fabs(neighborhood->ball[axis][i] - neighborhood->place[axis]));
     }
     if (!(reach > window / MOST_ZOOM && reach < window * least_ball))
         return 1;
@@ -134,85 +145,90 @@ static size_t fitting_zoom(const Hood *hood)
 }
 
 // Without a zoom, given or chosen, the axes are left to take in the query and the ball.
-static void frame(Call *call, Hood *hood, size_t zoom)
+static void frame(Call *call, Neighborhood *neighborhood, size_t zoom)
 {
-    Scene *scene = hood->scene;
-    if (hood->ball[0])
-        scene->plot->aspect = feature_unit(hood->features[1]) / feature_unit(hood->features[0]);
+    Scatter *scatter = neighborhood->scatter;
+    if (neighborhood->ball[0])
+        scatter->plot->aspect =
+            feature_unit(neighborhood->features[1]) / feature_unit(neighborhood->features[0]);
     bool given = zoom > 0;
-    zoom = given ? zoom : fitting_zoom(hood);
+    zoom = given ? zoom : fitting_zoom(neighborhood);
     field_count(call->result->fields, "zoom", zoom);
     if (!given && zoom == 1)
         return;
     if (!given)
         result_note(call->result, "magnified %zu times; `zoom 1` shows all the rows", zoom);
-    for (size_t axis = 0; axis < scene->plane.problem.features.count && zoom > 1; axis++) {
-        double half = half_window(scene, axis) / (double)zoom;
-        scene->window[axis] = (Ruler){hood->place[axis] - half, hood->place[axis] + half, 0};
+    for (size_t axis = 0; axis < scatter->plane.problem.features.count && zoom > 1; axis++) {
+        double half = half_window(scatter, axis) / (double)zoom;
+        scatter->window[axis] =
+            (Ruler){neighborhood->place[axis] - half, neighborhood->place[axis] + half, 0};
     }
-    scene_frame(scene);
+    scatter_fix_axes(scatter);
 }
 
 // On one feature the ball is a stretch of it, between two upright lines.
-static void draw_stretch(Call *call, const Hood *hood)
+static void draw_stretch(Call *call, const Neighborhood *neighborhood)
 {
-    const Scene *scene = hood->scene;
-    const Working *working = &hood->query.working;
+    const Scatter *scatter = neighborhood->scatter;
+    const Working *working = &neighborhood->query.working;
     double reach = 0;
     for (size_t i = 0; i < working->voter_count; i++) {
-        size_t row = hood->model->rows.items[working->voters[i].row];
-        reach = fmax(reach, fabs(plane_coordinate(&scene->plane, row, 0) - hood->place[0]));
+        size_t row = neighborhood->model->rows.items[working->voters[i].row];
+        reach =
+            fmax(reach, fabs(plane_coordinate(&scatter->plane, row, 0) - neighborhood->place[0]));
     }
-    double left = hood->place[0] - reach, right = hood->place[0] + reach;
-    double low = scene->window[1].low, high = scene->window[1].high;
+    double left = neighborhood->place[0] - reach, right = neighborhood->place[0] + reach;
+    double low = scatter->window[1].low, high = scatter->window[1].high;
     const double corners[2][5] = {{left, left, NAN, right, right}, {low, high, NAN, low, high}};
     double *x = memcpy(arena_get(call->arena, 1, sizeof corners), corners, sizeof corners);
     plot_add_series(
-        call, scene->plot,
+        call, scatter->plot,
         (Series){.name = NULL, .kind = SERIES_OUTLINE, .style = 0, .count = 5, .x = x, .y = x + 5});
 }
 
-static void draw_neighbors(Call *call, const Hood *hood)
+static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
 {
-    const Scene *scene = hood->scene;
-    const Problem *problem = scene->problem;
-    const Working *working = &hood->query.working;
+    const Scatter *scatter = neighborhood->scatter;
+    const Problem *problem = scatter->problem;
+    const Working *working = &neighborhood->query.working;
     Grid *grid = result_data(call->result, "row");
     grid_heading(grid, call->table->columns[problem->target].name);
     grid_heading(grid, "distance");
     for (size_t i = 0; i < working->voter_count; i++) {
         Voter voter = working->voters[i];
-        size_t row = hood->model->rows.items[voter.row];
+        size_t row = neighborhood->model->rows.items[voter.row];
         double truth = problem->truth[row];
-        plot_add_mark(call, scene->plot,
+        plot_add_mark(call, scatter->plot,
                       (Mark){.kind = MARK_RING,
-                             .x = scene_place(scene, row, 0),
-                             .y = scene_place(scene, row, 1),
+                             .x = scatter_position(scatter, row, 0),
+                             .y = scatter_position(scatter, row, 1),
                              .name = i ? NULL : "neighbor",
                              .style = problem->labels.count ? (size_t)truth : 0});
         grid_add(grid, NUMBER(call->table->row_numbers[row]));
         grid_add(grid, target_value(problem, truth));
         grid_add(grid, NUMBER(voter.distance));
     }
-    plot_add_mark(
-        call, scene->plot,
-        (Mark){.kind = MARK_QUERY, .x = hood->place[0], .y = hood->place[1], .name = "query"});
-    if (hood->ball[0])
-        plot_add_series(call, scene->plot,
+    plot_add_mark(call, scatter->plot,
+                  (Mark){.kind = MARK_QUERY,
+                         .x = neighborhood->place[0],
+                         .y = neighborhood->place[1],
+                         .name = "query"});
+    if (neighborhood->ball[0])
+        plot_add_series(call, scatter->plot,
                         (Series){.name = NULL,
                                  .kind = SERIES_OUTLINE,
                                  .style = 0,
                                  .count = BALL_POINTS,
-                                 .x = hood->ball[0],
-                                 .y = hood->ball[1]});
-    else if (hood->features[0] && scene->plane.problem.features.count == 1)
-        draw_stretch(call, hood);
+                                 .x = neighborhood->ball[0],
+                                 .y = neighborhood->ball[1]});
+    else if (neighborhood->features[0] && scatter->plane.problem.features.count == 1)
+        draw_stretch(call, neighborhood);
 }
 
-static void show_vote(Call *call, const Hood *hood)
+static void show_vote(Call *call, const Neighborhood *neighborhood)
 {
-    const Problem *problem = hood->scene->problem;
-    const Working *working = &hood->query.working;
+    const Problem *problem = neighborhood->scatter->problem;
+    const Working *working = &neighborhood->query.working;
     result_text(call->result, TONE_GOOD, "prediction: %s",
                 target_text(problem, working->prediction, call->arena));
     Strings parts = {0};
@@ -222,25 +238,25 @@ static void show_vote(Call *call, const Hood *hood)
                            100 * working->shares[label]);
     if (parts.count)
         result_text(call->result, TONE_PLAIN, "vote: %s", strings_join(parts, ", ", call->arena));
-    working_fields(call, hood->model, &hood->query);
+    explanation_fields(call, neighborhood->model, &neighborhood->query);
 }
 
-static bool draw_hood(Call *call, Hood *hood, size_t zoom)
+static bool draw_neighborhood(Call *call, Neighborhood *neighborhood, size_t zoom)
 {
-    Scene *scene = hood->scene;
-    bool on_plane = hood->model == &scene->plane.model;
-    study_heading_all_rows(call, hood->model);
-    scene->rows = hood->model->rows;
+    Scatter *scatter = neighborhood->scatter;
+    bool on_plane = neighborhood->model == &scatter->plane.model;
+    heading_add_all_rows(call, neighborhood->model);
+    scatter->rows = neighborhood->model->rows;
     const char *title = arena_format(call->arena, "nearest neighbors%s",
-                                     on_plane ? scene_limitation(scene, call->arena)
+                                     on_plane ? scatter_model_caveat(scatter, call->arena)
                                               : " on all features, seen along two");
-    if (!scene_draw(call, scene, title, true))
+    if (!scatter_draw(call, scatter, title, true))
         return false;
-    place_query(hood);
-    trace_ball(call, hood);
-    draw_neighbors(call, hood);
-    frame(call, hood, zoom);
-    show_vote(call, hood);
+    place_query(neighborhood);
+    trace_ball(call, neighborhood);
+    draw_neighbors(call, neighborhood);
+    frame(call, neighborhood, zoom);
+    show_vote(call, neighborhood);
     if (!on_plane)
         result_note(call->result, "a row inside the outline may be far away on other features");
     return true;
@@ -248,27 +264,28 @@ static bool draw_hood(Call *call, Hood *hood, size_t zoom)
 
 bool plot_neighbors(Call *call)
 {
-    scene_keep_memory(call);
+    scatter_keep_memory(call);
     const Word *axes = call_option(call, "axes"), *zoom_word = call_option(call, "zoom");
     size_t zoom = 0;
     if (zoom_word && !parse_count("zoom", zoom_word->text, 1, MOST_ZOOM, &zoom, call->error))
         return call_blame(call, zoom_word);
-    Strings values = working_values(call->arguments, call->argument_count, call->arena);
-    const Problem *problem = study_problem(call, &call->settings);
+    Strings values = arguments_values(call->arguments, call->argument_count, call->arena);
+    const Problem *problem = call_problem(call, &call->settings);
     if (!problem)
         return false;
     bool whole = values.count > 2;
-    Hood hood = {.scene = scene_new(call, problem, axes ? axes->parts : (Strings){0}, axes,
-                                    whole ? ONLY_FEATURES : PREFER_FEATURES)};
-    if (!hood.scene)
+    Neighborhood neighborhood = {.scatter =
+                                     scatter_new(call, problem, axes ? axes->parts : (Strings){0},
+                                                 axes, whole ? ONLY_FEATURES : PREFER_FEATURES)};
+    if (!neighborhood.scatter)
         return false;
-    size_t wanted = hood.scene->plane.problem.features.count;
+    size_t wanted = neighborhood.scatter->plane.problem.features.count;
     if (!whole && values.count && values.count != wanted)
         return REFUSE(call, call->arguments, "the query needs %zu value%s here, not %zu", wanted,
                       text_plural(wanted), values.count);
-    bool ok =
-        (whole ? ask_all_features : ask_plane)(call, &hood, values) && draw_hood(call, &hood, zoom);
+    bool ok = (whole ? ask_all_features : ask_plane)(call, &neighborhood, values) &&
+              draw_neighborhood(call, &neighborhood, zoom);
     if (whole)
-        table_release(hood.query.table);
+        table_release(neighborhood.query.table);
     return ok;
 }

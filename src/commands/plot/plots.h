@@ -2,7 +2,8 @@
 #ifndef KNNLAB_COMMANDS_PLOT_PLOTS_H
 #define KNNLAB_COMMANDS_PLOT_PLOTS_H
 
-#include "commands/model/working.h"
+#include "commands/model/explanation.h"
+#include "knnlab/core/evaluate/evaluate.h"
 
 bool plot_k(Call *call);
 bool plot_heat(Call *call);
@@ -17,7 +18,7 @@ bool plot_roc(Call *call);
 bool plot_distances(Call *call);
 
 // For `explain`: draws the query and its neighbors, if the rows are images.
-void plot_pictures(Call *call, const Model *model, const Query *query);
+void plot_images(Call *call, const Model *model, const Query *query);
 
 // What stands in for a picture of classes in regression: each prediction against the truth.
 bool plot_predictions(Call *call, const Experiment *experiment, const Evaluation *evaluation);

@@ -1,4 +1,7 @@
 // The score against k, against two settings, and against the number of training rows.
+#include "commands/common/evaluation.h"
+#include "commands/common/heading.h"
+#include "commands/common/values.h"
 #include "commands/study/sweep.h"
 #include "plots.h"
 
@@ -30,7 +33,7 @@ static size_t training_rows(Call *call)
     Split split;
     bool known =
         call_apply_pairs(&trial, trial.table, &trial.settings) &&
-        study_experiment(&trial, &trial.settings, &experiment) &&
+        call_experiment(&trial, &trial.settings, &experiment) &&
         split_draw(&split, experiment.problem, &experiment.plan, 0, trial.arena, trial.error);
     return known ? split_fewest_training(&split) : SIZE_MAX;
 }
@@ -138,7 +141,7 @@ bool plot_learning(Call *call)
     Evaluation evaluation = {0};
     size_t most, count = 0;
     double *x = plot_numbers(call, (size_t)4 * STEPS);
-    if (!x || !study_experiment(call, &call->settings, &experiment) ||
+    if (!x || !call_experiment(call, &call->settings, &experiment) ||
         !plan_learning(call, &experiment, &most))
         return false;
     double *y = x + STEPS, *low = y + STEPS, *high = low + STEPS;
@@ -164,8 +167,8 @@ bool plot_learning(Call *call)
         field_number(point, score->name, y[count++]);
         field_number(point, "deviation", spread);
     }
-    study_heading(call, &call->settings,
-                  study_split_text(&experiment.plan, &evaluation, call->arena));
+    heading_add(call, &call->settings,
+                heading_split_text(&experiment.plan, &evaluation, call->arena));
     study_data_from(call->result, points);
     bool repeated = evaluation.repeats > 1;
     Plot *plot = plot_begin(call, "%s against the number of training rows", score->title);

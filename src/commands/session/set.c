@@ -1,6 +1,6 @@
 // Changing, showing and resetting the settings.
+#include "commands/common/values.h"
 #include "commands/data/summary.h"
-#include "commands/study.h"
 #include "knnlab/shell/state.h"
 
 static void show_value(Call *call, const Setting *setting, Strings *parts)

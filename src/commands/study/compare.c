@@ -1,3 +1,6 @@
+#include "commands/common/heading.h"
+#include "commands/common/notes.h"
+#include "commands/common/values.h"
 #include "knnlab/core/evaluate/comparison.h"
 #include "sweep.h"
 
@@ -163,15 +166,15 @@ static bool compare(Call *call)
     Result *result = call->result;
     const Entry *best = contest.ranking[0];
     size_t count = contest.design.count, pairs = count * (count - 1) / 2;
-    study_heading(call, &best->settings,
-                  study_split_text(&experiment.plan, best->evaluation, call->arena));
+    heading_add(call, &best->settings,
+                heading_split_text(&experiment.plan, best->evaluation, call->arena));
     const char *verdict = verdict_text(call, &contest, show_ranking(call, &contest));
     sweep_dot_plot(call, &contest.design, contest.ranking, count);
     result_text(result, TONE_STRONG, "%s", verdict);
     field_text(result->fields, "verdict", verdict);
     field_text(result->fields, "test", test_names[contest.comparison.test]);
     note_twins(call, &contest);
-    study_remarks(call, &best->settings, best->evaluation, best->outcome);
+    notes_on_evaluation(call, &best->settings, best->evaluation, best->outcome);
     if (contest.comparison.test == TEST_NONE)
         json_object_set(result->fields, "best", json_null());
     else

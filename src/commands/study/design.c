@@ -1,5 +1,6 @@
 #include "design.h"
 
+#include "commands/common/evaluation.h"
 #include "knnlab/shell/lists.h"
 #include "knnlab/shell/slips.h"
 
@@ -142,7 +143,7 @@ bool design_experiment(Call *call, const Design *design, Experiment *experiment)
             break;
         }
     }
-    return study_experiment(call, &settings, experiment);
+    return call_experiment(call, &settings, experiment);
 }
 
 Method *design_methods(const Design *design, Arena *arena)
@@ -211,7 +212,7 @@ bool design_evaluate_each(Call *call, Design *design)
         if (split_key(design, i) != i)
             continue;
         Experiment *experiment = &experiments[count++];
-        if (!study_experiment(call, &design->entries[i].settings, experiment) ||
+        if (!call_experiment(call, &design->entries[i].settings, experiment) ||
             (design->k_is_default && !count_training_rows(call, experiment, &fewest)))
             return false;
         if (experiment->problem->task != experiments->problem->task)

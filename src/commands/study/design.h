@@ -2,7 +2,8 @@
 #ifndef KNNLAB_COMMANDS_STUDY_DESIGN_H
 #define KNNLAB_COMMANDS_STUDY_DESIGN_H
 
-#include "commands/study.h"
+#include "knnlab/core/evaluate/evaluate.h"
+#include "knnlab/shell/command.h"
 
 enum { DESIGN_ENTRIES = 10000, DEFAULT_LAST_K = 20 };
 

@@ -1,6 +1,8 @@
 // How the entries of a design are named and written out.
 #include "design.h"
 
+#include "commands/common/values.h"
+
 const char *design_label(const Call *call, const Design *design, const Entry *entry,
                          const Factor *skipped)
 {
@@ -26,8 +28,8 @@ void design_entry_fields(const Call *call, const Design *design, const Entry *en
     field_text(object, "metric", metric_info(entry->settings.method.metric)->name);
     for (size_t f = 0; f < design->factor_count; f++)
         setting_field(design->factors[f].setting, &entry->settings, call->table, object);
-    study_score_fields(object, entry->outcome, entry->experiment->problem->task,
-                       entry->experiment->score);
+    score_fields(object, entry->outcome, entry->experiment->problem->task,
+                 entry->experiment->score);
     if (entry->evaluation->fold_count > 1)
         field_number(object, "standard_error", evaluation_error(entry->evaluation, entry->outcome));
     if (entry->settings.method.reduce != REDUCE_NONE)

@@ -1,6 +1,7 @@
 // Permutation importance (Breiman, 2001): how much worse the score gets when one feature's values
 // are shuffled among the test rows.
-#include "commands/study.h"
+#include "commands/common/evaluation.h"
+#include "commands/common/values.h"
 #include "knnlab/core/evaluate/statistics.h"
 
 #include <stdlib.h>
@@ -67,7 +68,7 @@ static bool importance(Call *call)
 {
     Experiment experiment = {0};
     Evaluation evaluation;
-    if (!study_evaluate(call, &experiment, &evaluation))
+    if (!call_evaluate(call, &experiment, &evaluation))
         return false;
     Result *result = call->result;
     Score score = experiment.score;

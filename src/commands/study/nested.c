@@ -1,5 +1,8 @@
 #include "nested.h"
 
+#include "commands/common/notes.h"
+#include "commands/common/values.h"
+
 #include <sys/param.h>
 
 bool nested_prepare(Call *call, const Experiment *experiment, Nested *nested)
@@ -50,12 +53,13 @@ bool nested_conclude(Call *call, const Nested *nested, const Settings *chosen, d
     field_count(fields, "train_rows", evaluation.train_rows);
     field_count(fields, "test_rows", tested);
     field_number(fields, "cv_score", inner_score);
-    study_score_fields(fields, outcome, nested->training.task, score);
+    score_fields(fields, outcome, nested->training.task, score);
 
-    const char *doubt =
-        score == SCORE_ACCURACY ? study_interval(call, outcome->scores[score], tested) : "";
+    const char *interval =
+        score == SCORE_ACCURACY ? accuracy_interval(call, outcome->scores[score], tested) : "";
     result_text(call->result, TONE_GOOD, "on the %zu unseen test rows: %s %s%s", tested,
-                score_info(score)->title, score_text(score, outcome->scores[score], arena), doubt);
-    study_remarks(call, chosen, &evaluation, outcome);
+                score_info(score)->title, score_text(score, outcome->scores[score], arena),
+                interval);
+    notes_on_evaluation(call, chosen, &evaluation, outcome);
     return true;
 }

@@ -2,7 +2,8 @@
 #ifndef KNNLAB_COMMANDS_STUDY_NESTED_H
 #define KNNLAB_COMMANDS_STUDY_NESTED_H
 
-#include "commands/study.h"
+#include "knnlab/core/evaluate/evaluate.h"
+#include "knnlab/shell/command.h"
 
 typedef struct {
     Experiment outer;  // one test set: a holdout, unless there is a test file
@@ -13,7 +14,7 @@ typedef struct {
 } Nested;
 
 bool nested_prepare(Call *call, const Experiment *experiment, Nested *nested);
-// Scores the choice once on the test rows; writes the line, the fields and the remarks.
+// Scores the choice once on the test rows; writes the line, the fields and the notes.
 bool nested_conclude(Call *call, const Nested *nested, const Settings *chosen, double inner_score);
 const char *nested_split_text(const Nested *nested, Arena *arena);
 

@@ -1,6 +1,10 @@
 // Forward selection: add the feature that helps most, until none helps.
 #include "nested.h"
 
+#include "commands/common/evaluation.h"
+#include "commands/common/heading.h"
+#include "commands/common/values.h"
+
 typedef struct {
     Nested nested;
     Columns candidates;
@@ -51,13 +55,13 @@ static bool select_features(Call *call)
 {
     Experiment experiment = {0};
     Selection selection = {.score = NAN};
-    if (!study_experiment(call, &call->settings, &experiment) ||
+    if (!call_experiment(call, &call->settings, &experiment) ||
         !nested_prepare(call, &experiment, &selection.nested))
         return false;
     Result *result = call->result;
     selection.candidates = experiment.problem->features;
     selection.chosen = ARENA_NEW(call->arena, size_t, selection.candidates.count);
-    study_heading(call, &call->settings, nested_split_text(&selection.nested, call->arena));
+    heading_add(call, &call->settings, nested_split_text(&selection.nested, call->arena));
     Grid *grid = result_grid(result, arena_format(call->arena, "step|feature added|cv %s",
                                                   score_info(experiment.score)->name));
     json_t *steps = field_array(result->fields, "steps");

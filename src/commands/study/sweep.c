@@ -1,5 +1,9 @@
 #include "sweep.h"
 
+#include "commands/common/heading.h"
+#include "commands/common/notes.h"
+#include "commands/common/values.h"
+
 enum { SCREEN_ENTRIES = 100 };
 
 static bool is_swept(const Design *design, const Setting *setting)
@@ -28,14 +32,14 @@ static const char *split_text(const Call *call, const Design *design)
                            setting_text(setting, &first->settings, call->table, call->arena));
     }
     return any_swept ? strings_join(fixed, ", ", call->arena)
-                     : study_split_text(&first->settings.split, first->evaluation, call->arena);
+                     : heading_split_text(&first->settings.split, first->evaluation, call->arena);
 }
 
 bool sweep_run(Call *call, Design *design)
 {
     if (!design_build(call, true, design) || !design_evaluate_each(call, design))
         return false;
-    study_heading(call, &design->entries->settings, split_text(call, design));
+    heading_add(call, &design->entries->settings, split_text(call, design));
     return true;
 }
 
@@ -122,19 +126,18 @@ void sweep_show_best(Call *call, const Design *design, const Entry *best)
 }
 
 // Remarks on the best entry, and on the one with the most tied or empty votes.
-static void add_remarks(Call *call, const Design *design, const Entry *best)
+static void add_notes(Call *call, const Design *design, const Entry *best)
 {
     const Entry *oddest = best ? best : design->entries;
-    study_remarks(call, &oddest->settings, oddest->evaluation, oddest->outcome);
+    notes_on_evaluation(call, &oddest->settings, oddest->evaluation, oddest->outcome);
     if (oddest->outcome->settled * 10 > oddest->evaluation->scored || oddest->outcome->blind)
         return;
     for (const Entry *entry = design->entries; entry < design->entries + design->count; entry++)
         if (entry->outcome->settled + entry->outcome->blind >
             oddest->outcome->settled + oddest->outcome->blind)
             oddest = entry;
-    study_vote_remarks(call, &oddest->settings.method.vote,
-                       design_label(call, design, oddest, NULL), oddest->evaluation,
-                       oddest->outcome);
+    notes_on_votes(call, &oddest->settings.method.vote, design_label(call, design, oddest, NULL),
+                   oddest->evaluation, oddest->outcome);
 }
 
 // No seed is better than another: what counts is the mean over them.
@@ -178,7 +181,7 @@ static bool sweep(Call *call)
     bool by_seed = axis && SETTING_IS(axis->setting, split.seed);
     sweep_plot(call, &design, by_seed ? NULL : best);
     sweep_fields(call, &design, best);
-    add_remarks(call, &design, best);
+    add_notes(call, &design, best);
     if (by_seed) {
         show_means(call, &design, axis);
         return true;

@@ -1,4 +1,6 @@
 #include "nested.h"
+
+#include "commands/common/heading.h"
 #include "sweep.h"
 
 enum { PLOTTED_SERIES = 8 };
@@ -33,7 +35,7 @@ static bool tune(Call *call)
                            setting_text(setting, &adopted, call->table, arena));
     }
 
-    study_heading(call, &best->settings, nested_split_text(&nested, arena));
+    heading_add(call, &best->settings, nested_split_text(&nested, arena));
     const Factor *axis = sweep_axis(&design);
     if (design.count / (axis ? axis->values.count : 1) <= PLOTTED_SERIES)
         sweep_plot(call, &design, best);

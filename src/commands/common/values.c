@@ -1,9 +1,8 @@
-// Scores, settings, labels and cells as text, grid values and JSON fields.
-#include "study.h"
+#include "values.h"
 
 #include "knnlab/core/evaluate/statistics.h"
 
-void study_score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen)
+void score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen)
 {
     for (Score score = 0; score < SCORE_COUNT; score++)
         if (score_info(score)->task == task && (score != SCORE_AUC || chosen == SCORE_AUC))
@@ -55,7 +54,7 @@ void study_data_from(Result *result, json_t *objects)
     json_decref(names);
 }
 
-const char *study_interval(Call *call, double accuracy, size_t rows)
+const char *accuracy_interval(Call *call, double accuracy, size_t rows)
 {
     Interval interval = statistics_wilson(accuracy, rows);
     json_object_set_new(call->result->fields, "interval",

@@ -1,43 +1,10 @@
-#include "working.h"
+#include "explanation.h"
 
-#include <string.h>
+#include "commands/common/values.h"
 
-enum { SCREEN_VOTERS = 25, MOST_VALUE_CELLS = 200 * 1000, NAMED_FEATURES = 8 };
+enum { SCREEN_VOTERS = 25, MOST_VALUE_CELLS = 200 * 1000 };
 
-Strings working_values(const Word *words, size_t count, Arena *arena)
-{
-    Strings values = {0};
-    for (const Word *word = words; word < words + count; word++) {
-        size_t length = strlen(word->text);
-        bool bracketed = !word->quoted && word->parts.count > 1 && length > 2 &&
-                         strchr("([", word->text[0]) && strchr(")]", word->text[length - 1]);
-        Strings parts =
-            bracketed ? strings_split(arena_copy(arena, word->text + 1, length - 2), ',', arena)
-                      : word->parts;
-        for (size_t part = 0; part < parts.count; part++)
-            strings_add(&values, arena, parts.items[part]);
-    }
-    return values;
-}
-
-const Table *working_typed_row(Call *call, Columns features, Strings values)
-{
-    if (values.count != features.count) {
-        Strings names = column_names(call->table, features, call->arena);
-        error_set(call->error, "%s has %zu feature%s, but %zu value%s given", call->table->name,
-                  features.count, text_plural(features.count), values.count,
-                  values.count == 1 ? " is" : "s are");
-        error_hint(call->error, "give %s; ? stands for a missing value",
-                   strings_summary(names, NAMED_FEATURES, call->arena));
-        return NULL;
-    }
-    const char **cells = ARENA_NEW(call->arena, const char *, call->table->column_count);
-    for (size_t f = 0; f < features.count; f++)
-        cells[features.items[f]] = values.items[f];
-    return table_query(call->table, cells, call->error);
-}
-
-void working_add_parts(const Model *model, const double *x, const double *y, double weight,
+void feature_parts_add(const Model *model, const double *x, const double *y, double weight,
                        double *parts)
 {
     Arena arena = {0};
@@ -51,7 +18,7 @@ void working_add_parts(const Model *model, const double *x, const double *y, dou
     arena_free(&arena);
 }
 
-bool working_is_scaled(const Model *model)
+bool model_scales_numbers(const Model *model)
 {
     for (size_t f = 0; f < model->preparation.feature_count; f++)
         if (model->preparation.features[f].coding == CODING_NUMBER)
@@ -59,7 +26,7 @@ bool working_is_scaled(const Model *model)
     return false;
 }
 
-bool working_find(Call *call, const Model *model, Query *query)
+bool query_explain(Call *call, const Model *model, Query *query)
 {
     return model_prepare(model, query->table, (Rows){&query->row, 1}, &query->prepared, call->arena,
                          call->error) &&
@@ -168,7 +135,7 @@ static void show_mean(Call *call, const Model *model, const Working *working)
                 number_brief(sum).text, number_brief(weights).text);
 }
 
-void working_show(Call *call, const Model *model, const Query *query)
+void explanation_show(Call *call, const Model *model, const Query *query)
 {
     const Working *working = &query->working;
     if (working->voter_count) {
@@ -181,11 +148,11 @@ void working_show(Call *call, const Model *model, const Query *query)
     }
     result_text(call->result, TONE_GOOD, "prediction: %s",
                 target_text(model->problem, working->prediction, call->arena));
-    working_fields(call, model, query);
+    explanation_fields(call, model, query);
 }
 
 // Farther outside the data than the data is wide, a value is probably a slip.
-static void note_if_outlandish(Call *call, const Problem *problem, size_t column, double cell)
+static void note_if_out_of_range(Call *call, const Problem *problem, size_t column, double cell)
 {
     double least = INFINITY, greatest = -INFINITY;
     for (size_t i = 0; i < problem->rows.count; i++) {
@@ -208,7 +175,7 @@ static void note_new_category(Call *call, const Column *column, const char *cate
                 meant ? arena_format(call->arena, "; did you mean '%s'?", meant) : "");
 }
 
-static void add_remarks(Call *call, const Model *model, const Query *query)
+static void add_notes(Call *call, const Model *model, const Query *query)
 {
     const Working *working = &query->working;
     const Method *method = &call->settings.method;
@@ -219,7 +186,7 @@ static void add_remarks(Call *call, const Model *model, const Query *query)
     else if (working->voters[working->voter_count - 1].weight == 0 &&
              working->voters->distance == 0)
         result_note(result, "rows at distance 0 exist, so they alone vote");
-    if (working_is_scaled(model))
+    if (model_scales_numbers(model))
         result_note(result, "distances are on scaled values%s",
                     method->metric == METRIC_GOWER ? "" : "; `normalize none` uses the raw ones");
     for (size_t f = 0; f < model->preparation.feature_count; f++) {
@@ -230,14 +197,14 @@ static void add_remarks(Call *call, const Model *model, const Query *query)
             result_note(result, "%s is missing, and was taken as the training median, %s",
                         column->name, number_brief(feature->fill).text);
         else if (column->kind == COLUMN_NUMBER)
-            note_if_outlandish(call, model->problem, feature->source, cell);
+            note_if_out_of_range(call, model->problem, feature->source, cell);
         else if (cell >= (double)column->level_count)
             note_new_category(call, column,
                               cell_value(query->table, query->row, feature->source).text);
     }
 }
 
-void working_fields(Call *call, const Model *model, const Query *query)
+void explanation_fields(Call *call, const Model *model, const Query *query)
 {
     const Problem *problem = model->problem;
     const Working *working = &query->working;
@@ -260,5 +227,5 @@ void working_fields(Call *call, const Model *model, const Query *query)
         if (!is_class)
             field_number(neighbor, "value", truth);
     }
-    add_remarks(call, model, query);
+    add_notes(call, model, query);
 }

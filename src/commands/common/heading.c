@@ -1,5 +1,4 @@
-// The words around a result: the line above it, and the remarks below.
-#include "study.h"
+#include "heading.h"
 
 #include <string.h>
 
@@ -32,7 +31,7 @@ static const char *setting_mention(const Call *call, const Setting *setting,
     return named ? arena_format(arena, "%s %s", setting->name, value) : NULL;
 }
 
-void study_heading(Call *call, const Settings *settings, const char *rows)
+void heading_add(Call *call, const Settings *settings, const char *rows)
 {
     Strings parts = {0};
     for (size_t i = 0; setting_at(i); i++) {
@@ -44,16 +43,16 @@ void study_heading(Call *call, const Settings *settings, const char *rows)
                    strings_join(parts, ", ", call->arena), *rows ? "; " : "", rows);
 }
 
-void study_heading_all_rows(Call *call, const Model *model)
+void heading_add_all_rows(Call *call, const Model *model)
 {
     size_t rows = model->problem->rows.count, kept = model->rows.count;
-    study_heading(call, &call->settings,
-                  kept < rows ? arena_format(call->arena, "%zu of %zu rows kept", kept, rows)
-                              : arena_format(call->arena, "trained on all %zu row%s", rows,
-                                             text_plural(rows)));
+    heading_add(call, &call->settings,
+                kept < rows ? arena_format(call->arena, "%zu of %zu rows kept", kept, rows)
+                            : arena_format(call->arena, "trained on all %zu row%s", rows,
+                                           text_plural(rows)));
 }
 
-const char *study_split_text(const SplitPlan *plan, const Evaluation *evaluation, Arena *arena)
+const char *heading_split_text(const SplitPlan *plan, const Evaluation *evaluation, Arena *arena)
 {
     size_t train = evaluation->train_rows, test = evaluation->split.tested.count;
     if (plan->kind == SPLIT_LOO)
@@ -77,49 +76,4 @@ const char *study_split_text(const SplitPlan *plan, const Evaluation *evaluation
         strings_format(&parts, arena, "seed %zu", plan->seed);
     }
     return strings_join(parts, ", ", arena);
-}
-
-void study_vote_remarks(Call *call, const VoteRule *rule, const char *label,
-                        const Evaluation *evaluation, const Outcome *outcome)
-{
-    if (outcome->settled * 10 > evaluation->scored)
-        result_note(call->result, "at %s, %zu of %zu votes were ties that `tiebreak` settled: %s",
-                    *label ? label : arena_format(call->arena, "k %zu", rule->k), outcome->settled,
-                    evaluation->scored,
-                    rule->k >= evaluation->train_rows
-                        ? "every row votes, and the classes are equal"
-                        : "another k or `weights distance` may avoid them");
-    if (outcome->blind)
-        result_note(call->result,
-                    "%zu of %zu test rows had no neighbor within radius %s, and got the training "
-                    "majority or mean",
-                    outcome->blind, evaluation->scored, number_brief(rule->radius).text);
-}
-
-void study_remarks(Call *call, const Settings *settings, const Evaluation *evaluation,
-                   const Outcome *outcome)
-{
-    Result *result = call->result;
-    const Method *method = &settings->method;
-    const SplitPlan *plan = &settings->split;
-    if (method->scale_on == SCALE_ON_ALL && method->normalize != NORMALIZE_NONE &&
-        plan->kind != SPLIT_TRAIN)
-        result_note(result, "`scale-on all` is a leak: the test rows helped to fit the scaling");
-    study_vote_remarks(call, &method->vote, "", evaluation, outcome);
-    if (call_setting(call, "p") && method->metric != METRIC_MINKOWSKI &&
-        call->command->pairs == PAIRS_APPLY)
-        result_note(result, "p changes nothing without `metric minkowski`");
-    if (method->reduce != REDUCE_NONE)
-        result_note(result, "`reduce %s` kept %zu of %zu training rows%s%s",
-                    method->reduce == REDUCE_EDIT ? "edit" : "condense", outcome->kept,
-                    evaluation->train_rows,
-                    evaluation->fold_count > 1 ? " in the leanest fold" : "",
-                    outcome->kept < method->vote.k ? ", so k was cut to that" : "");
-    bool rounded =
-        (!plan->test_size.percent &&
-         plan->test_size.amount > (double)evaluation->split.tested.count) ||
-        (!plan->train_size.percent && plan->train_size.amount > (double)evaluation->train_rows);
-    if (rounded && plan->sample == SAMPLE_BALANCED && split_is_random(plan) &&
-        plan->kind != SPLIT_CV)
-        result_note(result, "a size was rounded down, so that each class has as many rows");
 }

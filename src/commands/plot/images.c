@@ -1,6 +1,8 @@
 // A query and its neighbors as images.
 #include "plots.h"
 
+#include "commands/common/values.h"
+
 #include <sys/param.h>
 
 enum { MOST_NEIGHBORS = 11 };
@@ -18,7 +20,7 @@ static double *copy_pixels(Call *call, const Table *table, size_t row, Ruler *ra
     return pixels;
 }
 
-void plot_pictures(Call *call, const Model *model, const Query *query)
+void plot_images(Call *call, const Model *model, const Query *query)
 {
     const Table *table = call->table;
     size_t width = table->image_width, count = 1 + MIN(query->working.voter_count, MOST_NEIGHBORS);

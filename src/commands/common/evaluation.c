@@ -1,5 +1,7 @@
-// From the settings to a problem, an experiment or a model.
-#include "study.h"
+#include "evaluation.h"
+
+#include "commands/common/heading.h"
+#include "commands/common/notes.h"
 
 static bool check_usable(Call *call, const Problem *problem)
 {
@@ -17,7 +19,7 @@ static bool check_usable(Call *call, const Problem *problem)
     return problem->features.count > 0 && problem->rows.count > 0;
 }
 
-const Problem *study_problem(Call *call, const Settings *settings)
+const Problem *call_problem(Call *call, const Settings *settings)
 {
     const Table *table = call->table;
     Problem *problem = ARENA_NEW(call->arena, Problem, 1);
@@ -41,9 +43,9 @@ const Problem *study_problem(Call *call, const Settings *settings)
     return problem;
 }
 
-bool study_experiment(Call *call, const Settings *settings, Experiment *experiment)
+bool call_experiment(Call *call, const Settings *settings, Experiment *experiment)
 {
-    if (!(experiment->problem = study_problem(call, settings)))
+    if (!(experiment->problem = call_problem(call, settings)))
         return false;
     experiment->plan = settings->split;
     experiment->score = settings_score(settings, call->table);
@@ -58,7 +60,7 @@ bool study_experiment(Call *call, const Settings *settings, Experiment *experime
     return call_blame(call, call_setting(call, "score"));
 }
 
-bool study_model(Call *call, const Problem *problem, const Table *queries, Model *model)
+bool call_fit_model(Call *call, const Problem *problem, const Table *queries, Model *model)
 {
     Training training = {.problem = problem,
                          .method = &call->settings.method,
@@ -69,23 +71,13 @@ bool study_model(Call *call, const Problem *problem, const Table *queries, Model
     return model_fit(model, &training, call->arena, call->error);
 }
 
-bool study_evaluate(Call *call, Experiment *experiment, Evaluation *evaluation)
+bool call_evaluate(Call *call, Experiment *experiment, Evaluation *evaluation)
 {
     const Settings *settings = &call->settings;
-    if (!study_experiment(call, settings, experiment) ||
+    if (!call_experiment(call, settings, experiment) ||
         !evaluate(experiment, &settings->method, 1, evaluation, call->arena, call->error))
         return false;
-    study_heading(call, settings, study_split_text(&settings->split, evaluation, call->arena));
-    study_remarks(call, settings, evaluation, evaluation->outcomes);
+    heading_add(call, settings, heading_split_text(&settings->split, evaluation, call->arena));
+    notes_on_evaluation(call, settings, evaluation, evaluation->outcomes);
     return true;
-}
-
-bool study_row(Call *call, const Word *word, bool in_test_file, size_t *row)
-{
-    size_t number;
-    if (!parse_count("a row", word->text, 1, UINT32_MAX, &number, call->error))
-        return call_blame(call, word);
-    *row = table_find_row(call->table, number, in_test_file);
-    return *row != NO_ROW || REFUSE(call, word, "%s has no row %zu",
-                                    in_test_file ? "the test file" : call->table->name, number);
 }

@@ -1,5 +1,7 @@
-#include "scene.h"
+#include "scatter.h"
 
+#include "commands/common/arguments.h"
+#include "commands/common/values.h"
 #include "knnlab/base/random.h"
 #include "knnlab/core/evaluate/statistics.h"
 
@@ -15,7 +17,7 @@ static void release_table(const void *table)
     table_release(table);
 }
 
-void scene_keep_memory(Call *call)
+void scatter_keep_memory(Call *call)
 {
     call->arena = &call->result->arena;
     call->result->source = table_retain(call->table);
@@ -35,12 +37,12 @@ static bool read_axis(Call *call, const Problem *problem, const char *name, bool
     return axis->index || text_same(name, "pc1");
 }
 
-static bool choose_axes(Call *call, const Problem *problem, Strings names, Preference preference,
+static bool choose_axes(Call *call, const Problem *problem, Strings names, DefaultAxes default_axes,
                         PlaneAxis axes[2])
 {
     if (names.count == 0) {
-        bool components = preference == PREFER_COMPONENTS ||
-                          (preference == PREFER_FEATURES && call->table->image_width);
+        bool components = default_axes == PREFER_COMPONENTS ||
+                          (default_axes == PREFER_FEATURES && call->table->image_width);
         axes[0] = (PlaneAxis){PLANE_COMPONENT, 0};
         axes[1] = (PlaneAxis){PLANE_COMPONENT, 1};
         if (!components || problem->features.count <= 2)
@@ -58,13 +60,13 @@ static bool choose_axes(Call *call, const Problem *problem, Strings names, Prefe
 }
 
 // Its edges are round, so that a new row seldom moves them.
-static Ruler find_window(const Scene *scene, size_t axis)
+static Ruler find_window(const Scatter *scatter, size_t axis)
 {
-    double end = (double)scene->levels[axis].count - 0.5, low = INFINITY, high = -INFINITY;
+    double end = (double)scatter->levels[axis].count - 0.5, low = INFINITY, high = -INFINITY;
     if (end > 0)
         return axis ? (Ruler){end, -0.5, 1} : (Ruler){-0.5, end, 1};
-    for (size_t i = 0; i < scene->problem->rows.count; i++) {
-        double value = plane_coordinate(&scene->plane, scene->problem->rows.items[i], axis);
+    for (size_t i = 0; i < scatter->problem->rows.count; i++) {
+        double value = plane_coordinate(&scatter->plane, scatter->problem->rows.items[i], axis);
         low = value < low ? value : low;
         high = value > high ? value : high;
     }
@@ -78,43 +80,43 @@ static Ruler find_window(const Scene *scene, size_t axis)
                    fmin(DBL_MAX, ceil((high + room) / step) * step), step};
 }
 
-double scene_middle(const Scene *scene, size_t axis)
+double scatter_middle(const Scatter *scatter, size_t axis)
 {
-    const Ruler *window = &scene->window[axis];
+    const Ruler *window = &scatter->window[axis];
     return fabs(window->step) * round(ruler_value(window, 0.5) / window->step - 1e-9) + 0.0;
 }
 
-Scene *scene_new(Call *call, const Problem *problem, Strings names, const Word *word,
-                 Preference preference)
+Scatter *scatter_new(Call *call, const Problem *problem, Strings names, const Word *word,
+                     DefaultAxes default_axes)
 {
-    Scene *scene = ARENA_NEW(call->arena, Scene, 1);
+    Scatter *scatter = ARENA_NEW(call->arena, Scatter, 1);
     Training training = {.problem = problem,
                          .method = &call->settings.method,
                          .rows = problem->rows,
                          .progress = call->host->progress};
     PlaneAxis axes[2];
-    if (!choose_axes(call, problem, names, preference, axes)) {
+    if (!choose_axes(call, problem, names, default_axes, axes)) {
         call_blame(call, word);
         return NULL;
     }
-    if (!plane_build(&scene->plane, &training, axes, call->arena, call->error))
+    if (!plane_build(&scatter->plane, &training, axes, call->arena, call->error))
         return NULL;
-    scene->problem = problem;
-    scene->rows = problem->rows;
+    scatter->problem = problem;
+    scatter->rows = problem->rows;
     json_t *fields = field_array(call->result->fields, "axes");
     for (size_t axis = 0; axis < 2; axis++) {
-        scene->levels[axis] = plane_levels(&scene->plane, axis, call->arena);
-        scene->window[axis] = find_window(scene, axis);
+        scatter->levels[axis] = plane_levels(&scatter->plane, axis, call->arena);
+        scatter->window[axis] = find_window(scatter, axis);
         json_t *field = field_item(fields);
-        field_text(field, "name", scene->plane.table.columns[axis].name);
-        field_number(field, "middle", scene_middle(scene, axis));
+        field_text(field, "name", scatter->plane.table.columns[axis].name);
+        field_number(field, "middle", scatter_middle(scatter, axis));
         if (axes[axis].kind == PLANE_COMPONENT)
-            field_number(field, "variance_share", scene->plane.shares[axis]);
+            field_number(field, "variance_share", scatter->plane.shares[axis]);
     }
-    return scene;
+    return scatter;
 }
 
-Scene *scene_of_arguments(Call *call, const Problem *problem, Preference preference)
+Scatter *scatter_of_arguments(Call *call, const Problem *problem, DefaultAxes default_axes)
 {
     Word all = {0};
     if (call->argument_count) {
@@ -122,52 +124,52 @@ Scene *scene_of_arguments(Call *call, const Problem *problem, Preference prefere
         all.start = call->arguments->start;
         all.length = last->start + last->length - all.start;
     }
-    return scene_new(call, problem,
-                     working_values(call->arguments, call->argument_count, call->arena), &all,
-                     preference);
+    return scatter_new(call, problem,
+                       arguments_values(call->arguments, call->argument_count, call->arena), &all,
+                       default_axes);
 }
 
-double scene_place(const Scene *scene, size_t row, size_t axis)
+double scatter_position(const Scatter *scatter, size_t row, size_t axis)
 {
-    double value = plane_coordinate(&scene->plane, row, axis);
-    if (!scene->levels[axis].count)
+    double value = plane_coordinate(&scatter->plane, row, axis);
+    if (!scatter->levels[axis].count)
         return value;
-    Random random = random_start(scene->plane.table.row_numbers[row], axis);
+    Random random = random_start(scatter->plane.table.row_numbers[row], axis);
     return value + jitter * (random_uniform(&random) - 0.5);
 }
 
-static double target_of(const Scene *scene, size_t i)
+static double target_of(const Scatter *scatter, size_t i)
 {
-    return scene->targets ? scene->targets[i] : scene->problem->truth[scene->rows.items[i]];
+    return scatter->targets ? scatter->targets[i] : scatter->problem->truth[scatter->rows.items[i]];
 }
 
 static Value table_value(const void *source, size_t i, size_t column)
 {
-    const Scene *scene = source;
-    size_t row = scene->rows.items[i];
+    const Scatter *scatter = source;
+    size_t row = scatter->rows.items[i];
     if (column == 0)
-        return NUMBER(scene->plane.table.row_numbers[row]);
+        return NUMBER(scatter->plane.table.row_numbers[row]);
     if (column > 2)
-        return target_value(scene->problem,
-                            column == 3 ? scene->problem->truth[row] : target_of(scene, i));
-    Strings levels = scene->levels[column - 1];
-    double value = plane_coordinate(&scene->plane, row, column - 1);
+        return target_value(scatter->problem,
+                            column == 3 ? scatter->problem->truth[row] : target_of(scatter, i));
+    Strings levels = scatter->levels[column - 1];
+    double value = plane_coordinate(&scatter->plane, row, column - 1);
     return levels.count && !isnan(value) ? TEXT(levels.items[MIN((size_t)value, levels.count - 1)])
                                          : NUMBER(value);
 }
 
-static void add_table(Call *call, const Scene *scene)
+static void add_table(Call *call, const Scatter *scatter)
 {
     Grid *grid = result_data(call->result, "row");
-    grid_heading(grid, scene->plane.table.columns[0].name);
-    grid_heading(grid, scene->plane.table.columns[1].name);
-    grid_heading(grid, call->table->columns[scene->problem->target].name);
-    if (scene->targets)
+    grid_heading(grid, scatter->plane.table.columns[0].name);
+    grid_heading(grid, scatter->plane.table.columns[1].name);
+    grid_heading(grid, call->table->columns[scatter->problem->target].name);
+    if (scatter->targets)
         grid_heading(grid, "predicted");
     grid->compute = table_value;
-    grid->source = scene;
-    grid->computed_rows = scene->rows.count;
-    field_count(call->result->fields, "rows", scene->rows.count);
+    grid->source = scatter;
+    grid->computed_rows = scatter->rows.count;
+    field_count(call->result->fields, "rows", scatter->rows.count);
 }
 
 // The series that the rows fall into.
@@ -177,49 +179,49 @@ typedef struct {
     bool by_quarter;
 } Groups;
 
-static bool cut_quarters(Call *call, const Scene *scene, Groups *groups)
+static bool cut_quarters(Call *call, const Scatter *scatter, Groups *groups)
 {
-    double *sorted = plot_numbers(call, scene->rows.count);
+    double *sorted = plot_numbers(call, scatter->rows.count);
     if (!sorted)
         return false;
-    for (size_t i = 0; i < scene->rows.count; i++)
-        sorted[i] = target_of(scene, i);
-    statistics_sort(sorted, scene->rows.count);
+    for (size_t i = 0; i < scatter->rows.count; i++)
+        sorted[i] = target_of(scatter, i);
+    statistics_sort(sorted, scatter->rows.count);
     groups->by_quarter = true;
     for (size_t i = 0; i < QUARTERS - 1; i++) {
-        groups->cuts[i] = sorted[scene->rows.count * (i + 1) / QUARTERS];
+        groups->cuts[i] = sorted[scatter->rows.count * (i + 1) / QUARTERS];
         strings_format(&groups->names, call->arena, "%s%sup to %s",
-                       i ? "" : call->table->columns[scene->problem->target].name, i ? "" : " ",
+                       i ? "" : call->table->columns[scatter->problem->target].name, i ? "" : " ",
                        number_brief(groups->cuts[i]).text);
     }
     strings_add(&groups->names, call->arena, "above");
     return true;
 }
 
-static size_t group_of(const Scene *scene, const Groups *groups, size_t i)
+static size_t group_of(const Scatter *scatter, const Groups *groups, size_t i)
 {
-    double target = target_of(scene, i);
+    double target = target_of(scatter, i);
     if (!groups->by_quarter)
-        return scene->problem->labels.count ? (size_t)target : 0;
+        return scatter->problem->labels.count ? (size_t)target : 0;
     size_t quarter = 0;
     while (quarter < QUARTERS - 1 && target > groups->cuts[quarter])
         quarter++;
     return quarter;
 }
 
-static bool draw_rows(Call *call, const Scene *scene, const Groups *groups)
+static bool draw_rows(Call *call, const Scatter *scatter, const Groups *groups)
 {
-    size_t count = scene->rows.count, hidden = 0;
+    size_t count = scatter->rows.count, hidden = 0;
     size_t *starts = ARENA_NEW(call->arena, size_t, groups->names.count + 1);
     double *x = plot_numbers(call, 2 * count);
     if (!x)
         return false;
     double *y = x + count;
     for (size_t i = 0; i < count; i++)
-        starts[group_of(scene, groups, i) + 1]++;
+        starts[group_of(scatter, groups, i) + 1]++;
     for (size_t group = 0; group < groups->names.count; group++) {
         size_t start = starts[group];
-        plot_add_series(call, scene->plot,
+        plot_add_series(call, scatter->plot,
                         (Series){.name = groups->names.items[group],
                                  .kind = SERIES_POINTS,
                                  .style = group,
@@ -229,9 +231,9 @@ static bool draw_rows(Call *call, const Scene *scene, const Groups *groups)
         starts[group + 1] += start;
     }
     for (size_t i = 0; i < count; i++) {
-        size_t at = starts[group_of(scene, groups, i)]++;
-        x[at] = scene_place(scene, scene->rows.items[i], 0);
-        y[at] = scene_place(scene, scene->rows.items[i], 1);
+        size_t at = starts[group_of(scatter, groups, i)]++;
+        x[at] = scatter_position(scatter, scatter->rows.items[i], 0);
+        y[at] = scatter_position(scatter, scatter->rows.items[i], 1);
         hidden += isnan(x[at]) || isnan(y[at]);
     }
     if (hidden)
@@ -240,48 +242,48 @@ static bool draw_rows(Call *call, const Scene *scene, const Groups *groups)
     return true;
 }
 
-static Axis describe_axis(Call *call, const Scene *scene, size_t axis)
+static Axis describe_axis(Call *call, const Scatter *scatter, size_t axis)
 {
-    const char *name = scene->plane.table.columns[axis].name;
-    if (scene->plane.axes[axis].kind == PLANE_COMPONENT)
+    const char *name = scatter->plane.table.columns[axis].name;
+    if (scatter->plane.axes[axis].kind == PLANE_COMPONENT)
         name = arena_format(call->arena, "%s (%.0f%% of variance)", name,
-                            100 * scene->plane.shares[axis]);
-    return (Axis){.label = name, .names = scene->levels[axis]};
+                            100 * scatter->plane.shares[axis]);
+    return (Axis){.label = name, .names = scatter->levels[axis]};
 }
 
-bool scene_draw(Call *call, Scene *scene, const char *title, bool plain)
+bool scatter_draw(Call *call, Scatter *scatter, const char *title, bool plain)
 {
     result_text(call->result, TONE_FAINT, "%s", title);
-    scene->plot = plot_begin(call, "%s", title);
-    scene->plot->crowd = true;
-    scene->plot->x = describe_axis(call, scene, 0);
-    scene->plot->y = describe_axis(call, scene, 1);
-    add_table(call, scene);
+    scatter->plot = plot_begin(call, "%s", title);
+    scatter->plot->crowd = true;
+    scatter->plot->x = describe_axis(call, scatter, 0);
+    scatter->plot->y = describe_axis(call, scatter, 1);
+    add_table(call, scatter);
 
-    Groups groups = {.names = scene->problem->labels};
-    if (!groups.names.count && (plain || scene->plane.axes[1].kind == PLANE_TARGET))
+    Groups groups = {.names = scatter->problem->labels};
+    if (!groups.names.count && (plain || scatter->plane.axes[1].kind == PLANE_TARGET))
         strings_add(&groups.names, call->arena, "row");
-    return (groups.names.count || cut_quarters(call, scene, &groups)) &&
-           draw_rows(call, scene, &groups);
+    return (groups.names.count || cut_quarters(call, scatter, &groups)) &&
+           draw_rows(call, scatter, &groups);
 }
 
-void scene_frame(const Scene *scene)
+void scatter_fix_axes(const Scatter *scatter)
 {
-    Axis *axes[] = {&scene->plot->x, &scene->plot->y};
+    Axis *axes[] = {&scatter->plot->x, &scatter->plot->y};
     for (size_t axis = 0; axis < 2; axis++) {
-        axes[axis]->low = scene->window[axis].low;
-        axes[axis]->high = scene->window[axis].high;
+        axes[axis]->low = scatter->window[axis].low;
+        axes[axis]->high = scatter->window[axis].high;
     }
 }
 
-const char *scene_limitation(const Scene *scene, Arena *arena)
+const char *scatter_model_caveat(const Scatter *scatter, Arena *arena)
 {
-    const Plane *plane = &scene->plane;
+    const Plane *plane = &scatter->plane;
     size_t shown = 0;
     for (size_t axis = 0; axis < 2; axis++)
         shown += plane->axes[axis].kind == PLANE_FEATURE &&
-                 columns_contain(scene->problem->features, plane->axes[axis].index);
-    if (shown == scene->problem->features.count && shown == plane->problem.features.count)
+                 columns_contain(scatter->problem->features, plane->axes[axis].index);
+    if (shown == scatter->problem->features.count && shown == plane->problem.features.count)
         return "";
     return plane->problem.features.count == 1
                ? arena_format(arena, " of a model on %s alone", plane->table.columns[0].name)

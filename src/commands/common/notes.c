@@ -1,0 +1,46 @@
+#include "notes.h"
+
+void notes_on_votes(Call *call, const VoteRule *rule, const char *label,
+                    const Evaluation *evaluation, const Outcome *outcome)
+{
+    if (outcome->settled * 10 > evaluation->scored)
+        result_note(call->result, "at %s, %zu of %zu votes were ties that `tiebreak` settled: %s",
+                    *label ? label : arena_format(call->arena, "k %zu", rule->k), outcome->settled,
+                    evaluation->scored,
+                    rule->k >= evaluation->train_rows
+                        ? "every row votes, and the classes are equal"
+                        : "another k or `weights distance` may avoid them");
+    if (outcome->blind)
+        result_note(call->result,
+                    "%zu of %zu test rows had no neighbor within radius %s, and got the training "
+                    "majority or mean",
+                    outcome->blind, evaluation->scored, number_brief(rule->radius).text);
+}
+
+void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation *evaluation,
+                         const Outcome *outcome)
+{
+    Result *result = call->result;
+    const Method *method = &settings->method;
+    const SplitPlan *plan = &settings->split;
+    if (method->scale_on == SCALE_ON_ALL && method->normalize != NORMALIZE_NONE &&
+        plan->kind != SPLIT_TRAIN)
+        result_note(result, "`scale-on all` is a leak: the test rows helped to fit the scaling");
+    notes_on_votes(call, &method->vote, "", evaluation, outcome);
+    if (call_setting(call, "p") && method->metric != METRIC_MINKOWSKI &&
+        call->command->pairs == PAIRS_APPLY)
+        result_note(result, "p changes nothing without `metric minkowski`");
+    if (method->reduce != REDUCE_NONE)
+        result_note(result, "`reduce %s` kept %zu of %zu training rows%s%s",
+                    method->reduce == REDUCE_EDIT ? "edit" : "condense", outcome->kept,
+                    evaluation->train_rows,
+                    evaluation->fold_count > 1 ? " in the leanest fold" : "",
+                    outcome->kept < method->vote.k ? ", so k was cut to that" : "");
+    bool rounded =
+        (!plan->test_size.percent &&
+         plan->test_size.amount > (double)evaluation->split.tested.count) ||
+        (!plan->train_size.percent && plan->train_size.amount > (double)evaluation->train_rows);
+    if (rounded && plan->sample == SAMPLE_BALANCED && split_is_random(plan) &&
+        plan->kind != SPLIT_CV)
+        result_note(result, "a size was rounded down, so that each class has as many rows");
+}

@@ -1,0 +1,24 @@
+// Scores, settings, labels and cells as text, grid values and JSON fields.
+#ifndef KNNLAB_COMMANDS_COMMON_VALUES_H
+#define KNNLAB_COMMANDS_COMMON_VALUES_H
+
+#include "knnlab/core/evaluate/evaluate.h"
+#include "knnlab/shell/command.h"
+
+// The scores of the task, and the counts that go with them.
+void score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen);
+// A setting as a JSON field: a number where it is one.
+void setting_field(const Setting *setting, const Settings *settings, const Table *table,
+                   json_t *object);
+// Makes an array of flat JSON objects the table that `export` writes, so that both say the same.
+void study_data_from(Result *result, json_t *objects);
+// Wilson's interval for an accuracy on this many rows: writes the field, and returns the words.
+const char *accuracy_interval(Call *call, double accuracy, size_t rows);
+Value score_value(Score score, double number);
+// A prediction or a truth as the user knows it.
+Value target_value(const Problem *problem, double target);
+const char *target_text(const Problem *problem, double target, Arena *arena);
+json_t *target_field(const Problem *problem, double target);
+Value cell_value(const Table *table, size_t row, size_t column);
+
+#endif

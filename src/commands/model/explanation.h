@@ -1,0 +1,26 @@
+// One prediction laid out as a textbook does: the neighbors, their votes, the tally.
+#ifndef KNNLAB_COMMANDS_MODEL_EXPLANATION_H
+#define KNNLAB_COMMANDS_MODEL_EXPLANATION_H
+
+#include "knnlab/core/model/model.h"
+#include "knnlab/shell/command.h"
+
+// A row of any table with the model's columns, and what the model makes of it.
+typedef struct {
+    const Table *table;
+    uint32_t row;
+    Matrix prepared;
+    Working working;
+} Query;
+
+bool query_explain(Call *call, const Model *model, Query *query);
+void explanation_show(Call *call, const Model *model, const Query *query);
+// Writes the `prediction`, `votes` and `neighbors` fields, and the notes.
+void explanation_fields(Call *call, const Model *model, const Query *query);
+
+// Adds each feature's part of the distance between two prepared rows, times `weight`.
+void feature_parts_add(const Model *model, const double *x, const double *y, double weight,
+                       double *parts);
+bool model_scales_numbers(const Model *model);
+
+#endif
