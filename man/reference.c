@@ -1,7 +1,7 @@
 // Copies a manual page from standard input, and writes each generated part of it afresh.
 #include "commands/class/lessons.h"
 #include "commands/session/terms.h"
-#include "knnlab/data/formats/load.h"
+#include "knnlab/data/datasets.h"
 #include "knnlab/shell/command.h"
 #include "ui/workbench/workbench.h"
 

@@ -1,5 +1,5 @@
 // The session's state, its history, and what front ends may ask about it.
-#include "knnlab/data/formats/load.h"
+#include "knnlab/data/datasets.h"
 #include "knnlab/shell/state.h"
 
 #include <stdlib.h>

@@ -162,7 +162,8 @@ Columns settings_features(const Settings *settings, const Table *table, Arena *a
     size_t *items = ARENA_NEW(arena, size_t, table->column_count), count = 0;
     for (size_t i = 0; i < (named.count ? named.count : table->column_count); i++) {
         size_t column = named.count ? named.items[i] : i;
-        if (!excluded[column] && (named.count || table->columns[column].aside == ASIDE_NO))
+        if (!excluded[column] &&
+            (named.count || table->columns[column].exclusion == EXCLUSION_NONE))
             items[count++] = column;
         excluded[column] = true;
     }

@@ -128,7 +128,7 @@ static void try_queries(const char *path, const Table *model, LoadReport *report
 {
     bool *needed = ARENA_NEW(report->arena, bool, model->column_count);
     for (size_t column = 0; column < model->column_count; column++)
-        needed[column] = column != model->target && !model->columns[column].aside;
+        needed[column] = column != model->target && !model->columns[column].exclusion;
     Error error;
     const Table *queries = load_queries(path, model, needed, &(LoadOptions){0}, report, &error);
     check_outcome(queries, report, &error);

@@ -8,7 +8,7 @@ const char *load_describe(const Table *table, Arena *arena)
     Strings words = {0};
     for (size_t column = 0; column < table->column_count; column++) {
         const Column *own = &table->columns[column];
-        strings_format(&words, arena, own->aside ? "<%s%s>" : "%s%s",
+        strings_format(&words, arena, own->exclusion ? "<%s%s>" : "%s%s",
                        column == table->target ? "*" : "", own->name);
     }
     for (size_t row = 0; row < table->rows + table->test_rows && row < MOST_ROWS_SHOWN; row++) {

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_TESTS_SUPPORT_LOAD_H
 #define KNNLAB_TESTS_SUPPORT_LOAD_H
 
-#include "knnlab/data/formats/load.h"
+#include "knnlab/data/load.h"
 #include "support_files.h"
 
 #define WORDS(...)                                                                                 \

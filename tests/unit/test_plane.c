@@ -2,7 +2,7 @@
 #include "knnlab/core/evaluate/roc.h"
 #include "knnlab/core/model/plane.h"
 #include "knnlab/core/prepare/components.h"
-#include "knnlab/data/formats/load.h"
+#include "knnlab/data/table/generators.h"
 #include "unit.h"
 
 // Sines of different frequencies are orthogonal, both down the rows and along them. So these rows
@@ -82,7 +82,8 @@ TEST(regions_by_blocks_are_those_of_every_pixel)
     Arena arena = {0};
     Error error;
     const Table *table =
-        shape_generate(1, &(ShapeOptions){.rows = 60, .noise = 0.3, .factor = NAN}, &error);
+        generator_run(generator_find("moons"),
+                      &(GeneratorOptions){.rows = 60, .noise = 0.3, .factor = NAN}, &error);
     Problem problem = {.table = table,
                        .target = 2,
                        .task = TASK_CLASSIFICATION,

@@ -1,4 +1,6 @@
 // Edits, the bundled datasets and the generators.
+#include "knnlab/data/datasets.h"
+#include "knnlab/data/table/generators.h"
 #include "support_load.h"
 #include "unit.h"
 
@@ -116,7 +118,7 @@ TEST(bundled_datasets)
              named = cars || text_same(table->name, "movies");
         size_t features = 0;
         for (size_t column = 0; column < table->column_count; column++)
-            features += column != table->target && !table->columns[column].aside;
+            features += column != table->target && !table->columns[column].exclusion;
         assert_int_equal(table->rows, facts[i].rows);
         assert_int_equal(features, facts[i].features);
         assert_string_equal(table->columns[table->target].name, facts[i].target);
@@ -129,16 +131,13 @@ TEST(bundled_datasets)
     }
 }
 
-static const Table *try_shape(const char *name, ShapeOptions options, Error *error)
+static const Table *try_shape(const char *name, GeneratorOptions options, Error *error)
 {
-    size_t shape = 0;
-    while (strcmp(shape_name(shape), name) != 0)
-        shape++;
     options.factor = options.factor == 0 ? NAN : options.factor;
-    return shape_generate(shape, &options, error);
+    return generator_run(generator_find(name), &options, error);
 }
 
-static const Table *generate(const char *name, ShapeOptions options)
+static const Table *generate(const char *name, GeneratorOptions options)
 {
     Error error;
     const Table *table = try_shape(name, options, &error);
@@ -153,10 +152,10 @@ static char class_letter(const Table *table, size_t row)
 
 TEST(shapes_without_noise)
 {
-    const Table *circles = generate("circles", (ShapeOptions){.factor = 0.4});
-    const Table *moons = generate("moons", (ShapeOptions){0});
-    const Table *quarters = generate("xor", (ShapeOptions){0});
-    const Table *sine = generate("sine", (ShapeOptions){0});
+    const Table *circles = generate("circles", (GeneratorOptions){.factor = 0.4});
+    const Table *moons = generate("moons", (GeneratorOptions){0});
+    const Table *quarters = generate("xor", (GeneratorOptions){0});
+    const Table *sine = generate("sine", (GeneratorOptions){0});
     for (size_t row = 0; row < circles->rows; row++) {
         const double *at = table_row(circles, row);
         assert_near(hypot(at[0], at[1]), class_letter(circles, row) == 'i' ? 0.4 : 1, 1e-12);
@@ -178,7 +177,7 @@ TEST(classes_are_equal_and_more_dims_keep_the_points)
 {
     for (size_t shape = 0; shape < 2; shape++) {
         const char *name = shape ? "blobs" : "spirals";
-        ShapeOptions options = {.rows = 400, .classes = 4, .noise = NAN, .seed = 7};
+        GeneratorOptions options = {.rows = 400, .classes = 4, .noise = NAN, .seed = 7};
         const Table *flat = generate(name, options);
         options.dims = 5;
         const Table *deep = generate(name, options);
@@ -200,7 +199,7 @@ TEST(classes_are_equal_and_more_dims_keep_the_points)
 TEST(the_bayes_error_is_what_the_best_rule_makes)
 {
     const Table *table =
-        generate("gaussians", (ShapeOptions){.rows = 30000, .classes = 3, .noise = 1});
+        generate("gaussians", (GeneratorOptions){.rows = 30000, .classes = 3, .noise = 1});
     assert_near(table->bayes_error, 0.158655 * 4 / 3, 1e-6);
     double errors = 0;
     for (size_t row = 0; row < table->rows; row++) {
@@ -214,14 +213,14 @@ TEST(the_bayes_error_is_what_the_best_rule_makes)
 TEST(generators_state_their_limits)
 {
     Error error;
-    assert_null(try_shape("blobs", (ShapeOptions){.rows = SIZE_MAX}, &error));
+    assert_null(try_shape("blobs", (GeneratorOptions){.rows = SIZE_MAX}, &error));
     assert_contains(error.message, "rows must be from 3 to 10000000");
-    assert_null(try_shape("blobs", (ShapeOptions){.rows = 1000000, .dims = 101}, &error));
+    assert_null(try_shape("blobs", (GeneratorOptions){.rows = 1000000, .dims = 101}, &error));
     assert_contains(error.message, "at most 100000000");
-    assert_null(try_shape("moons", (ShapeOptions){.classes = 3}, &error));
-    assert_null(try_shape("sine", (ShapeOptions){.classes = 2}, &error));
-    assert_null(try_shape("circles", (ShapeOptions){.factor = 1}, &error));
-    assert_null(try_shape("xor", (ShapeOptions){.noise = -1}, &error));
+    assert_null(try_shape("moons", (GeneratorOptions){.classes = 3}, &error));
+    assert_null(try_shape("sine", (GeneratorOptions){.classes = 2}, &error));
+    assert_null(try_shape("circles", (GeneratorOptions){.factor = 1}, &error));
+    assert_null(try_shape("xor", (GeneratorOptions){.noise = -1}, &error));
 }
 
 int main(void)

@@ -1,12 +1,12 @@
-#include "knnlab/data/formats/load.h"
+#include "knnlab/data/table/generators.h"
 #include "summary.h"
 
 #include <math.h>
 
 static void complete_shapes(const Call *call, Completions *completions)
 {
-    for (size_t shape = 0; shape_name(shape); shape++)
-        strings_add(&completions->words, call->arena, shape_name(shape));
+    for (size_t shape = 0; generator_at(shape); shape++)
+        strings_add(&completions->words, call->arena, generator_at(shape)->name);
 }
 
 static bool read_count(Call *call, const char *name, size_t *count)
@@ -41,22 +41,20 @@ static bool read_seed(Call *call, uint64_t *seed)
 
 static bool generate(Call *call)
 {
-    size_t shape = 0;
-    while (shape_name(shape) && !text_same(shape_name(shape), call->arguments->text))
-        shape++;
-    if (!shape_name(shape)) {
+    const Generator *generator = generator_find(call->arguments->text);
+    if (!generator) {
         Completions shapes = {0};
         complete_shapes(call, &shapes);
         refuse_unknown("shape", call->arguments->text, shapes.words, call->error);
         return call_blame(call, call->arguments);
     }
-    ShapeOptions options = {.noise = NAN, .factor = NAN, .progress = call->host->progress};
+    GeneratorOptions options = {.noise = NAN, .factor = NAN, .progress = call->host->progress};
     return read_seed(call, &options.seed) && read_count(call, "rows", &options.rows) &&
            read_count(call, "dims", &options.dims) &&
            read_count(call, "classes", &options.classes) &&
            read_number(call, "noise", &options.noise) &&
            read_number(call, "factor", &options.factor) &&
-           summary_adopt(call, shape_generate(shape, &options, call->error), false);
+           summary_adopt(call, generator_run(generator, &options, call->error), false);
 }
 
 static const Option generate_options[] = {

@@ -1,3 +1,5 @@
+#include "knnlab/data/datasets.h"
+#include "knnlab/data/table/generators.h"
 #include "reading.h"
 #include "summary.h"
 
@@ -116,9 +118,9 @@ static bool datasets(Call *call)
     result_blank(call->result);
     grid = result_grid(call->result, "generate|what it is");
     grid->wraps = true;
-    for (size_t i = 0; shape_name(i); i++) {
-        grid_add(grid, value_toned(TEXT(shape_name(i)), TONE_STRONG));
-        grid_add(grid, TEXT(shape_description(i)));
+    for (size_t i = 0; generator_at(i); i++) {
+        grid_add(grid, value_toned(TEXT(generator_at(i)->name), TONE_STRONG));
+        grid_add(grid, TEXT(generator_at(i)->description));
     }
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_COMMANDS_DATA_READING_H
 #define KNNLAB_COMMANDS_DATA_READING_H
 
-#include "knnlab/data/formats/load.h"
+#include "knnlab/data/load.h"
 #include "knnlab/shell/command.h"
 
 // clang-format off

@@ -34,13 +34,13 @@ static void show_ignored(Call *call, const Problem *problem, const Settings *set
         used[problem->features.items[f]] = true;
     Strings names = {0}, reasons = {0};
     for (size_t column = 0; column < table->column_count; column++) {
-        Aside aside = table->columns[column].aside;
+        Exclusion exclusion = table->columns[column].exclusion;
         if (used[column])
             continue;
-        bool by_choice = aside == ASIDE_NO || columns_contain(settings->ignore, column);
+        bool by_choice = exclusion == EXCLUSION_NONE || columns_contain(settings->ignore, column);
         strings_add(&names, call->arena, table->columns[column].name);
         strings_format(&reasons, call->arena, "%s (%s)", table->columns[column].name,
-                       by_choice ? "your choice" : table_aside_reason(aside));
+                       by_choice ? "your choice" : table_exclusion_reason(exclusion));
     }
     field_strings(call->result->fields, "ignored", names);
     if (names.count)

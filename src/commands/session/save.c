@@ -1,4 +1,4 @@
-#include "knnlab/data/formats/load.h"
+#include "knnlab/data/datasets.h"
 #include "knnlab/shell/state.h"
 #include "output.h"
 

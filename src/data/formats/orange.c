@@ -117,7 +117,7 @@ static void declare(Reading *reading, size_t column, Span type, Span flags, Stri
         reading->draft->target = column;
         reading->layout.declares_target = true;
     } else if (has_flag(flags, target_flags) || has_flag(flags, aside_flags)) {
-        reading->draft->columns[column].aside = ASIDE_DECLARED;
+        reading->draft->columns[column].exclusion = EXCLUSION_DECLARED;
         if (has_flag(flags, target_flags))
             reading_list_column(reading, targets, column);
     }

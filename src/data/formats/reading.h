@@ -12,7 +12,7 @@
 #define KNNLAB_DATA_FORMATS_READING_H
 
 #include "data/table/draft.h"
-#include "knnlab/data/formats/load.h"
+#include "knnlab/data/load.h"
 #include "record.h"
 #include "source.h"
 

@@ -51,20 +51,21 @@ static bool is_yes_or_no(const Table *table, size_t column)
            tally.greatest == 1;
 }
 
-static Aside judge_numbers(const Reading *reading, size_t column)
+static Exclusion judge_numbers(const Reading *reading, size_t column)
 {
     const Table *table = reading->draft;
     Span name = span_of(table->columns[column].name);
     bool index = heading_is_index(name) ||
                  (column == 0 && reading->layout.has_names && reading->columns[0].unnamed);
     if (counts_the_rows(table, column))
-        return ASIDE_ROW_NUMBERS;
+        return EXCLUSION_ROW_NUMBERS;
     if (index && tally_column(table, column, FEW_VALUES).countable)
-        return ASIDE_ROW_NUMBERS;
+        return EXCLUSION_ROW_NUMBERS;
     if (heading_is_id(name) && !is_yes_or_no(table, column) &&
         (span_is(name, "id") || tally_column(table, column, FEW_VALUES).countable))
-        return ASIDE_ID;
-    return heading_may_be_id(name) && aside_all_differ(table, column) ? ASIDE_ID : ASIDE_NO;
+        return EXCLUSION_ID;
+    return heading_may_be_id(name) && aside_all_differ(table, column) ? EXCLUSION_ID
+                                                                      : EXCLUSION_NONE;
 }
 
 static bool holds_sentences(const Column *column)
@@ -75,19 +76,19 @@ static bool holds_sentences(const Column *column)
     return 2 * sentences > seen;
 }
 
-static Aside judge_text(const Table *table, size_t column)
+static Exclusion judge_text(const Table *table, size_t column)
 {
     const Column *own = &table->columns[column];
     size_t present = count_present(table, column, SIZE_MAX), distinct = own->level_count;
     bool all_differ = distinct == present && present > 2 && 2 * present > table->rows;
     bool most_differ = distinct > FEW_VALUES && 2 * distinct > present;
     if (heading_is_id(span_of(own->name)) && !is_yes_or_no(table, column))
-        return ASIDE_ID;
+        return EXCLUSION_ID;
     if (heading_is_name(span_of(own->name)) && (2 * distinct > present + 2 || distinct == present))
-        return ASIDE_NAMES;
+        return EXCLUSION_NAMES;
     if (all_differ)
-        return holds_sentences(own) ? ASIDE_FREE_TEXT : ASIDE_NAMES;
-    return most_differ ? ASIDE_FREE_TEXT : ASIDE_NO;
+        return holds_sentences(own) ? EXCLUSION_FREE_TEXT : EXCLUSION_NAMES;
+    return most_differ ? EXCLUSION_FREE_TEXT : EXCLUSION_NONE;
 }
 
 void aside_decide(Reading *reading)
@@ -95,13 +96,13 @@ void aside_decide(Reading *reading)
     Table *draft = reading->draft;
     for (size_t column = 0; column < draft->column_count; column++) {
         Column *own = &draft->columns[column];
-        if (own->aside || !progress_advance(reading->report->progress, 0))
+        if (own->exclusion || !progress_advance(reading->report->progress, 0))
             continue;
         if (!count_present(draft, column, 1) && !reading->columns[column].stray.word)
-            own->aside = ASIDE_EMPTY;
+            own->exclusion = EXCLUSION_EMPTY;
         else if (own->kind == COLUMN_NUMBER)
-            own->aside = judge_numbers(reading, column);
+            own->exclusion = judge_numbers(reading, column);
         else if (reading->columns[column].expected != EXPECT_TEXT || reading->columns[column].open)
-            own->aside = judge_text(draft, column);
+            own->exclusion = judge_text(draft, column);
     }
 }

@@ -32,12 +32,12 @@ static bool is_afterthought(const Choice *choice, size_t column)
 static bool may_be_target(const Choice *choice, size_t column)
 {
     const Column *own = &choice->draft->columns[column];
-    if (choice->listed[column] || choice->ignored[column] || own->aside == ASIDE_EMPTY ||
-        own->aside == ASIDE_DECLARED)
+    if (choice->listed[column] || choice->ignored[column] || own->exclusion == EXCLUSION_EMPTY ||
+        own->exclusion == EXCLUSION_DECLARED)
         return false;
-    if (!own->aside)
+    if (!own->exclusion)
         return !is_afterthought(choice, column);
-    if (own->aside == ASIDE_ID) // species_id
+    if (own->exclusion == EXCLUSION_ID) // species_id
         return name_of(choice, column) != TARGET_NOT && !aside_all_differ(choice->draft, column);
     // In a handful of rows, every label may well be different.
     bool plain_last =
@@ -45,7 +45,7 @@ static bool may_be_target(const Choice *choice, size_t column)
     if (choice->draft->rows <= TINY_TABLE &&
         (plain_last || name_of(choice, column) >= TARGET_CLASS))
         return true;
-    return own->aside == ASIDE_ROW_NUMBERS && name_of(choice, column) != TARGET_NOT;
+    return own->exclusion == EXCLUSION_ROW_NUMBERS && name_of(choice, column) != TARGET_NOT;
 }
 
 // Two or more values that come again and again. With `balanced`, none is nearly all there is.
@@ -190,23 +190,23 @@ static void keep_one_feature(Table *draft)
     size_t spare = NO_COLUMN;
     for (size_t column = 0; column < draft->column_count; column++) {
         const Column *own = &draft->columns[column];
-        if (column != draft->target && !own->aside)
+        if (column != draft->target && !own->exclusion)
             return;
         if (column != draft->target && !heading_is_id(span_of(own->name)) &&
-            (own->aside == ASIDE_ROW_NUMBERS || own->aside == ASIDE_NAMES))
+            (own->exclusion == EXCLUSION_ROW_NUMBERS || own->exclusion == EXCLUSION_NAMES))
             spare = column;
     }
     if (spare != NO_COLUMN)
-        draft->columns[spare].aside = ASIDE_NO;
+        draft->columns[spare].exclusion = EXCLUSION_NONE;
 }
 
 static int claim_to_name_rows(const Table *draft, const Column *column)
 {
-    if (column->kind != COLUMN_TEXT || !column->aside || 2 * column->level_count <= draft->rows)
+    if (column->kind != COLUMN_TEXT || !column->exclusion || 2 * column->level_count <= draft->rows)
         return 0;
     if (heading_is_name(span_of(column->name)))
         return 3;
-    return column->aside == ASIDE_FREE_TEXT ? strlen(column->levels[0]) <= 40 : 2;
+    return column->exclusion == EXCLUSION_FREE_TEXT ? strlen(column->levels[0]) <= 40 : 2;
 }
 
 static void choose_name_column(Table *draft)
@@ -220,8 +220,8 @@ static void choose_name_column(Table *draft)
         }
     }
     for (size_t column = 0; column < draft->column_count; column++)
-        if (draft->columns[column].aside == ASIDE_NAMES && column != draft->name_column)
-            draft->columns[column].aside = ASIDE_FREE_TEXT;
+        if (draft->columns[column].exclusion == EXCLUSION_NAMES && column != draft->name_column)
+            draft->columns[column].exclusion = EXCLUSION_FREE_TEXT;
 }
 
 bool roles_decide(Reading *reading)
@@ -242,15 +242,15 @@ bool roles_decide(Reading *reading)
         !table_mark_columns(draft, options->ignore, choice.ignored, reading->error) ||
         !choose_target(&choice))
         return false;
-    if (draft->columns[draft->target].aside == ASIDE_EMPTY)
+    if (draft->columns[draft->target].exclusion == EXCLUSION_EMPTY)
         return FAIL(reading->error, "the target, %s, has no values",
                     draft->columns[draft->target].name);
-    draft->columns[draft->target].aside = ASIDE_NO;
+    draft->columns[draft->target].exclusion = EXCLUSION_NONE;
     keep_one_feature(draft);
     choose_name_column(draft);
     for (size_t column = 0; column < width; column++) {
         bool feature =
-            options->features.count ? choice.listed[column] : !draft->columns[column].aside;
+            options->features.count ? choice.listed[column] : !draft->columns[column].exclusion;
         reading->columns[column].used =
             column == draft->target || (feature && !choice.ignored[column]);
     }

@@ -137,7 +137,7 @@ static bool copy_column(Table *draft, size_t column, const Column *model, Error 
                                       .kind = model->kind,
                                       .has_missing = model->has_missing,
                                       .declared_amount = model->declared_amount,
-                                      .aside = model->aside};
+                                      .exclusion = model->exclusion};
     bool ok = draft->columns[column].name;
     for (size_t level = 0; ok && level < model->level_count; level++)
         ok = draft_add_level(draft, column, draft_keep(draft, span_of(model->levels[level]), error),

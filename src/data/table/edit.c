@@ -29,9 +29,9 @@ static bool name_typed_column(Table *draft, size_t column, const char *word, Err
     if (column == draft->target || draft->column_count == 2)
         return true;
     if (heading_is_id(span_of(name))) {
-        draft->columns[column].aside = ASIDE_ID;
+        draft->columns[column].exclusion = EXCLUSION_ID;
     } else if (draft->name_column == NO_COLUMN && heading_is_name(span_of(name))) {
-        draft->columns[column].aside = ASIDE_NAMES;
+        draft->columns[column].exclusion = EXCLUSION_NAMES;
         draft->name_column = column;
     }
     return true;
@@ -212,8 +212,8 @@ static bool recode_in_order(Table *draft, size_t column, const Column *old, Erro
         *cell = (double)place;
     }
     own->kind = COLUMN_NUMBER;
-    if (own->aside == ASIDE_NAMES || own->aside == ASIDE_FREE_TEXT)
-        own->aside = ASIDE_NO;
+    if (own->exclusion == EXCLUSION_NAMES || own->exclusion == EXCLUSION_FREE_TEXT)
+        own->exclusion = EXCLUSION_NONE;
     return true;
 }
 

@@ -102,16 +102,16 @@ size_t table_find_row(const Table *table, size_t number, bool in_test_file)
     return NO_ROW;
 }
 
-const char *table_aside_reason(Aside aside)
+const char *table_exclusion_reason(Exclusion exclusion)
 {
     static const char *const reasons[] = {
-        [ASIDE_NO] = "",
-        [ASIDE_ROW_NUMBERS] = "row numbers",
-        [ASIDE_ID] = "an id",
-        [ASIDE_EMPTY] = "empty",
-        [ASIDE_NAMES] = "names the rows",
-        [ASIDE_FREE_TEXT] = "free text",
-        [ASIDE_DECLARED] = "set aside by the file",
+        [EXCLUSION_NONE] = "",
+        [EXCLUSION_ROW_NUMBERS] = "row numbers",
+        [EXCLUSION_ID] = "an id",
+        [EXCLUSION_EMPTY] = "empty",
+        [EXCLUSION_NAMES] = "names the rows",
+        [EXCLUSION_FREE_TEXT] = "free text",
+        [EXCLUSION_DECLARED] = "set aside by the file",
     };
-    return reasons[aside];
+    return reasons[exclusion];
 }

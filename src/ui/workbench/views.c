@@ -1,7 +1,8 @@
 // Draws the view that is chosen. Each returns its caption for the status line.
 #include "state.h"
 
-#include "knnlab/data/formats/load.h"
+#include "knnlab/data/datasets.h"
+#include "knnlab/data/table/generators.h"
 
 #include <math.h>
 #include <string.h>
@@ -99,9 +100,9 @@ static Strings list_datasets(Arena *arena)
         strings_format(&list, arena, "load %s", dataset_at(i)->name);
         strings_add(&list, arena, dataset_at(i)->description);
     }
-    for (size_t i = 0; shape_name(i); i++) {
-        strings_format(&list, arena, "generate %s", shape_name(i));
-        strings_add(&list, arena, shape_description(i));
+    for (size_t i = 0; generator_at(i); i++) {
+        strings_format(&list, arena, "generate %s", generator_at(i)->name);
+        strings_add(&list, arena, generator_at(i)->description);
     }
     return list;
 }

@@ -15,14 +15,14 @@ typedef enum { COLUMN_NUMBER, COLUMN_TEXT } ColumnKind;
 
 // Why a column is not a feature unless the user asks for it.
 typedef enum {
-    ASIDE_NO,
-    ASIDE_ROW_NUMBERS,
-    ASIDE_ID,
-    ASIDE_EMPTY,
-    ASIDE_NAMES,
-    ASIDE_FREE_TEXT,
-    ASIDE_DECLARED,
-} Aside;
+    EXCLUSION_NONE,
+    EXCLUSION_ROW_NUMBERS,
+    EXCLUSION_ID,
+    EXCLUSION_EMPTY,
+    EXCLUSION_NAMES,
+    EXCLUSION_FREE_TEXT,
+    EXCLUSION_DECLARED,
+} Exclusion;
 
 typedef struct {
     const char *name;
@@ -33,7 +33,7 @@ typedef struct {
     size_t level_count;
     bool has_missing;
     bool declared_amount; // the file says that its numbers are no classes
-    Aside aside;
+    Exclusion exclusion;
 } Column;
 
 typedef struct {
@@ -70,7 +70,7 @@ size_t table_find_row(const Table *table, size_t number, bool in_test_file);
 // What predicting this column would be.
 Task table_task(const Table *table, size_t column);
 // "row numbers", "free text"...
-const char *table_aside_reason(Aside aside);
+const char *table_exclusion_reason(Exclusion exclusion);
 
 // Indexes into a table.
 typedef struct {

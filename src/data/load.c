@@ -1,6 +1,6 @@
 // Takes a file through the steps that reading.h lists.
+#include "data/formats/reading.h"
 #include "data/table/label.h"
-#include "reading.h"
 
 static Reading reading_start(const char *path, const LoadOptions *options, LoadReport *report,
                              Error *error)

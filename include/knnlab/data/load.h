@@ -1,6 +1,6 @@
-// Where tables come from: files, the bundled datasets and the generators.
-#ifndef KNNLAB_DATA_FORMATS_LOAD_H
-#define KNNLAB_DATA_FORMATS_LOAD_H
+// Reads a file of any known format into a table.
+#ifndef KNNLAB_DATA_LOAD_H
+#define KNNLAB_DATA_LOAD_H
 
 #include "knnlab/base/progress.h"
 #include "knnlab/data/table/table.h"
@@ -40,26 +40,5 @@ const Table *load_file(const char *path, const LoadOptions *options, LoadReport 
 // follow the model's.
 const Table *load_queries(const char *path, const Table *model, const bool *needed,
                           const LoadOptions *options, LoadReport *report, Error *error);
-
-typedef struct {
-    const char *name, *description, *csv;
-} Dataset;
-
-const Dataset *dataset_at(size_t index);       // NULL past the last
-const Dataset *dataset_find(const char *name); // or NULL
-const Table *dataset_load(const Dataset *dataset, const LoadOptions *options, LoadReport *report,
-                          Error *error);
-
-// 0 for a count, or NaN for a number, asks for the shape's own default.
-typedef struct {
-    size_t rows, dims, classes;
-    double noise, factor;
-    uint64_t seed;
-    Progress *progress; // may be NULL
-} ShapeOptions;
-
-const char *shape_name(size_t shape); // NULL past the last
-const char *shape_description(size_t shape);
-const Table *shape_generate(size_t shape, const ShapeOptions *options, Error *error);
 
 #endif

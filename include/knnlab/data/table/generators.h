@@ -1,0 +1,35 @@
+// Synthetic data: circles, moons, blobs and other shapes. The same seed gives the same table.
+#ifndef KNNLAB_DATA_TABLE_GENERATORS_H
+#define KNNLAB_DATA_TABLE_GENERATORS_H
+
+#include "knnlab/base/progress.h"
+#include "knnlab/base/random.h"
+#include "knnlab/data/table/table.h"
+
+// 0 for a count, or NaN for a number, asks for the generator's default.
+typedef struct {
+    size_t rows, dims, classes;
+    double noise, factor;
+    uint64_t seed;
+    Progress *progress; // may be NULL
+} GeneratorOptions;
+
+typedef struct {
+    const char *name, *description;
+    // Fills the first `dims` features of a row of this class, noise included. For regression it
+    // returns the target. Called on many threads.
+    double (*draw)(double *features, size_t label, const GeneratorOptions *options, Random *random);
+    size_t dims;                  // any further features are standard normal noise
+    double noise;                 // the default
+    size_t classes, most_classes; // the default and the limit; both 0 for regression
+    bool has_factor;
+    const char *two_class_names[2]; // optional; otherwise the classes are A, B, C...
+    double (*bayes_error)(const GeneratorOptions *options); // optional
+} Generator;
+
+const Generator *generator_at(size_t index);       // NULL past the last
+const Generator *generator_find(const char *name); // in any letter case; or NULL
+const Table *generator_run(const Generator *generator, const GeneratorOptions *options,
+                           Error *error);
+
+#endif

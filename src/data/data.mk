@@ -1,0 +1,1 @@
+$(BUILD)/src/data/datasets.o: $(wildcard datasets/*.csv)

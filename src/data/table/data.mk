@@ -1,1 +1,0 @@
-$(BUILD)/src/data/table/datasets.o: $(wildcard datasets/*.csv)

@@ -1,0 +1,306 @@
+// Each generator is a function that draws one row, and a record in `generators`.
+#include "knnlab/data/table/generators.h"
+
+#include "draft.h"
+#include "knnlab/base/parallel.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <sys/param.h>
+
+enum {
+    DEFAULT_ROWS = 300,
+    MOST_GENERATED_ROWS = 10 * 1000 * 1000,
+    MOST_DIMS = 10 * 1000,
+    MOST_GENERATED_CELLS = 100 * 1000 * 1000,
+    MOST_CLASSES = 26,
+    MOST_NOISE = 1000 * 1000,
+    BLOCK_ROWS = 128,
+};
+
+static double add_noise(double value, const GeneratorOptions *options, Random *random)
+{
+    return value + options->noise * random_normal(random);
+}
+
+// These two store a point with Gaussian noise. They return 0, since a class has no amount to draw.
+static double put_point(double *features, double x, double y, const GeneratorOptions *options,
+                        Random *random)
+{
+    features[1] = add_noise(y, options, random);
+    features[0] = add_noise(x, options, random);
+    return 0;
+}
+
+static double put_polar(double *features, double radius, double turns,
+                        const GeneratorOptions *options, Random *random)
+{
+    double angle = 2 * M_PI * turns;
+    return put_point(features, radius * cos(angle), radius * sin(angle), options, random);
+}
+
+static double draw_circles(double *features, size_t label, const GeneratorOptions *options,
+                           Random *random)
+{
+    double inward = (double)label / (double)(options->classes - 1);
+    double radius = 1 - inward * (1 - options->factor);
+    return put_polar(features, radius, random_uniform(random), options, random);
+}
+
+static double draw_moons(double *features, size_t label, const GeneratorOptions *options,
+                         Random *random)
+{
+    double angle = M_PI * random_uniform(random);
+    if (label == 0)
+        return put_point(features, cos(angle), sin(angle), options, random);
+    return put_point(features, 1 - cos(angle), 0.5 - sin(angle), options, random);
+}
+
+// The centers are the corners of a regular polygon whose sides are 4 long.
+static double draw_blobs(double *features, size_t label, const GeneratorOptions *options,
+                         Random *random)
+{
+    double classes = (double)options->classes;
+    return put_polar(features, 2 / sin(M_PI / classes), 0.125 + (double)label / classes, options,
+                     random);
+}
+
+static double draw_xor(double *features, size_t label, const GeneratorOptions *options,
+                       Random *random)
+{
+    double x = 2 * random_uniform(random) - 1;
+    double y = copysign(random_uniform(random), label ? -x : x);
+    return put_point(features, x, y, options, random);
+}
+
+// The square root spreads the points evenly along the arm.
+static double draw_spirals(double *features, size_t label, const GeneratorOptions *options,
+                           Random *random)
+{
+    double radius = sqrt(0.01 + 0.99 * random_uniform(random));
+    double turns = 1.5 * radius + (double)label / (double)options->classes;
+    return put_polar(features, radius, turns, options, random);
+}
+
+// The means lie along the diagonal, 2 apart.
+static double draw_gaussians(double *features, size_t label, const GeneratorOptions *options,
+                             Random *random)
+{
+    double offset = 2 * (double)label - (double)(options->classes - 1);
+    return put_polar(features, offset, 0.125, options, random);
+}
+
+// The best rule cuts halfway between means. An outer class has one such border, the rest two.
+static double gaussians_bayes_error(const GeneratorOptions *options)
+{
+    double beyond_border = options->noise > 0 ? erfc(M_SQRT1_2 / options->noise) / 2 : 0;
+    return 2 * beyond_border * (double)(options->classes - 1) / (double)options->classes;
+}
+
+static double draw_sine(double *features, size_t label, const GeneratorOptions *options,
+                        Random *random)
+{
+    (void)label;
+    features[0] = 2 * M_PI * random_uniform(random);
+    return add_noise(sin(features[0]), options, random);
+}
+
+static const Generator generators[] = {
+    {.name = "circles",
+     .description = "rings, one inside the other",
+     .draw = draw_circles,
+     .dims = 2,
+     .noise = 0.1,
+     .classes = 2,
+     .most_classes = MOST_CLASSES,
+     .has_factor = true,
+     .two_class_names = {"outer", "inner"}},
+    {.name = "moons",
+     .description = "two half circles that interlock",
+     .draw = draw_moons,
+     .dims = 2,
+     .noise = 0.2,
+     .classes = 2,
+     .most_classes = 2,
+     .two_class_names = {"upper", "lower"}},
+    {.name = "blobs",
+     .description = "round clusters",
+     .draw = draw_blobs,
+     .dims = 2,
+     .noise = 1,
+     .classes = 3,
+     .most_classes = MOST_CLASSES},
+    {.name = "xor",
+     .description = "opposite quarters of a square share a class",
+     .draw = draw_xor,
+     .dims = 2,
+     .noise = 0.1,
+     .classes = 2,
+     .most_classes = 2},
+    {.name = "spirals",
+     .description = "arms that wind around each other",
+     .draw = draw_spirals,
+     .dims = 2,
+     .noise = 0.04,
+     .classes = 2,
+     .most_classes = MOST_CLASSES},
+    {.name = "gaussians",
+     .description = "overlapping normal classes whose Bayes error is known",
+     .draw = draw_gaussians,
+     .dims = 2,
+     .noise = 1,
+     .classes = 2,
+     .most_classes = MOST_CLASSES,
+     .bayes_error = gaussians_bayes_error},
+    {.name = "sine",
+     .description = "one noisy period of a sine wave, for regression",
+     .draw = draw_sine,
+     .dims = 1,
+     .noise = 0.2},
+};
+
+const Generator *generator_at(size_t index)
+{
+    return index < COUNT_OF(generators) ? &generators[index] : NULL;
+}
+
+const Generator *generator_find(const char *name)
+{
+    for (size_t index = 0; index < COUNT_OF(generators); index++)
+        if (text_same(generators[index].name, name))
+            return &generators[index];
+    return NULL;
+}
+
+static bool complete_options(const Generator *generator, GeneratorOptions *options, Error *error)
+{
+    if (!isnan(options->factor) && !generator->has_factor)
+        return FAIL(error, "only circles have a factor");
+    if (options->classes && !generator->classes)
+        return FAIL(error, "%s is for regression and has no classes", generator->name);
+    options->rows = options->rows ? options->rows : DEFAULT_ROWS;
+    options->dims = options->dims ? options->dims : generator->dims;
+    options->classes = options->classes ? options->classes : generator->classes;
+    options->noise = isnan(options->noise) ? generator->noise : options->noise;
+    options->factor = isnan(options->factor) ? 0.5 : options->factor;
+
+    if (generator->most_classes == 2 && options->classes != 2)
+        return FAIL(error, "%s always has 2 classes", generator->name);
+    if (options->classes == 1 || options->classes > generator->most_classes)
+        return FAIL(error, "classes must be from 2 to %zu", generator->most_classes);
+    if (options->rows < MAX(options->classes, 2) || options->rows > MOST_GENERATED_ROWS)
+        return FAIL(error, "rows must be from %zu to %d", MAX(options->classes, 2),
+                    MOST_GENERATED_ROWS);
+    if (options->dims < generator->dims || options->dims > MOST_DIMS)
+        return FAIL(error, "dims must be from %zu to %d", generator->dims, MOST_DIMS);
+    if ((uint64_t)options->rows * options->dims > MOST_GENERATED_CELLS)
+        return FAIL(error, "rows times dims must be at most %d", MOST_GENERATED_CELLS);
+    if (options->noise < 0 || options->noise > MOST_NOISE)
+        return FAIL(error, "noise must be from 0 to %d", MOST_NOISE);
+    if (options->factor < 0 || options->factor >= 1)
+        return FAIL(error, "factor must be at least 0 and below 1");
+    return true;
+}
+
+typedef struct {
+    const Generator *generator;
+    GeneratorOptions options;
+    Table *draft;
+    uint32_t *labels;
+    size_t codes[MOST_CLASSES]; // of each label, among the target's levels
+} Generation;
+
+// Extra features use a second random stream, so that more dims keep the same points.
+static void fill_block(void *context, size_t block, size_t worker)
+{
+    (void)worker;
+    const Generation *job = context;
+    const GeneratorOptions *options = &job->options;
+    Random random = random_start(options->seed, (UINT64_C(1) << 32) + block);
+    Random extra = random_start(options->seed, (UINT64_C(2) << 32) + block);
+    if (!progress_advance(options->progress, BLOCK_ROWS))
+        return;
+    for (size_t row = block * BLOCK_ROWS; row < MIN((block + 1) * BLOCK_ROWS, options->rows);
+         row++) {
+        double *cells = draft_cell(job->draft, row, 0);
+        uint32_t label = job->labels[row];
+        double amount = job->generator->draw(cells, label, options, &random);
+        cells[options->dims] = options->classes ? (double)job->codes[label] : amount;
+        for (size_t dim = job->generator->dims; dim < options->dims; dim++)
+            cells[dim] = random_normal(&extra);
+    }
+}
+
+static bool assign_classes(Generation *job, Error *error)
+{
+    size_t rows = job->options.rows, classes = job->options.classes;
+    for (size_t row = 0; row < rows; row++)
+        job->labels[row] = (uint32_t)(row % classes);
+    Random random = random_start(job->options.seed, UINT64_C(3) << 32);
+    random_shuffle(&random, job->labels, rows);
+
+    Table *draft = job->draft;
+    Column *target = &draft->columns[draft->target];
+    target->kind = COLUMN_TEXT;
+    bool seen[MOST_CLASSES] = {0};
+    for (size_t row = 0; target->level_count < classes; row++) {
+        uint32_t label = job->labels[row];
+        if (seen[label])
+            continue;
+        seen[label] = true;
+        job->codes[label] = target->level_count;
+        char letter[] = {(char)('A' + label), '\0'};
+        const char *given = classes == 2 ? job->generator->two_class_names[label] : NULL;
+        Span name = span_of(given ? given : letter);
+        if (!draft_add_level(draft, draft->target, draft_keep(draft, name, error), error))
+            return false;
+    }
+    return true;
+}
+
+static bool name_columns(Table *draft, bool has_classes, Error *error)
+{
+    draft->columns[draft->target].name = has_classes ? "class" : "y";
+    for (size_t column = 0; column < draft->target; column++) {
+        NumberText name;
+        snprintf(name.text, sizeof name.text, "x%zu", column + 1);
+        draft->columns[column].name = draft_keep(draft, span_of(name.text), error);
+        if (!draft->columns[column].name)
+            return false;
+    }
+    return true;
+}
+
+static bool fill_table(Generation *job, Arena *arena, Error *error)
+{
+    const GeneratorOptions *options = &job->options;
+    job->labels = ARENA_TRY(arena, uint32_t, options->rows, error);
+    if (!job->labels)
+        return false;
+    if (!name_columns(job->draft, options->classes > 0, error))
+        return false;
+    if (!draft_set_rows(job->draft, options->rows, error))
+        return false;
+    if (options->classes && !assign_classes(job, error))
+        return false;
+    if (job->generator->bayes_error)
+        job->draft->bayes_error = job->generator->bayes_error(options);
+    progress_plan(options->progress, "generating", options->rows);
+    parallel_for(howmany(options->rows, BLOCK_ROWS), fill_block, job);
+    return progress_check(options->progress, error);
+}
+
+const Table *generator_run(const Generator *generator, const GeneratorOptions *options,
+                           Error *error)
+{
+    Generation job = {.generator = generator, .options = *options};
+    if (!complete_options(generator, &job.options, error))
+        return NULL;
+    job.draft = draft_new(generator->name, job.options.dims + 1, error);
+    if (!job.draft)
+        return NULL;
+    Arena arena = {0};
+    bool ok = fill_table(&job, &arena, error);
+    arena_free(&arena);
+    return draft_finish(job.draft, ok);
+}
