@@ -2,7 +2,7 @@
 // The input's last byte picks the options. A form feed cuts the rest into parts: a data file and a
 // test file, the images and labels of IDX, or the documents of a workbook.
 #include "../unit/support_files.h"
-#include "data/formats/reading.h"
+#include "data/reader/reader.h"
 #include "data/table/label.h"
 
 #include <errno.h>
@@ -54,7 +54,7 @@ static void check_outcome(const Table *table, const LoadReport *report, const Er
 static void check_record_end(Span text)
 {
     for (const char *separator = ", \t"; *separator; separator++) {
-        Record record = record_read(text, *separator, NULL, 0);
+        TextRecord record = record_read(text, *separator, NULL, 0);
         CHECK(record_end(text, *separator) == (record.unclosed ? NULL : record.text.end));
     }
 }
@@ -124,13 +124,13 @@ static const Table *load_workbook(Span input, const LoadOptions *options, LoadRe
     return load_file(files_write_workbook("data.xlsx", parts).text, options, report, error);
 }
 
-static void try_queries(const char *path, const Table *model, LoadReport *report)
+static void try_queries(const char *path, const Table *training, LoadReport *report)
 {
-    bool *needed = ARENA_NEW(report->arena, bool, model->column_count);
-    for (size_t column = 0; column < model->column_count; column++)
-        needed[column] = column != model->target && !model->columns[column].exclusion;
+    bool *needed = ARENA_NEW(report->arena, bool, training->column_count);
+    for (size_t column = 0; column < training->column_count; column++)
+        needed[column] = column != training->target && !training->columns[column].exclusion;
     Error error;
-    const Table *queries = load_queries(path, model, needed, &(LoadOptions){0}, report, &error);
+    const Table *queries = load_queries(path, training, needed, &(LoadOptions){0}, report, &error);
     check_outcome(queries, report, &error);
     table_release(queries);
 }

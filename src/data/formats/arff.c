@@ -1,8 +1,8 @@
 // Weka's ARFF: a header of @attribute lines, then rows that are dense (1, 'a b', ?) or sparse
 // ({0 1, 2 ?}). As in Weka, commas and blanks both separate, and % begins a comment.
+#include "data/reader/reader.h"
 #include "data/table/label.h"
-#include "data/table/words.h"
-#include "reading.h"
+#include "knnlab/base/dictionary.h"
 
 static void skip_separators(Span *line)
 {
@@ -11,7 +11,7 @@ static void skip_separators(Span *line)
 }
 
 // False at a brace, a comment or the end of the line.
-static bool take_word(Span *line, Field *word)
+static bool take_word(Span *line, TextField *word)
 {
     skip_separators(line);
     const char *at = line->start;
@@ -20,13 +20,13 @@ static bool take_word(Span *line, Field *word)
     if (*at == '\'' || *at == '"') {
         for (at++; at < line->end && *at != *line->start; at++)
             at += *at == '\\' && at + 1 < line->end;
-        *word = (Field){span_trim((Span){line->start + 1, at}), QUOTES_BACKSLASHED};
+        *word = (TextField){span_trim((Span){line->start + 1, at}), QUOTES_BACKSLASHED};
         line->start = at + (at < line->end);
         return true;
     }
     while (at < line->end && !is_blank(*at) && *at != ',' && *at != '{' && *at != '}')
         at++;
-    *word = (Field){{line->start, at}, UNQUOTED};
+    *word = (TextField){{line->start, at}, UNQUOTED};
     line->start = at;
     return true;
 }
@@ -49,13 +49,13 @@ bool arff_recognises(Span text)
            (!span_length(line) || is_blank(*line.start));
 }
 
-static bool split_sparse(const Reading *reading, Span line, Field *fields, Error *error)
+static bool split_sparse(const Reader *reader, Span line, TextField *fields, Error *error)
 {
-    size_t width = reading->draft->column_count;
+    size_t width = reader->table->column_count;
     for (size_t column = 0; column < width; column++)
-        fields[column] = reading->columns[column].zero;
+        fields[column] = reader->columns[column].zero;
     double index, previous = -1;
-    for (Field word; take_word(&line, &word); previous = index) {
+    for (TextField word; take_word(&line, &word); previous = index) {
         if (number_scan(word.text.start, word.text.end, '.', &index) != word.text.end ||
             index <= previous || index < 0 || index >= (double)width ||
             index != (double)(size_t)index)
@@ -71,13 +71,13 @@ static bool split_sparse(const Reading *reading, Span line, Field *fields, Error
            FAIL(error, "'%s' follows the row; weights are not supported", label_excerpt(line).text);
 }
 
-static bool split_row(const Reading *reading, Span text, Field *fields, Error *error)
+static bool split_row(const Reader *reader, Span text, TextField *fields, Error *error)
 {
     Span whole = span_trim(record_take_line(&text)), line = whole;
     if (span_take(&line, "{"))
-        return split_sparse(reading, line, fields, error);
-    size_t width = reading->draft->column_count, count = 0;
-    for (Field word; take_word(&line, &word); count++)
+        return split_sparse(reader, line, fields, error);
+    size_t width = reader->table->column_count, count = 0;
+    for (TextField word; take_word(&line, &word); count++)
         if (count < width)
             fields[count] = word;
     if (count == width && span_begins(line, "{"))
@@ -87,11 +87,11 @@ static bool split_row(const Reading *reading, Span text, Field *fields, Error *e
                                   text_plural(count), width, label_excerpt(whole).text);
 }
 
-static bool read_type(Span line, ColumnState *state, Error *error)
+static bool read_type(Span line, ReaderColumn *state, Error *error)
 {
     static const char *const numbers[] = {"numeric", "real", "integer", NULL};
     static const char *const texts[] = {"string", "date", NULL};
-    Field type = {span_of(""), UNQUOTED};
+    TextField type = {span_of(""), UNQUOTED};
     if (!take_word(&line, &type) && span_take(&line, "{")) {
         state->expected = EXPECT_TEXT;
         state->levels = line;
@@ -111,61 +111,62 @@ static bool read_type(Span line, ColumnState *state, Error *error)
                 label_excerpt(type.text).text);
 }
 
-static bool count_attributes(Reading *reading, size_t *count)
+static bool count_attributes(Reader *reader, size_t *count)
 {
-    Span text = reading->source.bytes;
-    for (Span line; span_length(line = take_statement(&text)) && reading_goes_on(reading);) {
+    Span text = reader->input.bytes;
+    for (Span line; span_length(line = take_statement(&text)) && reader_check_cancel(reader);) {
         if (span_begins(line, "@data")) {
-            reading->layout.body = text;
-            return *count || FAIL(reading->error, "no @attribute line comes before @data");
+            reader->layout.body = text;
+            return *count || FAIL(reader->error, "no @attribute line comes before @data");
         }
         if (*line.start != '@') {
-            error_set(reading->error, "expected @attribute or @data, not '%s'",
+            error_set(reader->error, "expected @attribute or @data, not '%s'",
                       label_excerpt(line).text);
-            return reading_blame(reading, line.start);
+            return reader_fail_at(reader, line.start);
         }
         *count += span_begins(line, "@attribute");
     }
-    return reading_goes_on(reading) && FAIL(reading->error, "it has no @data line, and so no rows");
+    return reader_check_cancel(reader) &&
+           FAIL(reader->error, "it has no @data line, and so no rows");
 }
 
-bool arff_lay_out(Reading *reading)
+bool arff_lay_out(Reader *reader)
 {
     size_t count = 0;
-    if (!count_attributes(reading, &count) || !reading_begin_columns(reading, count))
+    if (!count_attributes(reader, &count) || !reader_begin_columns(reader, count))
         return false;
-    Field *names = ARENA_TRY(&reading->arena, Field, count, reading->error);
-    Span text = reading->source.bytes;
+    TextField *names = ARENA_TRY(&reader->arena, TextField, count, reader->error);
+    Span text = reader->input.bytes;
     for (size_t column = 0; names && column < count;) {
         Span line = take_statement(&text);
         if (!span_take(&line, "@attribute"))
             continue;
         if (!(take_word(&line, &names[column]) ||
-              FAIL(reading->error, "the attribute has no name")) ||
-            !read_type(line, &reading->columns[column], reading->error))
-            return reading_blame(reading, line.start);
-        reading->draft->columns[column].declared_amount =
-            reading->columns[column].expected == EXPECT_NUMBERS;
+              FAIL(reader->error, "the attribute has no name")) ||
+            !read_type(line, &reader->columns[column], reader->error))
+            return reader_fail_at(reader, line.start);
+        reader->table->columns[column].declared_amount =
+            reader->columns[column].expected == EXPECT_NUMBERS;
         column++;
     }
-    reading->layout.split = split_row;
-    reading->layout.comment = '%';
-    reading->layout.decimal_is_sure = reading->layout.literal_labels = true;
-    reading->layout.target_is_last = true;
-    return names && reading_name_columns(reading, names);
+    reader->layout.split = split_row;
+    reader->layout.comment = '%';
+    reader->layout.decimal_is_sure = reader->layout.literal_labels = true;
+    reader->layout.target_is_last = true;
+    return names && reader_name_columns(reader, names);
 }
 
-static bool check_column(Reading *reading, size_t column, Words *found, Buffer *scratch)
+static bool check_column(Reader *reader, size_t column, Dictionary *found, Buffer *scratch)
 {
-    const Column *own = &reading->draft->columns[column];
+    const Column *own = &reader->table->columns[column];
     for (size_t level = 0; level < own->level_count; level++)
-        if (!words_add(found, 0, span_of(own->levels[level]), reading->error))
+        if (!dictionary_add(found, 0, span_of(own->levels[level]), reader->error))
             return false;
-    Span declared = reading->columns[column].levels, label;
-    for (Field field; take_word(&declared, &field);) {
-        if (!reading_label(field, &label, scratch, reading->error))
+    Span declared = reader->columns[column].levels, label;
+    for (TextField field; take_word(&declared, &field);) {
+        if (!reader_label(field, &label, scratch, reader->error))
             return false;
-        Word *word = words_find(found, 0, label);
+        DictionaryEntry *word = dictionary_find(found, 0, label);
         if (word)
             word->value = true;
     }
@@ -174,24 +175,24 @@ static bool check_column(Reading *reading, size_t column, Words *found, Buffer *
         level++;
     if (level == found->count)
         return true;
-    while (table_row(reading->draft, row)[column] != (double)level)
+    while (table_row(reader->table, row)[column] != (double)level)
         row++;
-    return FAIL(reading->error,
+    return FAIL(reader->error,
                 "%s, column %s: '%s' is not among the attribute's values; correct "
                 "it, or add it to the @attribute line",
-                reading_row_place(reading, row).text, reading_quote(reading, own->name),
+                reader_row_place(reader, row).text, reader_quote(reader, own->name),
                 label_excerpt(found->items[level].text).text);
 }
 
-bool arff_check_levels(Reading *reading)
+bool arff_check_levels(Reader *reader)
 {
     Buffer scratch = {0};
     bool ok = true;
-    for (size_t column = 0; ok && column < reading->draft->column_count; column++) {
-        Words found = {0};
-        ok = !reading->columns[column].levels.start ||
-             check_column(reading, column, &found, &scratch);
-        words_free(&found);
+    for (size_t column = 0; ok && column < reader->table->column_count; column++) {
+        Dictionary found = {0};
+        ok =
+            !reader->columns[column].levels.start || check_column(reader, column, &found, &scratch);
+        dictionary_free(&found);
     }
     buffer_free(&scratch);
     return ok;

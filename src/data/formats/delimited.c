@@ -1,5 +1,5 @@
 // Text with one row per line and a separator between the fields.
-#include "data/infer/sample.h"
+#include "data/infer/preview.h"
 #include "data/table/label.h"
 
 #include <sys/param.h>
@@ -9,17 +9,17 @@ static const char *separator_name(char separator)
     return separator == ';' ? "semicolons" : separator == '\t' ? "tabs" : "spaces";
 }
 
-bool delimited_split(const Reading *reading, Span text, Field *fields, Error *error)
+bool delimited_split(const Reader *reader, Span text, TextField *fields, Error *error)
 {
-    const Layout *layout = &reading->layout;
-    size_t width = reading->draft->column_count;
-    Record record = record_read(text, layout->separator, fields, width);
+    const RowLayout *layout = &reader->layout;
+    size_t width = reader->table->column_count;
+    TextRecord record = record_read(text, layout->separator, fields, width);
     if (record.count == width ||
         (record.count > width && record.filled <= width && layout->spare_separators))
         return true;
     if (record.count < width && layout->short_rows) {
         for (size_t column = record.count; column < width; column++)
-            fields[column] = (Field){span_of(""), UNQUOTED};
+            fields[column] = (TextField){span_of(""), UNQUOTED};
         return true;
     }
     error_set(error, "%zu field%s where the table has %zu: '%s'", record.count,
@@ -49,177 +49,176 @@ static char take_separator_line(Span *text)
 }
 
 // Empty fields that end every row are no column.
-static size_t table_width(const Sample *sample, const Layout *layout)
+static size_t table_width(const Preview *preview, const RowLayout *layout)
 {
     size_t width = 1;
-    for (size_t i = 0; i < sample->count; i++) {
-        const Record *record = &sample->rows[i].record;
-        if (record->count == sample->usual || layout->short_rows)
+    for (size_t i = 0; i < preview->count; i++) {
+        const TextRecord *record = &preview->rows[i].record;
+        if (record->count == preview->usual || layout->short_rows)
             width = MAX(width, MIN(record->filled, record->count));
     }
     return width;
 }
 
 // Were the last field sometimes empty, a spare separator could be a value cut in two.
-static bool last_field_is_always_there(const Sample *sample, size_t from, size_t width)
+static bool last_field_is_always_there(const Preview *preview, size_t from, size_t width)
 {
-    for (size_t i = from; i < sample->count; i++)
-        if (sample->rows[i].record.filled < width)
+    for (size_t i = from; i < preview->count; i++)
+        if (preview->rows[i].record.filled < width)
             return false;
     return true;
 }
 
-static void choose_decimal(Reading *reading, const Sample *sample)
+static void choose_decimal(Reader *reader, const Preview *preview)
 {
-    Layout *layout = &reading->layout;
-    bool commas = sample->comma_numbers, points = sample->point_numbers;
-    if (!commas && !points && !reading->options.decimal && !layout->decimal_is_sure &&
-        sample->separator == ';' && sample->either.start)
-        reading_note(reading,
-                     "the point in '%s' is read as a decimal point; `decimal comma` makes it a "
-                     "thousands separator",
-                     label_excerpt(sample->either).text);
-    if (!commas && !points && !reading->options.decimal)
+    RowLayout *layout = &reader->layout;
+    bool commas = preview->comma_numbers, points = preview->point_numbers;
+    if (!commas && !points && !reader->options.decimal && !layout->decimal_is_sure &&
+        preview->separator == ';' && preview->either.start)
+        reader_note(reader,
+                    "the point in '%s' is read as a decimal point; `decimal comma` makes it a "
+                    "thousands separator",
+                    label_excerpt(preview->either).text);
+    if (!commas && !points && !reader->options.decimal)
         return; // a test file keeps the mark of its training file
-    layout->decimal_is_sure = reading->options.decimal || commas != points;
+    layout->decimal_is_sure = reader->options.decimal || commas != points;
     layout->decimal = '.';
-    if (reading->options.decimal) {
-        layout->decimal = reading->options.decimal;
-    } else if (sample->comma_numbers > sample->point_numbers) {
+    if (reader->options.decimal) {
+        layout->decimal = reader->options.decimal;
+    } else if (preview->comma_numbers > preview->point_numbers) {
         layout->decimal = ',';
-        reading_note(reading, "numbers have a decimal comma; `decimal point` says otherwise");
+        reader_note(reader, "numbers have a decimal comma; `decimal point` says otherwise");
     }
 }
 
 // R leaves out the name of the column that names the rows.
-static bool begins_with_row_names(const Sample *sample, size_t from)
+static bool begins_with_row_names(const Preview *preview, size_t from)
 {
-    for (size_t i = from; i < sample->count; i++) {
-        const SampleRow *row = &sample->rows[i];
+    for (size_t i = from; i < preview->count; i++) {
+        const PreviewRow *row = &preview->rows[i];
         // A few different whole numbers may as well be what an unquoted decimal comma cut off.
         Span text = row->fields[0].text;
         double number;
         if (row->fields[0].quoting == UNQUOTED &&
             number_scan(text.start, text.end, '.', &number) == text.end &&
-            (span_has(text, '.') || (sample->count < 20 && number != (double)(i - from + 1))))
+            (span_has(text, '.') || (preview->count < 20 && number != (double)(i - from + 1))))
             return false;
         for (size_t other = from; other < i; other++)
-            if (span_equal(row->fields[0].text, sample->rows[other].fields[0].text))
+            if (span_equal(row->fields[0].text, preview->rows[other].fields[0].text))
                 return false;
     }
     return true;
 }
 
-static bool refuse_header(Reading *reading, const SampleRow *row, size_t width)
+static bool refuse_header(Reader *reader, const PreviewRow *row, size_t width)
 {
-    error_set(reading->error, "the header has %zu names, but the rows have %zu fields",
+    error_set(reader->error, "the header has %zu names, but the rows have %zu fields",
               row->record.filled, width);
-    error_hint(reading->error, "give each column one name, or delete that line if it is a title");
-    return reading_blame(reading, row->record.text.start);
+    error_hint(reader->error, "give each column one name, or delete that line if it is a title");
+    return reader_fail_at(reader, row->record.text.start);
 }
 
-static bool name_columns(Reading *reading, const Sample *sample, Header header)
+static bool name_columns(Reader *reader, const Preview *preview, HeaderPlace header)
 {
-    size_t width = reading->draft->column_count, count = header.names->record.count;
-    bool shifted = count < width && !reading->layout.short_rows;
-    if (shifted && !begins_with_row_names(sample, header.first_row))
-        return refuse_header(reading, header.names, width);
-    Field *names = ARENA_TRY(&reading->arena, Field, width, reading->error);
+    size_t width = reader->table->column_count, count = header.names->record.count;
+    bool shifted = count < width && !reader->layout.short_rows;
+    if (shifted && !begins_with_row_names(preview, header.first_row))
+        return refuse_header(reader, header.names, width);
+    TextField *names = ARENA_TRY(&reader->arena, TextField, width, reader->error);
     if (!names)
         return false;
     for (size_t column = 0; column < width; column++)
         names[column] = column >= shifted && column - shifted < count
                             ? header.names->fields[column - shifted]
-                            : (Field){span_of(""), UNQUOTED};
+                            : (TextField){span_of(""), UNQUOTED};
     if (shifted)
-        reading_note(reading,
-                     "the header is one name short, so column 1 is taken to name the rows");
+        reader_note(reader, "the header is one name short, so column 1 is taken to name the rows");
     if (header.doubtful)
-        reading_note(reading, "%s is taken as the column names; `header no` makes it a row",
-                     reading_place(reading, header.names->record.text.start).text);
-    return reading_name_columns(reading, names);
+        reader_note(reader, "%s is taken as the column names; `header no` makes it a row",
+                    reader_place(reader, header.names->record.text.start).text);
+    return reader_name_columns(reader, names);
 }
 
 // NumPy writes the names as a comment above the first row.
-static bool name_from_comment(Reading *reading, Span comment)
+static bool name_from_comment(Reader *reader, Span comment)
 {
-    size_t width = reading->draft->column_count;
-    char separator = reading->layout.separator;
-    if (!comment.start || !span_take(&comment, "# ") || reading->options.header == HEADER_NO ||
+    size_t width = reader->table->column_count;
+    char separator = reader->layout.separator;
+    if (!comment.start || !span_take(&comment, "# ") || reader->options.header == HEADER_NO ||
         record_read(comment, separator, NULL, 0).filled != width) {
-        if (reading->options.header == HEADER_GUESS && !reading->model)
-            reading_note(reading,
-                         "no header: the columns are c1 to c%zu; `header yes` reads the "
-                         "first row as names",
-                         width);
+        if (reader->options.header == HEADER_GUESS && !reader->training)
+            reader_note(reader,
+                        "no header: the columns are c1 to c%zu; `header yes` reads the "
+                        "first row as names",
+                        width);
         return true;
     }
-    Field *names = ARENA_TRY(&reading->arena, Field, width, reading->error);
+    TextField *names = ARENA_TRY(&reader->arena, TextField, width, reader->error);
     if (!names)
         return false;
     record_read(comment, separator, names, width);
-    reading_note(reading, "the column names are from the comment on %s; `header no` ignores it",
-                 reading_place(reading, comment.start).text);
-    return reading_name_columns(reading, names);
+    reader_note(reader, "the column names are from the comment on %s; `header no` ignores it",
+                reader_place(reader, comment.start).text);
+    return reader_name_columns(reader, names);
 }
 
-static bool skip_titles(Reading *reading, const Sample *sample, Header header)
+static bool skip_titles(Reader *reader, const Preview *preview, HeaderPlace header)
 {
     size_t titles = header.first_row - (header.names != NULL);
     if (!titles)
         return true;
-    const SampleRow *last = &sample->rows[titles - 1];
-    size_t width = reading->draft->column_count;
-    if (!header.names && reading->options.header == HEADER_GUESS && last->words > 1 &&
-        2 * last->words > width && sample->separator != ' ')
-        return refuse_header(reading, last, width);
-    reading_note(reading, "skipped %zu line%s above the table, from '%s'", titles,
-                 text_plural(titles), label_excerpt(sample->rows[0].record.text).text);
+    const PreviewRow *last = &preview->rows[titles - 1];
+    size_t width = reader->table->column_count;
+    if (!header.names && reader->options.header == HEADER_GUESS && last->words > 1 &&
+        2 * last->words > width && preview->separator != ' ')
+        return refuse_header(reader, last, width);
+    reader_note(reader, "skipped %zu line%s above the table, from '%s'", titles,
+                text_plural(titles), label_excerpt(preview->rows[0].record.text).text);
     return true;
 }
 
 // A header with more names than the rows have fields is refused, unless it is a title above
 // another.
-static const SampleRow *overlong_header(const Sample *sample, Header header, size_t width)
+static const PreviewRow *overlong_header(const Preview *preview, HeaderPlace header, size_t width)
 {
-    if (header.names || header.first_row + 1 >= sample->count)
+    if (header.names || header.first_row + 1 >= preview->count)
         return NULL;
-    const SampleRow *row = &sample->rows[header.first_row];
+    const PreviewRow *row = &preview->rows[header.first_row];
     return row->record.filled > width && !row->numbers && row[1].numbers ? row : NULL;
 }
 
-bool delimited_lay_out(Reading *reading)
+bool delimited_lay_out(Reader *reader)
 {
-    Layout *layout = &reading->layout;
-    Span text = reading->source.bytes;
+    RowLayout *layout = &reader->layout;
+    Span text = reader->input.bytes;
     char separator = take_separator_line(&text);
     if (layout->separator)
         separator = layout->separator;
-    else if (reading->options.separator)
-        separator = reading->options.separator;
-    Sample sample;
-    if (!sample_take(reading, text, separator, &sample))
+    else if (reader->options.separator)
+        separator = reader->options.separator;
+    Preview preview;
+    if (!preview_take(reader, text, separator, &preview))
         return false;
-    if (!separator && sample.separator != ',' && sample.usual > 1)
-        reading_note(reading, "the fields are separated by %s; `sep S` names another separator",
-                     sample.separator == '|' ? "|" : separator_name(sample.separator));
-    layout->separator = sample.separator;
+    if (!separator && preview.separator != ',' && preview.usual > 1)
+        reader_note(reader, "the fields are separated by %s; `sep S` names another separator",
+                    preview.separator == '|' ? "|" : separator_name(preview.separator));
+    layout->separator = preview.separator;
     layout->split = delimited_split;
     layout->comment = '#';
-    choose_decimal(reading, &sample);
+    choose_decimal(reader, &preview);
 
-    size_t width = table_width(&sample, layout);
-    if (!reading_begin_columns(reading, width))
+    size_t width = table_width(&preview, layout);
+    if (!reader_begin_columns(reader, width))
         return false;
-    Header header = header_find(reading, &sample, width);
-    const SampleRow *overlong = overlong_header(&sample, header, width);
+    HeaderPlace header = header_find(reader, &preview, width);
+    const PreviewRow *overlong = overlong_header(&preview, header, width);
     if (overlong)
-        return refuse_header(reading, overlong, width);
+        return refuse_header(reader, overlong, width);
     layout->spare_separators =
-        sample.usual > width || last_field_is_always_there(&sample, header.first_row, width);
-    const SampleRow *top = header.names ? header.names : &sample.rows[header.first_row];
+        preview.usual > width || last_field_is_always_there(&preview, header.first_row, width);
+    const PreviewRow *top = header.names ? header.names : &preview.rows[header.first_row];
     layout->body = (Span){header.names ? top->record.text.end : top->record.text.start, text.end};
-    return skip_titles(reading, &sample, header) &&
-           (header.names ? name_columns(reading, &sample, header)
-                         : name_from_comment(reading, top->comment));
+    return skip_titles(reader, &preview, header) &&
+           (header.names ? name_columns(reader, &preview, header)
+                         : name_from_comment(reader, top->comment));
 }

@@ -1,8 +1,8 @@
 // IDX, the format of MNIST: two zero bytes, the type of the values, the number of dimensions, each
 // dimension's size, then the values. All is big-endian. The labels are a second such file.
+#include "data/reader/reader.h"
 #include "data/table/label.h"
 #include "knnlab/base/parallel.h"
-#include "reading.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -17,7 +17,7 @@ typedef struct {
     unsigned type;
     size_t value_size, dimensions;
     size_t rows, per_row, width;
-} Array;
+} IdxArray;
 
 static size_t size_of_type(unsigned type)
 {
@@ -41,7 +41,7 @@ static uint64_t big_endian(const unsigned char *bytes, size_t size)
     return value;
 }
 
-static bool read_head(Span bytes, Array *array, Error *error)
+static bool read_array(Span bytes, IdxArray *array, Error *error)
 {
     const unsigned char *head = (const unsigned char *)bytes.start;
     if (!idx_recognises(bytes))
@@ -49,19 +49,19 @@ static bool read_head(Span bytes, Array *array, Error *error)
     size_t head_size = 4 + (size_t)4 * head[3];
     if (span_length(bytes) < head_size)
         return FAIL(error, "the IDX header is cut short");
-    *array = (Array){.values = head + head_size,
-                     .type = head[2],
-                     .value_size = size_of_type(head[2]),
-                     .dimensions = head[3],
-                     .rows = big_endian(head + 4, 4),
-                     .per_row = 1};
+    *array = (IdxArray){.values = head + head_size,
+                        .type = head[2],
+                        .value_size = size_of_type(head[2]),
+                        .dimensions = head[3],
+                        .rows = big_endian(head + 4, 4),
+                        .per_row = 1};
     for (size_t dimension = 1; dimension < array->dimensions; dimension++) {
         array->width = big_endian(head + 4 + 4 * dimension, 4);
         array->per_row *= MIN(array->width, MOST_COLUMNS);
     }
     if (!array->rows || !array->per_row)
         return FAIL(error, "the IDX file has no rows or no values");
-    if (!draft_fits(array->rows, array->per_row + 1, error))
+    if (!builder_check_size(array->rows, array->per_row + 1, error))
         return false;
     size_t size = head_size + array->rows * array->per_row * array->value_size;
     return span_length(bytes) == size ||
@@ -69,7 +69,7 @@ static bool read_head(Span bytes, Array *array, Error *error)
                 span_length(bytes));
 }
 
-static double value_at(const Array *array, size_t index)
+static double value_at(const IdxArray *array, size_t index)
 {
     uint64_t bits = big_endian(array->values + index * array->value_size, array->value_size);
     union {
@@ -97,21 +97,21 @@ static double value_at(const Array *array, size_t index)
 }
 
 typedef struct {
-    Reading *reading;
-    Array images, labels; // `labels.values` may be NULL
+    Reader *reader;
+    IdxArray images, labels; // `labels.values` may be NULL
     atomic_bool not_finite;
-} Filling;
+} IdxJob;
 
 static void fill_block(void *context, size_t block, size_t worker)
 {
     (void)worker;
-    Filling *job = context;
+    IdxJob *job = context;
     size_t pixels = job->images.per_row;
-    if (!progress_advance(job->reading->report->progress, BLOCK_ROWS))
+    if (!progress_advance(job->reader->report->progress, BLOCK_ROWS))
         return;
     for (size_t row = block * BLOCK_ROWS; row < MIN((block + 1) * BLOCK_ROWS, job->images.rows);
          row++) {
-        double *cells = draft_cell(job->reading->draft, row, 0);
+        double *cells = builder_cell(job->reader->table, row, 0);
         bool finite = true;
         if (job->images.type == UNSIGNED_BYTE) {
             const unsigned char *bytes = job->images.values + row * pixels;
@@ -136,11 +136,11 @@ static char *replace_in_name(const char *path, const char *old, const char *new,
 }
 
 // train-images-idx3-ubyte goes with train-labels-idx1-ubyte. Either may be gzipped.
-static const char *labels_path(Reading *reading, size_t dimensions)
+static const char *labels_path(Reader *reader, size_t dimensions)
 {
-    Arena *arena = &reading->arena;
-    char *path = replace_in_name(reading->path, "images", "labels", arena);
-    if (strcmp(path, reading->path) == 0)
+    Arena *arena = &reader->arena;
+    char *path = replace_in_name(reader->path, "images", "labels", arena);
+    if (strcmp(path, reader->path) == 0)
         return NULL;
     path = replace_in_name(path, arena_format(arena, "idx%zu", dimensions), "idx1", arena);
     char *other = replace_in_name(path, ".gz", "", arena);
@@ -149,64 +149,64 @@ static const char *labels_path(Reading *reading, size_t dimensions)
     return access(path, F_OK) != 0 && access(other, F_OK) == 0 ? other : path;
 }
 
-static bool read_labels(Filling *job, Source *source)
+static bool read_labels(IdxJob *job, InputFile *input)
 {
-    Reading *reading = job->reading;
-    Error *error = reading->error;
-    const char *path = labels_path(reading, job->images.dimensions);
-    if (reading->model && !reading->needed[reading->model->target] &&
+    Reader *reader = job->reader;
+    Error *error = reader->error;
+    const char *path = labels_path(reader, job->images.dimensions);
+    if (reader->training && !reader->needed[reader->training->target] &&
         (!path || access(path, F_OK) != 0))
         return true;
     if (!path)
         return FAIL(error, "its labels cannot be found: an IDX file needs 'images' in its name, "
                            "and a file beside it with 'labels' there instead");
-    Progress *progress = reading->report->progress;
-    if (source_open(source, path, progress, error) && source_unpack(source, progress, error) &&
-        read_head(source->bytes, &job->labels, error) &&
+    Progress *progress = reader->report->progress;
+    if (input_open(input, path, progress, error) && input_unpack(input, progress, error) &&
+        read_array(input->bytes, &job->labels, error) &&
         ((job->labels.per_row == 1 && job->labels.rows == job->images.rows) ||
          FAIL(error, "it does not hold one label for each of %zu images", job->images.rows)))
         return true;
     if (!error->cancelled)
-        error_prefix(error, "its labels file %s: ", label_repair(path, &reading->arena));
+        error_prefix(error, "its labels file %s: ", label_repair(path, &reader->arena));
     return false;
 }
 
-static bool make_columns(Reading *reading, const Array *images)
+static bool make_columns(Reader *reader, const IdxArray *images)
 {
-    if (reading->model && reading->model->column_count != images->per_row + 1)
-        return FAIL(reading->error, "its images have %zu pixels, but the data has %zu columns",
-                    images->per_row, reading->model->column_count);
-    if (!reading_begin_columns(reading, images->per_row + 1))
+    if (reader->training && reader->training->column_count != images->per_row + 1)
+        return FAIL(reader->error, "its images have %zu pixels, but the data has %zu columns",
+                    images->per_row, reader->training->column_count);
+    if (!reader_begin_columns(reader, images->per_row + 1))
         return false;
-    Table *draft = reading->draft;
+    Table *table = reader->table;
     for (size_t pixel = 0; pixel < images->per_row; pixel++) {
-        reading->columns[pixel].unnamed = false;
+        reader->columns[pixel].unnamed = false;
         NumberText name;
         snprintf(name.text, sizeof name.text, "pixel%zu", pixel + 1);
-        if (!(draft->columns[pixel].name = draft_keep(draft, span_of(name.text), reading->error)))
+        if (!(table->columns[pixel].name =
+                  builder_store_text(table, span_of(name.text), reader->error)))
             return false;
     }
-    draft->columns[draft->target].name = "label";
-    draft->image_width = images->dimensions == 3 ? images->width : 0;
-    reading->layout.has_names = reading->layout.declares_target = true;
-    return draft_set_rows(draft, images->rows, reading->error);
+    table->columns[table->target].name = "label";
+    table->image_width = images->dimensions == 3 ? images->width : 0;
+    reader->layout.has_names = reader->layout.declares_target = true;
+    return builder_set_rows(table, images->rows, reader->error);
 }
 
-bool idx_read(Reading *reading)
+bool idx_read(Reader *reader)
 {
-    Filling job = {.reading = reading};
-    if (!read_head(reading->source.bytes, &job.images, reading->error))
+    IdxJob job = {.reader = reader};
+    if (!read_array(reader->input.bytes, &job.images, reader->error))
         return false;
     if (job.images.dimensions == 1)
-        return FAIL(reading->error, "it holds only labels; load the images file, which finds them");
-    Source labels = {0};
-    bool ok = read_labels(&job, &labels) && make_columns(reading, &job.images);
+        return FAIL(reader->error, "it holds only labels; load the images file, which finds them");
+    InputFile labels = {0};
+    bool ok = read_labels(&job, &labels) && make_columns(reader, &job.images);
     if (ok) {
-        progress_plan(reading->report->progress, "reading", job.images.rows);
+        progress_plan(reader->report->progress, "reading", job.images.rows);
         parallel_for(howmany(job.images.rows, BLOCK_ROWS), fill_block, &job);
     }
-    source_close(&labels);
-    return ok && reading_goes_on(reading) &&
-           (!job.not_finite ||
-            FAIL(reading->error, "it holds a value that is not a finite number"));
+    input_close(&labels);
+    return ok && reader_check_cancel(reader) &&
+           (!job.not_finite || FAIL(reader->error, "it holds a value that is not a finite number"));
 }

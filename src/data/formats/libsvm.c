@@ -1,6 +1,6 @@
 // LIBSVM: each line is a label, then index:value pairs for the features that are not 0.
+#include "data/reader/reader.h"
 #include "data/table/label.h"
-#include "reading.h"
 
 #include <sys/param.h>
 
@@ -54,15 +54,15 @@ bool libsvm_recognises(Span text)
     return false;
 }
 
-static bool split_row(const Reading *reading, Span text, Field *fields, Error *error)
+static bool split_row(const Reader *reader, Span text, TextField *fields, Error *error)
 {
-    size_t features = reading->draft->column_count - 1, next = 0;
+    size_t features = reader->table->column_count - 1, next = 0;
     Span line = record_take_line(&text), label = take_word(&line), value;
     if (span_has(label, ':') || span_has(label, ','))
         return FAIL(error, "a row must begin with one label, not '%s'", label_excerpt(label).text);
-    fields[features] = (Field){label, UNQUOTED};
+    fields[features] = (TextField){label, UNQUOTED};
     for (size_t column = 0; column < features; column++)
-        fields[column] = reading->columns[column].zero;
+        fields[column] = reader->columns[column].zero;
     for (Span pair; span_length(pair = take_pair(&line));) {
         size_t index;
         if (!cut_pair(pair, &index, &value))
@@ -71,14 +71,14 @@ static bool split_row(const Reading *reading, Span text, Field *fields, Error *e
             return FAIL(error, "the indices must rise, but '%s' comes after index %zu",
                         label_excerpt(pair).text, next - 1);
         next = index + 1;
-        fields[index - reading->layout.first_index].text = value;
+        fields[index - reader->layout.first_index].text = value;
     }
     return true;
 }
 
-static bool find_index_range(Reading *reading, size_t *lowest, size_t *highest)
+static bool find_index_range(Reader *reader, size_t *lowest, size_t *highest)
 {
-    for (Span text = reading->source.bytes; span_length(text) && *highest <= MOST_COLUMNS;) {
+    for (Span text = reader->input.bytes; span_length(text) && *highest <= MOST_COLUMNS;) {
         Span line = record_take_line(&text), pair, value;
         take_word(&line);
         for (size_t index;
@@ -86,47 +86,47 @@ static bool find_index_range(Reading *reading, size_t *lowest, size_t *highest)
             *lowest = MIN(*lowest, index);
             *highest = MAX(*highest, index);
         }
-        if (!reading_goes_on(reading))
+        if (!reader_check_cancel(reader))
             return false;
     }
     return true;
 }
 
 // The model's features count from 0 if it has a c0.
-static void follow_model(const Table *model, size_t *lowest, size_t *highest)
+static void follow_training(const Table *training, size_t *lowest, size_t *highest)
 {
-    if (strcmp(model->columns[0].name, "c0") == 0)
+    if (strcmp(training->columns[0].name, "c0") == 0)
         *lowest = 0;
-    size_t first = strcmp(model->columns[0].name, "c0") == 0 ? 0 : 1;
-    *highest = MAX(*highest, model->column_count - 2 + first);
+    size_t first = strcmp(training->columns[0].name, "c0") == 0 ? 0 : 1;
+    *highest = MAX(*highest, training->column_count - 2 + first);
 }
 
-bool libsvm_lay_out(Reading *reading)
+bool libsvm_lay_out(Reader *reader)
 {
     size_t lowest = 1, highest = 0;
-    if (!find_index_range(reading, &lowest, &highest))
+    if (!find_index_range(reader, &lowest, &highest))
         return false;
-    if (reading->model)
-        follow_model(reading->model, &lowest, &highest);
+    if (reader->training)
+        follow_training(reader->training, &lowest, &highest);
     size_t features = highest + 1 - lowest;
-    if (!reading_begin_columns(reading, features + 1))
+    if (!reader_begin_columns(reader, features + 1))
         return false;
     // Each feature is called after its index.
-    Column *columns = reading->draft->columns;
+    Column *columns = reader->table->columns;
     for (size_t column = features; column-- > 0;) {
-        reading->columns[column].expected = EXPECT_NUMBERS;
-        reading->columns[column].unnamed = false;
+        reader->columns[column].expected = EXPECT_NUMBERS;
+        reader->columns[column].unnamed = false;
         if (lowest == 0)
             columns[column].name = column ? columns[column - 1].name : "c0";
     }
     columns[features].name = "label";
-    reading->layout = (Layout){.body = reading->source.bytes,
-                               .split = split_row,
-                               .comment = '#',
-                               .decimal = '.',
-                               .decimal_is_sure = true,
-                               .has_names = true,
-                               .declares_target = true,
-                               .first_index = lowest};
+    reader->layout = (RowLayout){.body = reader->input.bytes,
+                                 .split = split_row,
+                                 .comment = '#',
+                                 .decimal = '.',
+                                 .decimal_is_sure = true,
+                                 .has_names = true,
+                                 .declares_target = true,
+                                 .first_index = lowest};
     return true;
 }

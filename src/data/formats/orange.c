@@ -1,7 +1,7 @@
 // Orange's tables: delimited text whose header is three lines, of names, types and flags; or one
 // line, where a flag's and a type's letter stand before each name.
+#include "data/reader/reader.h"
 #include "data/table/label.h"
-#include "reading.h"
 
 #include <sys/param.h>
 
@@ -12,11 +12,11 @@ static const char *const number_types[] = {"c", "continuous", "numeric", "n", NU
 static const char *const class_types[] = {"d", "discrete", "categorical", NULL};
 static const char *const text_types[] = {"s", "string", "text", "t", "time", NULL};
 static const char *const target_flags[] = {"class", "c", NULL};
-static const char *const aside_flags[] = {"meta", "m", "ignore", "i", "weight", "w", NULL};
+static const char *const excluded_flags[] = {"meta", "m", "ignore", "i", "weight", "w", NULL};
 
 static bool has_flag(Span flags, const char *const *wanted)
 {
-    Field words[8];
+    TextField words[8];
     size_t count = record_read(flags, ' ', words, COUNT_OF(words)).count;
     for (size_t i = 0; i < MIN(count, COUNT_OF(words)); i++)
         if (span_among(words[i].text, wanted))
@@ -36,34 +36,34 @@ typedef struct {
     size_t types, spelled_types, lists; // "d", "discrete", and values with spaces between
     size_t flags;
     bool says_class;
-} LineCensus;
+} LineCounts;
 
-static LineCensus take_census(Span line, char separator)
+static LineCounts count_fields(Span line, char separator)
 {
-    Field fields[FIELDS_TRIED];
+    TextField fields[FIELDS_TRIED];
     size_t count = record_read(line, separator, fields, FIELDS_TRIED).count;
-    LineCensus census = {.count = MIN(count, FIELDS_TRIED)};
-    for (size_t i = 0; i < census.count; i++) {
+    LineCounts counts = {.count = MIN(count, FIELDS_TRIED)};
+    for (size_t i = 0; i < counts.count; i++) {
         Span text = fields[i].text;
         bool type = span_among(text, number_types) || span_among(text, class_types) ||
                     span_among(text, text_types);
-        census.empty += !span_length(text);
-        census.types += type;
-        census.spelled_types += type && span_length(text) > 1;
-        census.lists += span_has(text, ' ');
-        census.flags +=
-            has_flag(text, target_flags) || has_flag(text, aside_flags) || span_has(text, '=');
-        census.says_class |= span_is(text, "class");
+        counts.empty += !span_length(text);
+        counts.types += type;
+        counts.spelled_types += type && span_length(text) > 1;
+        counts.lists += span_has(text, ' ');
+        counts.flags +=
+            has_flag(text, target_flags) || has_flag(text, excluded_flags) || span_has(text, '=');
+        counts.says_class |= span_is(text, "class");
     }
-    return census;
+    return counts;
 }
 
 // One-letter types could be data, so the flags must bear them out.
 static bool is_header(const Span *lines)
 {
     char separator = separator_of(lines[NAMES]);
-    LineCensus types = take_census(lines[TYPES], separator);
-    LineCensus flags = take_census(lines[FLAGS], separator);
+    LineCounts types = count_fields(lines[TYPES], separator);
+    LineCounts flags = count_fields(lines[FLAGS], separator);
     if (types.count < 2 || flags.flags + flags.empty < flags.count)
         return false;
     bool typed = types.types + types.lists + types.empty == types.count;
@@ -83,13 +83,13 @@ static bool take_header(Span *text, Span *lines)
         lines[FLAGS] = record_take_line(&after);
         // Below the first line, only a declared class tells a header from rows of data.
         if (!span_length(after) || !is_header(lines) ||
-            (title && !take_census(lines[FLAGS], separator_of(lines[NAMES])).says_class))
+            (title && !count_fields(lines[FLAGS], separator_of(lines[NAMES])).says_class))
             continue;
         text->start = after.start;
         // No flags at all, or a blank line that has crept in before them?
         Span next = record_take_line(&after);
         char separator = separator_of(lines[NAMES]);
-        LineCensus flags = take_census(next, separator);
+        LineCounts flags = count_fields(next, separator);
         if (!record_read(lines[FLAGS], separator, NULL, 0).filled && flags.says_class &&
             flags.flags + flags.empty == flags.count) {
             lines[FLAGS] = next;
@@ -106,28 +106,28 @@ bool orange_recognises(Span text)
     return take_header(&text, lines);
 }
 
-static void declare(Reading *reading, size_t column, Span type, Span flags, Strings *targets)
+static void declare(Reader *reader, size_t column, Span type, Span flags, Strings *targets)
 {
-    ColumnState *state = &reading->columns[column];
+    ReaderColumn *state = &reader->columns[column];
     state->open = span_among(type, text_types);
     if (span_length(type))
         state->expected = span_among(type, number_types) ? EXPECT_NUMBERS : EXPECT_TEXT;
-    reading->draft->columns[column].declared_amount = state->expected == EXPECT_NUMBERS;
-    if (has_flag(flags, target_flags) && !reading->layout.declares_target) {
-        reading->draft->target = column;
-        reading->layout.declares_target = true;
-    } else if (has_flag(flags, target_flags) || has_flag(flags, aside_flags)) {
-        reading->draft->columns[column].exclusion = EXCLUSION_DECLARED;
+    reader->table->columns[column].declared_amount = state->expected == EXPECT_NUMBERS;
+    if (has_flag(flags, target_flags) && !reader->layout.declares_target) {
+        reader->table->target = column;
+        reader->layout.declares_target = true;
+    } else if (has_flag(flags, target_flags) || has_flag(flags, excluded_flags)) {
+        reader->table->columns[column].exclusion = EXCLUSION_DECLARED;
         if (has_flag(flags, target_flags))
-            reading_list_column(reading, targets, column);
+            reader_list_column(reader, targets, column);
     }
 }
 
-static void mention_targets(Reading *reading, Strings targets)
+static void mention_targets(Reader *reader, Strings targets)
 {
-    if (targets.count && !reading->options.target)
-        reading_note(reading, "the file declares further targets, which `target COL` can pick: %s",
-                     reading_summary(reading, targets));
+    if (targets.count && !reader->options.target)
+        reader_note(reader, "the file declares further targets, which `target COL` can pick: %s",
+                    reader_summary(reader, targets));
 }
 
 // The name after its prefix, or NULL if it has none.
@@ -139,10 +139,10 @@ static const char *cut_prefix(const char *name, Span *flag, Span *type)
     return mark > name && *mark == '#' && mark[1] && mark[1] != ' ' ? mark + 1 : NULL;
 }
 
-void orange_read_prefixes(Reading *reading)
+void orange_read_prefixes(Reader *reader)
 {
-    Column *columns = reading->draft->columns;
-    size_t width = reading->draft->column_count, prefixed = 0;
+    Column *columns = reader->table->columns;
+    size_t width = reader->table->column_count, prefixed = 0;
     Span flag, type;
     for (size_t column = 0; column < width; column++)
         prefixed += cut_prefix(columns[column].name, &flag, &type) != NULL;
@@ -152,45 +152,45 @@ void orange_read_prefixes(Reading *reading)
         const char *name = cut_prefix(columns[column].name, &flag, &type);
         if (name) {
             columns[column].name = name;
-            declare(reading, column, type, flag, &targets);
+            declare(reader, column, type, flag, &targets);
         }
     }
-    mention_targets(reading, targets);
+    mention_targets(reader, targets);
 }
 
-bool orange_lay_out(Reading *reading)
+bool orange_lay_out(Reader *reader)
 {
-    Layout *layout = &reading->layout;
-    Span text = reading->source.bytes, lines[HEADER_LINES];
+    RowLayout *layout = &reader->layout;
+    Span text = reader->input.bytes, lines[HEADER_LINES];
     if (!take_header(&text, lines))
-        return FAIL(reading->error, "it has no header of names, types and flags");
-    if (lines[NAMES].start > reading->source.bytes.start)
-        reading_note(reading, "skipped what is above the names on %s",
-                     reading_place(reading, lines[NAMES].start).text);
+        return FAIL(reader->error, "it has no header of names, types and flags");
+    if (lines[NAMES].start > reader->input.bytes.start)
+        reader_note(reader, "skipped what is above the names on %s",
+                    reader_place(reader, lines[NAMES].start).text);
     layout->separator = separator_of(lines[NAMES]);
     size_t width = MAX(record_read(lines[NAMES], layout->separator, NULL, 0).filled, 1);
-    if (!reading_begin_columns(reading, width))
+    if (!reader_begin_columns(reader, width))
         return false;
-    Field *header[HEADER_LINES];
+    TextField *header[HEADER_LINES];
     for (size_t line = 0; line < HEADER_LINES; line++) {
-        if (!(header[line] = ARENA_TRY(&reading->arena, Field, width, reading->error)))
+        if (!(header[line] = ARENA_TRY(&reader->arena, TextField, width, reader->error)))
             return false;
         for (size_t column = 0; column < width; column++)
             header[line][column].text = span_of("");
         record_read(lines[line], layout->separator, header[line], width);
     }
-    if (!reading_name_columns(reading, header[NAMES]))
+    if (!reader_name_columns(reader, header[NAMES]))
         return false;
     Strings targets = {0};
     for (size_t column = 0; column < width; column++)
-        declare(reading, column, header[TYPES][column].text, header[FLAGS][column].text, &targets);
-    mention_targets(reading, targets);
+        declare(reader, column, header[TYPES][column].text, header[FLAGS][column].text, &targets);
+    mention_targets(reader, targets);
     layout->body = text;
     layout->split = delimited_split;
     layout->comment = '#';
     layout->spare_separators = true;
-    if (reading->options.decimal)
-        layout->decimal = reading->options.decimal;
+    if (reader->options.decimal)
+        layout->decimal = reader->options.decimal;
     layout->decimal_is_sure = true;
     return true;
 }

@@ -1,26 +1,26 @@
 // Excel workbooks. The sheet is written out as comma-separated text, so that titles, headers and
 // numbers stored as text are dealt with as in any other file.
+#include "data/reader/reader.h"
 #include "data/table/label.h"
-#include "reading.h"
 #include "xlsx_dates.h"
 
 #include <stdlib.h>
 
 enum { SHEET_ROWS = 1 << 20, SHEET_COLUMNS = 1 << 14, MOST_SHEETS = 10000 };
 
-typedef enum { VALUE_NUMBER, VALUE_DATE, VALUE_SHARED, VALUE_BOOLEAN, VALUE_TEXT } ValueType;
+typedef enum { VALUE_NUMBER, VALUE_DATE, VALUE_SHARED, VALUE_BOOLEAN, VALUE_TEXT } XlsxCellType;
 
 typedef struct {
-    Reading *reading;
+    Reader *reader;
     Error *error;
     Strings sheets; // those that are not hidden
     const char *sheet_name, *sheet_id, *sheet_part, *strings_part, *styles_part;
-    Dates dates;
+    XlsxDates dates;
 
-    Buffer value;          // of the cell or shared string being read
-    bool in_value, in_aid; // the latter: inside a pronunciation guide
-    Buffer strings, ends;  // the shared strings end to end, and a size_t for the end of each
-    ValueType type;
+    Buffer value;               // of the cell or shared string being read
+    bool in_value, in_phonetic; // the latter: inside a pronunciation guide
+    Buffer strings, ends;       // the shared strings end to end, and a size_t for the end of each
+    XlsxCellType type;
     bool has_formula, has_merges;
     size_t row, column, separators; // from 1; and how many this row has so far
     Buffer text;
@@ -39,8 +39,8 @@ static bool is(const char *name, const char *wanted)
 static bool open_in_workbook(void *context, const char *element, const char **attributes)
 {
     Workbook *book = context;
-    Arena *arena = &book->reading->arena;
-    const char *wanted = book->reading->options.sheet;
+    Arena *arena = &book->reader->arena;
+    const char *wanted = book->reader->options.sheet;
     const char *from_1904 = xml_attribute(attributes, "date1904");
     book->dates.from_1904 |= is(from_1904, "1") || is(from_1904, "true");
     if (!is(element, "sheet") || book->sheets.count == MOST_SHEETS)
@@ -48,10 +48,10 @@ static bool open_in_workbook(void *context, const char *element, const char **at
     const char *name = xml_attribute(attributes, "name");
     bool hidden = strcasestr(xml_attribute(attributes, "state"), "hidden");
     if (!book->sheet_id && (wanted ? text_same(name, wanted) : !hidden)) {
-        book->sheet_name = reading_quote(book->reading, name);
+        book->sheet_name = reader_quote(book->reader, name);
         book->sheet_id = arena_format(arena, "%s", xml_attribute(attributes, "id"));
     } else if (!hidden) {
-        strings_add(&book->sheets, arena, reading_quote(book->reading, name));
+        strings_add(&book->sheets, arena, reader_quote(book->reader, name));
     }
     return true;
 }
@@ -67,7 +67,7 @@ static bool open_in_relations(void *context, const char *element, const char **a
     else if (strstr(xml_attribute(attributes, "Type"), "/styles"))
         part = &book->styles_part;
     if (part && !*part)
-        *part = arena_format(&book->reading->arena, "%s%s", *target == '/' ? "" : "xl/",
+        *part = arena_format(&book->reader->arena, "%s%s", *target == '/' ? "" : "xl/",
                              target + (*target == '/'));
     return true;
 }
@@ -76,15 +76,15 @@ static bool open_value(void *context, const char *element, const char **attribut
 {
     (void)attributes;
     Workbook *book = context;
-    book->in_aid |= is(element, "rPh");
-    book->in_value = !book->in_aid && (is(element, "v") || is(element, "t"));
+    book->in_phonetic |= is(element, "rPh");
+    book->in_value = !book->in_phonetic && (is(element, "v") || is(element, "t"));
     return true;
 }
 
 static void close_value(Workbook *book, const char *element)
 {
     book->in_value = false;
-    book->in_aid &= !is(element, "rPh");
+    book->in_phonetic &= !is(element, "rPh");
 }
 
 static bool add_to_value(void *context, Span text)
@@ -117,7 +117,7 @@ static bool close_in_strings(void *context, const char *element)
 
 static bool repeat(Workbook *book, char byte, size_t times)
 {
-    if (!source_size_fits(book->text.size + times, book->error) ||
+    if (!input_check_size(book->text.size + times, book->error) ||
         !buffer_reserve(&book->text, times, book->error))
         return false;
     memset(book->text.bytes + book->text.size, byte, times);
@@ -258,15 +258,15 @@ static bool refuse_archive(Zip *zip)
 static bool read_sheet(Zip *zip, Workbook *book)
 {
     static const char workbook[] = "xl/workbook.xml", relations[] = "xl/_rels/workbook.xml.rels";
-    Reading *reading = book->reading;
+    Reader *reader = book->reader;
     if (!zip_has(zip, workbook))
         return refuse_archive(zip);
     if (!zip_read_xml(zip, workbook, (XmlHandlers){.open = open_in_workbook}, book))
         return false;
-    if (!book->sheet_id && reading->options.sheet)
-        return FAIL(book->error, "no sheet is called '%s'; it has %s", reading->options.sheet,
-                    strings_summary(book->sheets, 8, &reading->arena));
-    reading->other_sheets = book->sheets;
+    if (!book->sheet_id && reader->options.sheet)
+        return FAIL(book->error, "no sheet is called '%s'; it has %s", reader->options.sheet,
+                    strings_summary(book->sheets, 8, &reader->arena));
+    reader->other_sheets = book->sheets;
     if (book->sheet_id &&
         !zip_read_xml(zip, relations, (XmlHandlers){.open = open_in_relations}, book))
         return false;
@@ -282,26 +282,25 @@ static bool read_sheet(Zip *zip, Workbook *book)
                         (XmlHandlers){open_in_sheet, add_to_value, close_in_sheet}, book);
 }
 
-bool xlsx_to_text(Reading *reading)
+bool xlsx_to_text(Reader *reader)
 {
-    Zip zip = {.bytes = reading->source.bytes,
-               .progress = reading->report->progress,
-               .error = reading->error};
-    Workbook book = {.reading = reading, .error = reading->error};
+    Zip zip = {
+        .bytes = reader->input.bytes, .progress = reader->report->progress, .error = reader->error};
+    Workbook book = {.reader = reader, .error = reader->error};
     bool ok = zip_open(&zip) && read_sheet(&zip, &book);
     zip_close(&zip);
     buffer_free(&book.value);
     buffer_free(&book.strings);
     buffer_free(&book.ends);
     buffer_free(&book.dates.styles);
-    source_replace(&reading->source, book.text);
-    Layout *layout = &reading->layout;
+    input_replace(&reader->input, book.text);
+    RowLayout *layout = &reader->layout;
     layout->separator = ',';
     layout->short_rows = layout->from_sheet = true;
-    if (ok && book.sheets.count && !reading->options.sheet)
-        reading_note(reading, "read the first sheet, %s; `sheet NAME` reads another: %s",
-                     book.sheet_name, reading_summary(reading, book.sheets));
+    if (ok && book.sheets.count && !reader->options.sheet)
+        reader_note(reader, "read the first sheet, %s; `sheet NAME` reads another: %s",
+                    book.sheet_name, reader_summary(reader, book.sheets));
     if (ok && book.has_merges)
-        reading_note(reading, "of cells that are merged, only the first has the value");
+        reader_note(reader, "of cells that are merged, only the first has the value");
     return ok;
 }

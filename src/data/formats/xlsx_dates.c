@@ -8,11 +8,11 @@
 enum { MOST_FORMATS = 4096 };
 
 typedef struct {
-    Dates *dates;
+    XlsxDates *dates;
     Error *error;
     bool is_date[MOST_FORMATS]; // by the number of the format
     bool in_cell_styles;
-} Styles;
+} XlsxStyles;
 
 // Letters for parts of a date count only outside "text", [colours] and \escapes.
 static bool code_shows_date(const char *code)
@@ -30,7 +30,7 @@ static bool code_shows_date(const char *code)
 
 static bool open_in_styles(void *context, const char *element, const char **attributes)
 {
-    Styles *styles = context;
+    XlsxStyles *styles = context;
     size_t format = strtoul(xml_attribute(attributes, "numFmtId"), NULL, 10);
     if (strcmp(element, "numFmt") == 0 && format < MOST_FORMATS)
         styles->is_date[format] = code_shows_date(xml_attribute(attributes, "formatCode"));
@@ -42,27 +42,27 @@ static bool open_in_styles(void *context, const char *element, const char **attr
 
 static bool close_in_styles(void *context, const char *element)
 {
-    ((Styles *)context)->in_cell_styles &= strcmp(element, "cellXfs") != 0;
+    ((XlsxStyles *)context)->in_cell_styles &= strcmp(element, "cellXfs") != 0;
     return true;
 }
 
-bool dates_read_styles(Dates *dates, Zip *zip, const char *part)
+bool dates_read_styles(XlsxDates *dates, Zip *zip, const char *part)
 {
     // The date formats that are built in, the East Asian ones among them.
     static const size_t ranges[][2] = {{14, 22}, {27, 36}, {45, 47}, {50, 58}};
-    Styles styles = {.dates = dates, .error = zip->error};
+    XlsxStyles styles = {.dates = dates, .error = zip->error};
     for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
         for (size_t format = ranges[i][0]; format <= ranges[i][1]; format++)
             styles.is_date[format] = true;
     return zip_read_xml(zip, part, (XmlHandlers){open_in_styles, NULL, close_in_styles}, &styles);
 }
 
-bool dates_has_style(const Dates *dates, size_t style)
+bool dates_has_style(const XlsxDates *dates, size_t style)
 {
     return style < dates->styles.size && dates->styles.bytes[style];
 }
 
-NumberText dates_text(const Dates *dates, double days)
+NumberText dates_text(const XlsxDates *dates, double days)
 {
     enum { DAY = 86400, LAST_DAY = 2958465, UNIX_FROM_1900 = 25569, UNIX_FROM_1904 = 24107 };
     NumberText text = {{0}};

@@ -1,7 +1,7 @@
 #include "zip.h"
 
+#include "data/reader/input.h"
 #include "data/table/label.h"
-#include "source.h"
 
 #include <expat.h>
 #include <sys/param.h>
@@ -47,7 +47,7 @@ static long memory_seek(void *context, void *stream, ZPOS64_T offset, int origin
 }
 
 // Closing cannot fail, and no error is ever pending.
-static int memory_fine(void *context, void *stream)
+static int memory_no_error(void *context, void *stream)
 {
     (void)context;
     (void)stream;
@@ -60,8 +60,8 @@ bool zip_open(Zip *zip)
                                   .zread_file = memory_read,
                                   .ztell64_file = memory_tell,
                                   .zseek64_file = memory_seek,
-                                  .zclose_file = memory_fine,
-                                  .zerror_file = memory_fine,
+                                  .zclose_file = memory_no_error,
+                                  .zerror_file = memory_no_error,
                                   .opaque = zip};
     zip->archive = unzOpen2_64("", &access);
     return zip->archive || FAIL(zip->error, "the workbook or zip archive is damaged or cut short");
@@ -98,13 +98,13 @@ typedef struct {
     XmlHandlers handlers;
     void *context;
     size_t depth;
-    size_t undigested; // bytes since Expat last had anything to report
-    bool stopped;      // by a handler, which has said why
-} Parsing;
+    size_t pending_bytes; // bytes since Expat last had anything to report
+    bool stopped;         // by a handler, which has said why
+} XmlParser;
 
-static void go_on_if(Parsing *parsing, bool ok)
+static void stop_unless(XmlParser *parsing, bool ok)
 {
-    parsing->undigested = 0;
+    parsing->pending_bytes = 0;
     parsing->stopped = !ok;
     if (!ok)
         XML_StopParser(parsing->parser, XML_FALSE);
@@ -112,29 +112,29 @@ static void go_on_if(Parsing *parsing, bool ok)
 
 static void on_open(void *context, const char *name, const char **attributes)
 {
-    Parsing *parsing = context;
+    XmlParser *parsing = context;
     if (++parsing->depth > DEEPEST)
         XML_StopParser(parsing->parser, XML_FALSE);
     else if (!parsing->stopped)
-        go_on_if(parsing,
-                 parsing->handlers.open(parsing->context, without_prefix(name), attributes));
+        stop_unless(parsing,
+                    parsing->handlers.open(parsing->context, without_prefix(name), attributes));
 }
 
 static void on_text(void *context, const char *text, int length)
 {
-    Parsing *parsing = context;
+    XmlParser *parsing = context;
     if (!parsing->stopped)
-        go_on_if(parsing,
-                 !parsing->handlers.text ||
-                     parsing->handlers.text(parsing->context, (Span){text, text + length}));
+        stop_unless(parsing,
+                    !parsing->handlers.text ||
+                        parsing->handlers.text(parsing->context, (Span){text, text + length}));
 }
 
 static void on_close(void *context, const char *name)
 {
-    Parsing *parsing = context;
+    XmlParser *parsing = context;
     parsing->depth--;
     if (!parsing->stopped && parsing->handlers.close)
-        go_on_if(parsing, parsing->handlers.close(parsing->context, without_prefix(name)));
+        stop_unless(parsing, parsing->handlers.close(parsing->context, without_prefix(name)));
 }
 
 // No workbook has a document type, whose entities could blow a small file up.
@@ -142,7 +142,7 @@ static void on_doctype(void *context, const char *name, const char *system, cons
                        int has_subset)
 {
     (void)name, (void)system, (void)public, (void)has_subset;
-    XML_StopParser(((Parsing *)context)->parser, XML_FALSE);
+    XML_StopParser(((XmlParser *)context)->parser, XML_FALSE);
 }
 
 static bool damaged(Zip *zip, const char *member)
@@ -151,14 +151,14 @@ static bool damaged(Zip *zip, const char *member)
                 label_excerpt(span_of(member)).text);
 }
 
-static bool parse_member(Zip *zip, const char *member, Parsing *parsing)
+static bool parse_member(Zip *zip, const char *member, XmlParser *parsing)
 {
     for (int got = 1; got > 0;) {
         char *chunk = XML_GetBuffer(parsing->parser, CHUNK);
         if (!chunk)
             return FAIL(zip->error, "out of memory");
         got = unzReadCurrentFile(zip->archive, chunk, CHUNK);
-        if (got < 0 || (parsing->undigested += (size_t)got) > LONGEST_TAG ||
+        if (got < 0 || (parsing->pending_bytes += (size_t)got) > LONGEST_TAG ||
             XML_ParseBuffer(parsing->parser, got, got == 0) != XML_STATUS_OK)
             return !parsing->stopped && damaged(zip, member);
         if (!progress_advance(zip->progress, (size_t)got))
@@ -174,13 +174,14 @@ bool zip_read_xml(Zip *zip, const char *member, XmlHandlers handlers, void *cont
         unzGetCurrentFileInfo64(zip->archive, &about, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
         return damaged(zip, member);
     // minizip unpacks no more than this.
-    if (!source_size_fits(about.uncompressed_size, zip->error))
+    if (!input_check_size(about.uncompressed_size, zip->error))
         return false;
     if ((about.compression_method != 0 && about.compression_method != Z_DEFLATED) ||
         unzOpenCurrentFile(zip->archive) != UNZ_OK)
         return damaged(zip, member);
     progress_plan(zip->progress, "unpacking", about.uncompressed_size);
-    Parsing parsing = {.parser = XML_ParserCreate(NULL), .handlers = handlers, .context = context};
+    XmlParser parsing = {
+        .parser = XML_ParserCreate(NULL), .handlers = handlers, .context = context};
     bool ok = parsing.parser || FAIL(zip->error, "out of memory");
     if (ok) {
         XML_SetUserData(parsing.parser, &parsing);

@@ -2,8 +2,8 @@
 #ifndef KNNLAB_DATA_FORMATS_ZIP_H
 #define KNNLAB_DATA_FORMATS_ZIP_H
 
-#include "data/table/span.h"
 #include "knnlab/base/progress.h"
+#include "knnlab/base/span.h"
 
 typedef struct {
     Span bytes;

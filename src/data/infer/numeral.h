@@ -2,7 +2,7 @@
 #ifndef KNNLAB_DATA_INFER_NUMERAL_H
 #define KNNLAB_DATA_INFER_NUMERAL_H
 
-#include "data/table/span.h"
+#include "knnlab/base/span.h"
 
 typedef struct {
     double value;

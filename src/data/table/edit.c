@@ -1,38 +1,39 @@
 // Tables typed in, and edits. Each works on a copy.
-#include "data/infer/heading.h"
-#include "draft.h"
+#include "builder.h"
+#include "column_name.h"
 #include "label.h"
 
 #include <math.h>
 
-// A typed word in the spelling that a file's would get, kept by the draft.
-static const char *keep_typed(Table *draft, const char *word, Error *error)
+// A typed word in the spelling that a file's would get, kept by the table.
+static const char *keep_typed(Table *table, const char *word, Error *error)
 {
     Buffer scratch = {0};
     Span text = span_of(word);
-    const char *kept = label_tidy(&text, &scratch, error) ? draft_keep(draft, text, error) : NULL;
+    const char *kept =
+        label_tidy(&text, &scratch, error) ? builder_store_text(table, text, error) : NULL;
     buffer_free(&scratch);
     return kept;
 }
 
-static bool name_typed_column(Table *draft, size_t column, const char *word, Error *error)
+static bool name_typed_column(Table *table, size_t column, const char *word, Error *error)
 {
-    const char *name = keep_typed(draft, word, error);
+    const char *name = keep_typed(table, word, error);
     if (!name)
         return false;
     if (!*name)
         return FAIL(error, "column %zu has no name", column + 1);
     for (size_t earlier = 0; earlier < column; earlier++)
-        if (text_same(draft->columns[earlier].name, name))
+        if (text_same(table->columns[earlier].name, name))
             return FAIL(error, "two columns are called '%s'", name);
-    draft->columns[column].name = name;
-    if (column == draft->target || draft->column_count == 2)
+    table->columns[column].name = name;
+    if (column == table->target || table->column_count == 2)
         return true;
-    if (heading_is_id(span_of(name))) {
-        draft->columns[column].exclusion = EXCLUSION_ID;
-    } else if (draft->name_column == NO_COLUMN && heading_is_name(span_of(name))) {
-        draft->columns[column].exclusion = EXCLUSION_NAMES;
-        draft->name_column = column;
+    if (column_name_is_id(span_of(name))) {
+        table->columns[column].exclusion = EXCLUSION_ID;
+    } else if (table->name_column == NO_COLUMN && column_name_is_row_name(span_of(name))) {
+        table->columns[column].exclusion = EXCLUSION_NAMES;
+        table->name_column = column;
     }
     return true;
 }
@@ -45,11 +46,11 @@ const Table *table_new(Strings names, Error *error)
                   MOST_TYPED);
         return NULL;
     }
-    Table *draft = draft_new("new", names.count, error);
-    bool ok = draft;
+    Table *table = builder_new("new", names.count, error);
+    bool ok = table;
     for (size_t column = 0; ok && column < names.count; column++)
-        ok = name_typed_column(draft, column, names.items[column], error);
-    return draft_finish(draft, ok);
+        ok = name_typed_column(table, column, names.items[column], error);
+    return builder_finish(table, ok);
 }
 
 // The level spelled so, else the one that is the same number; else the count of levels.
@@ -104,12 +105,12 @@ static bool has_values(const Table *table, size_t column)
     return false;
 }
 
-// `source` is the table that the draft was made from.
-static bool read_typed(Table *draft, const Table *source, size_t column, const char *word,
+// `source` is the table that the table was made from.
+static bool read_typed(Table *table, const Table *original, size_t column, const char *word,
                        double *cell, Error *error)
 {
-    Column *own = &draft->columns[column];
-    if (word && !(word = keep_typed(draft, word, error)))
+    Column *own = &table->columns[column];
+    if (word && !(word = keep_typed(table, word, error)))
         return false;
     size_t level = word ? find_level(own, word) : 0;
     if (!word || (level == own->level_count && label_is_missing(span_of(word)))) {
@@ -122,86 +123,86 @@ static bool read_typed(Table *draft, const Table *source, size_t column, const c
             return read_ordered(own, word, cell, error);
         if (number_parse(word, cell))
             return true;
-        if (has_values(source, column))
+        if (has_values(original, column))
             return FAIL(error, "%s holds numbers, and '%s' is not one", own->name, word);
         own->kind = COLUMN_TEXT;
     }
     *cell = (double)level;
-    return level < own->level_count || draft_add_level(draft, column, word, error);
+    return level < own->level_count || builder_add_level(table, column, word, error);
 }
 
 // The row goes after the data and before the rows of a test file.
-static Table *with_row(Table *draft, const Table *source, const char *const *words, Error *error)
+static Table *with_row(Table *table, const Table *original, const char *const *words, Error *error)
 {
-    if (!draft || !draft_reserve(draft, draft->rows + draft->test_rows + 1, error))
-        return draft_finish(draft, false);
-    size_t row = draft->rows++, width = draft->column_count;
-    double *cells = draft_cell(draft, row, 0);
-    memmove(cells + width, cells, draft->test_rows * width * sizeof *cells);
-    uint32_t *number = &draft->row_numbers[row];
-    memmove(number + 1, number, draft->test_rows * sizeof *number);
-    *number = draft_new_row_number(draft);
+    if (!table || !builder_reserve(table, table->rows + table->test_rows + 1, error))
+        return builder_finish(table, false);
+    size_t row = table->rows++, width = table->column_count;
+    double *cells = builder_cell(table, row, 0);
+    memmove(cells + width, cells, table->test_rows * width * sizeof *cells);
+    uint32_t *number = &table->row_numbers[row];
+    memmove(number + 1, number, table->test_rows * sizeof *number);
+    *number = builder_new_row_number(table);
 
     bool ok = true;
     for (size_t column = 0; ok && column < width; column++)
-        ok = read_typed(draft, source, column, words[column], &cells[column], error);
-    return draft_finish(draft, ok);
+        ok = read_typed(table, original, column, words[column], &cells[column], error);
+    return builder_finish(table, ok);
 }
 
 const Table *table_add_row(const Table *table, const char *const *words, Error *error)
 {
-    return with_row(draft_copy(table, error), table, words, error);
+    return with_row(builder_copy(table, error), table, words, error);
 }
 
-const Table *table_query(const Table *model, const char *const *words, Error *error)
+const Table *table_query(const Table *original, const char *const *words, Error *error)
 {
-    return with_row(draft_like(model, 0, error), model, words, error);
+    return with_row(builder_copy_columns(original, 0, error), original, words, error);
 }
 
-const Table *table_remove_row(const Table *table, size_t row, Error *error)
+const Table *table_remove_row(const Table *original, size_t row, Error *error)
 {
-    Table *draft = draft_copy(table, error);
-    if (!draft)
+    Table *table = builder_copy(original, error);
+    if (!table)
         return NULL;
-    --*(row < table->rows ? &draft->rows : &draft->test_rows);
-    size_t rows = draft->rows + draft->test_rows, width = table->column_count;
-    memcpy(draft_cell(draft, row, 0), table_row(table, row + 1),
-           (rows - row) * width * sizeof *draft->cells);
-    memcpy(&draft->row_numbers[row], &table->row_numbers[row + 1],
-           (rows - row) * sizeof *draft->row_numbers);
+    --*(row < original->rows ? &table->rows : &table->test_rows);
+    size_t rows = table->rows + table->test_rows, width = original->column_count;
+    memcpy(builder_cell(table, row, 0), table_row(original, row + 1),
+           (rows - row) * width * sizeof *table->cells);
+    memcpy(&table->row_numbers[row], &original->row_numbers[row + 1],
+           (rows - row) * sizeof *table->row_numbers);
     for (size_t column = 0; column < width; column++) {
-        if (!isnan(table_row(table, row)[column]))
+        if (!isnan(table_row(original, row)[column]))
             continue;
         size_t other = 0;
-        while (other < rows && !isnan(*draft_cell(draft, other, column)))
+        while (other < rows && !isnan(*builder_cell(table, other, column)))
             other++;
-        draft->columns[column].has_missing = other < rows;
+        table->columns[column].has_missing = other < rows;
     }
-    return draft;
+    return table;
 }
 
 // The new levels, spelled as the data spells them.
-static bool list_order(Table *draft, size_t column, const Column *old, Strings order, Error *error)
+static bool list_order(Table *table, size_t column, const Column *old, Strings order, Error *error)
 {
-    Column *own = &draft->columns[column];
-    draft_clear_levels(draft, column);
+    Column *own = &table->columns[column];
+    builder_clear_levels(table, column);
     for (size_t i = 0; i < order.count; i++) {
         size_t known = find_in_any_case((Strings){old->levels, old->level_count}, order.items[i]);
         const char *level = keep_typed(
-            draft, known < old->level_count ? old->levels[known] : order.items[i], error);
+            table, known < old->level_count ? old->levels[known] : order.items[i], error);
         if (level && find_level(own, level) < own->level_count)
             return FAIL(error, "the order names '%s' twice", level);
-        if (!draft_add_level(draft, column, level, error))
+        if (!builder_add_level(table, column, level, error))
             return false;
     }
     return true;
 }
 
-static bool recode_in_order(Table *draft, size_t column, const Column *old, Error *error)
+static bool recode_in_order(Table *table, size_t column, const Column *old, Error *error)
 {
-    Column *own = &draft->columns[column];
-    for (size_t row = 0; row < draft->rows + draft->test_rows; row++) {
-        double *cell = draft_cell(draft, row, column);
+    Column *own = &table->columns[column];
+    for (size_t row = 0; row < table->rows + table->test_rows; row++) {
+        double *cell = builder_cell(table, row, column);
         if (isnan(*cell))
             continue;
         const char *level = old->levels[(size_t)*cell];
@@ -217,14 +218,14 @@ static bool recode_in_order(Table *draft, size_t column, const Column *old, Erro
     return true;
 }
 
-const Table *table_order(const Table *table, size_t column, Strings levels, Error *error)
+const Table *table_order(const Table *original, size_t column, Strings levels, Error *error)
 {
-    const Column *old = &table->columns[column];
-    if (!old->level_count && has_values(table, column)) {
+    const Column *old = &original->columns[column];
+    if (!old->level_count && has_values(original, column)) {
         error_set(error, "%s holds numbers, which have an order already", old->name);
         return NULL;
     }
-    Table *draft = draft_copy(table, error);
-    return draft_finish(draft, draft && list_order(draft, column, old, levels, error) &&
-                                   recode_in_order(draft, column, old, error));
+    Table *table = builder_copy(original, error);
+    return builder_finish(table, table && list_order(table, column, old, levels, error) &&
+                                     recode_in_order(table, column, old, error));
 }

@@ -1,7 +1,7 @@
 // Each generator is a function that draws one row, and a record in `generators`.
 #include "knnlab/data/table/generators.h"
 
-#include "draft.h"
+#include "builder.h"
 #include "knnlab/base/parallel.h"
 
 #include <math.h>
@@ -205,7 +205,7 @@ static bool complete_options(const Generator *generator, GeneratorOptions *optio
 typedef struct {
     const Generator *generator;
     GeneratorOptions options;
-    Table *draft;
+    Table *table;
     uint32_t *labels;
     size_t codes[MOST_CLASSES]; // of each label, among the target's levels
 } Generation;
@@ -222,7 +222,7 @@ static void fill_block(void *context, size_t block, size_t worker)
         return;
     for (size_t row = block * BLOCK_ROWS; row < MIN((block + 1) * BLOCK_ROWS, options->rows);
          row++) {
-        double *cells = draft_cell(job->draft, row, 0);
+        double *cells = builder_cell(job->table, row, 0);
         uint32_t label = job->labels[row];
         double amount = job->generator->draw(cells, label, options, &random);
         cells[options->dims] = options->classes ? (double)job->codes[label] : amount;
@@ -239,8 +239,8 @@ static bool assign_classes(Generation *job, Error *error)
     Random random = random_start(job->options.seed, UINT64_C(3) << 32);
     random_shuffle(&random, job->labels, rows);
 
-    Table *draft = job->draft;
-    Column *target = &draft->columns[draft->target];
+    Table *table = job->table;
+    Column *target = &table->columns[table->target];
     target->kind = COLUMN_TEXT;
     bool seen[MOST_CLASSES] = {0};
     for (size_t row = 0; target->level_count < classes; row++) {
@@ -252,20 +252,20 @@ static bool assign_classes(Generation *job, Error *error)
         char letter[] = {(char)('A' + label), '\0'};
         const char *given = classes == 2 ? job->generator->two_class_names[label] : NULL;
         Span name = span_of(given ? given : letter);
-        if (!draft_add_level(draft, draft->target, draft_keep(draft, name, error), error))
+        if (!builder_add_level(table, table->target, builder_store_text(table, name, error), error))
             return false;
     }
     return true;
 }
 
-static bool name_columns(Table *draft, bool has_classes, Error *error)
+static bool name_columns(Table *table, bool has_classes, Error *error)
 {
-    draft->columns[draft->target].name = has_classes ? "class" : "y";
-    for (size_t column = 0; column < draft->target; column++) {
+    table->columns[table->target].name = has_classes ? "class" : "y";
+    for (size_t column = 0; column < table->target; column++) {
         NumberText name;
         snprintf(name.text, sizeof name.text, "x%zu", column + 1);
-        draft->columns[column].name = draft_keep(draft, span_of(name.text), error);
-        if (!draft->columns[column].name)
+        table->columns[column].name = builder_store_text(table, span_of(name.text), error);
+        if (!table->columns[column].name)
             return false;
     }
     return true;
@@ -277,14 +277,14 @@ static bool fill_table(Generation *job, Arena *arena, Error *error)
     job->labels = ARENA_TRY(arena, uint32_t, options->rows, error);
     if (!job->labels)
         return false;
-    if (!name_columns(job->draft, options->classes > 0, error))
+    if (!name_columns(job->table, options->classes > 0, error))
         return false;
-    if (!draft_set_rows(job->draft, options->rows, error))
+    if (!builder_set_rows(job->table, options->rows, error))
         return false;
     if (options->classes && !assign_classes(job, error))
         return false;
     if (job->generator->bayes_error)
-        job->draft->bayes_error = job->generator->bayes_error(options);
+        job->table->bayes_error = job->generator->bayes_error(options);
     progress_plan(options->progress, "generating", options->rows);
     parallel_for(howmany(options->rows, BLOCK_ROWS), fill_block, job);
     return progress_check(options->progress, error);
@@ -296,11 +296,11 @@ const Table *generator_run(const Generator *generator, const GeneratorOptions *o
     Generation job = {.generator = generator, .options = *options};
     if (!complete_options(generator, &job.options, error))
         return NULL;
-    job.draft = draft_new(generator->name, job.options.dims + 1, error);
-    if (!job.draft)
+    job.table = builder_new(generator->name, job.options.dims + 1, error);
+    if (!job.table)
         return NULL;
     Arena arena = {0};
     bool ok = fill_table(&job, &arena, error);
     arena_free(&arena);
-    return draft_finish(job.draft, ok);
+    return builder_finish(job.table, ok);
 }

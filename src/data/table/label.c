@@ -15,10 +15,10 @@ static size_t next_character(Span text, utf8proc_int32_t *character)
 // The first byte outside 1..127. Looks at 32 at a time while it can.
 static const char *ascii_end(Span text)
 {
-    typedef signed char Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+    typedef signed char AsciiBytes __attribute__((vector_size(16), aligned(1), may_alias));
     typedef uint64_t Halves __attribute__((vector_size(16)));
-    for (; span_length(text) >= 2 * sizeof(Bytes); text.start += 2 * sizeof(Bytes)) {
-        const Bytes *bytes = (const Bytes *)text.start;
+    for (; span_length(text) >= 2 * sizeof(AsciiBytes); text.start += 2 * sizeof(AsciiBytes)) {
+        const AsciiBytes *bytes = (const AsciiBytes *)text.start;
         Halves outside = (Halves)((bytes[0] <= 0) | (bytes[1] <= 0));
         if (outside[0] | outside[1])
             break;
@@ -50,7 +50,7 @@ static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *unused)
 }
 
 // Sorting a run of accents takes time that grows with its square, and no script needs a long one.
-static bool has_accent_pile(Span text)
+static bool has_too_many_accents(Span text)
 {
     utf8proc_int32_t character;
     for (size_t length, run = 0; (length = next_character(text, &character));
@@ -65,7 +65,7 @@ static bool has_accent_pile(Span text)
 bool label_tidy(Span *text, Buffer *scratch, Error *error)
 {
     if (ascii_end(*text) != text->end) {
-        if (has_accent_pile(*text))
+        if (has_too_many_accents(*text))
             return FAIL(error, "'%s' has over 30 accents on one letter", label_excerpt(*text).text);
         utf8proc_uint8_t *composed;
         utf8proc_ssize_t length = utf8proc_map_custom(

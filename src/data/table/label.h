@@ -2,9 +2,9 @@
 #ifndef KNNLAB_DATA_TABLE_LABEL_H
 #define KNNLAB_DATA_TABLE_LABEL_H
 
-#include "buffer.h"
 #include "knnlab/base/arena.h"
-#include "span.h"
+#include "knnlab/base/buffer.h"
+#include "knnlab/base/span.h"
 
 // The first byte that is NUL or no part of a UTF-8 character, or the end.
 const char *label_first_invalid(Span text);

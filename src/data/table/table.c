@@ -1,7 +1,7 @@
 // Looking things up in a table.
 #include "knnlab/data/table/table.h"
 
-#include "span.h"
+#include "knnlab/base/span.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // A column as something to predict. Every command needs this, so a table remembers the first that
 // it is asked for, which is the one chosen at load.
-#include "draft.h"
+#include "builder.h"
 #include "knnlab/base/random.h"
-#include "tally.h"
+#include "value_counts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,22 +15,22 @@ typedef struct {
     const char *label;
     double number; // what the label says, if it is a number
     double rank;
-} Class;
+} TargetClass;
 
 static int by_label(const void *a, const void *b)
 {
-    return strcmp((*(Class *const *)a)->label, (*(Class *const *)b)->label);
+    return strcmp((*(TargetClass *const *)a)->label, (*(TargetClass *const *)b)->label);
 }
 
 static int by_number(const void *a, const void *b)
 {
-    double x = (*(Class *const *)a)->number, y = (*(Class *const *)b)->number;
+    double x = (*(TargetClass *const *)a)->number, y = (*(TargetClass *const *)b)->number;
     return x == y ? by_label(a, b) : (x > y) - (x < y);
 }
 
-static Strings rank_classes(Class *classes, size_t count, Arena *arena)
+static Strings rank_classes(TargetClass *classes, size_t count, Arena *arena)
 {
-    Class **order = ARENA_NEW(arena, Class *, count);
+    TargetClass **order = ARENA_NEW(arena, TargetClass *, count);
     bool all_numbers = true;
     for (size_t i = 0; i < count; i++) {
         order[i] = &classes[i];
@@ -45,7 +45,7 @@ static Strings rank_classes(Class *classes, size_t count, Arena *arena)
     return labels;
 }
 
-static uint16_t *find_slot(uint16_t *slots, const Class *classes, double cell)
+static uint16_t *find_slot(uint16_t *slots, const TargetClass *classes, double cell)
 {
     size_t slot = random_mix(random_hash(0, cell + 0.0)) % CLASS_SLOTS; // -0 + 0 is 0
     while (slots[slot] && classes[slots[slot] - 1].cell != cell)
@@ -57,7 +57,7 @@ static uint16_t *find_slot(uint16_t *slots, const Class *classes, double cell)
 static bool find_classes(Targets *targets, const Table *table, double *truth, size_t rows,
                          Arena *arena, Error *error)
 {
-    Class *classes = ARENA_NEW(arena, Class, rows < CLASS_LIMIT ? rows : CLASS_LIMIT);
+    TargetClass *classes = ARENA_NEW(arena, TargetClass, rows < CLASS_LIMIT ? rows : CLASS_LIMIT);
     uint16_t slots[CLASS_SLOTS] = {0}; // one more than the place in `classes`
     size_t count = 0;
     for (size_t row = 0; row < rows; row++) {
@@ -77,7 +77,7 @@ static bool find_classes(Targets *targets, const Table *table, double *truth, si
         NumberText buffer;
         const char *label = table_text(table, row, targets->column, &buffer);
         classes[count] =
-            (Class){.cell = truth[row], .label = arena_copy(arena, label, strlen(label))};
+            (TargetClass){.cell = truth[row], .label = arena_copy(arena, label, strlen(label))};
         truth[row] = (double)count;
         *slot = (uint16_t)++count;
     }
@@ -114,15 +114,15 @@ Task table_task(const Table *table, size_t column)
     const Column *own = &table->columns[column];
     if (own->level_count)
         return TASK_CLASSIFICATION;
-    Memo *memo = table_memo(table);
-    pthread_mutex_lock(&memo->lock);
-    if (memo->judged != own) {
-        bool classes = tally_means_classes(tally_column(table, column, SIZE_MAX), own);
-        memo->task = classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
-        memo->judged = own;
+    TableCache *cache = table_cache(table);
+    pthread_mutex_lock(&cache->lock);
+    if (cache->task_column != own) {
+        bool classes = value_counts_suggest_classes(value_counts(table, column, SIZE_MAX), own);
+        cache->task = classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
+        cache->task_column = own;
     }
-    Task task = memo->task;
-    pthread_mutex_unlock(&memo->lock);
+    Task task = cache->task;
+    pthread_mutex_unlock(&cache->lock);
     return task;
 }
 
@@ -133,15 +133,15 @@ bool table_targets(const Table *table, size_t column, Task task, Targets *target
         return FAIL(error, "regression needs a target of numbers, and '%s' is text",
                     table->columns[column].name);
     *targets = (Targets){.column = column, .task = task};
-    Memo *memo = table_memo(table);
+    TableCache *cache = table_cache(table);
     bool ok = true;
-    pthread_mutex_lock(&memo->lock);
-    if (!memo->targets.truth && (ok = find_targets(targets, table, &memo->arena, error)))
-        memo->targets = *targets;
+    pthread_mutex_lock(&cache->lock);
+    if (!cache->targets.truth && (ok = find_targets(targets, table, &cache->arena, error)))
+        cache->targets = *targets;
     if (!ok)
-        arena_free(&memo->arena);
-    Targets known = memo->targets;
-    pthread_mutex_unlock(&memo->lock);
+        arena_free(&cache->arena);
+    Targets known = cache->targets;
+    pthread_mutex_unlock(&cache->lock);
     if (!ok || known.column != column || known.task != task)
         return ok && find_targets(targets, table, arena, error);
     *targets = known;

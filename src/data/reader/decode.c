@@ -1,8 +1,8 @@
 // From bytes to UTF-8 text, or a refusal that says what the bytes are.
 #include "data/table/label.h"
+#include "input.h"
 #include "knnlab/base/arena.h"
 #include "knnlab/base/parallel.h"
-#include "source.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -11,7 +11,7 @@
 
 #define SIGNATURE(bytes) bytes, sizeof(bytes) - 1
 
-bool source_is_readable(const Source *source, Error *error)
+bool input_check_supported(const InputFile *input, Error *error)
 {
     static const char export[] = "open it in the program that made it, and save the table as CSV";
     static const char unpack[] = "unpack it, and load the data file that is inside";
@@ -63,7 +63,7 @@ bool source_is_readable(const Source *source, Error *error)
         {SIGNATURE("[\r"), "JSON", export},
     };
     enum { TAR_MARK = 257 };
-    Span bytes = source->bytes;
+    Span bytes = input->bytes;
     if (span_length(bytes) > TAR_MARK + 8 && memcmp(bytes.start + TAR_MARK, "ustar", 5) == 0 &&
         span_has((Span){bytes.start, bytes.start + TAR_MARK}, '\0')) {
         error_set(error, "it is a tar archive, which knnlab does not read");
@@ -84,7 +84,7 @@ bool source_is_readable(const Source *source, Error *error)
     return true;
 }
 
-static bool convert(Source *source, const char *encoding, Progress *progress, Error *error)
+static bool convert(InputFile *input, const char *encoding, Progress *progress, Error *error)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {
@@ -93,28 +93,28 @@ static bool convert(Source *source, const char *encoding, Progress *progress, Er
         return false;
     }
     Buffer out = {0};
-    char *in = (char *)source->bytes.start;
-    size_t left = span_length(source->bytes);
+    char *in = (char *)input->bytes.start;
+    size_t left = span_length(input->bytes);
     bool ok = true, valid = true;
     while (left && valid &&
-           (ok = progress_check(progress, error) && source_size_fits(out.size, error) &&
-                 buffer_reserve(&out, SOURCE_STEP, error))) {
+           (ok = progress_check(progress, error) && input_check_size(out.size, error) &&
+                 buffer_reserve(&out, INPUT_CHUNK, error))) {
         char *to = out.bytes + out.size;
-        size_t room = SOURCE_STEP;
+        size_t room = INPUT_CHUNK;
         valid = iconv(converter, &in, &left, &to, &room) != (size_t)-1 || errno == E2BIG;
-        out.size += SOURCE_STEP - room;
+        out.size += INPUT_CHUNK - room;
     }
     iconv_close(converter);
-    source_replace(source, out);
+    input_replace(input, out);
     return ok && (valid || FAIL(error, "line %zu is not text in the encoding %s",
-                                source_line(source, source->bytes.end), encoding));
+                                input_line(input, input->bytes.end), encoding));
 }
 
 typedef struct {
     Span text;
     Progress *progress;
     _Atomic(const char *) first_invalid;
-} Validation;
+} Utf8Check;
 
 // Where the character that holds this byte begins.
 static const char *character_start(Span text, size_t offset)
@@ -130,9 +130,9 @@ static const char *character_start(Span text, size_t offset)
 static void validate_step(void *context, size_t step, size_t worker)
 {
     (void)worker;
-    Validation *job = context;
-    Span part = {character_start(job->text, step * SOURCE_STEP),
-                 character_start(job->text, (step + 1) * SOURCE_STEP)};
+    Utf8Check *job = context;
+    Span part = {character_start(job->text, step * INPUT_CHUNK),
+                 character_start(job->text, (step + 1) * INPUT_CHUNK)};
     const char *known = job->first_invalid;
     if (known < part.start || !progress_advance(job->progress, 0))
         return;
@@ -142,21 +142,21 @@ static void validate_step(void *context, size_t step, size_t worker)
         continue;
 }
 
-bool source_decode(Source *source, const char *encoding, Progress *progress, Error *error)
+bool input_decode(InputFile *input, const char *encoding, Progress *progress, Error *error)
 {
-    if (encoding && !convert(source, encoding, progress, error))
+    if (encoding && !convert(input, encoding, progress, error))
         return false;
-    Span *text = &source->bytes;
+    Span *text = &input->bytes;
     span_take(text, "\uFEFF");
     if (span_length(*text) && text->end[-1] == '\x1A') // the end mark of DOS
         text->end--;
-    Validation job = {*text, progress, text->end};
-    parallel_for(howmany(span_length(*text), SOURCE_STEP), validate_step, &job);
+    Utf8Check job = {*text, progress, text->end};
+    parallel_for(howmany(span_length(*text), INPUT_CHUNK), validate_step, &job);
     const char *invalid = job.first_invalid;
     if (!progress_check(progress, error) || invalid == text->end)
         return progress_check(progress, error);
 
-    size_t line = source_line(source, invalid);
+    size_t line = input_line(input, invalid);
     if (span_begins(*text, "\xFF\xFE") || span_begins(*text, "\xFE\xFF"))
         return FAIL(error, "line 1 is not UTF-8 text; add `encoding utf-16`");
     error_set(error, "line %zu %s: the file is binary, or needs `encoding NAME`", line,

@@ -1,4 +1,4 @@
-#include "heading.h"
+#include "column_name.h"
 
 #include <ctype.h>
 
@@ -8,7 +8,7 @@
 typedef struct {
     Span first, last;
     char joined[48];
-} Parts;
+} NameWords;
 
 static bool is_letter(char byte)
 {
@@ -20,9 +20,9 @@ static bool begins_word(const char *at)
     return !is_letter(at[-1]) || (at[-1] >= 'a' && at[-1] <= 'z' && *at >= 'A' && *at <= 'Z');
 }
 
-static Parts parts_of(Span name)
+static NameWords split_name(Span name)
 {
-    Parts parts = {.first = {name.start, name.start}, .last = {name.start, name.start}};
+    NameWords parts = {.first = {name.start, name.start}, .last = {name.start, name.start}};
     size_t length = 0, words = 0;
     for (const char *at = name.start; at < name.end; at++) {
         if (!is_letter(*at))
@@ -40,19 +40,19 @@ static Parts parts_of(Span name)
     return parts;
 }
 
-static bool is_one_of(const Parts *parts, const char *const *words)
+static bool is_one_of(const NameWords *parts, const char *const *words)
 {
     return span_among(span_of(parts->joined), words);
 }
 
-static bool has_one_of(const Parts *parts, const char *const *words)
+static bool has_one_of(const NameWords *parts, const char *const *words)
 {
     return span_among(parts->first, words) || span_among(parts->last, words);
 }
 
-TargetName heading_target(Span name)
+TargetRank column_name_target_rank(Span name)
 {
-    Parts parts = parts_of(name);
+    NameWords parts = split_name(name);
     if (is_one_of(&parts, LIST("target", "label", "labels", "targetclass", "classlabel",
                                "targetvariable", "标签")))
         return TARGET_PLAINLY;
@@ -73,16 +73,16 @@ TargetName heading_target(Span name)
     return TARGET_NOT;
 }
 
-bool heading_means_classes(Span name)
+bool column_name_means_classes(Span name)
 {
-    Parts parts = parts_of(name);
+    NameWords parts = split_name(name);
     return has_one_of(&parts, LIST("class", "classes", "species", "category", "cluster", "type",
                                    "diagnosis", "letter", "digit"));
 }
 
-bool heading_is_id(Span name)
+bool column_name_is_id(Span name)
 {
-    Parts parts = parts_of(name);
+    NameWords parts = split_name(name);
     if (has_one_of(&parts, LIST("id", "uid", "uuid", "guid", "identifier")) ||
         is_one_of(&parts, LIST("samplecodenumber", "编号", "序号", "学号")))
         return true;
@@ -97,27 +97,27 @@ bool heading_is_id(Span name)
                                  "object", "obj", "loan", "member", "account"));
 }
 
-bool heading_may_be_id(Span name)
+bool column_name_may_be_id(Span name)
 {
-    Parts parts = parts_of(name);
+    NameWords parts = split_name(name);
     return span_is(name, "#") || span_among(parts.last, LIST("no", "nr", "number")) ||
            is_one_of(&parts, LIST("index", "idx", "row", "rownum", "serial", "sno", "slno", "key",
                                   "obs", "num", "№"));
 }
 
-bool heading_is_index(Span name)
+bool column_name_is_index(Span name)
 {
     return !span_length(name) || span_begins(name, "Unnamed: 0") ||
            span_among(name, LIST("rownames", "row.names", "...1"));
 }
 
-bool heading_is_remark(Span name)
+bool column_name_is_comment(Span name)
 {
     return span_among(name, LIST("remark", "remarks", "notes", "comment", "comments", "备注"));
 }
 
-bool heading_is_name(Span name)
+bool column_name_is_row_name(Span name)
 {
-    Parts parts = parts_of(name);
+    NameWords parts = split_name(name);
     return span_among(parts.last, LIST("name", "names", "title", "surname", "姓名", "名称"));
 }

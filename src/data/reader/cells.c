@@ -2,9 +2,9 @@
 // turns up in it; then it is read again as text. Each block numbers the words that it meets, and
 // those numbers become the column's levels afterwards, block by block, so in the file's order.
 #include "data/table/label.h"
-#include "data/table/words.h"
+#include "knnlab/base/dictionary.h"
 #include "knnlab/base/parallel.h"
-#include "reading.h"
+#include "reader.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,23 +16,23 @@ enum { SPARE_FIELDS = 256 }; // between two workers' rows, so that their caches 
 
 typedef struct {
     size_t first_row, end_row;
-    Words words; // grouped by column and quoting; the values end up as levels
+    Dictionary words; // grouped by column and quoting; the values end up as levels
     size_t bad_row;
     Error error;
-} Block;
+} RowBlock;
 
 typedef struct {
-    Reading *reading;
+    Reader *reader;
     const char **starts;
-    Field *fields; // a row's worth for each worker
+    TextField *fields; // a row's worth for each worker
     bool *as_text;
     atomic_bool *has_word, *has_missing;
     double *missing_numbers; // from `na -999`
     size_t missing_number_count;
-    Block *blocks;
+    RowBlock *blocks;
     size_t block_count;
     atomic_size_t failed_block; // the rest after it need not be read
-} Scan;
+} CellScan;
 
 static void raise_flag(atomic_bool *flag)
 {
@@ -40,7 +40,7 @@ static void raise_flag(atomic_bool *flag)
         *flag = true;
 }
 
-static bool is_missing_number(const Scan *scan, double number)
+static bool is_missing_number(const CellScan *scan, double number)
 {
     for (size_t i = 0; i < scan->missing_number_count; i++)
         if (number == scan->missing_numbers[i])
@@ -48,19 +48,19 @@ static bool is_missing_number(const Scan *scan, double number)
     return false;
 }
 
-static bool read_row(Scan *scan, Block *block, size_t row, Field *fields)
+static bool read_row(CellScan *scan, RowBlock *block, size_t row, TextField *fields)
 {
-    const Reading *reading = scan->reading;
-    if (!reading->layout.split(reading, (Span){scan->starts[row], reading->layout.body.end}, fields,
-                               &block->error))
+    const Reader *reader = scan->reader;
+    if (!reader->layout.split(reader, (Span){scan->starts[row], reader->layout.body.end}, fields,
+                              &block->error))
         return false;
-    double *cells = draft_cell(reading->draft, row, 0);
-    char decimal = reading->layout.decimal;
-    for (size_t column = 0, width = reading->draft->column_count; column < width; column++) {
+    double *cells = builder_cell(reader->table, row, 0);
+    char decimal = reader->layout.decimal;
+    for (size_t column = 0, width = reader->table->column_count; column < width; column++) {
         Span text = fields[column].text;
         if (scan->as_text[column]) {
             size_t group = column * QUOTINGS + fields[column].quoting;
-            const Word *word = words_add(&block->words, group, text, &block->error);
+            const DictionaryEntry *word = dictionary_add(&block->words, group, text, &block->error);
             if (!word)
                 return false;
             cells[column] = (double)(word - block->words.items);
@@ -70,7 +70,7 @@ static bool read_row(Scan *scan, Block *block, size_t row, Field *fields)
         if (number && !is_missing_number(scan, cells[column]))
             continue;
         cells[column] = NAN;
-        bool missing = number || reading_is_missing(reading, text);
+        bool missing = number || reader_is_missing(reader, text);
         raise_flag(missing ? &scan->has_missing[column] : &scan->has_word[column]);
     }
     return true;
@@ -78,13 +78,13 @@ static bool read_row(Scan *scan, Block *block, size_t row, Field *fields)
 
 static void read_block(void *context, size_t index, size_t worker)
 {
-    Scan *scan = context;
-    Block *block = &scan->blocks[index];
-    const Reading *reading = scan->reading;
+    CellScan *scan = context;
+    RowBlock *block = &scan->blocks[index];
+    const Reader *reader = scan->reader;
     if (index > scan->failed_block ||
-        !progress_advance(reading->report->progress, block->end_row - block->first_row))
+        !progress_advance(reader->report->progress, block->end_row - block->first_row))
         return;
-    Field *fields = scan->fields + worker * (reading->draft->column_count + SPARE_FIELDS);
+    TextField *fields = scan->fields + worker * (reader->table->column_count + SPARE_FIELDS);
     for (size_t row = block->first_row; row < block->end_row; row++) {
         if (!read_row(scan, block, row, fields)) {
             block->bad_row = row;
@@ -92,101 +92,101 @@ static void read_block(void *context, size_t index, size_t worker)
             return;
         }
     }
-    words_close(&block->words);
+    dictionary_close(&block->words);
     if (!block->words.count)
-        source_set_aside(&reading->source,
-                         (Span){scan->starts[block->first_row], scan->starts[block->end_row - 1]});
+        input_release_pages(&reader->input, (Span){scan->starts[block->first_row],
+                                                   scan->starts[block->end_row - 1]});
 }
 
-static size_t block_end(const Scan *scan, size_t first, size_t rows)
+static size_t block_end(const CellScan *scan, size_t first, size_t rows)
 {
-    size_t most = MIN(rows, first + 1 + BLOCK_CELLS / scan->reading->draft->column_count);
+    size_t most = MIN(rows, first + 1 + BLOCK_CELLS / scan->reader->table->column_count);
     size_t end = first + 1;
     while (end < most && scan->starts[end] - scan->starts[first] < BLOCK_BYTES)
         end++;
     return end;
 }
 
-static void free_blocks(Scan *scan)
+static void free_blocks(CellScan *scan)
 {
     for (size_t index = 0; index < scan->block_count; index++)
-        words_free(&scan->blocks[index].words);
+        dictionary_free(&scan->blocks[index].words);
     free(scan->blocks);
     scan->blocks = NULL;
     scan->block_count = 0;
 }
 
-static bool read_rows(Scan *scan, size_t rows)
+static bool read_rows(CellScan *scan, size_t rows)
 {
-    Reading *reading = scan->reading;
+    Reader *reader = scan->reader;
     free_blocks(scan);
     Buffer blocks = {0};
     bool ok = true;
-    for (Block block = {.bad_row = NO_ROW}; ok && block.end_row < rows;) {
+    for (RowBlock block = {.bad_row = NO_ROW}; ok && block.end_row < rows;) {
         block.first_row = block.end_row;
         block.end_row = block_end(scan, block.first_row, rows);
-        ok = buffer_append(&blocks, &block, sizeof block, reading->error);
+        ok = buffer_append(&blocks, &block, sizeof block, reader->error);
     }
-    scan->blocks = (Block *)(void *)blocks.bytes;
-    scan->block_count = blocks.size / sizeof(Block);
+    scan->blocks = (RowBlock *)(void *)blocks.bytes;
+    scan->block_count = blocks.size / sizeof(RowBlock);
     if (!ok)
         return false;
-    progress_plan(reading->report->progress, "reading", rows);
+    progress_plan(reader->report->progress, "reading", rows);
     parallel_for(scan->block_count, read_block, scan);
     for (size_t index = 0; index < scan->block_count; index++) {
         if (scan->blocks[index].bad_row != NO_ROW) {
-            *reading->error = scan->blocks[index].error;
-            return reading_blame(reading, scan->starts[scan->blocks[index].bad_row]);
+            *reader->error = scan->blocks[index].error;
+            return reader_fail_at(reader, scan->starts[scan->blocks[index].bad_row]);
         }
     }
-    return reading_goes_on(reading);
+    return reader_check_cancel(reader);
 }
 
 // True if some column is text that was not before.
-static bool switch_to_text(Scan *scan)
+static bool switch_to_text(CellScan *scan)
 {
     bool any = false;
-    for (size_t column = 0; column < scan->reading->draft->column_count; column++) {
+    for (size_t column = 0; column < scan->reader->table->column_count; column++) {
         any |= scan->has_word[column] && !scan->as_text[column];
         scan->as_text[column] |= scan->has_word[column];
     }
     return any;
 }
 
-static bool label_means_missing(const Scan *scan, size_t column, Span label)
+static bool label_means_missing(const CellScan *scan, size_t column, Span label)
 {
-    const Reading *reading = scan->reading;
+    const Reader *reader = scan->reader;
     double number;
     if (scan->missing_number_count &&
-        number_scan(label.start, label.end, reading->layout.decimal, &number) == label.end)
+        number_scan(label.start, label.end, reader->layout.decimal, &number) == label.end)
         return is_missing_number(scan, number);
-    if (reading->layout.literal_labels && reading->columns[column].expected == EXPECT_TEXT &&
+    if (reader->layout.literal_labels && reader->columns[column].expected == EXPECT_TEXT &&
         label_is_missing(label))
         return !span_length(label) || span_is(label, "?");
-    return reading_is_missing(reading, label);
+    return reader_is_missing(reader, label);
 }
 
-static bool find_level(Scan *scan, Words *levels, Word *word, Buffer *scratch)
+static bool find_level(CellScan *scan, Dictionary *levels, DictionaryEntry *word, Buffer *scratch)
 {
-    Table *draft = scan->reading->draft;
-    Error *error = scan->reading->error;
+    Table *table = scan->reader->table;
+    Error *error = scan->reader->error;
     size_t column = word->group / QUOTINGS;
     Span label;
-    if (!reading_label((Field){word->text, word->group % QUOTINGS}, &label, scratch, error))
-        return reading_blame(scan->reading, word->text.start);
+    if (!reader_label((TextField){word->text, word->group % QUOTINGS}, &label, scratch, error))
+        return reader_fail_at(scan->reader, word->text.start);
     if (label_means_missing(scan, column, label)) {
         scan->has_missing[column] = true;
         word->value = NO_LEVEL;
         return true;
     }
     size_t known = levels->count;
-    Word *level = words_add(levels, column, label, error);
+    DictionaryEntry *level = dictionary_add(levels, column, label, error);
     if (!level)
         return false;
     if (levels->count > known) {
-        const char *kept = draft_keep(draft, label, error);
-        level->value = (uint32_t)draft->columns[column].level_count;
-        if (!draft_add_level(draft, column, kept, error))
+        const char *kept = builder_store_text(table, label, error);
+        level->value = (uint32_t)table->columns[column].level_count;
+        if (!builder_add_level(table, column, kept, error))
             return false;
         level->text = (Span){kept, kept + span_length(label)};
     }
@@ -197,14 +197,14 @@ static bool find_level(Scan *scan, Words *levels, Word *word, Buffer *scratch)
 static void recode_block(void *context, size_t index, size_t worker)
 {
     (void)worker;
-    const Scan *scan = context;
-    const Block *block = &scan->blocks[index];
-    Table *draft = scan->reading->draft;
-    if (!block->words.count || !progress_advance(scan->reading->report->progress, 0))
+    const CellScan *scan = context;
+    const RowBlock *block = &scan->blocks[index];
+    Table *table = scan->reader->table;
+    if (!block->words.count || !progress_advance(scan->reader->report->progress, 0))
         return;
     for (size_t row = block->first_row; row < block->end_row; row++) {
-        double *cells = draft_cell(draft, row, 0);
-        for (size_t column = 0; column < draft->column_count; column++) {
+        double *cells = builder_cell(table, row, 0);
+        for (size_t column = 0; column < table->column_count; column++) {
             if (!scan->as_text[column])
                 continue;
             uint32_t level = block->words.items[(uint32_t)cells[column]].value;
@@ -213,53 +213,54 @@ static void recode_block(void *context, size_t index, size_t worker)
     }
 }
 
-static bool make_levels(Scan *scan)
+static bool make_levels(CellScan *scan)
 {
-    Reading *reading = scan->reading;
-    Words levels = {0};
+    Reader *reader = scan->reader;
+    Dictionary levels = {0};
     Buffer scratch = {0};
     bool ok = true;
-    progress_plan(reading->report->progress, "sorting out text", scan->block_count);
+    progress_plan(reader->report->progress, "sorting out text", scan->block_count);
     for (size_t index = 0; ok && index < scan->block_count; index++) {
-        Block *block = &scan->blocks[index];
+        RowBlock *block = &scan->blocks[index];
         for (size_t i = 0; ok && i < block->words.count; i++)
             ok = find_level(scan, &levels, &block->words.items[i], &scratch);
         if (block->words.count)
-            source_set_aside(&reading->source, (Span){scan->starts[block->first_row],
-                                                      scan->starts[block->end_row - 1]});
-        ok = ok && (progress_advance(reading->report->progress, 1) || reading_goes_on(reading));
+            input_release_pages(&reader->input, (Span){scan->starts[block->first_row],
+                                                       scan->starts[block->end_row - 1]});
+        ok = ok && (progress_advance(reader->report->progress, 1) || reader_check_cancel(reader));
     }
-    words_free(&levels);
+    dictionary_free(&levels);
     buffer_free(&scratch);
     if (ok)
         parallel_for(scan->block_count, recode_block, scan);
-    for (size_t column = 0; column < reading->draft->column_count; column++) {
-        Column *own = &reading->draft->columns[column];
+    for (size_t column = 0; column < reader->table->column_count; column++) {
+        Column *own = &reader->table->columns[column];
         own->kind = own->level_count ? COLUMN_TEXT : COLUMN_NUMBER;
         own->has_missing = scan->has_missing[column];
     }
-    return ok && reading_goes_on(reading);
+    return ok && reader_check_cancel(reader);
 }
 
-bool scan_cells(Reading *reading)
+bool scan_cells(Reader *reader)
 {
-    Arena *arena = &reading->arena;
-    size_t width = reading->draft->column_count, rows = reading->draft->rows;
-    Strings words = reading->options.missing_words;
-    Scan scan = {.reading = reading,
-                 .starts = (const char **)(void *)reading->row_starts.bytes,
-                 .fields = ARENA_TRY(arena, Field, (width + SPARE_FIELDS) * parallel_workers(),
-                                     reading->error),
-                 .as_text = ARENA_NEW(arena, bool, width),
-                 .has_word = ARENA_NEW(arena, atomic_bool, width),
-                 .has_missing = ARENA_NEW(arena, atomic_bool, width),
-                 .missing_numbers = ARENA_NEW(arena, double, words.count),
-                 .failed_block = SIZE_MAX};
+    Arena *arena = &reader->arena;
+    size_t width = reader->table->column_count, rows = reader->table->rows;
+    Strings words = reader->options.missing_words;
+    CellScan scan = {
+        .reader = reader,
+        .starts = (const char **)(void *)reader->row_starts.bytes,
+        .fields =
+            ARENA_TRY(arena, TextField, (width + SPARE_FIELDS) * parallel_workers(), reader->error),
+        .as_text = ARENA_NEW(arena, bool, width),
+        .has_word = ARENA_NEW(arena, atomic_bool, width),
+        .has_missing = ARENA_NEW(arena, atomic_bool, width),
+        .missing_numbers = ARENA_NEW(arena, double, words.count),
+        .failed_block = SIZE_MAX};
     for (size_t i = 0; i < words.count; i++)
         if (number_parse(words.items[i], &scan.missing_numbers[scan.missing_number_count]))
             scan.missing_number_count++;
     for (size_t column = 0; column < width; column++)
-        scan.as_text[column] = reading->columns[column].expected == EXPECT_TEXT;
+        scan.as_text[column] = reader->columns[column].expected == EXPECT_TEXT;
 
     // A few rows show most text columns, which spares the whole a second reading.
     bool ok = scan.fields && read_rows(&scan, MIN(rows, TRIAL_ROWS));

@@ -1,9 +1,9 @@
 // A set of texts that remembers the order in which they came. It points to them and copies none.
-#ifndef KNNLAB_DATA_TABLE_WORDS_H
-#define KNNLAB_DATA_TABLE_WORDS_H
+#ifndef KNNLAB_BASE_DICTIONARY_H
+#define KNNLAB_BASE_DICTIONARY_H
 
-#include "buffer.h"
-#include "span.h"
+#include "knnlab/base/buffer.h"
+#include "knnlab/base/span.h"
 
 #include <stdint.h>
 
@@ -11,20 +11,20 @@ typedef struct {
     Span text;
     uint32_t group; // the same text in another group, such as another column, is another word
     uint32_t value; // the caller's; 0 at first
-} Word;
+} DictionaryEntry;
 
 typedef struct {
-    Word *items;
+    DictionaryEntry *items;
     size_t count;
-    struct WordSlot *slots;
+    struct DictionarySlot *slots;
     size_t slot_count;
-} Words; // {0} is an empty one
+} Dictionary; // {0} is an empty one
 
 // The word, added if it is new; NULL if memory runs out. The pointer holds until the next addition.
-Word *words_add(Words *words, size_t group, Span text, Error *error);
-Word *words_find(const Words *words, size_t group, Span text);
+DictionaryEntry *dictionary_add(Dictionary *dictionary, size_t group, Span text, Error *error);
+DictionaryEntry *dictionary_find(const Dictionary *dictionary, size_t group, Span text);
 // Frees all but `items`, after which nothing can be added or found.
-void words_close(Words *words);
-void words_free(Words *words);
+void dictionary_close(Dictionary *dictionary);
+void dictionary_free(Dictionary *dictionary);
 
 #endif

@@ -1,8 +1,8 @@
 // Cuts delimited text into records and fields.
-#ifndef KNNLAB_DATA_FORMATS_RECORD_H
-#define KNNLAB_DATA_FORMATS_RECORD_H
+#ifndef KNNLAB_DATA_READER_RECORD_H
+#define KNNLAB_DATA_READER_RECORD_H
 
-#include "data/table/span.h"
+#include "knnlab/base/span.h"
 
 enum { LONGEST_LINE = 16 * 1000 * 1000 };
 
@@ -11,18 +11,18 @@ typedef enum { UNQUOTED, QUOTES_DOUBLED, QUOTES_BACKSLASHED, QUOTINGS } Quoting;
 typedef struct {
     Span text; // without its padding and quotes, but with its escapes
     Quoting quoting;
-} Field;
+} TextField;
 
 typedef struct {
     Span text;     // without the line end
     size_t count;  // of fields
     size_t filled; // how many there are up to the last that is not empty
     bool unclosed; // a quote was opened and never properly closed
-} Record;
+} TextRecord;
 
 // The record that the text begins with. Its first `room` fields are stored. A separator of ' ' is
 // any run of blanks.
-Record record_read(Span text, char separator, Field *fields, size_t room);
+TextRecord record_read(Span text, char separator, TextField *fields, size_t room);
 // Where that record ends, found without cutting it; NULL if a quote is not closed.
 const char *record_end(Span text, char separator);
 // The first line end or `byte` in the text, or its end.

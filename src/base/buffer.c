@@ -1,4 +1,4 @@
-#include "buffer.h"
+#include "knnlab/base/buffer.h"
 
 #include <stdint.h>
 #include <stdlib.h>

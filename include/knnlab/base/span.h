@@ -1,6 +1,6 @@
 // A piece of text that lies in someone else's memory and has no terminator.
-#ifndef KNNLAB_DATA_TABLE_SPAN_H
-#define KNNLAB_DATA_TABLE_SPAN_H
+#ifndef KNNLAB_BASE_SPAN_H
+#define KNNLAB_BASE_SPAN_H
 
 #include <stdbool.h>
 #include <string.h>

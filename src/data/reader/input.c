@@ -1,4 +1,4 @@
-#include "source.h"
+#include "input.h"
 
 #include "record.h"
 
@@ -13,38 +13,38 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-void source_close(Source *source)
+void input_close(InputFile *input)
 {
-    if (source->mapping.start)
-        munmap((void *)source->mapping.start, span_length(source->mapping));
-    buffer_free(&source->buffer);
-    *source = (Source){.bytes = span_of("")};
+    if (input->mapping.start)
+        munmap((void *)input->mapping.start, span_length(input->mapping));
+    buffer_free(&input->buffer);
+    *input = (InputFile){.bytes = span_of("")};
 }
 
-void source_replace(Source *source, Buffer buffer)
+void input_replace(InputFile *input, Buffer buffer)
 {
-    source_close(source);
-    source->buffer = buffer;
+    input_close(input);
+    input->buffer = buffer;
     if (buffer.bytes)
-        source->bytes = (Span){buffer.bytes, buffer.bytes + buffer.size};
+        input->bytes = (Span){buffer.bytes, buffer.bytes + buffer.size};
 }
 
-void source_set_aside(const Source *source, Span part)
+void input_release_pages(const InputFile *input, Span part)
 {
     size_t into_page = (uintptr_t)part.start % (size_t)getpagesize();
-    if (source->mapping.start && span_length(source->mapping) > (size_t)8 * SOURCE_STEP)
+    if (input->mapping.start && span_length(input->mapping) > (size_t)8 * INPUT_CHUNK)
         madvise((void *)(part.start - into_page), span_length(part) + into_page, MADV_DONTNEED);
 }
 
-size_t source_line(const Source *source, const char *at)
+size_t input_line(const InputFile *input, const char *at)
 {
     size_t line = 1;
-    for (Span before = {source->bytes.start, at}; record_take_line(&before).end < at;)
+    for (Span before = {input->bytes.start, at}; record_take_line(&before).end < at;)
         line++;
     return line;
 }
 
-bool source_size_fits(size_t unpacked, Error *error)
+bool input_check_size(size_t unpacked, Error *error)
 {
     return unpacked <= MOST_UNPACKED ||
            FAIL(error, "it unpacks to more than the limit of %d MB", MOST_UNPACKED / 1000000);
@@ -53,10 +53,10 @@ bool source_size_fits(size_t unpacked, Error *error)
 // Waits in short spells, so that a pipe with nothing to say cannot hold up Ctrl-C.
 static bool read_stream(int file, Buffer *buffer, Progress *progress, Error *error)
 {
-    while (progress_check(progress, error) && buffer_reserve(buffer, SOURCE_STEP, error)) {
+    while (progress_check(progress, error) && buffer_reserve(buffer, INPUT_CHUNK, error)) {
         if (poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, 50) <= 0)
             continue;
-        ssize_t got = read(file, buffer->bytes + buffer->size, SOURCE_STEP);
+        ssize_t got = read(file, buffer->bytes + buffer->size, INPUT_CHUNK);
         if (got == 0)
             return true;
         if (got < 0 && errno != EINTR && errno != EAGAIN)
@@ -68,17 +68,17 @@ static bool read_stream(int file, Buffer *buffer, Progress *progress, Error *err
     return false;
 }
 
-static bool read_file(Source *source, int file, Progress *progress, Error *error)
+static bool read_file(InputFile *input, int file, Progress *progress, Error *error)
 {
     struct stat status;
     if (fstat(file, &status) != 0)
         return FAIL(error, "cannot read it: %s", strerror(errno));
     if (S_ISDIR(status.st_mode))
         return FAIL(error, "it is a folder, not a file");
-    if (S_ISREG(status.st_mode) && status.st_size > SOURCE_STEP && lseek(file, 0, SEEK_CUR) == 0) {
+    if (S_ISREG(status.st_mode) && status.st_size > INPUT_CHUNK && lseek(file, 0, SEEK_CUR) == 0) {
         const char *start = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
         if (start != MAP_FAILED) {
-            source->bytes = source->mapping = (Span){start, start + status.st_size};
+            input->bytes = input->mapping = (Span){start, start + status.st_size};
             return true;
         }
         if (errno == ENOMEM)
@@ -86,20 +86,20 @@ static bool read_file(Source *source, int file, Progress *progress, Error *error
     }
     Buffer buffer = {0};
     bool ok = read_stream(file, &buffer, progress, error);
-    source_replace(source, buffer);
+    input_replace(input, buffer);
     return ok;
 }
 
-bool source_open(Source *source, const char *path, Progress *progress, Error *error)
+bool input_open(InputFile *input, const char *path, Progress *progress, Error *error)
 {
-    *source = (Source){.bytes = span_of("")};
+    *input = (InputFile){.bytes = span_of("")};
     if (strcmp(path, "-") == 0)
-        return read_file(source, STDIN_FILENO, progress, error);
+        return read_file(input, STDIN_FILENO, progress, error);
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return errno == ENOENT ? FAIL(error, "no such file")
                                : FAIL(error, "cannot open it: %s", strerror(errno));
-    bool ok = read_file(source, file, progress, error);
+    bool ok = read_file(input, file, progress, error);
     close(file);
     return ok;
 }
@@ -122,18 +122,18 @@ static bool inflate_all(z_stream *stream, Span packed, Buffer *out, Progress *pr
     const char *start = packed.start;
     progress_plan(progress, "unpacking", span_length(packed));
     while (progress_check(progress, error) &&
-           source_size_fits(
+           input_check_size(
                least_unpacked(out->size, (size_t)(packed.start - start), span_length(packed)),
                error) &&
-           buffer_reserve(out, SOURCE_STEP, error)) {
+           buffer_reserve(out, INPUT_CHUNK, error)) {
         stream->next_in = (const Bytef *)packed.start;
-        stream->avail_in = (uInt)MIN(span_length(packed), SOURCE_STEP);
+        stream->avail_in = (uInt)MIN(span_length(packed), INPUT_CHUNK);
         stream->next_out = (Bytef *)out->bytes + out->size;
-        stream->avail_out = SOURCE_STEP;
+        stream->avail_out = INPUT_CHUNK;
         int status = inflate(stream, Z_NO_FLUSH);
         progress_advance(progress, (size_t)((const char *)stream->next_in - packed.start));
         packed.start = (const char *)stream->next_in;
-        out->size += SOURCE_STEP - stream->avail_out;
+        out->size += INPUT_CHUNK - stream->avail_out;
         if (status == Z_STREAM_END && !is_gzip(packed))
             return true;
         if (status == Z_STREAM_END)
@@ -156,20 +156,20 @@ static bool declares_too_much(Span packed)
     return le32toh(size) > MOST_UNPACKED;
 }
 
-bool source_unpack(Source *source, Progress *progress, Error *error)
+bool input_unpack(InputFile *input, Progress *progress, Error *error)
 {
     enum { GZIP_WINDOW = 16 + MAX_WBITS };
-    if (!is_gzip(source->bytes))
+    if (!is_gzip(input->bytes))
         return true;
-    if (declares_too_much(source->bytes))
+    if (declares_too_much(input->bytes))
         return FAIL(error, "it is cut short, or unpacks to more than the limit of %d MB",
                     MOST_UNPACKED / 1000000);
     z_stream stream = {0};
     if (inflateInit2(&stream, GZIP_WINDOW) != Z_OK)
         return FAIL(error, "out of memory");
     Buffer out = {0};
-    bool ok = inflate_all(&stream, source->bytes, &out, progress, error);
+    bool ok = inflate_all(&stream, input->bytes, &out, progress, error);
     inflateEnd(&stream);
-    source_replace(source, out);
+    input_replace(input, out);
     return ok;
 }

@@ -1,8 +1,8 @@
 // What a column's name says about it. Letter case, punctuation and camelCase make no difference.
-#ifndef KNNLAB_DATA_INFER_HEADING_H
-#define KNNLAB_DATA_INFER_HEADING_H
+#ifndef KNNLAB_DATA_TABLE_COLUMN_NAME_H
+#define KNNLAB_DATA_TABLE_COLUMN_NAME_H
 
-#include "data/table/span.h"
+#include "knnlab/base/span.h"
 
 // How surely the name is that of the thing to predict.
 typedef enum {
@@ -12,17 +12,17 @@ typedef enum {
     TARGET_CLASS,        // also a passenger's or a car's
     TARGET_USUAL,        // species, survived
     TARGET_PLAINLY,      // target, label
-} TargetName;
+} TargetRank;
 
-TargetName heading_target(Span name);
+TargetRank column_name_target_rank(Span name);
 // Whole numbers under this name are classes, however many.
-bool heading_means_classes(Span name);
-bool heading_is_id(Span name);
+bool column_name_means_classes(Span name);
+bool column_name_is_id(Span name);
 // "no", "index", "serial number": an id if the values bear it out.
-bool heading_may_be_id(Span name);
+bool column_name_may_be_id(Span name);
 // What pandas and R call an index that had no name.
-bool heading_is_index(Span name);
-bool heading_is_name(Span name);
-bool heading_is_remark(Span name);
+bool column_name_is_index(Span name);
+bool column_name_is_row_name(Span name);
+bool column_name_is_comment(Span name);
 
 #endif

@@ -8,7 +8,7 @@
 #include <emmintrin.h>
 #endif
 
-typedef char Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+typedef char ByteVector __attribute__((vector_size(16), aligned(1), may_alias));
 
 enum { WINDOW = 64 };
 
@@ -18,10 +18,10 @@ typedef struct {
     char byte, other;
     const char *window_end; // `bits` tells of the WINDOW bytes before this
     uint64_t bits;
-} Finder;
+} ByteFinder;
 
 // A bit for each byte, which is all ones or all zeros.
-static inline uint64_t pack_bits(Bytes hits)
+static inline uint64_t pack_bits(ByteVector hits)
 {
 #ifdef __SSE2__
     return (uint16_t)_mm_movemask_epi8((__m128i)hits);
@@ -35,21 +35,21 @@ static inline uint64_t pack_bits(Bytes hits)
 #endif
 }
 
-static inline uint64_t window_bits(const Finder *finder, const char *at)
+static inline uint64_t window_bits(const ByteFinder *finder, const char *at)
 {
     uint64_t bits = 0;
 #pragma GCC unroll 4
-    for (size_t offset = 0; offset < WINDOW; offset += sizeof(Bytes)) {
-        Bytes bytes = *(const Bytes *)(at + offset);
-        bits |= pack_bits((Bytes)((bytes == finder->byte) | (bytes == finder->other) |
-                                  (bytes == '\n') | (bytes == '\r')))
+    for (size_t offset = 0; offset < WINDOW; offset += sizeof(ByteVector)) {
+        ByteVector bytes = *(const ByteVector *)(at + offset);
+        bits |= pack_bits((ByteVector)((bytes == finder->byte) | (bytes == finder->other) |
+                                       (bytes == '\n') | (bytes == '\r')))
                 << offset;
     }
     return bits;
 }
 
 // The first such byte from `at` on, or the end. `at` never moves back.
-static inline __attribute__((always_inline)) const char *find(Finder *finder, const char *at)
+static inline __attribute__((always_inline)) const char *find(ByteFinder *finder, const char *at)
 {
     for (;;) {
         if (at < finder->window_end) {
@@ -71,7 +71,7 @@ static inline __attribute__((always_inline)) const char *find(Finder *finder, co
 const char *record_find(Span text, char byte)
 {
     return find(
-        &(Finder){
+        &(ByteFinder){
             .end = text.end, .byte = byte, .other = byte, .window_end = text.start, .bits = 0},
         text.start);
 }
@@ -110,19 +110,20 @@ typedef struct {
     Span text;
     const char *stop; // where the field ends, or NULL if it is not a quoted one after all
     bool unclosed;
-} Quoted;
+} QuotedField;
 
 // If the closing quote is followed by more text, as in "Big" Jim, the quotes were part of the text.
 // Across lines that is rather a quote left open, which would swallow rows.
-static Quoted read_quoted(Span text, char separator)
+static QuotedField read_quoted(Span text, char separator)
 {
     const char *close = text.start + 1;
-    Finder quotes = {.end = text.end, .byte = '"', .other = '"', .window_end = close, .bits = 0};
+    ByteFinder quotes = {
+        .end = text.end, .byte = '"', .other = '"', .window_end = close, .bits = 0};
     bool spans_lines = false;
     for (;; close++) {
         close = find(&quotes, close);
         if (close == text.end)
-            return (Quoted){.unclosed = true};
+            return (QuotedField){.unclosed = true};
         if (*close != '"')
             spans_lines = true;
         else if (close + 1 < text.end && close[1] == '"')
@@ -133,8 +134,8 @@ static Quoted read_quoted(Span text, char separator)
     const char *after = skip_padding(close + 1, text.end, separator);
     if (after < text.end && *after != separator && !is_line_end(*after) &&
         !(separator == ' ' && after > close + 1))
-        return (Quoted){.unclosed = spans_lines};
-    return (Quoted){span_trim((Span){text.start + 1, close}), after, false};
+        return (QuotedField){.unclosed = spans_lines};
+    return (QuotedField){span_trim((Span){text.start + 1, close}), after, false};
 }
 
 static bool begins_field(const char *start, const char *at, char separator)
@@ -147,13 +148,13 @@ static bool begins_field(const char *start, const char *at, char separator)
 
 const char *record_end(Span text, char separator)
 {
-    Finder quotes = {
+    ByteFinder quotes = {
         .end = text.end, .byte = '"', .other = '"', .window_end = text.start, .bits = 0};
     for (const char *at = text.start;;) {
         at = find(&quotes, at);
         if (at == text.end || *at != '"')
             return at;
-        Quoted quoted = {0};
+        QuotedField quoted = {0};
         if (begins_field(text.start, at, separator))
             quoted = read_quoted((Span){at, text.end}, separator);
         if (quoted.unclosed)
@@ -173,26 +174,26 @@ static inline Span bare_text(Span text)
     return text;
 }
 
-Record record_read(Span text, char separator, Field *fields, size_t room)
+TextRecord record_read(Span text, char separator, TextField *fields, size_t room)
 {
-    Record record = {.text = text};
+    TextRecord record = {.text = text};
     const char *at = skip_padding(text.start, text.end, separator);
-    Finder stops = {.end = text.end,
-                    .byte = separator,
-                    .other = (char)(separator == ' ' ? '\t' : separator),
-                    .window_end = at,
-                    .bits = 0};
+    ByteFinder stops = {.end = text.end,
+                        .byte = separator,
+                        .other = (char)(separator == ' ' ? '\t' : separator),
+                        .window_end = at,
+                        .bits = 0};
     for (;;) {
-        Quoted quoted = {0};
+        QuotedField quoted = {0};
         if (at < text.end && *at == '"' && !record.unclosed) {
             quoted = read_quoted((Span){at, text.end}, separator);
             record.unclosed = quoted.unclosed;
         }
-        Field field = {quoted.text, QUOTES_DOUBLED};
+        TextField field = {quoted.text, QUOTES_DOUBLED};
         const char *stop = quoted.stop;
         if (!stop) {
             stop = find(&stops, at);
-            field = (Field){bare_text((Span){at, stop}), UNQUOTED};
+            field = (TextField){bare_text((Span){at, stop}), UNQUOTED};
         }
         if (record.count < room)
             fields[record.count] = field;

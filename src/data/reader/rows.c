@@ -1,6 +1,6 @@
 // Finds where each row begins. Quotes make this a job for one thread, but then the table's size is
 // known before any memory is spent on it, and the rows can be read in any order.
-#include "reading.h"
+#include "reader.h"
 
 #include <ctype.h>
 #include <sys/param.h>
@@ -16,9 +16,9 @@ static bool begins_plainly(Span text, char separator)
 }
 
 // Sets `end` to the end of the line, or of the last line of a row that spans several.
-static LineKind classify(const Reading *reading, Span text, const char **end)
+static LineKind classify(const Reader *reader, Span text, const char **end)
 {
-    const Layout *layout = &reading->layout;
+    const RowLayout *layout = &reader->layout;
     if (layout->separator && begins_plainly(text, layout->separator))
         return (*end = record_end(text, layout->separator)) ? LINE_ROW : LINE_UNCLOSED;
     *end = is_line_end(*text.start) ? text.start : record_find(text, '\n');
@@ -30,51 +30,51 @@ static LineKind classify(const Reading *reading, Span text, const char **end)
     if (record_is_comment(line))
         return LINE_COMMENT;
 
-    Record record = record_read(text, layout->separator, NULL, 0);
+    TextRecord record = record_read(text, layout->separator, NULL, 0);
     // A row may begin with #N/A or #FF0000, but then it has a row's length.
-    if (*line.start == layout->comment && record.count < reading->draft->column_count &&
+    if (*line.start == layout->comment && record.count < reader->table->column_count &&
         !layout->short_rows && !span_begins(line, "#N/A"))
         return LINE_COMMENT;
     *end = record.text.end;
     return record.unclosed ? LINE_UNCLOSED : record.filled ? LINE_ROW : LINE_BLANK;
 }
 
-bool scan_find_rows(Reading *reading)
+bool scan_find_rows(Reader *reader)
 {
-    Error *error = reading->error;
-    Span text = reading->layout.body;
+    Error *error = reader->error;
+    Span text = reader->layout.body;
     size_t rows = 0, comments = 0;
     const char *checked = text.start, *first_comment = NULL;
     while (span_length(text)) {
         const char *start = text.start, *end;
         Span near = {start, start + MIN(span_length(text), LONGEST_LINE + 1)};
-        LineKind kind = classify(reading, near, &end);
+        LineKind kind = classify(reader, near, &end);
         if (kind == LINE_UNCLOSED) {
             error_set(error, "a quote is opened and not closed");
             error_hint(error, "close it; a quote inside a quoted value is written twice");
-            return reading_blame(reading, start);
+            return reader_fail_at(reader, start);
         }
         if (end - start > LONGEST_LINE) {
             error_set(error, "longer than the limit of %d MB", LONGEST_LINE / 1000000);
-            return reading_blame(reading, start);
+            return reader_fail_at(reader, start);
         }
         if (kind == LINE_ROW &&
-            !(draft_fits(++rows, reading->draft->column_count, error) &&
-              buffer_append(&reading->row_starts, (const void *)&start, sizeof start, error)))
+            !(builder_check_size(++rows, reader->table->column_count, error) &&
+              buffer_append(&reader->row_starts, (const void *)&start, sizeof start, error)))
             return false;
         if (kind == LINE_COMMENT && !comments++)
             first_comment = start;
         text.start = end + (end < text.end);
-        if (text.start - checked > SOURCE_STEP) {
+        if (text.start - checked > INPUT_CHUNK) {
             checked = text.start;
-            if (!reading_goes_on(reading))
+            if (!reader_check_cancel(reader))
                 return false;
         }
     }
-    if (comments && reading->layout.separator)
-        reading_note(reading, "skipped %zu comment line%s among the rows, from %s", comments,
-                     text_plural(comments), reading_place(reading, first_comment).text);
+    if (comments && reader->layout.separator)
+        reader_note(reader, "skipped %zu comment line%s among the rows, from %s", comments,
+                    text_plural(comments), reader_place(reader, first_comment).text);
     if (!rows)
         return FAIL(error, "the file has a header but no rows");
-    return draft_set_rows(reading->draft, rows, error);
+    return builder_set_rows(reader->table, rows, error);
 }

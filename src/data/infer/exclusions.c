@@ -1,7 +1,7 @@
 // Finds the columns that say which row this is rather than what it is like.
-#include "data/formats/reading.h"
-#include "data/table/tally.h"
-#include "heading.h"
+#include "data/reader/reader.h"
+#include "data/table/column_name.h"
+#include "data/table/value_counts.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -37,35 +37,35 @@ static bool counts_the_rows(const Table *table, size_t column)
     return true;
 }
 
-bool aside_all_differ(const Table *table, size_t column)
+bool values_nearly_unique(const Table *table, size_t column)
 {
-    Tally tally = tally_column(table, column, MOST_TALLIED / 2);
-    return tally.countable && tally.present > 1 && 10 * tally.distinct >= 9 * tally.present;
+    ValueCounts counts = value_counts(table, column, MOST_COUNTED / 2);
+    return counts.countable && counts.present > 1 && 10 * counts.distinct >= 9 * counts.present;
 }
 
 // has_id is no id.
 static bool is_yes_or_no(const Table *table, size_t column)
 {
-    Tally tally = tally_column(table, column, MOST_TALLIED / 2);
-    return tally.countable && tally.distinct == 2 && tally.present > 2 && tally.least == 0 &&
-           tally.greatest == 1;
+    ValueCounts counts = value_counts(table, column, MOST_COUNTED / 2);
+    return counts.countable && counts.distinct == 2 && counts.present > 2 && counts.least == 0 &&
+           counts.greatest == 1;
 }
 
-static Exclusion judge_numbers(const Reading *reading, size_t column)
+static Exclusion number_exclusion(const Reader *reader, size_t column)
 {
-    const Table *table = reading->draft;
+    const Table *table = reader->table;
     Span name = span_of(table->columns[column].name);
-    bool index = heading_is_index(name) ||
-                 (column == 0 && reading->layout.has_names && reading->columns[0].unnamed);
+    bool index = column_name_is_index(name) ||
+                 (column == 0 && reader->layout.has_names && reader->columns[0].unnamed);
     if (counts_the_rows(table, column))
         return EXCLUSION_ROW_NUMBERS;
-    if (index && tally_column(table, column, FEW_VALUES).countable)
+    if (index && value_counts(table, column, FEW_VALUES).countable)
         return EXCLUSION_ROW_NUMBERS;
-    if (heading_is_id(name) && !is_yes_or_no(table, column) &&
-        (span_is(name, "id") || tally_column(table, column, FEW_VALUES).countable))
+    if (column_name_is_id(name) && !is_yes_or_no(table, column) &&
+        (span_is(name, "id") || value_counts(table, column, FEW_VALUES).countable))
         return EXCLUSION_ID;
-    return heading_may_be_id(name) && aside_all_differ(table, column) ? EXCLUSION_ID
-                                                                      : EXCLUSION_NONE;
+    return column_name_may_be_id(name) && values_nearly_unique(table, column) ? EXCLUSION_ID
+                                                                              : EXCLUSION_NONE;
 }
 
 static bool holds_sentences(const Column *column)
@@ -76,33 +76,34 @@ static bool holds_sentences(const Column *column)
     return 2 * sentences > seen;
 }
 
-static Exclusion judge_text(const Table *table, size_t column)
+static Exclusion text_exclusion(const Table *table, size_t column)
 {
     const Column *own = &table->columns[column];
     size_t present = count_present(table, column, SIZE_MAX), distinct = own->level_count;
     bool all_differ = distinct == present && present > 2 && 2 * present > table->rows;
     bool most_differ = distinct > FEW_VALUES && 2 * distinct > present;
-    if (heading_is_id(span_of(own->name)) && !is_yes_or_no(table, column))
+    if (column_name_is_id(span_of(own->name)) && !is_yes_or_no(table, column))
         return EXCLUSION_ID;
-    if (heading_is_name(span_of(own->name)) && (2 * distinct > present + 2 || distinct == present))
+    if (column_name_is_row_name(span_of(own->name)) &&
+        (2 * distinct > present + 2 || distinct == present))
         return EXCLUSION_NAMES;
     if (all_differ)
         return holds_sentences(own) ? EXCLUSION_FREE_TEXT : EXCLUSION_NAMES;
     return most_differ ? EXCLUSION_FREE_TEXT : EXCLUSION_NONE;
 }
 
-void aside_decide(Reading *reading)
+void infer_exclusions(Reader *reader)
 {
-    Table *draft = reading->draft;
-    for (size_t column = 0; column < draft->column_count; column++) {
-        Column *own = &draft->columns[column];
-        if (own->exclusion || !progress_advance(reading->report->progress, 0))
+    Table *table = reader->table;
+    for (size_t column = 0; column < table->column_count; column++) {
+        Column *own = &table->columns[column];
+        if (own->exclusion || !progress_advance(reader->report->progress, 0))
             continue;
-        if (!count_present(draft, column, 1) && !reading->columns[column].stray.word)
+        if (!count_present(table, column, 1) && !reader->columns[column].non_number.word)
             own->exclusion = EXCLUSION_EMPTY;
         else if (own->kind == COLUMN_NUMBER)
-            own->exclusion = judge_numbers(reading, column);
-        else if (reading->columns[column].expected != EXPECT_TEXT || reading->columns[column].open)
-            own->exclusion = judge_text(draft, column);
+            own->exclusion = number_exclusion(reader, column);
+        else if (reader->columns[column].expected != EXPECT_TEXT || reader->columns[column].open)
+            own->exclusion = text_exclusion(table, column);
     }
 }

@@ -1,6 +1,6 @@
 // Memory that grows, for data whose size is known only once it has been read.
-#ifndef KNNLAB_DATA_TABLE_BUFFER_H
-#define KNNLAB_DATA_TABLE_BUFFER_H
+#ifndef KNNLAB_BASE_BUFFER_H
+#define KNNLAB_BASE_BUFFER_H
 
 #include "knnlab/base/error.h"
 

@@ -1,6 +1,6 @@
 // Refuses what would otherwise be misread in silence: words among numbers, and rows that are
 // units, totals or a second header.
-#include "data/formats/reading.h"
+#include "data/reader/reader.h"
 #include "data/table/label.h"
 #include "numeral.h"
 
@@ -9,32 +9,32 @@
 // Among fewer rows, one that is rated "average" may be just that by chance.
 enum { ROWS_AT_THE_END = 3, FEWEST_AVERAGED = 12 };
 
-static bool refuse_row(Reading *reading, size_t row, const char *what, const char *cell)
+static bool refuse_row(Reader *reader, size_t row, const char *what, const char *cell)
 {
-    error_set(reading->error, "%s looks like %s, not like data: it has '%s'",
-              reading_row_place(reading, row).text, what, label_excerpt(span_of(cell)).text);
-    error_hint(reading->error, reading->layout.from_sheet
-                                   ? "delete that row"
-                                   : "delete that line, or make it a comment with `# ` in front");
+    error_set(reader->error, "%s looks like %s, not like data: it has '%s'",
+              reader_row_place(reader, row).text, what, label_excerpt(span_of(cell)).text);
+    error_hint(reader->error, reader->layout.from_sheet
+                                  ? "delete that row"
+                                  : "delete that line, or make it a comment with `# ` in front");
     return false;
 }
 
 // The word in the cell, be it a level or a stray; NULL for a number or a missing value.
-static const char *word_at(const Reading *reading, size_t row, size_t column)
+static const char *word_at(const Reader *reader, size_t row, size_t column)
 {
-    const Column *own = &reading->draft->columns[column];
-    const Stray *stray = &reading->columns[column].stray;
-    double cell = table_row(reading->draft, row)[column];
+    const Column *own = &reader->table->columns[column];
+    const NonNumber *non_number = &reader->columns[column].non_number;
+    double cell = table_row(reader->table, row)[column];
     if (own->kind == COLUMN_TEXT)
         return isnan(cell) ? NULL : own->levels[(size_t)cell];
-    return stray->row == row ? stray->word : NULL;
+    return non_number->row == row ? non_number->word : NULL;
 }
 
-static bool lacks_target(const Reading *reading, size_t row)
+static bool lacks_target(const Reader *reader, size_t row)
 {
-    size_t target = reading->draft->target;
-    return reading->columns[target].used && isnan(table_row(reading->draft, row)[target]) &&
-           !word_at(reading, row, target);
+    size_t target = reader->table->target;
+    return reader->columns[target].used && isnan(table_row(reader->table, row)[target]) &&
+           !word_at(reader, row, target);
 }
 
 static bool is_total_word(const char *word)
@@ -78,16 +78,16 @@ static bool sums_up(const Table *table, size_t row, size_t column, bool labelled
                                           fabs(sum / (double)present - cell) <= slack));
 }
 
-static bool check_totals(Reading *reading, size_t row)
+static bool check_totals(Reader *reader, size_t row)
 {
-    const Table *table = reading->draft;
+    const Table *table = reader->table;
     const char *label = NULL;
-    bool label_is_stray = false;
+    bool label_among_numbers = false;
     for (size_t column = 0; column < table->column_count && !label; column++) {
-        const char *word = word_at(reading, row, column);
+        const char *word = word_at(reader, row, column);
         if (word && is_total_word(word) && is_only_in(table, row, column)) {
             label = word;
-            label_is_stray = table->columns[column].kind == COLUMN_NUMBER;
+            label_among_numbers = table->columns[column].kind == COLUMN_NUMBER;
         }
     }
     if (!label && row + 1 < table->rows)
@@ -101,103 +101,104 @@ static bool check_totals(Reading *reading, size_t row)
         if (sums_up(table, row, column, label) && !sums++)
             sum = number_exact(table_row(table, row)[column]);
     }
-    bool no_target = lacks_target(reading, row);
-    bool is_total = label ? sums || label_is_stray || no_target
+    bool no_target = lacks_target(reader, row);
+    bool is_total = label ? sums || label_among_numbers || no_target
                           : sums == numbers && (sums >= 2 || (sums && no_target));
     is_total |= sums >= 3 && 2 * sums > numbers;
-    return !is_total || refuse_row(reading, row, "a row of totals", label ? label : sum.text);
+    return !is_total || refuse_row(reader, row, "a row of totals", label ? label : sum.text);
 }
 
 // Files joined end to end. With a number column, the name shows up as a stray instead.
-static bool check_repeated_header(Reading *reading)
+static bool check_repeated_header(Reader *reader)
 {
-    const Table *table = reading->draft;
-    if (!reading->layout.has_names || table->column_count < 2)
+    const Table *table = reader->table;
+    if (!reader->layout.has_names || table->column_count < 2)
         return true;
     for (size_t row = 0; row < table->rows; row++) {
         size_t column = table->column_count;
         for (const char *word; column > 0; column--)
-            if (!reading->columns[column - 1].unnamed &&
-                (!(word = word_at(reading, row, column - 1)) ||
+            if (!reader->columns[column - 1].unnamed &&
+                (!(word = word_at(reader, row, column - 1)) ||
                  strcmp(word, table->columns[column - 1].name) != 0))
                 break;
         if (column == 0)
-            return refuse_row(reading, row, "a second header",
+            return refuse_row(reader, row, "a second header",
                               table->columns[table->column_count - 1].name);
     }
     return true;
 }
 
-static bool is_units_row(const Reading *reading, size_t row)
+static bool is_units_row(const Reader *reader, size_t row)
 {
-    size_t strays = 0;
-    for (size_t column = 0; column < reading->draft->column_count; column++) {
-        if (reading->draft->columns[column].kind == COLUMN_TEXT)
+    size_t non_numbers = 0;
+    for (size_t column = 0; column < reader->table->column_count; column++) {
+        if (reader->table->columns[column].kind == COLUMN_TEXT)
             continue;
-        if (!isnan(table_row(reading->draft, row)[column]))
+        if (!isnan(table_row(reader->table, row)[column]))
             return false;
-        strays += word_at(reading, row, column) != NULL;
+        non_numbers += word_at(reader, row, column) != NULL;
     }
-    return row == 0 && reading->layout.has_names && strays + lacks_target(reading, row) > 1;
+    return row == 0 && reader->layout.has_names && non_numbers + lacks_target(reader, row) > 1;
 }
 
-static bool refuse_stray(Reading *reading, size_t column)
+static bool refuse_non_number(Reader *reader, size_t column)
 {
-    Error *error = reading->error;
-    Stray stray = reading->columns[column].stray;
-    if (!stray.ambiguous && is_units_row(reading, stray.row))
-        return refuse_row(reading, stray.row, "units or a second header", stray.word);
-    const char *name = reading_quote(reading, reading->draft->columns[column].name);
-    const char *word = reading_quote(reading, stray.word);
-    Excerpt cell = label_excerpt(span_of(stray.word));
-    if (stray.ambiguous) {
+    Error *error = reader->error;
+    NonNumber non_number = reader->columns[column].non_number;
+    if (!non_number.ambiguous && is_units_row(reader, non_number.row))
+        return refuse_row(reader, non_number.row, "units or a second header", non_number.word);
+    const char *name = reader_quote(reader, reader->table->columns[column].name);
+    const char *word = reader_quote(reader, non_number.word);
+    Excerpt cell = label_excerpt(span_of(non_number.word));
+    if (non_number.ambiguous) {
         error_set(error,
                   "'%s' may have a decimal mark or a thousands separator; say which mark "
                   "is decimal with `decimal comma` or `decimal point`",
                   cell.text);
     } else {
         error_set(error, "'%s' is not a%s number; correct it, or add `na %s` to read it as missing",
-                  cell.text, numeral_is_infinite(span_of(stray.word)) ? " finite" : "", word);
-        if (stray.row == 0 && !reading->layout.has_names)
+                  cell.text, numeral_is_infinite(span_of(non_number.word)) ? " finite" : "", word);
+        if (non_number.row == 0 && !reader->layout.has_names)
             error_hint(error, "if that line holds the column names, add `header yes`");
-        else if (!reading->model)
+        else if (!reader->training)
             error_hint(error,
                        "%zu cell%s of this column %s not a number; `categorical %s` reads it "
                        "as text, and `ignore %s` leaves it out",
-                       stray.cells, text_plural(stray.cells), stray.cells == 1 ? "is" : "are", name,
-                       name);
+                       non_number.cells, text_plural(non_number.cells),
+                       non_number.cells == 1 ? "is" : "are", name, name);
     }
-    error_prefix(error, "%s, column %s: ", reading_row_place(reading, stray.row).text, name);
+    error_prefix(error, "%s, column %s: ", reader_row_place(reader, non_number.row).text, name);
     return false;
 }
 
-static bool check_strays(Reading *reading)
+static bool check_non_numbers(Reader *reader)
 {
     size_t first = NO_COLUMN;
     Strings spared = {0};
-    for (size_t column = 0; column < reading->draft->column_count; column++) {
-        const ColumnState *state = &reading->columns[column];
-        if (state->stray.word && !state->used)
-            reading_list_column(reading, &spared, column);
-        else if (state->stray.word &&
-                 (first == NO_COLUMN || state->stray.row < reading->columns[first].stray.row))
+    for (size_t column = 0; column < reader->table->column_count; column++) {
+        const ReaderColumn *state = &reader->columns[column];
+        if (state->non_number.word && !state->used)
+            reader_list_column(reader, &spared, column);
+        else if (state->non_number.word &&
+                 (first == NO_COLUMN ||
+                  state->non_number.row < reader->columns[first].non_number.row))
             first = column;
     }
     if (spared.count)
-        reading_note(reading, "words among the numbers of %s, not in use, are read as missing",
-                     reading_summary(reading, spared));
-    return first == NO_COLUMN || refuse_stray(reading, first);
+        reader_note(reader, "words among the numbers of %s, not in use, are read as missing",
+                    reader_summary(reader, spared));
+    return first == NO_COLUMN || refuse_non_number(reader, first);
 }
 
-bool review_table(Reading *reading)
+bool validate_rows(Reader *reader)
 {
-    size_t rows = reading->draft->rows;
-    if (reading->layout.separator) {
-        if (!check_repeated_header(reading) || (rows > 1 && !check_totals(reading, 0)))
+    size_t rows = reader->table->rows;
+    if (reader->layout.separator) {
+        if (!check_repeated_header(reader) || (rows > 1 && !check_totals(reader, 0)))
             return false;
         for (size_t row = rows > ROWS_AT_THE_END ? rows - ROWS_AT_THE_END : 1; row < rows; row++)
-            if (!check_totals(reading, row))
+            if (!check_totals(reader, row))
                 return false;
     }
-    return check_strays(reading);
+    return check_non_numbers(reader);
 }

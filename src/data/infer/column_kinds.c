@@ -1,0 +1,210 @@
+// A column that is not all plain numbers arrives here as text. Its distinct values show whether it
+// is numbers in another notation, numbers with a few stray words, or text indeed.
+#include "data/reader/reader.h"
+#include "numeral.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { FEW_CODES = 10, FEW_WORDS = 3, MANY_WORDS = 20 };
+
+typedef struct {
+    double value; // NaN for a word
+    size_t rows;
+} LevelValue;
+
+// How the column fares with one decimal mark.
+typedef struct {
+    char point;
+    Span unit;
+    size_t number_cells, word_cells;
+    size_t numbers, words; // distinct ones
+    size_t near_numbers;   // words such as inf, or 1,5 among 2.5
+    size_t bins;           // words such as 3+ that occur again and again
+    bool fractions, grouped, loose_unit;
+} NumberCounts;
+
+typedef struct {
+    Strings grouped, other_point, with_unit;
+} KindNotes;
+
+static bool is_bin(Span word, size_t rows)
+{
+    return rows > 2 && span_length(word) > 1 &&
+           ((is_digit(*word.start) && (word.end[-1] == '+' || span_has(word, '-'))) ||
+            *word.start == '<' || *word.start == '>');
+}
+
+// The unit of the commonest value that has one, if most of the numbers have one.
+static Span usual_unit(const Column *column, const LevelValue *levels, char point)
+{
+    Span unit = span_of("");
+    size_t most = 0, with = 0, without = 0;
+    for (size_t i = 0; i < MIN(column->level_count, 1000); i++) {
+        Numeral numeral;
+        if (!numeral_read(span_of(column->levels[i]), point, &numeral) ||
+            (numeral.value == 0 && !span_length(numeral.unit)))
+            continue; // zero needs none
+        *(span_length(numeral.unit) ? &with : &without) += levels[i].rows;
+        if (span_length(numeral.unit) && levels[i].rows > most) {
+            most = levels[i].rows;
+            unit = numeral.unit;
+        }
+    }
+    return with > without ? unit : span_of("");
+}
+
+static NumberCounts count_numbers(const Reader *reader, const Column *column, LevelValue *levels,
+                                  char point)
+{
+    NumberCounts counts = {.point = point, .unit = usual_unit(column, levels, point)};
+    for (size_t i = 0; i < column->level_count; i++) {
+        if (i % 65536 == 65535 && !progress_advance(reader->report->progress, 0))
+            break;
+        Span text = span_of(column->levels[i]);
+        Numeral numeral;
+        if (numeral_read(text, point, &numeral) &&
+            (span_equal(numeral.unit, counts.unit) ||
+             (numeral.value == 0 && !span_length(numeral.unit)))) {
+            levels[i].value = numeral.value;
+            counts.numbers++;
+            counts.number_cells += levels[i].rows;
+            counts.fractions |= numeral.value != floor(numeral.value);
+            counts.grouped |= numeral.grouped;
+            counts.loose_unit |= numeral.loose_unit;
+            continue;
+        }
+        levels[i].value = NAN;
+        counts.words++;
+        counts.word_cells += levels[i].rows;
+        counts.bins += is_bin(text, levels[i].rows);
+        counts.near_numbers += numeral_is_infinite(text) ||
+                               (numeral_read(text, numeral_other_point(point), &numeral) &&
+                                span_equal(numeral.unit, counts.unit));
+    }
+    return counts;
+}
+
+// Codes such as 2, 4 and "more" are categories. Amounts with a word among them are not.
+static bool reads_as_numbers(NumberCounts counts)
+{
+    bool amounts = counts.fractions || counts.numbers > FEW_CODES;
+    if (!counts.numbers || (counts.loose_unit && !amounts))
+        return false;
+    if (counts.near_numbers == counts.words)
+        return true;
+    if (span_length(counts.unit) && !amounts)
+        return false;
+    size_t cells = counts.number_cells + counts.word_cells;
+    if (!amounts)
+        return counts.bins < counts.words &&
+               (5 * counts.word_cells < cells ||
+                (counts.word_cells <= 2 && counts.number_cells > counts.word_cells));
+    if (counts.words <= FEW_WORDS)
+        return counts.numbers > counts.words || counts.number_cells >= counts.word_cells;
+    if (counts.fractions)
+        return 4 * counts.number_cells >= cells;
+    return counts.words <= MANY_WORDS ? 2 * counts.word_cells < cells
+                                      : 10 * counts.word_cells < cells;
+}
+
+// Most text gives itself away in its first values, and is spared the census.
+static bool has_numerals(const Column *column)
+{
+    Numeral numeral;
+    for (size_t i = 0; i < MIN(column->level_count, 1000); i++)
+        if (numeral_read(span_of(column->levels[i]), '.', &numeral) ||
+            numeral_read(span_of(column->levels[i]), ',', &numeral))
+            return true;
+    return false;
+}
+
+// 1,234 is a number with either mark. Between commas, the mark is a point unless shown otherwise.
+static bool is_ambiguous(const Reader *reader, NumberCounts counts, NumberCounts other)
+{
+    const RowLayout *layout = &reader->layout;
+    return !layout->decimal_is_sure && counts.number_cells == other.number_cells &&
+           counts.grouped != other.grouped &&
+           (layout->separator != ',' || layout->from_sheet || layout->decimal == ',');
+}
+
+static void convert(Reader *reader, size_t column, const LevelValue *levels, bool ambiguous)
+{
+    Table *table = reader->table;
+    Column *own = &table->columns[column];
+    NonNumber *non_number = &reader->columns[column].non_number;
+    for (size_t row = 0; row < table->rows; row++) {
+        double *cell = builder_cell(table, row, column);
+        if (isnan(*cell))
+            continue;
+        const char *text = own->levels[(size_t)*cell];
+        *cell = ambiguous && strpbrk(text, ".,") ? NAN : levels[(size_t)*cell].value;
+        if (isnan(*cell) && !non_number->cells++)
+            *non_number = (NonNumber){text, row, 1, ambiguous};
+    }
+    own->has_missing |= non_number->cells > 0;
+    own->kind = COLUMN_NUMBER;
+    builder_clear_levels(table, column);
+}
+
+static void decide(Reader *reader, size_t column, LevelValue *levels, KindNotes *notes)
+{
+    Table *table = reader->table;
+    const Column *own = &table->columns[column];
+    for (size_t row = 0; row < table->rows; row++)
+        if (!isnan(*builder_cell(table, row, column)))
+            levels[(size_t)*builder_cell(table, row, column)].rows++;
+
+    char point = reader->layout.decimal;
+    NumberCounts other = {0};
+    if (!reader->options.decimal)
+        other = count_numbers(reader, own, levels, numeral_other_point(point));
+    NumberCounts counts = count_numbers(reader, own, levels, point);
+    bool ambiguous = is_ambiguous(reader, counts, other);
+    if (other.number_cells > counts.number_cells)
+        counts = count_numbers(reader, own, levels, other.point);
+    if (reader->columns[column].expected != EXPECT_NUMBERS && !reads_as_numbers(counts)) {
+        reader->columns[column].mixed = counts.numbers && !span_length(counts.unit);
+        return;
+    }
+    if (counts.grouped && !ambiguous)
+        reader_list_column(reader, &notes->grouped, column);
+    if (counts.point != point && !reader->layout.from_sheet)
+        reader_list_column(reader, &notes->other_point, column);
+    if (span_length(counts.unit))
+        strings_format(&notes->with_unit, &reader->arena, "%.*s in %s",
+                       (int)span_length(counts.unit), counts.unit.start,
+                       reader_quote(reader, own->name));
+    convert(reader, column, levels, ambiguous);
+}
+
+bool infer_column_kinds(Reader *reader)
+{
+    KindNotes notes = {0};
+    Table *table = reader->table;
+    for (size_t column = 0; column < table->column_count && reader_check_cancel(reader); column++) {
+        const Column *own = &table->columns[column];
+        ExpectedKind expected = reader->columns[column].expected;
+        if (own->kind != COLUMN_TEXT || expected == EXPECT_TEXT ||
+            (expected == EXPECT_ANYTHING && !has_numerals(own)))
+            continue;
+        Arena scratch = {0};
+        LevelValue *levels = ARENA_TRY(&scratch, LevelValue, own->level_count, reader->error);
+        if (!levels)
+            return false;
+        decide(reader, column, levels, &notes);
+        arena_free(&scratch);
+    }
+    if (notes.grouped.count)
+        reader_note(reader, "read thousands separators in %s; `decimal S` names the decimal mark",
+                    reader_summary(reader, notes.grouped));
+    if (notes.other_point.count)
+        reader_note(reader, "the decimal mark is a %s in %s; `categorical COLS` keeps text",
+                    reader->layout.decimal == '.' ? "comma" : "point",
+                    reader_summary(reader, notes.other_point));
+    if (notes.with_unit.count)
+        reader_note(reader, "read numbers without their unit: %s; `categorical COLS` keeps text",
+                    reader_summary(reader, notes.with_unit));
+    return reader_check_cancel(reader);
+}

@@ -1,0 +1,162 @@
+// Notes on a table that was read, but that may not be what its user thinks.
+#include "data/reader/reader.h"
+#include "data/table/label.h"
+#include "data/table/value_counts.h"
+#include "knnlab/base/dictionary.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+static const char *name_of(Reader *reader, size_t column)
+{
+    return reader_quote(reader, reader->table->columns[column].name);
+}
+
+static void note_task(Reader *reader, ValueCounts counts)
+{
+    const Table *table = reader->table;
+    const Column *target = &table->columns[table->target];
+    if (target->kind == COLUMN_TEXT || reader->options.has_task || !reader->layout.split)
+        return;
+    if (!counts.countable || (counts.distinct <= 2 && !target->declared_amount))
+        return;
+    bool classes = value_counts_suggest_classes(counts, target);
+    if (classes || counts.distinct <= FEW_VALUES ||
+        (counts.distinct <= 100 && 2 * counts.distinct <= counts.present))
+        reader_note(reader, "%s holds %zu different whole numbers, taken as %s",
+                    name_of(reader, table->target), counts.distinct,
+                    classes ? "classes; `task regression` takes them as amounts"
+                            : "amounts; `task classification` takes them as classes");
+}
+
+static void find_lookalikes(Reader *reader, size_t column, Strings *pairs)
+{
+    const Column *own = &reader->table->columns[column];
+    Arena arena = {0};
+    Dictionary seen = {0};
+    Error ignored; // a remark is not worth failing for
+    for (size_t level = 0; level < MIN(own->level_count, MOST_COUNTED); level++) {
+        DictionaryEntry *word =
+            dictionary_add(&seen, 0, label_fold(own->levels[level], &arena), &ignored);
+        if (word && word->value)
+            strings_format(pairs, &reader->arena, "'%s' and '%s' in %s",
+                           label_excerpt(span_of(own->levels[word->value - 1])).text,
+                           label_excerpt(span_of(own->levels[level])).text,
+                           name_of(reader, column));
+        else if (word)
+            word->value = (uint32_t)level + 1;
+    }
+    dictionary_free(&seen);
+    arena_free(&arena);
+}
+
+// Whether each value of the column goes with one class, and each class with one value.
+static bool renames_classes(const Table *table, size_t column, ValueCounts classes)
+{
+    double seen[FEW_VALUES * 5][2];
+    size_t count = 0, rows = 0;
+    if (!classes.countable || classes.distinct > COUNT_OF(seen) || classes.distinct < 2)
+        return false;
+    for (size_t row = 0; row < table->rows; row++) {
+        double value = table_row(table, row)[column], label = table_row(table, row)[table->target];
+        if (isnan(value) || isnan(label))
+            continue;
+        size_t i = 0;
+        while (i < count && seen[i][0] != value && seen[i][1] != label)
+            i++;
+        if (i == count) {
+            seen[count][0] = value;
+            seen[count++][1] = label;
+        } else if (seen[i][0] != value || seen[i][1] != label) {
+            return false;
+        }
+        rows++;
+    }
+    return count == classes.distinct && rows >= 3 * count;
+}
+
+// Whether the column is the target in other units.
+static bool rescales_target(const Table *table, size_t column)
+{
+    double x0 = NAN, y0 = NAN, slope = NAN;
+    size_t on_line = 0;
+    for (size_t row = 0; row < table->rows; row++) {
+        double x = table_row(table, row)[column], y = table_row(table, row)[table->target];
+        if (isnan(x) || isnan(y))
+            continue;
+        if (isnan(x0)) {
+            x0 = x;
+            y0 = y;
+        } else if (isnan(slope) && x != x0) {
+            slope = (y - y0) / (x - x0);
+        } else if (!(fabs(y - y0 - (x == x0 ? 0 : slope * (x - x0))) <= 1e-9 * fabs(y - y0))) {
+            return false;
+        } else {
+            on_line += x != x0;
+        }
+    }
+    return on_line >= 4 && slope != 0;
+}
+
+// Dates, or amounts in several units: as categories, near values are as far apart as any.
+static bool has_number_like_levels(const Column *column)
+{
+    size_t with_digits = 0, seen = MIN(column->level_count, 100);
+    for (size_t i = 0; i < seen; i++)
+        with_digits += is_digit(column->levels[i][strspn(column->levels[i], "$('<>~-")]);
+    return seen > FEW_VALUES && 10 * with_digits >= 9 * seen;
+}
+
+static bool may_be_an_id(const Reader *reader, size_t column)
+{
+    const Table *table = reader->table;
+    if (column != 0 || table->column_count == 2 || table->rows < FEW_VALUES ||
+        !values_nearly_unique(table, column))
+        return false;
+    ValueCounts counts = value_counts(table, column, MOST_COUNTED / 2);
+    return counts.distinct == counts.present && counts.least >= 0 &&
+           (counts.greatest <= (double)table->rows ||
+            (reader->columns[0].unnamed && counts.least >= 1000));
+}
+
+void warnings_add(Reader *reader)
+{
+    const Table *table = reader->table;
+    Strings pairs = {0}, copies = {0}, mixed = {0};
+    ValueCounts classes = value_counts(table, table->target, SIZE_MAX);
+    bool amounts = !value_counts_suggest_classes(classes, &table->columns[table->target]);
+    note_task(reader, classes);
+    for (size_t column = 0; column < table->column_count; column++) {
+        const Column *own = &table->columns[column];
+        const ReaderColumn *state = &reader->columns[column];
+        if (!state->used || !progress_advance(reader->report->progress, 0))
+            continue;
+        find_lookalikes(reader, column, &pairs);
+        if (state->mixed || (state->expected != EXPECT_TEXT && has_number_like_levels(own)))
+            reader_list_column(reader, &mixed, column);
+        if (column == table->target)
+            continue;
+        if (amounts ? own->kind == COLUMN_NUMBER && rescales_target(table, column)
+                    : renames_classes(table, column, classes))
+            reader_list_column(reader, &copies, column);
+        if (own->kind == COLUMN_NUMBER && may_be_an_id(reader, column))
+            reader_note(reader, "%s is a feature but may be an id; `ignore %s` leaves it out",
+                        name_of(reader, column), name_of(reader, column));
+    }
+    if (mixed.count)
+        reader_note(reader,
+                    "read as categories, since not every value is a number: %s; "
+                    "`na WORD` makes a word missing, and `order` ranks categories",
+                    reader_summary(reader, mixed));
+    if (pairs.count)
+        reader_note(reader, "labels that differ only in case or form are kept apart: %s",
+                    reader_summary(reader, pairs));
+    if (copies.count)
+        reader_note(reader,
+                    "%s repeat%s the target and will flatter the score; leave %s out with "
+                    "`ignore %s`",
+                    reader_summary(reader, copies), copies.count == 1 ? "s" : "",
+                    copies.count == 1 ? "it" : "them",
+                    copies.count == 1 ? copies.items[0] : "COLS");
+}

@@ -1,0 +1,207 @@
+#include "builder.h"
+
+#include "knnlab/base/buffer.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+// What owns a table's memory. The table comes first, so that a pointer to one is one to the other.
+typedef struct {
+    Table table;
+    atomic_size_t references;
+    Arena arena;
+    char *pool; // texts are packed, since there may be millions
+    size_t pool_left, pool_size;
+    uint32_t last_row_number;
+    TableCache cache;
+} TableStorage;
+
+const Table *table_retain(const Table *table)
+{
+    ((TableStorage *)table)->references++;
+    return table;
+}
+
+TableCache *table_cache(const Table *table)
+{
+    return &((TableStorage *)table)->cache;
+}
+
+void table_release(const Table *table)
+{
+    TableStorage *storage = (TableStorage *)table;
+    if (!storage || --storage->references)
+        return;
+    for (size_t column = 0; column < table->column_count; column++)
+        free((void *)table->columns[column].levels);
+    free(table->cells);
+    free(table->row_numbers);
+    arena_free(&storage->cache.arena);
+    arena_free(&storage->arena);
+    free(storage);
+}
+
+Table *builder_finish(Table *table, bool ok)
+{
+    if (ok)
+        return table;
+    table_release(table);
+    return NULL;
+}
+
+bool builder_check_size(size_t rows, size_t columns, Error *error)
+{
+    if (columns > MOST_COLUMNS)
+        return FAIL(error, "more columns than the limit of %d", MOST_COLUMNS);
+    if (rows > MOST_ROWS)
+        return FAIL(error, "more rows than the limit of %d", MOST_ROWS);
+    if ((uint64_t)rows * columns > MOST_CELLS)
+        return FAIL(error, "%zu rows of %zu columns are more cells than the limit of %d", rows,
+                    columns, MOST_CELLS);
+    return true;
+}
+
+char *builder_store_text(Table *table, Span text, Error *error)
+{
+    TableStorage *storage = (TableStorage *)table;
+    size_t size = span_length(text) + 1;
+    if (size > storage->pool_left) {
+        storage->pool_size = MAX(size, MIN(2 * storage->pool_size + 256, 4 << 20));
+        storage->pool = ARENA_TRY(&storage->arena, char, storage->pool_size, error);
+        storage->pool_left = storage->pool ? storage->pool_size : 0;
+    }
+    if (!storage->pool)
+        return NULL;
+    char *copy = memcpy(storage->pool, text.start, size - 1);
+    storage->pool += size;
+    storage->pool_left -= size;
+    return copy;
+}
+
+Table *builder_new(const char *name, size_t column_count, Error *error)
+{
+    TableStorage *storage = builder_check_size(0, column_count, error)
+                                ? memory_resize(NULL, sizeof *storage, error)
+                                : NULL;
+    if (!storage)
+        return NULL;
+    *storage = (TableStorage){.references = 1};
+    pthread_mutex_init(&storage->cache.lock, NULL);
+    Table *table = &storage->table;
+    *table = (Table){.name = arena_copy(&storage->arena, name, strlen(name)),
+                     .columns = ARENA_TRY(&storage->arena, Column, column_count, error),
+                     .target = column_count - 1,
+                     .name_column = NO_COLUMN,
+                     .bayes_error = NAN};
+    bool ok = table->columns && builder_reserve(table, 0, error);
+    while (ok && table->column_count < column_count) {
+        NumberText number;
+        snprintf(number.text, sizeof number.text, "c%zu", table->column_count + 1);
+        const char *kept = builder_store_text(table, span_of(number.text), error);
+        table->columns[table->column_count++].name = kept;
+        ok = kept;
+    }
+    return builder_finish(table, ok);
+}
+
+// The capacity is the count rounded up to a power of two, so it need not be stored.
+bool builder_add_level(Table *table, size_t column, const char *level, Error *error)
+{
+    Column *own = &table->columns[column];
+    size_t count = own->level_count;
+    if (!level)
+        return false;
+    if (!(count & (count - 1))) {
+        void *larger = memory_resize((void *)own->levels, MAX(2 * count, 1) * sizeof level, error);
+        if (!larger)
+            return false;
+        own->levels = larger;
+    }
+    own->levels[own->level_count++] = level;
+    return true;
+}
+
+void builder_clear_levels(Table *table, size_t column)
+{
+    Column *own = &table->columns[column];
+    free((void *)own->levels);
+    own->levels = NULL;
+    own->level_count = 0;
+}
+
+static bool copy_column(Table *table, size_t column, const Column *original, Error *error)
+{
+    table->columns[column] =
+        (Column){.name = builder_store_text(table, span_of(original->name), error),
+                 .kind = original->kind,
+                 .has_missing = original->has_missing,
+                 .declared_amount = original->declared_amount,
+                 .exclusion = original->exclusion};
+    bool ok = table->columns[column].name;
+    for (size_t level = 0; ok && level < original->level_count; level++)
+        ok = builder_add_level(table, column,
+                               builder_store_text(table, span_of(original->levels[level]), error),
+                               error);
+    return ok;
+}
+
+Table *builder_copy_columns(const Table *original, size_t extra, Error *error)
+{
+    Table *table = builder_new(original->name, original->column_count + extra, error);
+    if (!table)
+        return NULL;
+    table->target = original->target;
+    table->name_column = original->name_column;
+    table->image_width = extra ? 0 : original->image_width;
+    table->bayes_error = original->bayes_error;
+    bool ok = true;
+    for (size_t column = 0; ok && column < original->column_count; column++)
+        ok = copy_column(table, column, &original->columns[column], error);
+    return builder_finish(table, ok);
+}
+
+Table *builder_copy(const Table *original, Error *error)
+{
+    size_t rows = original->rows + original->test_rows;
+    Table *table = builder_copy_columns(original, 0, error);
+    if (!table || !builder_reserve(table, rows, error))
+        return builder_finish(table, false);
+    table->rows = original->rows;
+    table->test_rows = original->test_rows;
+    memcpy(table->cells, original->cells, rows * original->column_count * sizeof *table->cells);
+    memcpy(table->row_numbers, original->row_numbers, rows * sizeof *table->row_numbers);
+    ((TableStorage *)table)->last_row_number = ((const TableStorage *)original)->last_row_number;
+    return table;
+}
+
+bool builder_reserve(Table *table, size_t rows, Error *error)
+{
+    if (!builder_check_size(rows, table->column_count, error))
+        return false;
+    double *cells = memory_resize(table->cells, rows * table->column_count * sizeof *cells, error);
+    if (!cells)
+        return false;
+    table->cells = cells;
+    uint32_t *numbers = memory_resize(table->row_numbers, rows * sizeof *numbers, error);
+    if (numbers)
+        table->row_numbers = numbers;
+    return numbers;
+}
+
+uint32_t builder_new_row_number(Table *table)
+{
+    return ++((TableStorage *)table)->last_row_number;
+}
+
+bool builder_set_rows(Table *table, size_t rows, Error *error)
+{
+    if (!builder_reserve(table, rows, error))
+        return false;
+    table->rows = rows;
+    for (size_t row = 0; row < rows; row++)
+        table->row_numbers[row] = builder_new_row_number(table);
+    return true;
+}

@@ -1,0 +1,53 @@
+// A table while it is being made, before anyone else has seen it. table_release disposes of one.
+#ifndef KNNLAB_DATA_TABLE_BUILDER_H
+#define KNNLAB_DATA_TABLE_BUILDER_H
+
+#include "knnlab/base/span.h"
+#include "knnlab/data/table/table.h"
+
+#include <pthread.h>
+
+enum {
+    MOST_ROWS = 50 * 1000 * 1000,
+    MOST_COLUMNS = 100 * 1000,
+    MOST_CELLS = 500 * 1000 * 1000,
+};
+
+// What a finished table remembers of the questions that it was asked.
+typedef struct {
+    pthread_mutex_t lock;
+    Arena arena;
+    Targets targets;
+    const Column *task_column; // the last column that table_task was asked about, and its answer
+    Task task;
+} TableCache;
+
+TableCache *table_cache(const Table *table);
+
+// False, with an error that states the limit, if no table may be this large.
+bool builder_check_size(size_t rows, size_t columns, Error *error);
+// No rows; number columns named c1, c2..., of which the last is the target.
+Table *builder_new(const char *name, size_t column_count, Error *error);
+// The model's columns and levels with no rows, and `extra` new columns after them.
+Table *builder_copy_columns(const Table *original, size_t extra, Error *error);
+Table *builder_copy(const Table *table, Error *error);
+// Room for this many rows, test rows included. New cells and row numbers are not set.
+bool builder_reserve(Table *table, size_t rows, Error *error);
+// Gives an empty table this many rows, numbered from 1, whose cells the caller fills.
+bool builder_set_rows(Table *table, size_t rows, Error *error);
+// A number that no row of this table or of those it was edited from has had.
+uint32_t builder_new_row_number(Table *table);
+// A copy that lives as long as the table, or NULL.
+char *builder_store_text(Table *table, Span text, Error *error);
+// Appends a level, which must already be kept by the table or be a literal.
+bool builder_add_level(Table *table, size_t column, const char *level, Error *error);
+void builder_clear_levels(Table *table, size_t column);
+// The table if all went well; otherwise it is released.
+Table *builder_finish(Table *table, bool ok);
+
+static inline double *builder_cell(Table *table, size_t row, size_t column)
+{
+    return &table->cells[row * table->column_count + column];
+}
+
+#endif

@@ -1,0 +1,63 @@
+#include "value_counts.h"
+
+#include "column_name.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS };
+
+ValueCounts value_counts(const Table *table, size_t column, size_t most_rows)
+{
+    double values[SLOTS];
+    uint32_t occurrences[SLOTS] = {0};
+    ValueCounts counts = {.countable = true, .least = INFINITY, .greatest = -INFINITY};
+    // An odd step does not fall in with classes that alternate.
+    for (size_t row = 0, step = (table->rows / most_rows) | 1; row < table->rows; row += step) {
+        double value = table_row(table, row)[column];
+        if (isnan(value))
+            continue;
+        if (fabs(value) > 1e15 || value != (double)(int64_t)value)
+            return (ValueCounts){0};
+        // Multiples of the golden ratio keep consecutive codes in slots of their own.
+        size_t slot = (uint64_t)(int64_t)value * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS);
+        while (occurrences[slot] && values[slot] != value)
+            slot = (slot + 1) % SLOTS;
+        if (!occurrences[slot]++ && ++counts.distinct > MOST_COUNTED)
+            return (ValueCounts){0};
+        values[slot] = value;
+        counts.present++;
+    }
+    counts.rarest = counts.present;
+    for (size_t slot = 0; slot < SLOTS; slot++) {
+        if (!occurrences[slot])
+            continue;
+        counts.commonest = MAX(counts.commonest, occurrences[slot]);
+        counts.rarest = MIN(counts.rarest, occurrences[slot]);
+        counts.least = MIN(counts.least, values[slot]);
+        counts.greatest = MAX(counts.greatest, values[slot]);
+    }
+    return counts;
+}
+
+bool value_counts_suggest_classes(ValueCounts counts, const Column *column)
+{
+    Span name = span_of(column->name);
+    if (column->level_count)
+        return true;
+    if (!counts.countable || column->declared_amount)
+        return false;
+    bool repeats = 2 * counts.distinct <= counts.present;
+    bool codes = (counts.least == 0 || counts.least == 1) &&
+                 counts.greatest - counts.least + 1 == (double)counts.distinct;
+    bool named = column_name_means_classes(name);
+    if (counts.distinct <= 2 || (named && (repeats || codes || counts.distinct <= FEW_VALUES)))
+        return true;
+    if (counts.distinct <= FEW_VALUES)
+        return (counts.distinct <= FEW_VALUES / 2 ? repeats
+                                                  : 5 * counts.distinct <= counts.present) ||
+               (codes && (counts.distinct < counts.present || counts.distinct == 3));
+    // Many codes are classes if someone collected about as many rows of each.
+    bool even = counts.rarest >= 5 && 4 * counts.commonest <= 5 * counts.rarest;
+    return codes && repeats && (even || span_is(name, "label"));
+}
