@@ -24,7 +24,7 @@ const Style *palette_style(size_t style)
 bool palette_names_are_markers(const Plot *plot)
 {
     size_t classes = 0;
-    for (size_t i = 0; plot->crowd && i < plot->series_count; i++) {
+    for (size_t i = 0; plot->points_are_rows && i < plot->series_count; i++) {
         const char *name = plot->series[i].name;
         if (plot->series[i].kind != SERIES_POINTS)
             continue;
@@ -83,9 +83,9 @@ char palette_density(double amount)
     return RAMP[level(amount, sizeof RAMP - 1)];
 }
 
-Ink ink_of_tone(Tone tone)
+Attributes attributes_of_tone(Tone tone)
 {
-    static const Ink INKS[] = {
+    static const Attributes INKS[] = {
         [TONE_STRONG] = {.bold = true},
         [TONE_FAINT] = {.color = 244},
         [TONE_GOOD] = {.color = 36, .bold = true},
@@ -94,19 +94,19 @@ Ink ink_of_tone(Tone tone)
     return INKS[tone];
 }
 
-Ink ink_of_style(size_t style)
+Attributes attributes_of_style(size_t style)
 {
-    return (Ink){.color = palette_style(style)->color, .bold = true};
+    return (Attributes){.color = palette_style(style)->color, .bold = true};
 }
 
-bool ink_same(Ink a, Ink b)
+bool attributes_same(Attributes a, Attributes b)
 {
     return a.color == b.color && a.background == b.background && a.bold == b.bold &&
            a.reverse == b.reverse;
 }
 
 // Colours 16 to 231 are a cube with six levels each of red, green and blue.
-int ink_basic_color(uint8_t color)
+int xterm_basic_color(uint8_t color)
 {
     if (color < 16 || color > 231)
         return 0;

@@ -1,5 +1,6 @@
 #include "knnlab/report/result.h"
 
+#include <math.h>
 #include <string.h>
 
 Result *result_new(const char *command)
@@ -8,6 +9,7 @@ Result *result_new(const char *command)
     Result *result = ARENA_NEW(&arena, Result, 1);
     result->command = arena_format(&arena, "%s", command);
     result->fields = json_object();
+    result->summary.score = NAN;
     result->references = 1;
     result->arena = arena;
     return result;
@@ -77,53 +79,55 @@ Plot *result_plot(Result *result)
     return plot;
 }
 
-static Grid *grid_new(Arena *arena, const char *headings)
+static Listing *listing_new(Arena *arena, const char *headings)
 {
-    Grid *grid = ARENA_NEW(arena, Grid, 1);
-    grid->arena = arena;
+    Listing *listing = ARENA_NEW(arena, Listing, 1);
+    listing->arena = arena;
     while (headings) {
         size_t length = strcspn(headings, "|");
-        strings_add(&grid->headings, arena, arena_copy(arena, headings, length));
+        strings_add(&listing->headings, arena, arena_copy(arena, headings, length));
         headings = headings[length] ? headings + length + 1 : NULL;
     }
-    return grid;
+    return listing;
 }
 
-Grid *result_grid(Result *result, const char *headings)
+Listing *result_listing(Result *result, const char *headings)
 {
-    Grid *grid = grid_new(&result->arena, headings);
-    add_block(result, (Block){.kind = BLOCK_GRID, .grid = grid});
+    Listing *listing = listing_new(&result->arena, headings);
+    add_block(result, (Block){.kind = BLOCK_LISTING, .listing = listing});
     if (!result->data)
-        result->data = grid;
-    return grid;
+        result->data = listing;
+    return listing;
 }
 
-Grid *result_data(Result *result, const char *headings)
+Listing *result_data(Result *result, const char *headings)
 {
-    return result->data = grid_new(&result->arena, headings);
+    return result->data = listing_new(&result->arena, headings);
 }
 
-void grid_heading(Grid *grid, const char *heading)
+void listing_heading(Listing *listing, const char *heading)
 {
-    strings_add(&grid->headings, grid->arena, arena_copy(grid->arena, heading, strlen(heading)));
+    strings_add(&listing->headings, listing->arena,
+                arena_copy(listing->arena, heading, strlen(heading)));
 }
 
-void grid_add(Grid *grid, Value value)
+void listing_add(Listing *listing, Value value)
 {
     if (value.kind == VALUE_TEXT)
-        value.text = arena_copy(grid->arena, value.text, strlen(value.text));
-    ARENA_PUSH(grid->arena, grid->values, grid->value_count, value);
+        value.text = arena_copy(listing->arena, value.text, strlen(value.text));
+    ARENA_PUSH(listing->arena, listing->values, listing->value_count, value);
 }
 
-size_t grid_rows(const Grid *grid)
+size_t listing_rows(const Listing *listing)
 {
-    return grid->compute ? grid->computed_rows : grid->value_count / grid->headings.count;
+    return listing->compute ? listing->computed_rows
+                            : listing->value_count / listing->headings.count;
 }
 
-Value grid_value(const Grid *grid, size_t row, size_t column)
+Value listing_value(const Listing *listing, size_t row, size_t column)
 {
-    return grid->compute ? grid->compute(grid->source, row, column)
-                         : grid->values[row * grid->headings.count + column];
+    return listing->compute ? listing->compute(listing->source, row, column)
+                            : listing->values[row * listing->headings.count + column];
 }
 
 Value value_toned(Value value, Tone tone)

@@ -84,8 +84,8 @@ static void greet(Console *console, const Host *host, bool has_data)
         result_heading(banner, "knnlab %s: k-nearest neighbors, hands on", KNNLAB_VERSION);
         result_text(banner, TONE_PLAIN, "The iris flowers are loaded. Type one of these:");
     }
-    Grid *grid = result_grid(banner, "type|for");
-    grid->headless = true;
+    Listing *listing = result_listing(banner, "type|for");
+    listing->headless = true;
     const char *lines[] = {"  sweep k 1..20 metric manhattan",
                            "plot accuracy against k",
                            "  lesson basics",
@@ -95,7 +95,7 @@ static void greet(Console *console, const Host *host, bool has_data)
                            "  help",
                            "see all commands; Tab completes"};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
-        grid_add(grid, value_toned(TEXT(lines[i]), i % 2 ? TONE_PLAIN : TONE_GOOD));
+        listing_add(listing, value_toned(TEXT(lines[i]), i % 2 ? TONE_PLAIN : TONE_GOOD));
     Error error;
     if (!console->json)
         host->emit(console, banner, &error);

@@ -63,8 +63,9 @@ TEST(equal_lengths_look_equal_under_a_fixed_aspect)
     for (int width = 30; width < 200; width += 41) {
         Canvas canvas = canvas_new(&PLAIN, width, 30, &arena);
         PlotArea area = render_plot(&plot, &canvas);
-        double columns = (ruler_place(&area.x, 1) - ruler_place(&area.x, 0)) * area.columns;
-        double rows = (ruler_place(&area.y, 100) - ruler_place(&area.y, 0)) * area.rows;
+        double columns =
+            (axis_range_place(&area.x, 1) - axis_range_place(&area.x, 0)) * area.columns;
+        double rows = (axis_range_place(&area.y, 100) - axis_range_place(&area.y, 0)) * area.rows;
         assert_near(columns, 2 * rows, 1e-9);
     }
     arena_free(&arena);
@@ -107,7 +108,7 @@ static Result *any_plot(uint64_t seed)
     Result *result = result_new("x");
     Arena *arena = &result->arena;
     Plot *plot = result_plot(result);
-    *plot = (Plot){.title = any_text(random), .crowd = seed % 2, .aspect = seed % 5 == 0};
+    *plot = (Plot){.title = any_text(random), .points_are_rows = seed % 2, .aspect = seed % 5 == 0};
     plot->x = any_axis(random, arena);
     plot->y = any_axis(random, arena);
     for (size_t s = random_below(random, 15); s > 0; s--) {

@@ -18,12 +18,12 @@ TEST(paragraphs_wrap_and_notes_come_last)
 TEST(columns_line_up_with_chinese_and_common_decimals)
 {
     Result *result = result_new("x");
-    Grid *grid = result_grid(result, "name|size|right");
+    Listing *listing = result_listing(result, "name|size|right");
     Value values[] = {TEXT("青绿"),       NUMBER(115.2779), PERCENT(1),   //
                       TEXT("cafe\u0301"), NUMBER(2.5),      PERCENT(NAN), //
                       TEXT("x"),          NUMBER(-3),       PERCENT(0.0512)};
     for (size_t i = 0; i < COUNT_OF(values); i++)
-        grid_add(grid, values[i]);
+        listing_add(listing, values[i]);
     assert_shown(result, &PLAIN,
                  "name    size   right\n"
                  "青绿  115.28  100.0%\n"
@@ -34,20 +34,20 @@ TEST(columns_line_up_with_chinese_and_common_decimals)
 TEST(a_tiny_number_is_not_shown_as_zero)
 {
     Result *result = result_new("x");
-    Grid *grid = result_grid(result, "p");
-    grid_add(grid, NUMBER(0.25));
-    grid_add(grid, NUMBER(3e-9));
+    Listing *listing = result_listing(result, "p");
+    listing_add(listing, NUMBER(0.25));
+    listing_add(listing, NUMBER(3e-9));
     assert_shown(result, &PLAIN, "     p\n0.2500\n 3e-09\n");
 }
 
 static Result *wide_table(void)
 {
     Result *result = result_new("x");
-    Grid *grid = result_grid(result, "a|b|c|d|e|f|g|h|label");
+    Listing *listing = result_listing(result, "a|b|c|d|e|f|g|h|label");
     for (int i = 0; i < 18; i++)
-        grid_add(grid, i % 9 == 8 ? TEXT("yes") : NUMBER(10000 + i));
-    grid->keep_last = 1;
-    grid->screen_rows = 1;
+        listing_add(listing, i % 9 == 8 ? TEXT("yes") : NUMBER(10000 + i));
+    listing->keep_last = 1;
+    listing->screen_rows = 1;
     return result;
 }
 
@@ -65,11 +65,11 @@ TEST(a_wide_table_gives_up_its_middle_but_not_in_a_file)
 TEST(a_sideways_table_wraps_into_even_bands)
 {
     Result *result = result_new("x");
-    Grid *grid = result_grid(result, "k|score");
-    grid->sideways = true;
+    Listing *listing = result_listing(result, "k|score");
+    listing->sideways = true;
     for (int k = 1; k <= 6; k++) {
-        grid_add(grid, NUMBER(k));
-        grid_add(grid, PERCENT(k / 10.0));
+        listing_add(listing, NUMBER(k));
+        listing_add(listing, PERCENT(k / 10.0));
     }
     assert_shown(result, &PLAIN,
                  "k          1      2      3\n"
@@ -119,11 +119,11 @@ TEST(json_is_short_exact_and_valid)
 static Result *awkward_labels(void)
 {
     Result *result = result_new("x");
-    Grid *grid = result_grid(result, "=label|n");
+    Listing *listing = result_listing(result, "=label|n");
     const char *labels[] = {"=1+1", " @x", "-1", "a,\"b\"", "<b>|*"};
     for (size_t i = 0; i < COUNT_OF(labels); i++) {
-        grid_add(grid, TEXT(labels[i]));
-        grid_add(grid, NUMBER(i ? -0.125 : NAN));
+        listing_add(listing, TEXT(labels[i]));
+        listing_add(listing, NUMBER(i ? -0.125 : NAN));
     }
     return result;
 }

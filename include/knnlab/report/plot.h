@@ -45,7 +45,7 @@ typedef struct {
     size_t style;
 } Mark;
 
-// Values on a grid, top row first. A NaN is left blank.
+// Values on a listing, top row first. A NaN is left blank.
 typedef struct {
     size_t columns, rows;
     const double *values;
@@ -82,7 +82,11 @@ typedef struct {
     Mark *marks;
     size_t mark_count;
     Shading shading;
-    bool crowd;         // the points are rows of data: where they coincide, the commonest shows
+    // The points are rows of data: where several coincide, the commonest class shows.
+    union { // FORMER
+        bool points_are_rows;
+        bool crowd;     // FORMER
+    };                  // FORMER
     size_t most_points; // if not 0, cells show an even sample of about so many, to save time
     double aspect;      // one unit of y is drawn as long as this many of x; 0 leaves it free
     Picture *pictures;  // all of one size; a plot with pictures has nothing else
@@ -92,12 +96,17 @@ typedef struct {
 // The range that is shown of an axis, from edge to edge, with a tick at each multiple of `step`.
 typedef struct {
     double low, high, step;
-} Ruler;
+} AxisRange;
 
 // From 0 at the low edge to 1 at the high one, and back.
-double ruler_place(const Ruler *ruler, double value);
-double ruler_value(const Ruler *ruler, double place);
+double axis_range_place(const AxisRange *range, double value);
+double axis_range_value(const AxisRange *range, double place);
 // The least of 1, 2, 5, 10, 20... (or 0.5, 0.2...) that is at least `size`.
-double ruler_round_step(double size);
+double axis_round_step(double size);
+
+typedef AxisRange Ruler;                 // FORMER name, until its last user is changed
+#define ruler_place axis_range_place     // FORMER
+#define ruler_value axis_range_value     // FORMER
+#define ruler_round_step axis_round_step // FORMER
 
 #endif

@@ -15,7 +15,7 @@ size_t render_lines(const Result *result, const Screen *screen, LineSink *sink, 
 // The cells inside a plot's axes, and what they stand for.
 typedef struct {
     int left, top, columns, rows;
-    Ruler x, y;
+    AxisRange x, y;
 } PlotArea;
 
 PlotArea render_plot(const Plot *plot, const Canvas *canvas);

@@ -34,7 +34,7 @@ typedef struct {
     Strings headings;
     Value *values; // row after row
     size_t value_count;
-    // A large grid stores nothing: it has `computed_rows` rows, and is asked for each value.
+    // A large listing stores nothing: it has `computed_rows` rows, and is asked for each value.
     Value (*compute)(const void *source, size_t row, size_t column);
     const void *source;
     size_t computed_rows;
@@ -43,30 +43,50 @@ typedef struct {
     bool sideways;      // on a screen rows run left to right, wrapped into bands
     bool wraps;         // the last column is prose, and wraps instead of being cut
     bool headless;      // a screen leaves the headings out
-} Grid;
+} Listing;
 
-typedef enum { BLOCK_HEADING, BLOCK_TEXT, BLOCK_GRID, BLOCK_PLOT } BlockKind;
+typedef enum { BLOCK_HEADING, BLOCK_TEXT, BLOCK_LISTING, BLOCK_PLOT } BlockKind;
 
 typedef struct {
     BlockKind kind;
     Tone tone;
     union {
         const char *text; // one paragraph; "" is a blank line; wrapped lines keep its indent
-        Grid *grid;
+        Listing *listing;
         Plot *plot;
     };
 } Block;
 
+// One axis of a plot of rows.
+typedef struct {
+    const char *name; // as a command takes it
+    double middle;    // a round value near the middle of the rows
+} PlaneAxisSummary;
+
+// What a front end may act on. It reads neither the fields nor the prose.
+typedef struct {
+    bool only_confirms;       // it reports a change, and its first lines say enough
+    bool only_sets;           // it repeats the settings that were changed
+    const char *error;        // the message, if it stands for a command that failed
+    double score;             // the chosen score of an evaluation; else NaN
+    PlaneAxisSummary axes[2]; // of a plot of rows
+    size_t zoom;              // of a plot of neighbors; else 0
+    Strings classes;          // of a vote
+    const double *shares;     // of that vote, one for each class
+} ResultSummary;
+
 typedef struct {
     Arena arena;
     const char *command;
+    ResultSummary summary;
     json_t *fields;
     Block *blocks;
     size_t block_count;
     Strings notes;
     bool words_follow; // so a plot leaves them some room on the screen
-    Grid *data; // what a CSV file gets: the first grid shown, unless the command names another
-    void (*release_source)(const void *source); // for what a computed grid reads from
+    Listing
+        *data; // what a CSV file gets: the first listing shown, unless the command names another
+    void (*release_source)(const void *source); // for what a computed listing reads from
     const void *source;
     atomic_size_t references;
 } Result;
@@ -82,14 +102,14 @@ void result_note(Result *result, const char *format, ...) PRINTF_LIKE(2);
 Plot *result_plot(Result *result);
 const Plot *result_find_plot(const Result *result); // the first, or NULL
 // `headings` are separated by '|'; NULL starts with none.
-Grid *result_grid(Result *result, const char *headings);
-// A grid for a CSV file alone.
-Grid *result_data(Result *result, const char *headings);
+Listing *result_listing(Result *result, const char *headings);
+// A listing for a CSV file alone.
+Listing *result_data(Result *result, const char *headings);
 
-void grid_heading(Grid *grid, const char *heading); // copies it
-void grid_add(Grid *grid, Value value);             // copies a text
-size_t grid_rows(const Grid *grid);
-Value grid_value(const Grid *grid, size_t row, size_t column);
+void listing_heading(Listing *listing, const char *heading); // copies it
+void listing_add(Listing *listing, Value value);             // copies a text
+size_t listing_rows(const Listing *listing);
+Value listing_value(const Listing *listing, size_t row, size_t column);
 Value value_toned(Value value, Tone tone);
 
 // Fields of any JSON object. A number that is not finite becomes null.
@@ -101,5 +121,12 @@ void field_strings(json_t *object, const char *name, Strings strings);
 json_t *field_object(json_t *object, const char *name);
 json_t *field_array(json_t *object, const char *name);
 json_t *field_item(json_t *array); // appends an object
+
+typedef Listing Grid;                // FORMER name, until its last user is changed
+#define result_grid result_listing   // FORMER
+#define grid_add listing_add         // FORMER
+#define grid_heading listing_heading // FORMER
+#define grid_rows listing_rows       // FORMER
+#define grid_value listing_value     // FORMER
 
 #endif

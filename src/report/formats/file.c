@@ -30,16 +30,17 @@ static void write_csv_text(const char *text, FILE *stream)
 
 static bool write_csv(const Result *result, FILE *stream, Error *error)
 {
-    const Grid *grid = result->data;
-    if (!grid || !grid->headings.count) {
+    const Listing *listing = result->data;
+    if (!listing || !listing->headings.count) {
         error_set(error, "the result of %s has no table", result->command);
         error_hint(error, "a .txt, .md or .json file can hold it");
         return false;
     }
-    size_t columns = grid->headings.count, rows = grid_rows(grid);
+    size_t columns = listing->headings.count, rows = listing_rows(listing);
     for (size_t line = 0; line <= rows; line++) {
         for (size_t i = 0; i < columns; i++) {
-            Value value = line ? grid_value(grid, line - 1, i) : TEXT(grid->headings.items[i]);
+            Value value =
+                line ? listing_value(listing, line - 1, i) : TEXT(listing->headings.items[i]);
             if (value.kind == VALUE_TEXT)
                 write_csv_text(value.text, stream);
             else if (!isnan(value.number))
@@ -64,13 +65,13 @@ static void write_markdown_text(const char *before, const char *text, const char
     arena_free(&arena);
 }
 
-static void write_markdown_grid(const Grid *grid, Arena *arena, FILE *stream)
+static void write_markdown_listing(const Listing *listing, Arena *arena, FILE *stream)
 {
-    size_t columns = grid->headings.count, rows = grid_rows(grid);
+    size_t columns = listing->headings.count, rows = listing_rows(listing);
     ColumnFormat *formats = ARENA_NEW(arena, ColumnFormat, columns);
     for (size_t i = 0; i < columns; i++) {
-        formats[i] = column_format(grid, i, rows);
-        write_markdown_text("| ", grid->headings.items[i], " ", stream);
+        formats[i] = column_format(listing, i, rows);
+        write_markdown_text("| ", listing->headings.items[i], " ", stream);
     }
     fputs("|\n", stream);
     for (size_t i = 0; i < columns; i++)
@@ -79,7 +80,8 @@ static void write_markdown_grid(const Grid *grid, Arena *arena, FILE *stream)
     for (size_t row = 0; row < rows; row++) {
         for (size_t i = 0; i < columns; i++) {
             NumberText buffer;
-            write_markdown_text("| ", column_text(&formats[i], grid_value(grid, row, i), &buffer),
+            write_markdown_text("| ",
+                                column_text(&formats[i], listing_value(listing, row, i), &buffer),
                                 " ", stream);
         }
         fputs("|\n", stream);
@@ -109,9 +111,9 @@ static bool write_markdown(const Result *result, FILE *stream, Error *error)
         const Block *block = &result->blocks[i];
         if (block->kind == BLOCK_PLOT)
             write_markdown_plot(block->plot, &arena, stream);
-        else if (block->kind == BLOCK_GRID && block->grid->headings.count)
-            write_markdown_grid(block->grid, &arena, stream);
-        else if (block->kind != BLOCK_GRID && block->text[0])
+        else if (block->kind == BLOCK_LISTING && block->listing->headings.count)
+            write_markdown_listing(block->listing, &arena, stream);
+        else if (block->kind != BLOCK_LISTING && block->text[0])
             write_markdown_text(block->kind == BLOCK_HEADING ? "### " : "", block->text, "\n\n",
                                 stream);
     }

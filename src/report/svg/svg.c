@@ -49,12 +49,13 @@ static double within_reach(double place)
 
 double svg_across(const Slide *slide, double x)
 {
-    return slide->field.left + within_reach(ruler_place(&slide->x, x)) * slide->field.width;
+    return slide->field.left + within_reach(axis_range_place(&slide->x, x)) * slide->field.width;
 }
 
 double svg_down(const Slide *slide, double y)
 {
-    return slide->field.top + within_reach(1 - ruler_place(&slide->y, y)) * slide->field.height;
+    return slide->field.top +
+           within_reach(1 - axis_range_place(&slide->y, y)) * slide->field.height;
 }
 
 static bool has_ramp(const Plot *plot)
@@ -80,7 +81,7 @@ static double legend_width(const Plot *plot, size_t *entries)
 static double draw_ramp(Slide *slide, double x, double y)
 {
     const Shading *shading = &slide->plot->shading;
-    Ruler range = ruler_of_shading(shading);
+    AxisRange range = axis_range_of_shading(shading);
     double room = WIDTH - x - MARGIN / 2.0;
     svg_text(slide, x, y, LEGEND, room, "", shading->amount.label ? shading->amount.label : "");
     y += LEGEND + 4;
@@ -141,26 +142,26 @@ static void draw_legend(Slide *slide, size_t entries)
     }
 }
 
-static void choose_rulers(Slide *slide)
+static void choose_ranges(Slide *slide)
 {
     const Plot *plot = slide->plot;
     bool bars = plot_has_bars(plot);
-    slide->x = ruler_of_plot(plot, ALONG_X);
-    slide->y = ruler_of_plot(plot, ALONG_Y);
+    slide->x = axis_range_of_plot(plot, ALONG_X);
+    slide->y = axis_range_of_plot(plot, ALONG_Y);
     if (axis_follows_data(&plot->x))
-        ruler_widen(&slide->x, 0.03);
+        axis_range_widen(&slide->x, 0.03);
     if (axis_follows_data(&plot->y)) {
         double low = slide->y.low;
-        ruler_widen(&slide->y, 0.06);
+        axis_range_widen(&slide->y, 0.06);
         slide->y.low = bars ? low : slide->y.low;
     }
-    ruler_keep_aspect(plot, &slide->x, &slide->y, slide->field.width / slide->field.height);
-    ruler_divide(&slide->y, &plot->y, plot->y.names.count ? 26 : 8);
-    ruler_divide(&slide->x, &plot->x, plot->x.names.count || plot->x.whole ? 24 : 11);
+    axis_range_keep_aspect(plot, &slide->x, &slide->y, slide->field.width / slide->field.height);
+    axis_range_divide(&slide->y, &plot->y, plot->y.names.count ? 26 : 8);
+    axis_range_divide(&slide->x, &plot->x, plot->x.names.count || plot->x.whole ? 24 : 11);
     if (!plot->x.names.count) {
-        double label = ruler_ticks(&slide->x, &plot->x, &slide->arena).width + 1.5;
+        double label = axis_range_ticks(&slide->x, &plot->x, &slide->arena).width + 1.5;
         double fitting = slide->field.width / (label * svg_text_width("0", TICK));
-        ruler_divide(&slide->x, &plot->x, fmin(fitting, plot->x.whole ? 24 : 11));
+        axis_range_divide(&slide->x, &plot->x, fmin(fitting, plot->x.whole ? 24 : 11));
     }
 }
 
@@ -174,19 +175,19 @@ static void draw_axes(Slide *slide)
 {
     const Plot *plot = slide->plot;
     const Box *field = &slide->field;
-    const char *grid = plot->shading.kind == SHADING_NONE ? "#e6e9ec" : "none";
-    Ticks ticks = ruler_ticks(&slide->y, &plot->y, &slide->arena);
+    const char *listing = plot->shading.kind == SHADING_NONE ? "#e6e9ec" : "none";
+    Ticks ticks = axis_range_ticks(&slide->y, &plot->y, &slide->arena);
     for (size_t i = 0; i < ticks.count; i++) {
         double y = svg_down(slide, ticks.items[i].value);
-        draw_rule(slide, grid, field->left, y, field->width, 0);
+        draw_rule(slide, listing, field->left, y, field->width, 0);
         draw_rule(slide, SVG_GREY, field->left, y, -7, 0);
         svg_text(slide, field->left - 14, y, fmin(TICK, field->height / (double)ticks.count - 2),
                  field->left - MARGIN - LABEL - 14, "text-anchor='end'", ticks.items[i].label);
     }
-    ticks = ruler_ticks(&slide->x, &plot->x, &slide->arena);
+    ticks = axis_range_ticks(&slide->x, &plot->x, &slide->arena);
     for (size_t i = 0; i < ticks.count; i++) {
         double x = svg_across(slide, ticks.items[i].value);
-        draw_rule(slide, grid, x, FIELD_TOP, 0, field->height);
+        draw_rule(slide, listing, x, FIELD_TOP, 0, field->height);
         draw_rule(slide, SVG_GREY, x, FIELD_BOTTOM, 0, 7);
         svg_text(slide, x, FIELD_BOTTOM + 25, TICK, field->width / (double)ticks.count - 4,
                  "text-anchor='middle'", ticks.items[i].label);
@@ -207,12 +208,12 @@ static void draw_plot(Slide *slide)
     size_t entries;
     double right = WIDTH - MARGIN - legend_width(plot, &entries);
     slide->field = (Box){0, FIELD_TOP, right, FIELD_BOTTOM - FIELD_TOP};
-    choose_rulers(slide);
-    double labels =
-        (ruler_ticks(&slide->y, &plot->y, &slide->arena).width + 1) * svg_text_width("0", TICK);
+    choose_ranges(slide);
+    double labels = (axis_range_ticks(&slide->y, &plot->y, &slide->arena).width + 1) *
+                    svg_text_width("0", TICK);
     slide->field.left = round(MARGIN + LABEL + 14 + fmin(labels, WIDEST_NAME));
     slide->field.width = round(right - slide->field.left);
-    choose_rulers(slide);
+    choose_ranges(slide);
 
     svg_shading(slide);
     draw_axes(slide);

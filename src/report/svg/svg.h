@@ -2,8 +2,8 @@
 #ifndef KNNLAB_REPORT_SVG_SVG_H
 #define KNNLAB_REPORT_SVG_SVG_H
 
+#include "report/axis.h"
 #include "report/palette.h"
-#include "report/ruler.h"
 
 #include <stdio.h>
 
@@ -19,7 +19,7 @@ typedef struct {
     FILE *stream;
     Arena arena;
     Box field; // inside the axes
-    Ruler x, y;
+    AxisRange x, y;
 } Slide;
 
 // `subtitle` may be NULL.

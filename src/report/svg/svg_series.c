@@ -154,7 +154,7 @@ static void draw_scores(Slide *slide)
 void svg_series(Slide *slide)
 {
     const Plot *plot = slide->plot;
-    if (plot->crowd)
+    if (plot->points_are_rows)
         draw_crowd(slide);
     for (size_t i = 0; i < plot->series_count; i++) {
         const Series *series = &plot->series[i];
@@ -165,7 +165,7 @@ void svg_series(Slide *slide)
         if (series->low && series->high)
             (plot_lies_flat(plot) ? draw_whiskers : draw_band)(slide, series);
     }
-    if (!plot->crowd)
+    if (!plot->points_are_rows)
         draw_scores(slide);
     for (size_t i = 0; i < plot->mark_count; i++) {
         const Mark *mark = &plot->marks[i];

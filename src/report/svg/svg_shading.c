@@ -8,9 +8,9 @@
 
 enum { SURFACE_GRAIN = 4 }; // pixels of a slide to one of a surface
 
-typedef uint32_t Paint(double value, const Ruler *range);
+typedef uint32_t Paint(double value, const AxisRange *range);
 
-static uint32_t paint_region(double style, const Ruler *range)
+static uint32_t paint_region(double style, const AxisRange *range)
 {
     (void)range;
     uint32_t rgb = (uint32_t)strtoul(palette_style((size_t)style)->rgb + 1, NULL, 16), pale = 0;
@@ -20,19 +20,19 @@ static uint32_t paint_region(double style, const Ruler *range)
 }
 
 // In steps, which makes contours of a surface and keeps its file small.
-static uint32_t paint_heat(double amount, const Ruler *range)
+static uint32_t paint_heat(double amount, const AxisRange *range)
 {
-    return palette_heat_rgb(round(ruler_place(range, amount) * 24) / 24);
+    return palette_heat_rgb(round(axis_range_place(range, amount) * 24) / 24);
 }
 
-static uint32_t paint_grey(double ink, const Ruler *range)
+static uint32_t paint_grey(double ink, const AxisRange *range)
 {
     (void)range;
     return 0x010101 * (uint32_t)(245 * (1 - fmin(1, fmax(0, ink))));
 }
 
 // One rectangle for each run of a colour in a row. They overlap the next row, or seams would show.
-static void draw_raster(Slide *slide, const Raster *raster, Box box, Paint *paint, Ruler range)
+static void draw_raster(Slide *slide, const Raster *raster, Box box, Paint *paint, AxisRange range)
 {
     fprintf(slide->stream,
             "<g transform='translate(%.2f %.2f)scale(%.5f %.5f)' shape-rendering='crispEdges'>\n",
@@ -57,7 +57,7 @@ static void draw_raster(Slide *slide, const Raster *raster, Box box, Paint *pain
     fputs("</g>\n", slide->stream);
 }
 
-static void label_tiles(Slide *slide, const Ruler *range)
+static void label_tiles(Slide *slide, const AxisRange *range)
 {
     const Plot *plot = slide->plot;
     const Raster *raster = &plot->shading.raster;
@@ -68,7 +68,7 @@ static void label_tiles(Slide *slide, const Ruler *range)
     for (size_t i = 0; size >= 11 && i < raster->rows * raster->columns; i++) {
         size_t column = i % raster->columns, row = i / raster->columns;
         double value = raster->values[i];
-        const char *attributes = palette_heat_is_dark(ruler_place(range, value))
+        const char *attributes = palette_heat_is_dark(axis_range_place(range, value))
                                      ? "text-anchor='middle' fill='#fff'"
                                  : value == 0 ? "text-anchor='middle' fill='#a5adb5'"
                                               : "text-anchor='middle'";
@@ -89,7 +89,7 @@ void svg_shading(Slide *slide)
     const Shading *shading = &slide->plot->shading;
     if (shading->kind == SHADING_NONE)
         return;
-    Ruler range = ruler_of_shading(shading);
+    AxisRange range = axis_range_of_shading(shading);
     size_t grain = shading->kind == SHADING_REGIONS ? 1 : SURFACE_GRAIN;
     Raster raster = {(size_t)slide->field.width / grain, (size_t)slide->field.height / grain, NULL};
     if (!shading->refine || !shading->refine(shading->source, &raster, &slide->arena))
@@ -124,7 +124,7 @@ void svg_pictures(Slide *slide)
         Box box = {left + (double)(i % across) * (width + GAP),
                    field->top + (double)shelf * (width * shape + CAPTIONS + GAP), width,
                    width * shape};
-        draw_raster(slide, &picture->raster, box, paint_grey, (Ruler){0});
+        draw_raster(slide, &picture->raster, box, paint_grey, (AxisRange){0});
         double x = box.left + width / 2, y = box.top + box.height + 20;
         svg_text(slide, x, y, 21, width + GAP / 2.0, "text-anchor='middle' font-weight='bold'",
                  picture->name);

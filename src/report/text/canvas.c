@@ -33,24 +33,24 @@ Cell *canvas_cell(const Canvas *canvas, int x, int y)
     return canvas->cells + (ptrdiff_t)y * canvas->stride + x;
 }
 
-void canvas_clear(const Canvas *canvas, Ink ink)
+void canvas_clear(const Canvas *canvas, Attributes attributes)
 {
     for (int y = 0; y < canvas->height; y++)
         for (int x = 0; x < canvas->width; x++)
-            canvas->cells[y * canvas->stride + x] = (Cell){.ink = ink};
+            canvas->cells[y * canvas->stride + x] = (Cell){.attributes = attributes};
 }
 
 // Half of a wide character cannot stay behind.
-static void vacate(const Canvas *canvas, int x, int y, Ink ink)
+static void vacate(const Canvas *canvas, int x, int y, Attributes attributes)
 {
     Cell *cell = canvas->cells + (ptrdiff_t)y * canvas->stride + x;
     if (cell->covered && x > 0)
         cell[-1].text[0] = '\0';
     if (x + 1 < canvas->width)
         cell[1].covered = false;
-    if (!ink.background)
-        ink.background = cell->ink.background;
-    *cell = (Cell){.ink = ink};
+    if (!attributes.background)
+        attributes.background = cell->attributes.background;
+    *cell = (Cell){.attributes = attributes};
 }
 
 static void append(Cell *cell, int32_t code)
@@ -63,28 +63,28 @@ static void append(Cell *cell, int32_t code)
     cell->text[used + length] = '\0';
 }
 
-void canvas_put(const Canvas *canvas, int x, int y, int32_t code, Ink ink)
+void canvas_put(const Canvas *canvas, int x, int y, int32_t code, Attributes attributes)
 {
     int width = glyph_width(code);
     Cell *cell = canvas_cell(canvas, x, y);
     if (!cell || width == 0 || x + width > canvas->width)
         return;
     for (int i = 0; i < width; i++)
-        vacate(canvas, x + i, y, ink);
+        vacate(canvas, x + i, y, attributes);
     if (code != ' ')
         append(cell, code);
     if (width == 2)
         cell[1].covered = true;
 }
 
-int canvas_text(const Canvas *canvas, int x, int y, const char *text, Ink ink)
+int canvas_text(const Canvas *canvas, int x, int y, const char *text, Attributes attributes)
 {
     Cell *base = NULL;
     while (*text) {
         int32_t code = glyph_next(&text);
         int width = glyph_width(code);
         if (width > 0) {
-            canvas_put(canvas, x, y, code, ink);
+            canvas_put(canvas, x, y, code, attributes);
             base = x + width <= canvas->width ? canvas_cell(canvas, x, y) : NULL;
             x += width;
         } else if (code && base && base->text[0]) {
@@ -95,16 +95,16 @@ int canvas_text(const Canvas *canvas, int x, int y, const char *text, Ink ink)
 }
 
 void canvas_fit(const Canvas *canvas, int x, int y, int width, Alignment alignment,
-                const char *text, Ink ink)
+                const char *text, Attributes attributes)
 {
     int spare = width - glyphs_width(text);
     if (spare >= 0) {
         int indent = alignment == ALIGN_RIGHT ? spare : alignment == ALIGN_CENTER ? spare / 2 : 0;
-        canvas_text(canvas, x + indent, y, text, ink);
+        canvas_text(canvas, x + indent, y, text, attributes);
     } else if (width > 0) {
         Canvas room = canvas_part(canvas, x, y, width - 1, 1);
-        canvas_text(&room, 0, 0, text, ink);
-        canvas_put(canvas, x + width - 1, y, canvas_glyph(canvas, u'…', '~'), ink);
+        canvas_text(&room, 0, 0, text, attributes);
+        canvas_put(canvas, x + width - 1, y, canvas_glyph(canvas, u'…', '~'), attributes);
     }
 }
 

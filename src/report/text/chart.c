@@ -15,12 +15,12 @@ enum {
 
 double chart_across(const Chart *chart, double x)
 {
-    return fmin(FAR, fmax(-FAR, ruler_place(&chart->x, x) * chart->field.width));
+    return fmin(FAR, fmax(-FAR, axis_range_place(&chart->x, x) * chart->field.width));
 }
 
 double chart_down(const Chart *chart, double y)
 {
-    return fmin(FAR, fmax(-FAR, (1 - ruler_place(&chart->y, y)) * chart->field.height));
+    return fmin(FAR, fmax(-FAR, (1 - axis_range_place(&chart->y, y)) * chart->field.height));
 }
 
 // A short label of x stands left of its ticks, which saves a line.
@@ -57,16 +57,16 @@ int chart_height(const Plot *plot, int width, int room)
     return frame + rows_for_names(plot, room - frame);
 }
 
-// Ticks look even only if a whole number of rows lies between them. Of all such rulers that hold
+// Ticks look even only if a whole number of rows lies between them. Of all such ranges that hold
 // the data, this finds the one that spreads it most; if all waste much room, it lets ticks be
 // uneven.
-static Ruler ruler_on_rows(Ruler data, const Axis *axis, int rows)
+static AxisRange axis_range_on_rows(AxisRange data, const Axis *axis, int rows)
 {
-    Ruler best = data;
-    ruler_widen(&best, 0.5 / rows);
-    ruler_divide(&best, axis, rows / 2.0);
+    AxisRange best = data;
+    axis_range_widen(&best, 0.5 / rows);
+    axis_range_divide(&best, axis, rows / 2.0);
     double least = (data.high - data.low) / (0.68 * (rows - 1)), step = best.step;
-    for (int tries = 0; tries < 3; tries++, step = ruler_round_step(step * 1.5)) {
+    for (int tries = 0; tries < 3; tries++, step = axis_round_step(step * 1.5)) {
         for (int apart = 2; apart <= MAX(3, rows / 3); apart++) {
             double unit = step / apart, first = round(data.low / unit);
             double spare = rows - 1 - (round(data.high / unit) - first);
@@ -78,35 +78,35 @@ static Ruler ruler_on_rows(Ruler data, const Axis *axis, int rows)
                 first = fmin(first, round(1 / unit) - (rows - 1));
             if (data.low >= 0)
                 first = fmax(first, 0);
-            best = (Ruler){(first - 0.5) * unit, (first + rows - 0.5) * unit, step};
+            best = (AxisRange){(first - 0.5) * unit, (first + rows - 0.5) * unit, step};
         }
     }
     return best;
 }
 
-static void choose_rulers(Chart *chart, int columns, int rows)
+static void choose_ranges(Chart *chart, int columns, int rows)
 {
     const Plot *plot = chart->plot;
-    chart->x = ruler_of_plot(plot, ALONG_X);
-    chart->y = ruler_of_plot(plot, ALONG_Y);
+    chart->x = axis_range_of_plot(plot, ALONG_X);
+    chart->y = axis_range_of_plot(plot, ALONG_Y);
     if (axis_follows_data(&plot->x) && !plot_has_bars(plot))
-        ruler_widen(&chart->x, 2.5 / MAX(columns - 5, 1)); // room for brackets at the ends
+        axis_range_widen(&chart->x, 2.5 / MAX(columns - 5, 1)); // room for brackets at the ends
     if (axis_follows_data(&plot->y) && !plot_has_bars(plot) && plot->aspect == 0) {
-        chart->y = ruler_on_rows(chart->y, &plot->y, rows);
+        chart->y = axis_range_on_rows(chart->y, &plot->y, rows);
     } else {
         if (axis_follows_data(&plot->y) && plot_has_bars(plot))
-            chart->y.high = ruler_value(&chart->y, 1 + 0.5 / rows);
+            chart->y.high = axis_range_value(&chart->y, 1 + 0.5 / rows);
         else if (axis_follows_data(&plot->y))
-            ruler_widen(&chart->y, 0.5 / rows);
-        ruler_keep_aspect(plot, &chart->x, &chart->y, (double)columns / (CELL_SHAPE * rows));
-        ruler_divide(&chart->y, &plot->y, plot->y.names.count ? rows : fmin(rows / 2.5, 10));
+            axis_range_widen(&chart->y, 0.5 / rows);
+        axis_range_keep_aspect(plot, &chart->x, &chart->y, (double)columns / (CELL_SHAPE * rows));
+        axis_range_divide(&chart->y, &plot->y, plot->y.names.count ? rows : fmin(rows / 2.5, 10));
     }
 
     double ticks = plot->x.names.count || plot->x.whole ? columns / 3.0 : columns / 7.0;
-    ruler_divide(&chart->x, &plot->x, ticks);
-    int label = ruler_ticks(&chart->x, &plot->x, chart->arena).width;
+    axis_range_divide(&chart->x, &plot->x, ticks);
+    int label = axis_range_ticks(&chart->x, &plot->x, chart->arena).width;
     int apart = plot->x.names.count ? MIN(label, 3) + 1 : label + (plot->x.whole ? 2 : 3);
-    ruler_divide(&chart->x, &plot->x, fmin(ticks, (double)columns / apart));
+    axis_range_divide(&chart->x, &plot->x, fmin(ticks, (double)columns / apart));
 }
 
 static PlotArea lay_out(Chart *chart, const Canvas *canvas)
@@ -121,7 +121,7 @@ static PlotArea lay_out(Chart *chart, const Canvas *canvas)
     // The labels of y set the margin, and under a fixed aspect the margin changes the labels.
     for (int pass = 0; pass < 3; pass++) {
         if (pass) {
-            int labels = ruler_ticks(&chart->y, &plot->y, chart->arena).width;
+            int labels = axis_range_ticks(&chart->y, &plot->y, chart->arena).width;
             area.left = MAX(area.left, MIN(labels, canvas->width / 2) + 2);
         }
         area.columns = MAX(1, canvas->width - area.left);
@@ -129,7 +129,7 @@ static PlotArea lay_out(Chart *chart, const Canvas *canvas)
         if (plot->shading.kind == SHADING_TILES && names && names <= area.columns)
             area.columns =
                 names * MIN(MAX(WIDEST_TILE, 3 * area.rows / names), area.columns / names);
-        choose_rulers(chart, area.columns, area.rows);
+        choose_ranges(chart, area.columns, area.rows);
     }
     area.x = chart->x;
     area.y = chart->y;
@@ -138,27 +138,28 @@ static PlotArea lay_out(Chart *chart, const Canvas *canvas)
 
 static void draw_y_axis(const Chart *chart, const Canvas *canvas, const PlotArea *area)
 {
-    Ink line = ink_of_tone(TONE_FAINT);
+    Attributes line = attributes_of_tone(TONE_FAINT);
     for (int row = 0; row < area->rows; row++)
         canvas_put(canvas, area->left - 1, area->top + row, canvas_glyph(canvas, u'│', '|'), line);
-    Ticks ticks = ruler_ticks(&chart->y, &chart->plot->y, chart->arena);
+    Ticks ticks = axis_range_ticks(&chart->y, &chart->plot->y, chart->arena);
     for (size_t i = 0; i < ticks.count; i++) {
         int y = area->top + MIN((int)chart_down(chart, ticks.items[i].value), area->rows - 1);
         canvas_put(canvas, area->left - 1, y, canvas_glyph(canvas, u'┤', '+'), line);
-        canvas_fit(canvas, 0, y, area->left - 2, ALIGN_RIGHT, ticks.items[i].label, (Ink){0});
+        canvas_fit(canvas, 0, y, area->left - 2, ALIGN_RIGHT, ticks.items[i].label,
+                   (Attributes){0});
     }
 }
 
 static void draw_x_axis(const Chart *chart, const Canvas *canvas, const PlotArea *area)
 {
     const Axis *axis = &chart->plot->x;
-    Ink line = ink_of_tone(TONE_FAINT);
+    Attributes line = attributes_of_tone(TONE_FAINT);
     int y = area->top + area->rows, free_from = area->left - 1;
     canvas_put(canvas, area->left - 1, y, canvas_glyph(canvas, u'└', '+'), line);
     for (int column = 0; column < area->columns; column++)
         canvas_put(canvas, area->left + column, y, canvas_glyph(canvas, u'─', '-'), line);
 
-    Ticks ticks = ruler_ticks(&chart->x, axis, chart->arena);
+    Ticks ticks = axis_range_ticks(&chart->x, axis, chart->arena);
     int room = (int)(chart_across(chart, chart->x.step) - chart_across(chart, 0)) - 1;
     for (size_t i = 0; i < ticks.count; i++) {
         const Tick *tick = &ticks.items[i];
@@ -169,12 +170,12 @@ static void draw_x_axis(const Chart *chart, const Canvas *canvas, const PlotArea
         int start = MIN(x - width / 2, canvas->width - width);
         canvas_put(canvas, x, y, canvas_glyph(canvas, u'┬', '+'), line);
         if (start >= free_from) {
-            canvas_fit(canvas, start, y + 1, width, ALIGN_LEFT, tick->label, (Ink){0});
+            canvas_fit(canvas, start, y + 1, width, ALIGN_LEFT, tick->label, (Attributes){0});
             free_from = start + width + 1;
         }
     }
 
-    Ink strong = ink_of_tone(TONE_STRONG);
+    Attributes strong = attributes_of_tone(TONE_STRONG);
     if (label_needs_line(chart->plot))
         canvas_fit(canvas, area->left, y + 2, area->columns, ALIGN_CENTER, axis->label, strong);
     else if (axis->label)

@@ -3,8 +3,8 @@
 #define KNNLAB_REPORT_TEXT_CHART_H
 
 #include "knnlab/report/render.h"
+#include "report/axis.h"
 #include "report/palette.h"
-#include "report/ruler.h"
 
 // A cell is about twice as high as it is wide.
 enum { CELL_SHAPE = 2 };
@@ -16,7 +16,7 @@ enum { CHART_LEAST_HEIGHT = 12 };
 typedef struct {
     const Plot *plot;
     Canvas field; // inside the axes
-    Ruler x, y;
+    AxisRange x, y;
     bool overlaps; // somewhere the overlap marker stands for several series
     Arena *arena;
 } Chart;
@@ -33,7 +33,7 @@ void chart_shade(const Chart *chart);
 void chart_shade_cell(const Canvas *canvas, ShadingKind kind, int x, int y, double amount);
 void chart_lines(Chart *chart); // and intervals and bars: all that lies under the markers
 void chart_points(Chart *chart);
-Ink chart_ink(const Chart *chart, size_t style);
+Attributes chart_ink(const Chart *chart, size_t style);
 bool chart_has_many_curves(const Plot *plot);
 
 // Draws the label of y and the legend at the top of the canvas, and returns the lines they take.

@@ -24,7 +24,7 @@ static Canvas add_entry(Pen *pen, int sign_width, const char *name)
         return (Canvas){0};
     }
     canvas_fit(pen->canvas, pen->x + sign_width + 1, pen->y, name_width, ALIGN_LEFT, name,
-               (Ink){0});
+               (Attributes){0});
     Canvas sign = canvas_part(pen->canvas, pen->x, pen->y, sign_width, 1);
     pen->x += width + GAP;
     return sign;
@@ -39,18 +39,18 @@ static void add_series(Pen *pen, const Chart *chart, const Series *series)
     bool named_by_marker = !line && palette_names_are_markers(plot);
     Canvas sign = add_entry(pen, region || line ? 3 : 1, named_by_marker ? "" : series->name);
     pen->x -= named_by_marker ? GAP - 1 : 0;
-    Ink ink =
-        series->kind == SERIES_GUIDE ? ink_of_tone(TONE_FAINT) : chart_ink(chart, series->style);
+    Attributes attributes = series->kind == SERIES_GUIDE ? attributes_of_tone(TONE_FAINT)
+                                                         : chart_ink(chart, series->style);
     if (region && sign.shades)
-        ink.background = style->tint;
+        attributes.background = style->tint;
     for (int x = 0; x < sign.width; x++) {
         int32_t beside = sign.shades ? ' ' : style->texture;
-        canvas_put(&sign, x, 0, line ? canvas_glyph(&sign, u'⠒', '.') : beside, ink);
+        canvas_put(&sign, x, 0, line ? canvas_glyph(&sign, u'⠒', '.') : beside, attributes);
     }
     if (series->kind == SERIES_BARS && sign.shades && sign.unicode)
-        canvas_put(&sign, 0, 0, u'█', ink);
+        canvas_put(&sign, 0, 0, u'█', attributes);
     else if (!line || (series->kind == SERIES_CURVE && chart_has_many_curves(plot)))
-        canvas_put(&sign, sign.width / 2, 0, palette_marker(plot, series->style), ink);
+        canvas_put(&sign, sign.width / 2, 0, palette_marker(plot, series->style), attributes);
 }
 
 static void add_mark(Pen *pen, const Mark *mark)
@@ -60,21 +60,21 @@ static void add_mark(Pen *pen, const Mark *mark)
     Canvas sign = add_entry(pen, 3, mark->name);
     if (mark->kind == MARK_RING && sign.shades)
         canvas_put(&sign, 2, 0, ' ',
-                   (Ink){.reverse = true, .color = ink_of_tone(TONE_FAINT).color});
+                   (Attributes){.reverse = true, .color = attributes_of_tone(TONE_FAINT).color});
     else
-        canvas_text(&sign, 0, 0, SIGNS[mark->kind], ink_of_tone(TONE_STRONG));
+        canvas_text(&sign, 0, 0, SIGNS[mark->kind], attributes_of_tone(TONE_STRONG));
 }
 
 static void add_ramp(Pen *pen, const Chart *chart)
 {
     const Shading *shading = &chart->plot->shading;
-    Ruler range = ruler_of_shading(shading);
+    AxisRange range = axis_range_of_shading(shading);
     const char *start =
         arena_format(chart->arena, "%s %s ", shading->amount.label ? shading->amount.label : "",
                      axis_amount(&shading->amount, range.low).text);
     Canvas sign = add_entry(pen, glyphs_width(start) + RAMP_CELLS,
                             axis_amount(&shading->amount, range.high).text);
-    int x = canvas_text(&sign, 0, 0, start, (Ink){0});
+    int x = canvas_text(&sign, 0, 0, start, (Attributes){0});
     for (int i = 0; i < RAMP_CELLS; i++)
         chart_shade_cell(&sign, shading->kind, x + i, 0, i / (RAMP_CELLS - 1.0));
 }
@@ -85,7 +85,7 @@ int chart_legend(const Chart *chart, const Canvas *canvas)
     Pen pen = {.canvas = canvas};
     if (plot->y.label) {
         int width = MIN(glyphs_width(plot->y.label), canvas->width);
-        canvas_fit(canvas, 0, 0, width, ALIGN_LEFT, plot->y.label, ink_of_tone(TONE_STRONG));
+        canvas_fit(canvas, 0, 0, width, ALIGN_LEFT, plot->y.label, attributes_of_tone(TONE_STRONG));
         pen.x = width + GAP + 1;
     }
     size_t with_markers = 0;
@@ -102,15 +102,15 @@ int chart_legend(const Chart *chart, const Canvas *canvas)
             add_mark(&pen, &plot->marks[i]);
     // The legend is measured before any overlap is known, so then this entry always counts.
     bool measuring = canvas->height == 0;
-    if (chart->overlaps || (measuring && with_markers > 1 && !plot->crowd)) {
+    if (chart->overlaps || (measuring && with_markers > 1 && !plot->points_are_rows)) {
         Canvas sign = add_entry(&pen, 1, with_markers == 2 ? "both" : "several");
         if (plot_has_bars(plot) && sign.shades && sign.unicode)
-            canvas_put(&sign, 0, 0, u'█', ink_of_tone(TONE_FAINT));
+            canvas_put(&sign, 0, 0, u'█', attributes_of_tone(TONE_FAINT));
         else
-            canvas_put(&sign, 0, 0, OVERLAP_MARKER, ink_of_tone(TONE_STRONG));
+            canvas_put(&sign, 0, 0, OVERLAP_MARKER, attributes_of_tone(TONE_STRONG));
     }
     if (pen.left_out)
         canvas_text(canvas, pen.x, pen.y, arena_format(chart->arena, "+%zu more", pen.left_out),
-                    ink_of_tone(TONE_FAINT));
+                    attributes_of_tone(TONE_FAINT));
     return pen.y + (pen.x > 0);
 }

@@ -19,7 +19,7 @@ static bool inside(const Chart *chart, double across, double down)
     return across >= 0 && down >= 0 && across < chart->field.width && down < chart->field.height;
 }
 
-static void put_dot(const Chart *chart, double across, double down, Ink ink)
+static void put_dot(const Chart *chart, double across, double down, Attributes attributes)
 {
     static const int BITS[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
     if (!inside(chart, across, down))
@@ -29,7 +29,7 @@ static void put_dot(const Chart *chart, double across, double down, Ink ink)
     int32_t old = *text ? glyph_next(&text) : 0;
     int32_t dots = (old & ~0xFF) == BRAILLE ? old : BRAILLE;
     dots |= BITS[(int)((down - y) * DOTS_DOWN)][(int)((across - x) * DOTS_ACROSS)];
-    canvas_put(&chart->field, x, y, canvas_glyph(&chart->field, dots, '.'), ink);
+    canvas_put(&chart->field, x, y, canvas_glyph(&chart->field, dots, '.'), attributes);
 }
 
 bool chart_has_many_curves(const Plot *plot)
@@ -44,10 +44,10 @@ bool chart_has_many_curves(const Plot *plot)
 // be told apart without colour.
 static void trace(const Chart *chart, const Series *series, bool markers)
 {
-    Ink ink =
-        series->kind == SERIES_GUIDE ? ink_of_tone(TONE_FAINT) : chart_ink(chart, series->style);
-    ink.color = series->kind == SERIES_OUTLINE ? 0 : ink.color;
-    ink.bold = series->kind == SERIES_CURVE || series->kind == SERIES_OUTLINE;
+    Attributes attributes = series->kind == SERIES_GUIDE ? attributes_of_tone(TONE_FAINT)
+                                                         : chart_ink(chart, series->style);
+    attributes.color = series->kind == SERIES_OUTLINE ? 0 : attributes.color;
+    attributes.bold = series->kind == SERIES_CURVE || series->kind == SERIES_OUTLINE;
     size_t travelled = series->style * 9;
     for (size_t i = 1; i < series->count; i++) {
         if (!isfinite(series->x[i - 1] + series->y[i - 1] + series->x[i] + series->y[i]))
@@ -59,34 +59,36 @@ static void trace(const Chart *chart, const Series *series, bool markers)
         for (int step = 0; step < steps; step++) {
             double across = x + run * step / steps, down = y + rise * step / steps;
             if (!markers)
-                put_dot(chart, across, down, ink);
+                put_dot(chart, across, down, attributes);
             else if (++travelled % ((size_t)MARKER_GAP * DOTS_ACROSS) == 0)
                 canvas_put(&chart->field, (int)floor(across), (int)floor(down),
-                           palette_marker(chart->plot, series->style), ink);
+                           palette_marker(chart->plot, series->style), attributes);
         }
     }
 }
 
-static void draw_flat_interval(const Chart *chart, const Series *series, size_t i, Ink ink)
+static void draw_flat_interval(const Chart *chart, const Series *series, size_t i,
+                               Attributes attributes)
 {
     const Canvas *field = &chart->field;
     int y = (int)chart_down(chart, series->y[i]);
     int from = (int)chart_across(chart, series->low[i]);
     int to = MIN((int)chart_across(chart, series->high[i]), field->width - 1);
     for (int x = from; x <= to; x++)
-        canvas_put(field, x, y, canvas_glyph(field, u'─', '-'), ink);
-    canvas_put(field, from, y, canvas_glyph(field, u'╶', '|'), ink);
-    canvas_put(field, to, y, canvas_glyph(field, u'╴', '|'), ink);
+        canvas_put(field, x, y, canvas_glyph(field, u'─', '-'), attributes);
+    canvas_put(field, from, y, canvas_glyph(field, u'╶', '|'), attributes);
+    canvas_put(field, to, y, canvas_glyph(field, u'╴', '|'), attributes);
 }
 
-static void draw_upright_interval(const Chart *chart, const Series *series, size_t i, Ink ink)
+static void draw_upright_interval(const Chart *chart, const Series *series, size_t i,
+                                  Attributes attributes)
 {
     int x = (int)chart_across(chart, series->x[i]);
     int from = (int)chart_down(chart, series->high[i]);
     int to = (int)chart_down(chart, series->low[i]);
     for (int y = from; y <= to && from < to; y++) {
         int32_t part = y == from ? u'╷' : y == to ? u'╵' : u'│';
-        canvas_put(&chart->field, x, y, canvas_glyph(&chart->field, part, ':'), ink);
+        canvas_put(&chart->field, x, y, canvas_glyph(&chart->field, part, ':'), attributes);
     }
 }
 
@@ -94,16 +96,16 @@ static void draw_upright_interval(const Chart *chart, const Series *series, size
 static void draw_intervals(const Chart *chart, const Series *series, double columns_apart)
 {
     const Plot *plot = chart->plot;
-    Ink ink = {.color = chart_ink(chart, series->style).color};
+    Attributes attributes = {.color = chart_ink(chart, series->style).color};
     size_t turn =
         series->count > FEW_POINTS ? (size_t)ceil(INTERVAL_GAP / fmax(columns_apart, 0.01)) : 1;
     for (size_t i = 0; i < series->count; i++) {
         if (!isfinite(series->x[i] + series->y[i] + series->low[i] + series->high[i]))
             continue;
         if (plot_lies_flat(plot))
-            draw_flat_interval(chart, series, i, ink);
+            draw_flat_interval(chart, series, i, attributes);
         else if (i % (turn * plot->series_count) == turn * (size_t)(series - plot->series))
-            draw_upright_interval(chart, series, i, ink);
+            draw_upright_interval(chart, series, i, attributes);
     }
 }
 
@@ -128,7 +130,7 @@ static void draw_flat_bars(const Chart *chart, const Series *series)
 // In rows, at the middle of a column; 0 where the series has no bar.
 static double bar_height(const Chart *chart, const Series *series, int column, double spacing)
 {
-    double x = ruler_value(&chart->x, (column + 0.5) / chart->field.width);
+    double x = axis_range_value(&chart->x, (column + 0.5) / chart->field.width);
     for (size_t i = 0; series->kind == SERIES_BARS && i < series->count; i++)
         if (fabs(series->x[i] - x) <= spacing * 0.501 &&
             isfinite(series->y[i])) // no gap at an edge
@@ -143,11 +145,11 @@ static void draw_column(const Chart *chart, int column, double height, uint8_t c
         int eighths = (int)lround(fmin(1, height - row) * 8), y = field->height - 1 - row;
         if (eighths < (has_blocks(chart) ? 1 : 4))
             break;
-        Ink ink = {.color = color};
+        Attributes attributes = {.color = color};
         const Cell *behind = canvas_cell(field, column, y);
         if (has_blocks(chart) && text_same(behind->text, "█"))
-            ink.background = behind->ink.color;
-        canvas_put(field, column, y, has_blocks(chart) ? u'▁' + eighths - 1 : marker, ink);
+            attributes.background = behind->attributes.color;
+        canvas_put(field, column, y, has_blocks(chart) ? u'▁' + eighths - 1 : marker, attributes);
     }
 }
 
@@ -167,7 +169,7 @@ static void draw_upright_bars(Chart *chart)
             tallest = fmax(tallest, height);
         }
         draw_column(chart, column, tallest, style->color, style->marker);
-        draw_column(chart, column, next, ink_of_tone(TONE_FAINT).color, OVERLAP_MARKER);
+        draw_column(chart, column, next, attributes_of_tone(TONE_FAINT).color, OVERLAP_MARKER);
         chart->overlaps |= next > 0;
     }
 }
@@ -176,13 +178,14 @@ static void draw_current(const Chart *chart, const Mark *mark)
 {
     for (int y = 0; y < chart->field.height; y++)
         canvas_put(&chart->field, (int)chart_across(chart, mark->x), y,
-                   canvas_glyph(&chart->field, u'┊', ':'), ink_of_tone(TONE_FAINT));
+                   canvas_glyph(&chart->field, u'┊', ':'), attributes_of_tone(TONE_FAINT));
 }
 
 void chart_lines(Chart *chart)
 {
     const Plot *plot = chart->plot;
-    double apart = plot->crowd ? 0 : chart_across(chart, chart->x.low + plot_spacing(plot));
+    double apart =
+        plot->points_are_rows ? 0 : chart_across(chart, chart->x.low + plot_spacing(plot));
     // Between markers that stand close, a line of dots is only clutter.
     bool joined = chart->field.unicode && apart >= JOINING_GAP;
     if (plot_has_bars(plot) && !plot_lies_flat(plot))

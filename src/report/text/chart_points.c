@@ -18,12 +18,12 @@ typedef struct {
     int elbow_room; // cells to the right that a marker may move to
 } Board;
 
-Ink chart_ink(const Chart *chart, size_t style)
+Attributes chart_ink(const Chart *chart, size_t style)
 {
-    Ink ink = ink_of_style(style);
+    Attributes attributes = attributes_of_style(style);
     if (chart->field.shades && chart->plot->shading.kind == SHADING_REGIONS)
-        ink.color = palette_style(style)->dark;
-    return ink;
+        attributes.color = palette_style(style)->dark;
+    return attributes;
 }
 
 static Spot *spot_at(const Board *board, int x, int y)
@@ -67,35 +67,35 @@ static void place_apart(const Board *board, const Series *series, char marker, i
         }
     }
     board->chart->overlaps = true;
-    canvas_put(&board->chart->field, x, y, OVERLAP_MARKER, ink_of_tone(TONE_STRONG));
+    canvas_put(&board->chart->field, x, y, OVERLAP_MARKER, attributes_of_tone(TONE_STRONG));
 }
 
 static void draw_mark(const Board *board, const Mark *mark, int x, int y)
 {
     const Chart *chart = board->chart;
     Spot *spot = spot_at(board, x, y);
-    Ink ink = {.bold = true, .reverse = true};
+    Attributes attributes = {.bold = true, .reverse = true};
     if (mark->kind == MARK_RING) {
-        ink.color = chart_ink(chart, mark->style).color;
-        canvas_put(&chart->field, x, y, palette_marker(chart->plot, mark->style), ink);
+        attributes.color = chart_ink(chart, mark->style).color;
+        canvas_put(&chart->field, x, y, palette_marker(chart->plot, mark->style), attributes);
     } else if (mark->kind == MARK_QUERY) {
-        canvas_put(&chart->field, x, y, '?', ink);
+        canvas_put(&chart->field, x, y, '?', attributes);
     } else if (mark->kind == MARK_BEST) {
-        canvas_put(&chart->field, x, y, '*', ink);
+        canvas_put(&chart->field, x, y, '*', attributes);
     } else if (mark->kind == MARK_CURRENT && !spot->marked) {
-        canvas_cell(&chart->field, x, y)->ink.reverse = true;
+        canvas_cell(&chart->field, x, y)->attributes.reverse = true;
     }
     spot->marked = true;
 }
 
 // Among rows of data with no colour to help, a bracket may hide a row that nothing singles out.
-static void put_bracket(const Board *board, int x, int y, char bracket, Ink ink)
+static void put_bracket(const Board *board, int x, int y, char bracket, Attributes attributes)
 {
     Spot *spot = spot_at(board, x, y);
-    bool may_hide = board->chart->plot->crowd && !board->chart->field.shades;
+    bool may_hide = board->chart->plot->points_are_rows && !board->chart->field.shades;
     if (!spot || spot->marked || (spot->series && !may_hide))
         return;
-    canvas_put(&board->chart->field, x, y, bracket, ink);
+    canvas_put(&board->chart->field, x, y, bracket, attributes);
     spot->marked = true;
 }
 
@@ -108,15 +108,15 @@ static void draw_brackets(const Board *board, const Mark *mark, int x, int y)
     while (last < x + board->elbow_room && spot_at(board, last + 1, y) &&
            spot_at(board, last + 1, y)->series)
         last++;
-    Ink ink = ink_of_tone(TONE_STRONG);
-    put_bracket(board, x - 1, y, round ? '(' : '[', ink);
-    put_bracket(board, last + 1, y, round ? ')' : ']', ink);
+    Attributes attributes = attributes_of_tone(TONE_STRONG);
+    put_bracket(board, x - 1, y, round ? '(' : '[', attributes);
+    put_bracket(board, last + 1, y, round ? ')' : ']', attributes);
 }
 
 static int elbow_room(const Chart *chart)
 {
     const Plot *plot = chart->plot;
-    if (plot->crowd || plot->series_count < 2)
+    if (plot->points_are_rows || plot->series_count < 2)
         return 0;
     int others = (int)MIN(plot->series_count - 1, 8);
     if (plot_lies_flat(plot))
@@ -144,7 +144,8 @@ void chart_points(Chart *chart)
         for (size_t i = (series->count - 1) % stride; i < series->count;
              i += stride) // to the newest
             if (locate(&board, series->x[i], series->y[i], &x, &y))
-                (plot->crowd ? place_in_crowd : place_apart)(&board, series, marker, x, y);
+                (plot->points_are_rows ? place_in_crowd : place_apart)(&board, series, marker, x,
+                                                                       y);
     }
     if (plot->shading.kind == SHADING_TILES)
         return; // tiles draw their own marks

@@ -10,7 +10,7 @@ enum { PICTURE_GAP = 2, CAPTION_LINES = 2, SMALL_PICTURE = 16, WIDEST_PICTURE = 
 static void put_pixels(const Canvas *canvas, int x, int y, uint8_t upper, uint8_t lower)
 {
     bool split = upper != lower && upper && canvas->unicode;
-    canvas_put(canvas, x, y, split ? u'▀' : ' ', (Ink){.color = upper, .background = lower});
+    canvas_put(canvas, x, y, split ? u'▀' : ' ', (Attributes){.color = upper, .background = lower});
 }
 
 static uint8_t shade_color(ShadingKind kind, double value)
@@ -25,20 +25,20 @@ void chart_shade_cell(const Canvas *canvas, ShadingKind kind, int x, int y, doub
     if (isnan(amount))
         return;
     if (canvas->shades)
-        canvas_put(canvas, x, y, ' ', (Ink){.background = shade_color(kind, amount)});
+        canvas_put(canvas, x, y, ' ', (Attributes){.background = shade_color(kind, amount)});
     else if (kind == SHADING_REGIONS)
         canvas_put(canvas, x, y, palette_style((size_t)amount)->texture,
-                   (Ink){.color = palette_style((size_t)amount)->color});
+                   (Attributes){.color = palette_style((size_t)amount)->color});
     else
-        canvas_put(canvas, x, y, palette_density(amount), (Ink){0});
+        canvas_put(canvas, x, y, palette_density(amount), (Attributes){0});
 }
 
-static double sample(const Chart *chart, const Ruler *range, double across, double down)
+static double sample(const Chart *chart, const AxisRange *range, double across, double down)
 {
     const Shading *shading = &chart->plot->shading;
     double value =
         raster_at(&shading->raster, across / chart->field.width, down / chart->field.height);
-    return shading->kind == SHADING_REGIONS ? value : ruler_place(range, value);
+    return shading->kind == SHADING_REGIONS ? value : axis_range_place(range, value);
 }
 
 static bool is_best(const Plot *plot, size_t column, size_t row)
@@ -49,7 +49,7 @@ static bool is_best(const Plot *plot, size_t column, size_t row)
     return false;
 }
 
-static void label_tiles(const Chart *chart, const Ruler *range)
+static void label_tiles(const Chart *chart, const AxisRange *range)
 {
     const Shading *shading = &chart->plot->shading;
     const Raster *raster = &shading->raster;
@@ -59,7 +59,7 @@ static void label_tiles(const Chart *chart, const Ruler *range)
                      glyphs_width(axis_amount(&shading->amount, range->high).text));
     bool fits = widest < room && (int)raster->rows <= field->height;
     if (fits && !field->shades)
-        canvas_clear(field, (Ink){0}); // numbers read better than textures, and say more
+        canvas_clear(field, (Attributes){0}); // numbers read better than textures, and say more
     for (size_t i = 0; i < raster->rows * raster->columns; i++) {
         size_t column = i % raster->columns, row = i / raster->columns;
         bool best = is_best(chart->plot, column, row);
@@ -71,19 +71,20 @@ static void label_tiles(const Chart *chart, const Ruler *range)
             text = arena_format(chart->arena, "[%s]", text);
         else if (best)
             text = arena_format(chart->arena, "*%s", text);
-        Ink ink = {.bold = raster->values[i] != 0};
+        Attributes attributes = {.bold = raster->values[i] != 0};
         if (field->shades)
-            ink.color =
-                palette_heat_is_dark(ruler_place(range, raster->values[i])) ? INK_WHITE : INK_BLACK;
+            attributes.color = palette_heat_is_dark(axis_range_place(range, raster->values[i]))
+                                   ? XTERM_WHITE
+                                   : XTERM_BLACK;
         if (raster->values[i] == 0)
-            ink = ink_of_tone(TONE_FAINT);
+            attributes = attributes_of_tone(TONE_FAINT);
         canvas_text(field, (int)chart_across(chart, (double)column) - glyphs_width(text) / 2,
-                    (int)chart_down(chart, (double)row), text, ink);
+                    (int)chart_down(chart, (double)row), text, attributes);
     }
 }
 
 // A texture everywhere would drown the markers, so it is thin but along the borders of regions.
-static bool wants_texture(const Chart *chart, const Ruler *range, int x, int y)
+static bool wants_texture(const Chart *chart, const AxisRange *range, int x, int y)
 {
     if (chart->plot->shading.kind != SHADING_REGIONS)
         return chart->plot->shading.kind == SHADING_TILES || (x + y) % 2 == 0;
@@ -100,7 +101,8 @@ void chart_shade(const Chart *chart)
     if (shading->kind == SHADING_NONE)
         return;
     const Canvas *field = &chart->field;
-    Ruler range = shading->kind == SHADING_REGIONS ? (Ruler){0} : ruler_of_shading(shading);
+    AxisRange range =
+        shading->kind == SHADING_REGIONS ? (AxisRange){0} : axis_range_of_shading(shading);
     for (int y = 0; y < field->height; y++) {
         for (int x = 0; x < field->width; x++) {
             if (field->shades && field->unicode && shading->kind != SHADING_TILES)
@@ -151,7 +153,7 @@ static void draw_picture(const Raster *raster, const Canvas *canvas, const Galle
             if (canvas->shades)
                 put_pixels(canvas, x, y, palette_grey(upper), palette_grey(lower));
             else
-                canvas_put(canvas, x, y, palette_density((upper + lower) / 2), (Ink){0});
+                canvas_put(canvas, x, y, palette_density((upper + lower) / 2), (Attributes){0});
         }
     }
 }
@@ -164,8 +166,8 @@ void pictures_draw(const Plot *plot, const Canvas *canvas)
         int x = i % gallery.across * (gallery.width + PICTURE_GAP);
         int y = i / gallery.across * (gallery.height + CAPTION_LINES);
         canvas_fit(canvas, x, y, gallery.width, ALIGN_LEFT, picture->name,
-                   ink_of_tone(TONE_STRONG));
-        canvas_fit(canvas, x, y + 1, gallery.width, ALIGN_LEFT, picture->caption, (Ink){0});
+                   attributes_of_tone(TONE_STRONG));
+        canvas_fit(canvas, x, y + 1, gallery.width, ALIGN_LEFT, picture->caption, (Attributes){0});
         Canvas frame = canvas_part(canvas, x, y + CAPTION_LINES, gallery.width, gallery.height);
         draw_picture(&picture->raster, &frame, &gallery);
     }

@@ -11,7 +11,7 @@ void page_end_line(Page *page)
 {
     if (page->sink)
         page->sink(page->context, &page->line);
-    canvas_clear(&page->line, (Ink){0});
+    canvas_clear(&page->line, (Attributes){0});
     page->lines++;
 }
 
@@ -31,12 +31,13 @@ static const char *line_end(const char *text, int room)
     return text;
 }
 
-void page_wrap(Page *page, int x, int indent, const char *text, Ink ink)
+void page_wrap(Page *page, int x, int indent, const char *text, Attributes attributes)
 {
     int width = page->screen.width;
     do {
         const char *end = line_end(text, MAX(width - x, NARROWEST));
-        canvas_text(&page->line, x, 0, arena_copy(&page->arena, text, (size_t)(end - text)), ink);
+        canvas_text(&page->line, x, 0, arena_copy(&page->arena, text, (size_t)(end - text)),
+                    attributes);
         page_end_line(page);
         for (text = end; *text == ' ';)
             text++;
@@ -50,7 +51,7 @@ static void add_paragraph(Page *page, const Block *block)
     while (block->text[indent] == ' ')
         indent++;
     int x = MIN(indent, page->screen.width / 2);
-    page_wrap(page, x, x, block->text + indent, ink_of_tone(block->tone));
+    page_wrap(page, x, x, block->text + indent, attributes_of_tone(block->tone));
 }
 
 static void add_plot(Page *page, const Plot *plot, int room)
@@ -73,16 +74,16 @@ static size_t lay_out(Page page, const Result *result, const int *plot_room)
     page.line = canvas_new(&page.screen, page.screen.width, 1, &page.arena);
     for (size_t i = 0; i < result->block_count; i++) {
         const Block *block = &result->blocks[i];
-        if (block->kind == BLOCK_GRID)
-            page_grid(&page, block->grid);
+        if (block->kind == BLOCK_LISTING)
+            page_listing(&page, block->listing);
         else if (block->kind != BLOCK_PLOT)
             add_paragraph(&page, block);
         else if (plot_room)
             add_plot(&page, block->plot, *plot_room);
     }
     for (size_t i = 0; i < result->notes.count; i++) {
-        int x = canvas_text(&page.line, 0, 0, "note: ", ink_of_tone(TONE_FAINT));
-        page_wrap(&page, x, x, result->notes.items[i], (Ink){0});
+        int x = canvas_text(&page.line, 0, 0, "note: ", attributes_of_tone(TONE_FAINT));
+        page_wrap(&page, x, x, result->notes.items[i], (Attributes){0});
     }
     arena_free(&page.arena);
     return page.lines;

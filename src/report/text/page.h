@@ -7,7 +7,7 @@
 
 typedef struct {
     Screen screen;
-    bool whole; // for a file: no row or column of a grid is left out
+    bool whole; // for a file: no row or column of a listing is left out
     LineSink *sink;
     void *context;
 
@@ -20,8 +20,8 @@ typedef struct {
 size_t page_render(Page page, const Result *result);
 void page_end_line(Page *page);
 // Writes from column `x` to the right edge, and goes on at `indent`. It ends its last line.
-void page_wrap(Page *page, int x, int indent, const char *text, Ink ink);
-void page_grid(Page *page, const Grid *grid);
+void page_wrap(Page *page, int x, int indent, const char *text, Attributes attributes);
+void page_listing(Page *page, const Listing *listing);
 
 // How the values of a column are written for the eye.
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
     bool numeric;
 } ColumnFormat;
 
-ColumnFormat column_format(const Grid *grid, size_t column, size_t rows);
+ColumnFormat column_format(const Listing *listing, size_t column, size_t rows);
 const char *column_text(const ColumnFormat *format, Value value, NumberText *buffer);
 
 // Writes a line with its colours, or without, and with no blanks at its end.

@@ -4,19 +4,19 @@
 #include <string.h>
 #include <sys/param.h>
 
-static void change_ink(Ink ink, FILE *stream)
+static void change_ink(Attributes attributes, FILE *stream)
 {
-    fprintf(stream, "\033[0%s%s", ink.bold ? ";1" : "", ink.reverse ? ";7" : "");
-    if (ink.color)
-        fprintf(stream, ";38;5;%d", ink.color);
-    if (ink.background)
-        fprintf(stream, ";48;5;%d", ink.background);
+    fprintf(stream, "\033[0%s%s", attributes.bold ? ";1" : "", attributes.reverse ? ";7" : "");
+    if (attributes.color)
+        fprintf(stream, ";38;5;%d", attributes.color);
+    if (attributes.background)
+        fprintf(stream, ";48;5;%d", attributes.background);
     fputc('m', stream);
 }
 
 static bool shows(const Cell *cell, bool color)
 {
-    return cell->text[0] || (color && (cell->ink.background || cell->ink.reverse));
+    return cell->text[0] || (color && (cell->attributes.background || cell->attributes.reverse));
 }
 
 void stream_line(const Canvas *line, bool color, FILE *stream)
@@ -24,18 +24,18 @@ void stream_line(const Canvas *line, bool color, FILE *stream)
     int end = line->width;
     while (end > 0 && !shows(&line->cells[end - 1], color))
         end--;
-    Ink current = {0};
+    Attributes current = {0};
     for (int x = 0; x < end; x++) {
         const Cell *cell = &line->cells[x];
         if (cell->covered)
             continue;
         bool matters = shows(cell, color) || current.background || current.reverse;
-        if (color && matters && !ink_same(cell->ink, current))
-            change_ink(current = cell->ink, stream);
+        if (color && matters && !attributes_same(cell->attributes, current))
+            change_ink(current = cell->attributes, stream);
         fputs(cell->text[0] ? cell->text : " ", stream);
     }
-    if (!ink_same(current, (Ink){0}))
-        change_ink((Ink){0}, stream);
+    if (!attributes_same(current, (Attributes){0}))
+        change_ink((Attributes){0}, stream);
     fputc('\n', stream);
 }
 
@@ -74,9 +74,9 @@ static void write_caret(const Error *error, const Screen *screen, Arena *arena, 
 
     Canvas lines = canvas_new(screen, INDENT + room, 2, arena);
     Canvas text = canvas_part(&lines, INDENT, 0, room, 2);
-    canvas_text(&text, -slide, 0, error->line, (Ink){0});
+    canvas_text(&text, -slide, 0, error->line, (Attributes){0});
     for (int i = 0; i < width; i++)
-        canvas_put(&text, x - slide + i, 1, i ? '~' : '^', ink_of_tone(TONE_BAD));
+        canvas_put(&text, x - slide + i, 1, i ? '~' : '^', attributes_of_tone(TONE_BAD));
     for (int y = 0; y < lines.height; y++) {
         Canvas line = canvas_part(&lines, 0, y, lines.width, 1);
         stream_line(&line, screen->color, stream);
@@ -92,8 +92,8 @@ static void write_remark(const char *label, Tone tone, const char *text, const S
         page.screen.width = glyphs_width(label) + glyphs_width(text);
     page.screen.width = MAX(page.screen.width, 20);
     page.line = canvas_new(screen, page.screen.width, 1, &page.arena);
-    int x = canvas_text(&page.line, 0, 0, label, ink_of_tone(tone));
-    page_wrap(&page, x, x, text, (Ink){0});
+    int x = canvas_text(&page.line, 0, 0, label, attributes_of_tone(tone));
+    page_wrap(&page, x, x, text, (Attributes){0});
     arena_free(&page.arena);
 }
 

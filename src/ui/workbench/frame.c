@@ -58,10 +58,10 @@ static const char *settings_text(Workbench *bench, bool spelled)
 
 static void draw_header(Workbench *bench, const Canvas *line)
 {
-    Ink plain = {.reverse = true};
+    Attributes plain = {.reverse = true};
     if (line->shades)
-        plain = (Ink){.color = INK_WHITE, .background = 24};
-    Ink strong = plain;
+        plain = (Attributes){.color = XTERM_WHITE, .background = 24};
+    Attributes strong = plain;
     strong.bold = true;
     canvas_clear(line, plain);
 
@@ -84,11 +84,13 @@ static void draw_tabs(Workbench *bench, const Canvas *line)
     enum { ALL_NAMES = 76 }; // the columns that they take
     for (int view = 0, x = 0; view < VIEW_COUNT; view++) {
         bool chosen = (View)view == bench->view;
-        Ink ink = chosen ? (Ink){.bold = true, .reverse = true} : ink_of_tone(TONE_FAINT);
+        Attributes attributes =
+            chosen ? (Attributes){.bold = true, .reverse = true} : attributes_of_tone(TONE_FAINT);
         x = canvas_text(line, x, 0, arena_format(&bench->scratch, " %d ", view + 1),
-                        chosen ? ink : ink_of_style(0));
+                        chosen ? attributes : attributes_of_style(0));
         if (chosen || line->width >= ALL_NAMES)
-            x = canvas_text(line, x, 0, arena_format(&bench->scratch, "%s ", NAMES[view]), ink);
+            x = canvas_text(line, x, 0, arena_format(&bench->scratch, "%s ", NAMES[view]),
+                            attributes);
     }
 }
 
@@ -98,12 +100,12 @@ static void draw_progress(Workbench *bench, const Worker *worker, const Canvas *
     for (int i = 0; i < BAR_WIDTH; i++)
         canvas_put(line, i, 0,
                    i < filled ? canvas_glyph(line, u'█', '#') : canvas_glyph(line, u'░', '.'),
-                   ink_of_style(0));
+                   attributes_of_style(0));
     bool for_score = worker == &bench->viewer && bench->pending_view == VIEW_SCORE;
     canvas_text(line, BAR_WIDTH + 1, 0,
                 arena_format(&bench->scratch, "%3d%%  %s%s; Esc cancels", percent, worker->activity,
                              for_score ? ", for the score" : ""),
-                (Ink){0});
+                (Attributes){0});
 }
 
 static void draw_status(Workbench *bench, const Canvas *line, const char *caption)
@@ -115,18 +117,19 @@ static void draw_status(Workbench *bench, const Canvas *line, const char *captio
     if (bench->more_below) {
         const char *more = line->unicode ? "  more ↓" : "  more v";
         width -= glyphs_width(more);
-        canvas_text(line, width, 0, more, ink_of_style(0));
+        canvas_text(line, width, 0, more, attributes_of_style(0));
     }
     if (commanding || viewing)
         draw_progress(bench, commanding ? &bench->commander : &bench->viewer, line);
     else if (bench->message[0])
-        canvas_fit(line, 0, 0, width, ALIGN_LEFT, bench->message, ink_of_tone(bench->message_tone));
+        canvas_fit(line, 0, 0, width, ALIGN_LEFT, bench->message,
+                   attributes_of_tone(bench->message_tone));
     else if (answers_score_failure(bench))
         canvas_fit(line, 0, 0, width, ALIGN_LEFT,
                    arena_format(&bench->scratch, "no score: %s", answers_score_failure(bench)),
-                   ink_of_tone(TONE_BAD));
+                   attributes_of_tone(TONE_BAD));
     else
-        canvas_fit(line, 0, 0, width, ALIGN_LEFT, caption, (Ink){0});
+        canvas_fit(line, 0, 0, width, ALIGN_LEFT, caption, (Attributes){0});
 }
 
 static void draw_too_small(Workbench *bench, const Canvas *screen)
@@ -136,7 +139,7 @@ static void draw_too_small(Workbench *bench, const Canvas *screen)
                            "q quits"};
     for (int i = 0; i < (int)COUNT_OF(lines); i++)
         canvas_fit(screen, 0, MAX(0, screen->height / 2 - 1) + i, screen->width, ALIGN_CENTER,
-                   lines[i], (Ink){.bold = i == 0});
+                   lines[i], (Attributes){.bold = i == 0});
     bench->area = (PlotArea){0};
 }
 

@@ -212,9 +212,9 @@ void keys_draw_hints(const Workbench *bench, const Canvas *line)
         if (!hint || !(BINDINGS[i].views >> bench->view & 1) ||
             (!always && x + glyphs_width(hint) + reserved > line->width))
             continue;
-        int end = canvas_text(line, x, 0, hint, (Ink){0});
+        int end = canvas_text(line, x, 0, hint, (Attributes){0});
         for (; *hint != ' '; hint++)
-            canvas_put(line, x++, 0, *hint, ink_of_style(0));
+            canvas_put(line, x++, 0, *hint, attributes_of_style(0));
         x = end + GAP;
     }
 }
@@ -222,12 +222,12 @@ void keys_draw_hints(const Workbench *bench, const Canvas *line)
 Result *workbench_help(void)
 {
     Result *result = result_new("help");
-    Grid *grid = result_grid(result, "key|does");
-    grid->wraps = grid->headless = true;
+    Listing *listing = result_listing(result, "key|does");
+    listing->wraps = listing->headless = true;
     for (size_t i = 0; i < COUNT_OF(BINDINGS); i++) {
         if (BINDINGS[i].help) {
-            grid_add(grid, value_toned(TEXT(BINDINGS[i].keys), TONE_STRONG));
-            grid_add(grid, TEXT(BINDINGS[i].help));
+            listing_add(listing, value_toned(TEXT(BINDINGS[i].keys), TONE_STRONG));
+            listing_add(listing, TEXT(BINDINGS[i].help));
         }
     }
     return result;

@@ -179,7 +179,7 @@ int line_draw(Workbench *bench, const Canvas *canvas)
     int cursor =
         start + glyphs_width(arena_copy(&bench->scratch, rl_line_buffer, (size_t)rl_point));
     int slide = MAX(0, cursor - (canvas->width - 1));
-    canvas_text(canvas, -slide, 0, prompt, ink_of_style(0));
-    canvas_text(canvas, start - slide, 0, rl_line_buffer, (Ink){0});
+    canvas_text(canvas, -slide, 0, prompt, attributes_of_style(0));
+    canvas_text(canvas, start - slide, 0, rl_line_buffer, (Attributes){0});
     return cursor - slide;
 }

@@ -29,7 +29,7 @@ static bool is_said_elsewhere(const Result *result, size_t index)
 static Result *rest_of(Workbench *bench, const Answer *answer, bool with_plot)
 {
     Arena *arena = &bench->scratch;
-    static const BlockKind ORDER[] = {BLOCK_PLOT, BLOCK_HEADING, BLOCK_TEXT, BLOCK_GRID};
+    static const BlockKind ORDER[] = {BLOCK_PLOT, BLOCK_HEADING, BLOCK_TEXT, BLOCK_LISTING};
     Result *rest = ARENA_NEW(arena, Result, 1);
     for (size_t turn = !with_plot; turn < COUNT_OF(ORDER); turn++) {
         for (size_t r = 0; r < answer->count; r++) {
@@ -84,21 +84,23 @@ static const char *draw_boundary(Workbench *bench, const Plot *plot, const Canva
 // The prediction, and a bar for each class that got a vote. Returns the lines that it took.
 static int draw_vote(Workbench *bench, const Result *result, const Canvas *panel)
 {
-    canvas_fit(panel, 0, 0, panel->width, ALIGN_LEFT, first_text(result), ink_of_tone(TONE_GOOD));
+    canvas_fit(panel, 0, 0, panel->width, ALIGN_LEFT, first_text(result),
+               attributes_of_tone(TONE_GOOD));
     int y = 1, name_width = panel->width * 2 / 5, room = panel->width - name_width - SHARE_WIDTH;
     size_t style = 0;
     const char *label;
     json_t *vote;
     json_object_foreach (json_object_get(result->fields, "votes"), label, vote) {
         double share = json_number_value(vote);
-        Ink ink = ink_of_style(style++);
+        Attributes attributes = attributes_of_style(style++);
         if (!(share > 0) || y > panel->height / 2)
             continue;
-        canvas_fit(panel, 0, y, name_width, ALIGN_LEFT, label, (Ink){0});
-        int x = canvas_text(panel, name_width, y,
-                            arena_format(&bench->scratch, " %3.0f%% ", 100 * share), (Ink){0});
+        canvas_fit(panel, 0, y, name_width, ALIGN_LEFT, label, (Attributes){0});
+        int x =
+            canvas_text(panel, name_width, y,
+                        arena_format(&bench->scratch, " %3.0f%% ", 100 * share), (Attributes){0});
         for (int i = 0; i < share * room; i++)
-            canvas_put(panel, x + i, y, canvas_glyph(panel, u'▆', '#'), ink);
+            canvas_put(panel, x + i, y, canvas_glyph(panel, u'▆', '#'), attributes);
         y++;
     }
     return y;
@@ -116,9 +118,9 @@ static const char *draw_neighbors(Workbench *bench, const Plot *plot, const Canv
     }
     Canvas panel = draw_plot_beside(bench, &framed, canvas, MIN(canvas->width / 3 + 1, 40));
     int y = draw_vote(bench, answer->results[0], &panel) + 1;
-    Grid neighbors = *answer->results[0]->data;
+    Listing neighbors = *answer->results[0]->data;
     neighbors.screen_rows = (size_t)MAX(1, panel.height - y - 2);
-    Result table = {.blocks = &(Block){BLOCK_GRID, .grid = &neighbors}, .block_count = 1};
+    Result table = {.blocks = &(Block){BLOCK_LISTING, .listing = &neighbors}, .block_count = 1};
     sheet_draw(bench, &table, &panel, y);
     size_t zoom = bench->pointer.zoom;
     return arena_format(

@@ -59,21 +59,21 @@ const char *pointer_word(Workbench *bench, size_t axis)
 
 static double column_of(const PlotArea *area, double x)
 {
-    return ruler_place(&area->x, x) * area->columns;
+    return axis_range_place(&area->x, x) * area->columns;
 }
 
 static double row_of(const PlotArea *area, double y)
 {
-    return (1 - ruler_place(&area->y, y)) * area->rows;
+    return (1 - axis_range_place(&area->y, y)) * area->rows;
 }
 
 // The roundest number near the middle of a cell, so that commands stay short.
-static double value_in_cell(const Ruler *ruler, double cell, int cells, Strings levels)
+static double value_in_cell(const AxisRange *range, double cell, int cells, Strings levels)
 {
-    double value = ruler_value(ruler, (fmin(cells - 1, fmax(0, floor(cell))) + 0.5) / cells);
+    double value = axis_range_value(range, (fmin(cells - 1, fmax(0, floor(cell))) + 0.5) / cells);
     if (levels.count)
         return fmin((double)levels.count - 1, fmax(0, round(value)));
-    double unit = pow(10, floor(log10(fabs(ruler->high / cells - ruler->low / cells) * 0.9)));
+    double unit = pow(10, floor(log10(fabs(range->high / cells - range->low / cells) * 0.9)));
     return round(value / unit) * unit;
 }
 
@@ -99,12 +99,12 @@ static bool go_to_mouse(Workbench *bench, Input input)
 static void step(Workbench *bench, size_t axis, int cells)
 {
     Pointer *pointer = &bench->pointer;
-    const Ruler *ruler = axis ? &bench->area.y : &bench->area.x;
+    const AxisRange *range = axis ? &bench->area.y : &bench->area.x;
     int count = axis ? bench->area.rows : bench->area.columns;
     Strings levels = pointer->levels[axis];
     double stride = levels.count ? copysign(count / (double)levels.count, cells) : cells;
     pointer->cursor[axis] = value_in_cell(
-        ruler, ruler_place(ruler, pointer->cursor[axis]) * count + stride, count, levels);
+        range, axis_range_place(range, pointer->cursor[axis]) * count + stride, count, levels);
 }
 
 void pointer_move(Workbench *bench, Input input)
@@ -230,16 +230,16 @@ void pointer_remove(Workbench *bench, Input input)
         return;
     const Pointer *pointer = &bench->pointer;
     const PlotArea *area = &bench->area;
-    const Grid *rows = bench->answers[VIEW_BOUNDARY].results[0]->data;
+    const Listing *rows = bench->answers[VIEW_BOUNDARY].results[0]->data;
     double least = REACH, number = NAN;
-    for (size_t i = 0; i < grid_rows(rows); i++) {
-        double x = place_of(grid_value(rows, i, DATA_X), pointer->levels[0]);
-        double y = place_of(grid_value(rows, i, DATA_Y), pointer->levels[1]);
+    for (size_t i = 0; i < listing_rows(rows); i++) {
+        double x = place_of(listing_value(rows, i, DATA_X), pointer->levels[0]);
+        double y = place_of(listing_value(rows, i, DATA_Y), pointer->levels[1]);
         double distance = hypot(column_of(area, x) - column_of(area, pointer->cursor[0]),
                                 2 * (row_of(area, y) - row_of(area, pointer->cursor[1])));
         if (distance <= least) { // of equals, the newest
             least = distance;
-            number = grid_value(rows, i, DATA_ROW).number;
+            number = listing_value(rows, i, DATA_ROW).number;
         }
     }
     if (isnan(number))
@@ -259,7 +259,8 @@ void pointer_draw(const Workbench *bench, const Canvas *screen)
         return;
     int x = area->left + (int)column, y = area->top + (int)row;
     const Cell *under = canvas_cell(screen, x, y);
-    Ink ink = {.color = under->ink.background ? INK_BLACK : 0, .bold = true, .reverse = true};
-    canvas_put(screen, x - 1, y, '[', ink);
-    canvas_put(screen, x + 1, y, ']', ink);
+    Attributes attributes = {
+        .color = under->attributes.background ? XTERM_BLACK : 0, .bold = true, .reverse = true};
+    canvas_put(screen, x - 1, y, '[', attributes);
+    canvas_put(screen, x + 1, y, ']', attributes);
 }

@@ -55,6 +55,6 @@ void sheet_draw_scrolled(Workbench *bench, const Result *result, const Canvas *c
 Canvas sheet_title(const Canvas *canvas, const char *title)
 {
     canvas_fit(canvas, 0, 0, canvas->width, ALIGN_CENTER, title ? title : "",
-               ink_of_tone(TONE_STRONG));
+               attributes_of_tone(TONE_STRONG));
     return canvas_part(canvas, 0, 1, canvas->width, canvas->height);
 }

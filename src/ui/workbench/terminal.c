@@ -222,19 +222,19 @@ Input terminal_read(Terminal *terminal)
 
 static int curses_color(uint8_t color)
 {
-    int number = COLORS == 256 ? color : ink_basic_color(color);
+    int number = COLORS == 256 ? color : xterm_basic_color(color);
     return number ? number : -1;
 }
 
-static short pair_of(Ink ink)
+static short pair_of(Attributes attributes)
 {
-    int pair = alloc_pair(curses_color(ink.color), curses_color(ink.background));
+    int pair = alloc_pair(curses_color(attributes.color), curses_color(attributes.background));
     return (short)(pair > 0 ? pair : 0);
 }
 
 static void show_line(const Canvas *canvas, int y, bool color)
 {
-    Ink ink = {0};
+    Attributes attributes = {0};
     short pair = 0;
     for (int x = 0; x < canvas->width; x++) {
         const Cell *cell = canvas_cell(canvas, x, y);
@@ -243,12 +243,12 @@ static void show_line(const Canvas *canvas, int y, bool color)
         wchar_t text[CCHARW_MAX + 1] = {cell->text[0] ? cell->text[0] : ' '};
         if (cell->text[0] && cell->text[1] && mbstowcs(text, cell->text, CCHARW_MAX) == SIZE_MAX)
             text[0] = '?'; // the locale has no such character
-        if (color && !ink_same(ink, cell->ink))
-            pair = pair_of(cell->ink);
-        ink = cell->ink;
+        if (color && !attributes_same(attributes, cell->attributes))
+            pair = pair_of(cell->attributes);
+        attributes = cell->attributes;
         cchar_t character;
-        setcchar(&character, text, (ink.bold ? A_BOLD : 0) | (ink.reverse ? A_REVERSE : 0), pair,
-                 NULL);
+        setcchar(&character, text,
+                 (attributes.bold ? A_BOLD : 0) | (attributes.reverse ? A_REVERSE : 0), pair, NULL);
         mvadd_wch(y, x, &character);
     }
 }

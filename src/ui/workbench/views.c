@@ -28,7 +28,7 @@ static bool is_feature(const Facts *facts, const char *name)
     return false;
 }
 
-// Only the rows and columns in sight are made into a grid. The target is always the last.
+// Only the rows and columns in sight are made into a listing. The target is always the last.
 static const char *draw_data(Workbench *bench, const Canvas *canvas)
 {
     const Facts *facts = &bench->facts;
@@ -42,18 +42,18 @@ static const char *draw_data(Workbench *bench, const Canvas *canvas)
     columns[count++] = target;
 
     Result *result = result_new("data");
-    Grid *grid = result_grid(result, "row");
-    grid->keep_last = 1;
+    Listing *listing = result_listing(result, "row");
+    listing->keep_last = 1;
     for (size_t i = 0; i < count; i++) {
-        grid_heading(grid, table->columns[columns[i]].name);
+        listing_heading(listing, table->columns[columns[i]].name);
         used[i] = columns[i] == target || is_feature(facts, table->columns[columns[i]].name);
     }
     size_t first = (size_t)sheet_settle_scroll(bench, table->rows, canvas->height - 1);
     size_t end = MIN(table->rows, first + (size_t)canvas->height - 1);
     for (size_t row = first; row < end; row++) {
-        grid_add(grid, value_toned(NUMBER(table->row_numbers[row]), TONE_FAINT));
+        listing_add(listing, value_toned(NUMBER(table->row_numbers[row]), TONE_FAINT));
         for (size_t i = 0; i < count; i++)
-            grid_add(grid, data_value(table, row, columns[i], used[i]));
+            listing_add(listing, data_value(table, row, columns[i], used[i]));
     }
     sheet_draw(bench, result, canvas, 0);
     result_release(result);
@@ -129,12 +129,12 @@ static const char *draw_datasets(Workbench *bench, const Canvas *whole)
     for (int i = first; i < (int)list.count / 2; i++) {
         const char **entry = list.items + 2 * (size_t)i;
         Canvas line = canvas_part(&canvas, 0, i - first, canvas.width, 1);
-        Ink ink = {.reverse = i == choice};
-        canvas_clear(&line, ink);
-        canvas_fit(&line, NAME_WIDTH, 0, line.width - NAME_WIDTH, ALIGN_LEFT, entry[1], ink);
-        ink.bold = true;
-        canvas_put(&line, 0, 0, i == choice ? '>' : ' ', ink);
-        canvas_text(&line, 2, 0, strchr(entry[0], ' ') + 1, ink);
+        Attributes attributes = {.reverse = i == choice};
+        canvas_clear(&line, attributes);
+        canvas_fit(&line, NAME_WIDTH, 0, line.width - NAME_WIDTH, ALIGN_LEFT, entry[1], attributes);
+        attributes.bold = true;
+        canvas_put(&line, 0, 0, i == choice ? '>' : ' ', attributes);
+        canvas_text(&line, 2, 0, strchr(entry[0], ' ') + 1, attributes);
     }
     return "For a file of your own, go back and type :load FILE";
 }

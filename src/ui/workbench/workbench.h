@@ -11,7 +11,7 @@ bool workbench_can_run(Error *error);
 // Of `screen` it takes what may be drawn with, and measures the size itself.
 bool workbench_run(Session *session, const Screen *screen, Error *error);
 
-// A grid of the keys and what they do, for `?` and for the manual.
+// A listing of the keys and what they do, for `?` and for the manual.
 Result *workbench_help(void);
 
 #endif

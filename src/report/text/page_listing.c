@@ -10,26 +10,26 @@ typedef struct {
     int natural; // the width that shows everything
     int least;   // numbers are never cut
     int width;
-} GridColumn;
+} ListingColumn;
 
 typedef struct {
     Page *page;
-    const Grid *grid;
+    const Listing *listing;
     size_t rows, count;
-    GridColumn *columns;
+    ListingColumn *columns;
     int gap;
     size_t hidden_from, hidden; // the columns that gave way
 } Layout;
 
 static void measure(Layout *layout, size_t index, bool with_heading)
 {
-    const Grid *grid = layout->grid;
-    GridColumn *column = &layout->columns[index];
-    column->format = column_format(grid, index, layout->rows);
-    column->natural = with_heading ? glyphs_width(grid->headings.items[index]) : 0;
+    const Listing *listing = layout->listing;
+    ListingColumn *column = &layout->columns[index];
+    column->format = column_format(listing, index, layout->rows);
+    column->natural = with_heading ? glyphs_width(listing->headings.items[index]) : 0;
     for (size_t row = 0; row < layout->rows; row++) {
         NumberText buffer;
-        Value value = grid_value(grid, row, index);
+        Value value = listing_value(listing, row, index);
         int width = glyphs_width(column_text(&column->format, value, &buffer));
         column->natural = MAX(column->natural, width);
         if (value.kind != VALUE_TEXT)
@@ -39,7 +39,7 @@ static void measure(Layout *layout, size_t index, bool with_heading)
 
 static bool is_prose(const Layout *layout, size_t index)
 {
-    return layout->grid->wraps && index + 1 == layout->count;
+    return layout->listing->wraps && index + 1 == layout->count;
 }
 
 static bool is_hidden(const Layout *layout, size_t index)
@@ -52,9 +52,9 @@ static long cut_to(Layout *layout, int cut)
 {
     long total = -layout->gap;
     for (size_t i = 0; i < layout->count; i++) {
-        GridColumn *column = &layout->columns[i];
+        ListingColumn *column = &layout->columns[i];
         // The first column names the rows, and the answer begins the kept ones: they stay readable.
-        bool matters = i == 0 || i + layout->grid->keep_last == layout->count;
+        bool matters = i == 0 || i + layout->listing->keep_last == layout->count;
         int limit = is_prose(layout, i) ? LEAST_PROSE : matters ? 2 * cut : cut;
         column->width = MAX(column->least, MIN(column->natural, limit));
         total += column->width + layout->gap;
@@ -67,7 +67,7 @@ static void hide_middle(Layout *layout)
     int width = layout->page->screen.width;
     layout->gap = GAP;
     long total = cut_to(layout, MIN(USUAL_CUT, width / 5)) + 1 + GAP; // with the ellipsis
-    layout->hidden_from = layout->count - MIN(layout->grid->keep_last, layout->count - 1);
+    layout->hidden_from = layout->count - MIN(layout->listing->keep_last, layout->count - 1);
     while (total > width && layout->hidden_from > 1) {
         total -= layout->columns[--layout->hidden_from].width + GAP;
         layout->hidden++;
@@ -98,22 +98,22 @@ static void draw_row(const Layout *layout, const size_t *row) // NULL for the he
     for (size_t i = 0; i < layout->count; i++) {
         if (is_hidden(layout, i)) {
             x = GAP + canvas_text(&page->line, x, 0, page->screen.unicode ? "…" : "~",
-                                  ink_of_tone(TONE_FAINT));
+                                  attributes_of_tone(TONE_FAINT));
             i += layout->hidden - 1;
             continue;
         }
-        const GridColumn *column = &layout->columns[i];
-        Value value = row ? grid_value(layout->grid, *row, i)
-                          : value_toned(TEXT(layout->grid->headings.items[i]), TONE_STRONG);
+        const ListingColumn *column = &layout->columns[i];
+        Value value = row ? listing_value(layout->listing, *row, i)
+                          : value_toned(TEXT(layout->listing->headings.items[i]), TONE_STRONG);
         NumberText buffer;
         const char *text = column_text(&column->format, value, &buffer);
         if (is_prose(layout, i)) {
-            page_wrap(page, x, x, text, ink_of_tone(value.tone));
+            page_wrap(page, x, x, text, attributes_of_tone(value.tone));
             return;
         }
         canvas_fit(&page->line, x, 0, column->width,
                    column->format.numeric ? ALIGN_RIGHT : ALIGN_LEFT, text,
-                   ink_of_tone(value.tone));
+                   attributes_of_tone(value.tone));
         x += column->width + layout->gap;
     }
     page_end_line(page);
@@ -122,7 +122,7 @@ static void draw_row(const Layout *layout, const size_t *row) // NULL for the he
 static void draw_upright(Layout *layout)
 {
     fit(layout);
-    if (!layout->grid->headless)
+    if (!layout->listing->headless)
         draw_row(layout, NULL);
     for (size_t row = 0; row < layout->rows; row++)
         draw_row(layout, &row);
@@ -137,10 +137,10 @@ static size_t bands_needed(size_t rows, int room, int pitch)
 static void draw_sideways(const Layout *layout)
 {
     Page *page = layout->page;
-    const Grid *grid = layout->grid;
+    const Listing *listing = layout->listing;
     int label = 0, cell = 1;
     for (size_t i = 0; i < layout->count; i++) {
-        label = MAX(label, grid->headless ? 0 : glyphs_width(grid->headings.items[i]));
+        label = MAX(label, listing->headless ? 0 : glyphs_width(listing->headings.items[i]));
         cell = MAX(cell, layout->columns[i].natural);
     }
     label = MIN(label, page->screen.width / 2);
@@ -153,14 +153,14 @@ static void draw_sideways(const Layout *layout)
     for (size_t first = 0; first < layout->rows; first += per_band) {
         for (size_t i = 0; i < layout->count; i++) {
             Tone tone = i == 0 ? TONE_STRONG : TONE_PLAIN;
-            canvas_fit(&page->line, 0, 0, label, ALIGN_LEFT, grid->headings.items[i],
-                       ink_of_tone(tone));
+            canvas_fit(&page->line, 0, 0, label, ALIGN_LEFT, listing->headings.items[i],
+                       attributes_of_tone(tone));
             for (size_t row = first; row < MIN(first + per_band, layout->rows); row++) {
                 NumberText buffer;
-                Value value = grid_value(grid, row, i);
+                Value value = listing_value(listing, row, i);
                 canvas_fit(&page->line, label + gap + (int)(row - first) * (cell + gap), 0, cell,
                            ALIGN_RIGHT, column_text(&layout->columns[i].format, value, &buffer),
-                           ink_of_tone(value.tone == TONE_PLAIN ? tone : value.tone));
+                           attributes_of_tone(value.tone == TONE_PLAIN ? tone : value.tone));
             }
             page_end_line(page);
         }
@@ -170,7 +170,7 @@ static void draw_sideways(const Layout *layout)
 static void say_what_is_left_out(const Layout *layout)
 {
     Arena *arena = &layout->page->arena;
-    size_t rows = grid_rows(layout->grid) - layout->rows;
+    size_t rows = listing_rows(layout->listing) - layout->rows;
     Strings parts = {0};
     if (rows)
         strings_format(&parts, arena, "%zu more row%s", rows, text_plural(rows));
@@ -180,26 +180,26 @@ static void say_what_is_left_out(const Layout *layout)
     if (parts.count)
         page_wrap(layout->page, 0, 0,
                   arena_format(arena, "(%s)", strings_join(parts, " and ", arena)),
-                  ink_of_tone(TONE_FAINT));
+                  attributes_of_tone(TONE_FAINT));
 }
 
-void page_grid(Page *page, const Grid *grid)
+void page_listing(Page *page, const Listing *listing)
 {
-    if (grid->headings.count == 0)
+    if (listing->headings.count == 0)
         return;
     Layout layout = {.page = page,
-                     .grid = grid,
-                     .rows = grid_rows(grid),
-                     .count = grid->headings.count,
-                     .columns = ARENA_NEW(&page->arena, GridColumn, grid->headings.count),
+                     .listing = listing,
+                     .rows = listing_rows(listing),
+                     .count = listing->headings.count,
+                     .columns = ARENA_NEW(&page->arena, ListingColumn, listing->headings.count),
                      .gap = GAP};
-    if (grid->screen_rows && !page->whole)
-        layout.rows = MIN(layout.rows, grid->screen_rows);
+    if (listing->screen_rows && !page->whole)
+        layout.rows = MIN(layout.rows, listing->screen_rows);
     if (page->screen.most_rows)
         layout.rows = MIN(layout.rows, page->screen.most_rows);
     for (size_t i = 0; i < layout.count; i++)
-        measure(&layout, i, !grid->headless && !grid->sideways);
-    if (grid->sideways)
+        measure(&layout, i, !listing->headless && !listing->sideways);
+    if (listing->sideways)
         draw_sideways(&layout);
     else
         draw_upright(&layout);

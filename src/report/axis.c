@@ -1,5 +1,5 @@
 // Differences are taken between halves, so that a range as wide as a double's does not overflow.
-#include "ruler.h"
+#include "axis.h"
 
 #include "knnlab/report/canvas.h"
 
@@ -10,22 +10,22 @@
 
 enum { MOST_TICKS = 500 };
 
-static double half_span(const Ruler *ruler)
+static double half_span(const AxisRange *range)
 {
-    return ruler->high / 2 - ruler->low / 2;
+    return range->high / 2 - range->low / 2;
 }
 
-double ruler_place(const Ruler *ruler, double value)
+double axis_range_place(const AxisRange *range, double value)
 {
-    return (value / 2 - ruler->low / 2) / half_span(ruler);
+    return (value / 2 - range->low / 2) / half_span(range);
 }
 
-double ruler_value(const Ruler *ruler, double place)
+double axis_range_value(const AxisRange *range, double place)
 {
-    return ruler->low * (1 - place) + ruler->high * place;
+    return range->low * (1 - place) + range->high * place;
 }
 
-double ruler_round_step(double size)
+double axis_round_step(double size)
 {
     double power = pow(10, floor(log10(size))), digit = size / power - 1e-9;
     return power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
@@ -48,7 +48,7 @@ bool plot_has_bars(const Plot *plot)
 
 bool plot_lies_flat(const Plot *plot)
 {
-    return plot->y.names.count > 0 && !plot->crowd;
+    return plot->y.names.count > 0 && !plot->points_are_rows;
 }
 
 double plot_spacing(const Plot *plot)
@@ -64,41 +64,42 @@ double plot_spacing(const Plot *plot)
     return isfinite(least) ? least : 1;
 }
 
-static void include(Ruler *ruler, const double *values, size_t count)
+static void include(AxisRange *range, const double *values, size_t count)
 {
     for (size_t i = 0; values && i < count; i++) {
         if (isfinite(values[i])) {
-            ruler->low = MIN(ruler->low, values[i]);
-            ruler->high = MAX(ruler->high, values[i]);
+            range->low = MIN(range->low, values[i]);
+            range->high = MAX(range->high, values[i]);
         }
     }
 }
 
-static void include_series(Ruler *ruler, const Plot *plot, const Series *series, Direction along)
+static void include_series(AxisRange *range, const Plot *plot, const Series *series,
+                           Direction along)
 {
     const double *values = along == ALONG_X ? series->x : series->y;
-    include(ruler, values, series->count);
+    include(range, values, series->count);
     if ((along == ALONG_X) == plot_lies_flat(plot)) {
-        include(ruler, series->low, series->count);
-        include(ruler, series->high, series->count);
-        include(ruler, &(double){0}, series->kind == SERIES_BARS);
+        include(range, series->low, series->count);
+        include(range, series->high, series->count);
+        include(range, &(double){0}, series->kind == SERIES_BARS);
     } else if (series->kind == SERIES_BARS && series->count) {
         double half = plot_spacing(plot) / 2;
-        include(ruler, (double[]){values[0] - half, values[series->count - 1] + half}, 2);
+        include(range, (double[]){values[0] - half, values[series->count - 1] + half}, 2);
     }
 }
 
 // A single value gets some room around it.
-static Ruler opened(Ruler ruler, const Axis *axis)
+static AxisRange opened(AxisRange range, const Axis *axis)
 {
-    if (ruler.low > ruler.high)
-        return (Ruler){0, 1, 1};
-    double size = fmax(fabs(ruler.low), fabs(ruler.high));
-    if (half_span(&ruler) > fmax(size * 1e-14, 1e-300))
-        return ruler;
+    if (range.low > range.high)
+        return (AxisRange){0, 1, 1};
+    double size = fmax(fabs(range.low), fabs(range.high));
+    if (half_span(&range) > fmax(size * 1e-14, 1e-300))
+        return range;
     double room = axis->percent ? 0.01 : axis->whole || size < 1e-290 ? 1 : size / 10;
-    double top = axis->percent && ruler.high <= 1 ? 1 : DBL_MAX;
-    return (Ruler){fmax(ruler.low - room, -DBL_MAX), fmin(ruler.high + room, top), 1};
+    double top = axis->percent && range.high <= 1 ? 1 : DBL_MAX;
+    return (AxisRange){fmax(range.low - room, -DBL_MAX), fmin(range.high + room, top), 1};
 }
 
 bool axis_follows_data(const Axis *axis)
@@ -106,65 +107,65 @@ bool axis_follows_data(const Axis *axis)
     return !axis->names.count && axis->low == axis->high;
 }
 
-Ruler ruler_of_plot(const Plot *plot, Direction direction)
+AxisRange axis_range_of_plot(const Plot *plot, Direction direction)
 {
     const Axis *axis = direction == ALONG_X ? &plot->x : &plot->y;
     double end = (double)axis->names.count - 0.5;
     if (axis->names.count)
-        return direction == ALONG_X ? (Ruler){-0.5, end, 1} : (Ruler){end, -0.5, 1};
+        return direction == ALONG_X ? (AxisRange){-0.5, end, 1} : (AxisRange){end, -0.5, 1};
     if (!axis_follows_data(axis))
-        return opened((Ruler){axis->low, axis->high, 1}, axis);
+        return opened((AxisRange){axis->low, axis->high, 1}, axis);
 
-    Ruler ruler = {INFINITY, -INFINITY, 1};
+    AxisRange range = {INFINITY, -INFINITY, 1};
     for (size_t i = 0; i < plot->series_count; i++)
-        include_series(&ruler, plot, &plot->series[i], direction);
+        include_series(&range, plot, &plot->series[i], direction);
     for (size_t i = 0; i < plot->mark_count; i++)
-        include(&ruler, direction == ALONG_X ? &plot->marks[i].x : &plot->marks[i].y, 1);
-    return opened(ruler, axis);
+        include(&range, direction == ALONG_X ? &plot->marks[i].x : &plot->marks[i].y, 1);
+    return opened(range, axis);
 }
 
-Ruler ruler_of_shading(const Shading *shading)
+AxisRange axis_range_of_shading(const Shading *shading)
 {
-    Ruler ruler = {shading->amount.low, shading->amount.high, 1};
+    AxisRange range = {shading->amount.low, shading->amount.high, 1};
     if (axis_follows_data(&shading->amount)) {
-        ruler = (Ruler){INFINITY, -INFINITY, 1};
-        include(&ruler, shading->raster.values, shading->raster.rows * shading->raster.columns);
+        range = (AxisRange){INFINITY, -INFINITY, 1};
+        include(&range, shading->raster.values, shading->raster.rows * shading->raster.columns);
     }
-    return opened(ruler, &shading->amount);
+    return opened(range, &shading->amount);
 }
 
-void ruler_widen(Ruler *ruler, double fraction)
+void axis_range_widen(AxisRange *range, double fraction)
 {
-    double room = half_span(ruler) * (2 * fraction);
-    ruler->low = fmax(ruler->low - room, -DBL_MAX);
-    ruler->high = fmin(ruler->high + room, DBL_MAX);
+    double room = half_span(range) * (2 * fraction);
+    range->low = fmax(range->low - room, -DBL_MAX);
+    range->high = fmin(range->high + room, DBL_MAX);
 }
 
-void ruler_keep_aspect(const Plot *plot, Ruler *x, Ruler *y, double shape)
+void axis_range_keep_aspect(const Plot *plot, AxisRange *x, AxisRange *y, double shape)
 {
     if (!(plot->aspect > 0) || plot->x.names.count || plot->y.names.count)
         return;
     double stretch = half_span(y) / half_span(x) * plot->aspect * shape;
     if (stretch > 1)
-        ruler_widen(x, (stretch - 1) / 2);
+        axis_range_widen(x, (stretch - 1) / 2);
     else
-        ruler_widen(y, (1 / stretch - 1) / 2);
+        axis_range_widen(y, (1 / stretch - 1) / 2);
 }
 
-void ruler_divide(Ruler *ruler, const Axis *axis, double ticks)
+void axis_range_divide(AxisRange *range, const Axis *axis, double ticks)
 {
-    ruler->step = ruler_round_step(fmin(1e308, fabs(half_span(ruler)) / fmax(ticks, 1) * 2));
+    range->step = axis_round_step(fmin(1e308, fabs(half_span(range)) / fmax(ticks, 1) * 2));
     if (axis->whole || axis->names.count)
-        ruler->step = fmax(ruler->step, 1);
+        range->step = fmax(range->step, 1);
 }
 
-static const char *tick_label(const Ruler *ruler, const Axis *axis, double value, Arena *arena)
+static const char *tick_label(const AxisRange *range, const Axis *axis, double value, Arena *arena)
 {
     if (axis->names.count)
         return axis->names.items[(size_t)value];
     double unit = axis->percent ? 100 : 1;
-    double size = fmax(fabs(ruler->low), fabs(ruler->high)) * unit;
-    double last_digit = floor(log10(ruler->step) + log10(unit) + 1e-9);
+    double size = fmax(fabs(range->low), fabs(range->high)) * unit;
+    double last_digit = floor(log10(range->step) + log10(unit) + 1e-9);
     if (last_digit < -6 || last_digit > 6 || size >= 1e15) {
         int digits = (int)fmax(1, fmin(17, floor(log10(size)) - last_digit + 1));
         return arena_format(arena, "%.*g", digits, value * unit + 0.0);
@@ -173,16 +174,16 @@ static const char *tick_label(const Ruler *ruler, const Axis *axis, double value
                         axis->percent ? "%" : "");
 }
 
-Ticks ruler_ticks(const Ruler *ruler, const Axis *axis, Arena *arena)
+Ticks axis_range_ticks(const AxisRange *range, const Axis *axis, Arena *arena)
 {
     Ticks ticks = {0};
-    double first = ceil(fmin(ruler->low, ruler->high) / ruler->step - 1e-9);
-    double last = floor(fmax(ruler->low, ruler->high) / ruler->step + 1e-9);
+    double first = ceil(fmin(range->low, range->high) / range->step - 1e-9);
+    double last = floor(fmax(range->low, range->high) / range->step + 1e-9);
     for (int i = 0; i < MOST_TICKS && first + i <= last; i++) {
-        double value = (first + i) * ruler->step;
+        double value = (first + i) * range->step;
         if (axis->percent && value > 1 + 1e-9) // a share has no such value
             break;
-        Tick tick = {value, tick_label(ruler, axis, value, arena)};
+        Tick tick = {value, tick_label(range, axis, value, arena)};
         ticks.width = MAX(ticks.width, glyphs_width(tick.label));
         ARENA_PUSH(arena, ticks.items, ticks.count, tick);
     }

@@ -1,6 +1,6 @@
 // Ranges and ticks of axes, for cells and slides alike.
-#ifndef KNNLAB_REPORT_RULER_H
-#define KNNLAB_REPORT_RULER_H
+#ifndef KNNLAB_REPORT_AXIS_H
+#define KNNLAB_REPORT_AXIS_H
 
 #include "knnlab/base/number.h"
 #include "knnlab/report/plot.h"
@@ -8,15 +8,15 @@
 typedef enum { ALONG_X, ALONG_Y } Direction;
 
 // The axis's own range, or else the least that holds all that is drawn. It is never empty.
-Ruler ruler_of_plot(const Plot *plot, Direction direction);
-Ruler ruler_of_shading(const Shading *shading);
+AxisRange axis_range_of_plot(const Plot *plot, Direction direction);
+AxisRange axis_range_of_shading(const Shading *shading);
 bool axis_follows_data(const Axis *axis);
 // Adds this fraction of the range at each end.
-void ruler_widen(Ruler *ruler, double fraction);
+void axis_range_widen(AxisRange *range, double fraction);
 // Widens one of the two, so that the plot has its aspect in an area of this width over height.
-void ruler_keep_aspect(const Plot *plot, Ruler *x, Ruler *y, double shape);
+void axis_range_keep_aspect(const Plot *plot, AxisRange *x, AxisRange *y, double shape);
 // Picks the round step that gives at most about `ticks` ticks.
-void ruler_divide(Ruler *ruler, const Axis *axis, double ticks);
+void axis_range_divide(AxisRange *range, const Axis *axis, double ticks);
 
 typedef struct {
     double value;
@@ -29,7 +29,7 @@ typedef struct {
     int width; // of the longest label
 } Ticks;
 
-Ticks ruler_ticks(const Ruler *ruler, const Axis *axis, Arena *arena);
+Ticks axis_range_ticks(const AxisRange *range, const Axis *axis, Arena *arena);
 // An amount in the axis's manner, for a tile or a legend.
 NumberText axis_amount(const Axis *axis, double value);
 
