@@ -1,6 +1,7 @@
 #include "knnlab/base/arena.h"
 #include "knnlab/base/random.h"
-#include "knnlab/core/evaluate/statistics.h"
+#include "knnlab/base/statistics.h"
+#include "knnlab/core/evaluate/significance.h"
 #include "unit.h"
 
 typedef struct {
@@ -18,23 +19,27 @@ typedef struct {
 TEST(mcnemar_agrees_with_scipy)
 {
     for (const Mcnemar *test = mcnemar; test < mcnemar + COUNT_OF(mcnemar); test++)
-        assert_near(statistics_mcnemar(test->only_first, test->only_second) / test->p, 1, 1e-9);
-    assert_near(statistics_mcnemar(0, 0), 1, 0);
+        assert_near(significance_mcnemar(test->only_first, test->only_second) / test->p, 1, 1e-9);
+    assert_near(significance_mcnemar(0, 0), 1, 0);
+    assert_near(significance_mcnemar(0, 100000), 0, 0);
+    // 2,000 apart in 4 million is one deviation, where the normal distribution leaves 31.73%.
+    assert_near(significance_mcnemar(1999000, 2001000), 0.3173, 1e-3);
 }
 
 TEST(the_corrected_t_test_agrees_with_scipy)
 {
     for (const CorrectedT *test = corrected_t; test < corrected_t + COUNT_OF(corrected_t); test++)
-        assert_near(statistics_corrected_t(test->differences, test->count, test->test_over_train),
+        assert_near(significance_corrected_t(test->differences, test->count, test->test_over_train),
                     test->p, 1e-12);
-    assert_near(statistics_corrected_t((double[]){0, 0, 0}, 3, 0.5), 1, 0);
+    assert_near(significance_corrected_t((double[]){0, 0, 0}, 3, 0.5), 1, 0);
+    assert_near(significance_corrected_t((double[]){1, 1, 1}, 3, 0.5), 0, 0);
 }
 
 TEST(holm_multiplies_by_the_tests_left_and_never_falls)
 {
     double p[] = {0.04, 0.01, 0.03, 0.5};
     const double adjusted[] = {3 * 0.03, 4 * 0.01, 3 * 0.03, 0.5};
-    statistics_holm(p, COUNT_OF(p));
+    significance_holm(p, COUNT_OF(p));
     for (size_t i = 0; i < COUNT_OF(p); i++)
         assert_near(p[i], adjusted[i], 1e-15);
 }
@@ -56,9 +61,24 @@ TEST(a_quantile_by_selection_equals_one_by_sorting)
     }
 }
 
+TEST(the_deviation_neither_overflows_nor_vanishes)
+{
+    const double values[] = {0, 2, 2, 2, NAN, 3, 3, 5, 7}; // mean 3, squares 32
+    const double units[] = {1, 1e200, -2e307, 1e-200};
+    for (size_t u = 0; u < COUNT_OF(units); u++) {
+        Moments moments = {0};
+        for (size_t i = 0; i < COUNT_OF(values); i++)
+            moments_add(&moments, values[i] * units[u]);
+        assert_near(moments_mean(&moments) / units[u], 3, 1e-14);
+        assert_near(moments_population_deviation(&moments) / fabs(units[u]), 2, 1e-14);
+        assert_near(moments_sample_deviation(&moments) / fabs(units[u]), sqrt(32 / 7.0), 1e-14);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_deviation_neither_overflows_nor_vanishes),
         cmocka_unit_test(mcnemar_agrees_with_scipy),
         cmocka_unit_test(the_corrected_t_test_agrees_with_scipy),
         cmocka_unit_test(holm_multiplies_by_the_tests_left_and_never_falls),

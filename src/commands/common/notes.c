@@ -3,18 +3,18 @@
 void notes_on_votes(Call *call, const VoteRule *rule, const char *label,
                     const Evaluation *evaluation, const Outcome *outcome)
 {
-    if (outcome->settled * 10 > evaluation->scored)
+    if (outcome->tied_votes * 10 > evaluation->scored)
         result_note(call->result, "at %s, %zu of %zu votes were ties that `tiebreak` settled: %s",
-                    *label ? label : arena_format(call->arena, "k %zu", rule->k), outcome->settled,
-                    evaluation->scored,
+                    *label ? label : arena_format(call->arena, "k %zu", rule->k),
+                    outcome->tied_votes, evaluation->scored,
                     rule->k >= evaluation->train_rows
                         ? "every row votes, and the classes are equal"
                         : "another k or `weights distance` may avoid them");
-    if (outcome->blind)
+    if (outcome->empty_radius)
         result_note(call->result,
                     "%zu of %zu test rows had no neighbor within radius %s, and got the training "
                     "majority or mean",
-                    outcome->blind, evaluation->scored, number_brief(rule->radius).text);
+                    outcome->empty_radius, evaluation->scored, number_brief(rule->radius).text);
 }
 
 void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation *evaluation,

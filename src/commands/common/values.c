@@ -1,18 +1,18 @@
 #include "values.h"
 
-#include "knnlab/core/evaluate/statistics.h"
+#include "knnlab/core/evaluate/significance.h"
 
 void score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen)
 {
     for (Score score = 0; score < SCORE_COUNT; score++)
-        if (score_info(score)->task == task && (score != SCORE_AUC || chosen == SCORE_AUC))
+        if (score_is_computed(score, task, chosen))
             field_number(object, score_info(score)->name, outcome->scores[score]);
     if (task == TASK_CLASSIFICATION) {
         field_count(object, "errors", outcome->errors);
-        field_count(object, "tied_votes", outcome->settled);
+        field_count(object, "tied_votes", outcome->tied_votes);
     }
-    if (outcome->blind)
-        field_count(object, "empty_radius", outcome->blind);
+    if (outcome->empty_radius)
+        field_count(object, "empty_radius", outcome->empty_radius);
 }
 
 void setting_field(const Setting *setting, const Settings *settings, const Table *table,
@@ -56,7 +56,7 @@ void study_data_from(Result *result, json_t *objects)
 
 const char *accuracy_interval(Call *call, double accuracy, size_t rows)
 {
-    Interval interval = statistics_wilson(accuracy, rows);
+    Interval interval = significance_wilson(accuracy, rows);
     json_object_set_new(call->result->fields, "interval",
                         json_pack("[ff]", interval.low, interval.high));
     return arena_format(call->arena, " (95%% interval %s to %s)",

@@ -1,34 +1,20 @@
 #include "commands/common/values.h"
+#include "knnlab/base/statistics.h"
 #include "summary.h"
 
 #include <sys/param.h>
 
 enum { SCREEN_COLUMNS = 40, NAMED_LEVELS = 4 };
 
-typedef struct {
-    size_t count;
-    double least, greatest, mean, squares;
-} Moments;
-
-// Welford's update, a row at a time because that is how the table lies in memory.
+// A row at a time, because that is how the table lies in memory.
 static Moments *find_moments(Call *call)
 {
     const Table *table = call->table;
     Moments *all = ARENA_NEW(call->arena, Moments, table->column_count);
     progress_plan(call->host->progress, "summarizing", table->rows);
     for (size_t row = 0; row < table->rows && progress_advance(call->host->progress, 1); row++) {
-        for (size_t column = 0; column < table->column_count; column++) {
-            double cell = table_row(table, row)[column];
-            Moments *moments = &all[column];
-            if (isnan(cell))
-                continue;
-            bool first = moments->count++ == 0;
-            double step = cell - moments->mean;
-            moments->least = first || cell < moments->least ? cell : moments->least;
-            moments->greatest = first || cell > moments->greatest ? cell : moments->greatest;
-            moments->mean += step / (double)moments->count;
-            moments->squares += step * (cell - moments->mean);
-        }
+        for (size_t column = 0; column < table->column_count; column++)
+            moments_add(&all[column], table_row(table, row)[column]);
     }
     return progress_check(call->host->progress, call->error) ? all : NULL;
 }
@@ -44,8 +30,8 @@ static Grid *open_grid(Result *result, const char *headings)
 static void describe_numbers(Grid *grid, json_t *object, Moments moments)
 {
     static const char *const names[] = {"min", "mean", "max", "deviation"};
-    double values[] = {moments.least, moments.mean, moments.greatest,
-                       sqrt(moments.squares / (double)moments.count)};
+    double values[] = {moments.least, moments_mean(&moments), moments.greatest,
+                       moments_population_deviation(&moments)};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         field_number(object, names[i], moments.count ? values[i] : NAN);
         grid_add(grid, NUMBER(moments.count ? values[i] : NAN));

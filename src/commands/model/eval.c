@@ -66,11 +66,12 @@ static void show_classification(Call *call, const Experiment *experiment,
                 accuracy_interval(call, accuracy, evaluation->distinct_rows), outcome->errors,
                 text_plural(outcome->errors), evaluation->scored);
     result_text(result, TONE_PLAIN, "always guessing the majority class (%s) scores %s",
-                target_text(experiment->problem, evaluation->blind_guess, arena),
+                target_text(experiment->problem, evaluation->baseline_guess, arena),
                 score_text(SCORE_ACCURACY, evaluation->baseline.scores[SCORE_ACCURACY], arena));
     Strings others = {0};
-    for (Score score = SCORE_BALANCED; score <= SCORE_AUC; score++)
-        if (score != SCORE_AUC || experiment->score == SCORE_AUC)
+    for (Score score = 0; score < SCORE_COUNT; score++)
+        if (score != SCORE_ACCURACY &&
+            score_is_computed(score, TASK_CLASSIFICATION, experiment->score))
             strings_format(&others, arena, "%s %s", score_info(score)->title,
                            score_text(score, outcome->scores[score], arena));
     result_text(result, TONE_PLAIN, "%s", strings_join(others, ", ", arena));
@@ -81,15 +82,18 @@ static void show_classification(Call *call, const Experiment *experiment,
 static void show_regression(Call *call, const Experiment *experiment, const Evaluation *evaluation)
 {
     Grid *grid = result_grid(call->result, "predicting");
-    const char *mean = target_text(experiment->problem, evaluation->blind_guess, call->arena);
+    const char *mean = target_text(experiment->problem, evaluation->baseline_guess, call->arena);
     grid_add(grid, TEXT("from the neighbors"));
-    for (Score score = SCORE_RMSE; score <= SCORE_R2; score++) {
+    for (Score score = 0; score < SCORE_COUNT; score++) {
+        if (!score_is_computed(score, TASK_REGRESSION, experiment->score))
+            continue;
         grid_heading(grid, score_info(score)->title);
         grid_add(grid, value_toned(NUMBER(evaluation->outcomes->scores[score]), TONE_GOOD));
     }
     grid_add(grid, TEXT(arena_format(call->arena, "always the mean (%s)", mean)));
-    for (Score score = SCORE_RMSE; score <= SCORE_R2; score++)
-        grid_add(grid, NUMBER(evaluation->baseline.scores[score]));
+    for (Score score = 0; score < SCORE_COUNT; score++)
+        if (score_is_computed(score, TASK_REGRESSION, experiment->score))
+            grid_add(grid, NUMBER(evaluation->baseline.scores[score]));
 }
 
 static void add_datum(Grid *grid, const char *measure, const char *actual, const char *predicted,
@@ -125,7 +129,7 @@ static void show_spread(Call *call, Score score, const Evaluation *evaluation)
 {
     const Outcome *outcome = evaluation->outcomes;
     json_t *folds = field_array(call->result->fields, "fold_scores");
-    double low = NAN, high = NAN, error = evaluation_error(evaluation, outcome);
+    double low = NAN, high = NAN, error = evaluation_standard_error(evaluation, outcome);
     for (size_t fold = 0; fold < evaluation->fold_count; fold++) {
         json_array_append_new(folds, field_from_number(outcome->fold_scores[fold]));
         low = fmin(low, outcome->fold_scores[fold]);
@@ -152,7 +156,7 @@ static bool eval(Call *call)
     field_count(fields, "scored", evaluation.scored);
     score_fields(fields, evaluation.outcomes, task, experiment.score);
     score_fields(field_object(fields, "baseline"), &evaluation.baseline, task, SCORE_ACCURACY);
-    field_text(fields, "search", evaluation.path);
+    field_text(fields, "search", evaluation.route);
     if (call->settings.method.reduce != REDUCE_NONE)
         field_count(fields, "kept_rows", evaluation.outcomes->kept);
 
@@ -164,7 +168,7 @@ static bool eval(Call *call)
         show_spread(call, experiment.score, &evaluation);
     add_data(call->result);
     if (evaluation.train_rows * evaluation.scored >= NOTABLE_PAIRS)
-        result_text(call->result, TONE_FAINT, "search: %s", evaluation.path);
+        result_text(call->result, TONE_FAINT, "search: %s", evaluation.route);
     if (experiment.plan.kind == SPLIT_TRAIN)
         result_note(call->result,
                     "a training score flatters: each row is its own nearest neighbor");

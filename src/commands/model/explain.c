@@ -28,7 +28,7 @@ static bool find_place(Call *call, const Split *split, size_t row, size_t *place
 // Each feature's part of the distance to a neighbor, averaged over the neighbors.
 static double *mean_parts(Call *call, const Model *model, const Query *query)
 {
-    const Working *working = &query->working;
+    const Explanation *working = &query->working;
     double *parts = ARENA_NEW(call->arena, double, model->preparation.feature_count), total = 0;
     for (size_t i = 0; i < working->voter_count; i++)
         total += working->voters[i].distance > 0 ? working->voters[i].share : 0;

@@ -38,7 +38,7 @@ static void show_voters(Call *call, const Model *model, const Query *query)
 {
     const Problem *problem = model->problem;
     const Table *table = problem->table;
-    const Working *working = &query->working;
+    const Explanation *working = &query->working;
     bool named = table->name_column != NO_COLUMN && table->name_column != problem->target &&
                  !columns_contain(problem->features, table->name_column);
     Columns features = problem->features;
@@ -78,7 +78,7 @@ static void show_voters(Call *call, const Model *model, const Query *query)
     }
 }
 
-static void show_distance_tie(Call *call, const Working *working)
+static void show_distance_tie(Call *call, const Explanation *working)
 {
     const VoteRule *rule = &call->settings.method.vote;
     if (vote_by_radius(rule) || working->nearer + working->tied <= rule->k)
@@ -95,7 +95,7 @@ static void show_distance_tie(Call *call, const Working *working)
                 outcomes[rule->ties]);
 }
 
-static void show_tally(Call *call, const Model *model, const Working *working)
+static void show_tally(Call *call, const Model *model, const Explanation *working)
 {
     Strings labels = model->problem->labels, parts = {0};
     double *votes = ARENA_NEW(call->arena, double, labels.count);
@@ -123,7 +123,7 @@ static void show_tally(Call *call, const Model *model, const Working *working)
                     labels.items[(size_t)working->prediction], reasons[working->decision]);
 }
 
-static void show_mean(Call *call, const Model *model, const Working *working)
+static void show_mean(Call *call, const Model *model, const Explanation *working)
 {
     double weights = 0, sum = 0;
     for (size_t i = 0; i < working->voter_count; i++) {
@@ -137,7 +137,7 @@ static void show_mean(Call *call, const Model *model, const Working *working)
 
 void explanation_show(Call *call, const Model *model, const Query *query)
 {
-    const Working *working = &query->working;
+    const Explanation *working = &query->working;
     if (working->voter_count) {
         show_voters(call, model, query);
         show_distance_tie(call, working);
@@ -177,10 +177,10 @@ static void note_new_category(Call *call, const Column *column, const char *cate
 
 static void add_notes(Call *call, const Model *model, const Query *query)
 {
-    const Working *working = &query->working;
+    const Explanation *working = &query->working;
     const Method *method = &call->settings.method;
     Result *result = call->result;
-    if (working->decision == DECIDED_BLIND)
+    if (working->decision == DECIDED_BY_BASELINE)
         result_note(result, "no row is within the radius, so this is just the training %s",
                     model->problem->task == TASK_REGRESSION ? "mean" : "majority");
     else if (working->voters[working->voter_count - 1].weight == 0 &&
@@ -207,7 +207,7 @@ static void add_notes(Call *call, const Model *model, const Query *query)
 void explanation_fields(Call *call, const Model *model, const Query *query)
 {
     const Problem *problem = model->problem;
-    const Working *working = &query->working;
+    const Explanation *working = &query->working;
     json_t *fields = call->result->fields;
     json_object_set_new(fields, "prediction", target_field(problem, working->prediction));
     json_t *votes = field_object(fields, "votes"), *neighbors = field_array(fields, "neighbors");

@@ -10,7 +10,7 @@ typedef struct {
     const Table *table;
     uint32_t row;
     Matrix prepared;
-    Working working;
+    Explanation working;
 } Query;
 
 bool query_explain(Call *call, const Model *model, Query *query);

@@ -101,7 +101,7 @@ static bool predict_rows(Call *call, const Model *model, Sheet *sheet)
     notes_on_evaluation(call, &settings,
                         &(Evaluation){.train_rows = model->problem->rows.count, .scored = count},
                         &outcome);
-    field_text(call->result->fields, "search", batch.path);
+    field_text(call->result->fields, "search", batch.route);
     return true;
 }
 

@@ -106,7 +106,7 @@ static double half_window(const Scatter *scatter, size_t axis)
 
 static void trace_ball(Call *call, Neighborhood *neighborhood)
 {
-    const Working *working = &neighborhood->query.working;
+    const Explanation *working = &neighborhood->query.working;
     const VoteRule *rule = &call->settings.method.vote;
     if (!neighborhood->features[0] || !neighborhood->features[1])
         return;
@@ -170,7 +170,7 @@ static void frame(Call *call, Neighborhood *neighborhood, size_t zoom)
 static void draw_stretch(Call *call, const Neighborhood *neighborhood)
 {
     const Scatter *scatter = neighborhood->scatter;
-    const Working *working = &neighborhood->query.working;
+    const Explanation *working = &neighborhood->query.working;
     double reach = 0;
     for (size_t i = 0; i < working->voter_count; i++) {
         size_t row = neighborhood->model->rows.items[working->voters[i].row];
@@ -190,7 +190,7 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
 {
     const Scatter *scatter = neighborhood->scatter;
     const Problem *problem = scatter->problem;
-    const Working *working = &neighborhood->query.working;
+    const Explanation *working = &neighborhood->query.working;
     Grid *grid = result_data(call->result, "row");
     grid_heading(grid, call->table->columns[problem->target].name);
     grid_heading(grid, "distance");
@@ -228,7 +228,7 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
 static void show_vote(Call *call, const Neighborhood *neighborhood)
 {
     const Problem *problem = neighborhood->scatter->problem;
-    const Working *working = &neighborhood->query.working;
+    const Explanation *working = &neighborhood->query.working;
     result_text(call->result, TONE_GOOD, "prediction: %s",
                 target_text(problem, working->prediction, call->arena));
     Strings parts = {0};

@@ -3,7 +3,7 @@
 #include "commands/common/arguments.h"
 #include "commands/common/values.h"
 #include "knnlab/base/random.h"
-#include "knnlab/core/evaluate/statistics.h"
+#include "knnlab/base/statistics.h"
 
 #include <float.h>
 #include <sys/param.h>
@@ -46,7 +46,7 @@ static bool choose_axes(Call *call, const Problem *problem, Strings names, Defau
         axes[0] = (PlaneAxis){PLANE_COMPONENT, 0};
         axes[1] = (PlaneAxis){PLANE_COMPONENT, 1};
         if (!components || problem->features.count <= 2)
-            plane_telling_axes(problem, axes);
+            plane_informative_axes(problem, axes);
         return true;
     }
     if (names.count > 2)

@@ -157,7 +157,7 @@ bool plot_learning(Call *call)
         progress_stage(experiment.progress, step, STEPS);
         if (!evaluate(&experiment, method, 1, &evaluation, call->arena, call->error))
             return false;
-        double spread = evaluation_error(&evaluation, evaluation.outcomes);
+        double spread = evaluation_standard_error(&evaluation, evaluation.outcomes);
         x[count] = (double)evaluation.train_rows;
         y[count] = evaluation.outcomes->scores[experiment.score];
         low[count] = y[count] - spread;

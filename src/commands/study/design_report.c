@@ -31,7 +31,8 @@ void design_entry_fields(const Call *call, const Design *design, const Entry *en
     score_fields(object, entry->outcome, entry->experiment->problem->task,
                  entry->experiment->score);
     if (entry->evaluation->fold_count > 1)
-        field_number(object, "standard_error", evaluation_error(entry->evaluation, entry->outcome));
+        field_number(object, "standard_error",
+                     evaluation_standard_error(entry->evaluation, entry->outcome));
     if (entry->settings.method.reduce != REDUCE_NONE)
         field_count(object, "kept_rows", entry->outcome->kept);
 }

@@ -2,7 +2,7 @@
 // are shuffled among the test rows.
 #include "commands/common/evaluation.h"
 #include "commands/common/values.h"
-#include "knnlab/core/evaluate/statistics.h"
+#include "knnlab/base/statistics.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -24,7 +24,7 @@ static bool measure(Call *call, Experiment experiment, double intact, size_t fea
     for (size_t round = 0; round < rounds && ok; round++) {
         Arena scratch = {0};
         Evaluation evaluation;
-        experiment.scramble = &(Scramble){feature, round};
+        experiment.shuffle = &(FeatureShuffle){feature, round};
         progress_stage(experiment.progress, feature * rounds + round, features.count * rounds);
         ok = evaluate(&experiment, &call->settings.method, 1, &evaluation, &scratch, call->error);
         double change = ok ? evaluation.outcomes->scores[experiment.score] - intact : NAN;

@@ -96,7 +96,7 @@ static void show_entry_table(Call *call, const Design *design, const Entry *best
 static void show_smoothest(Call *call, const Design *design, const Factor *axis, const Entry *best)
 {
     Score score = best->experiment->score;
-    double error = evaluation_error(best->evaluation, best->outcome);
+    double error = evaluation_standard_error(best->evaluation, best->outcome);
     if (!axis || !SETTING_IS(axis->setting, method.vote.k) || isnan(error))
         return;
     double bar = entry_score(best) + (score_info(score)->lower_is_better ? error : -error);
@@ -130,11 +130,12 @@ static void add_notes(Call *call, const Design *design, const Entry *best)
 {
     const Entry *oddest = best ? best : design->entries;
     notes_on_evaluation(call, &oddest->settings, oddest->evaluation, oddest->outcome);
-    if (oddest->outcome->settled * 10 > oddest->evaluation->scored || oddest->outcome->blind)
+    if (oddest->outcome->tied_votes * 10 > oddest->evaluation->scored ||
+        oddest->outcome->empty_radius)
         return;
     for (const Entry *entry = design->entries; entry < design->entries + design->count; entry++)
-        if (entry->outcome->settled + entry->outcome->blind >
-            oddest->outcome->settled + oddest->outcome->blind)
+        if (entry->outcome->tied_votes + entry->outcome->empty_radius >
+            oddest->outcome->tied_votes + oddest->outcome->empty_radius)
             oddest = entry;
     notes_on_votes(call, &oddest->settings.method.vote, design_label(call, design, oddest, NULL),
                    oddest->evaluation, oddest->outcome);

@@ -1,4 +1,4 @@
-#include "knnlab/core/evaluate/statistics.h"
+#include "knnlab/core/evaluate/significance.h"
 #include "sweep.h"
 
 #include <stdlib.h>
@@ -30,7 +30,8 @@ static Axis score_axis(const Design *design)
 // One standard error either way, where there are folds to take it from.
 static Interval spread_of(const Entry *entry)
 {
-    double score = entry_score(entry), error = evaluation_error(entry->evaluation, entry->outcome);
+    double score = entry_score(entry),
+           error = evaluation_standard_error(entry->evaluation, entry->outcome);
     bool capped = !score_info(entry->experiment->score)->lower_is_better;
     return (Interval){score - error, capped && score + error > 1 ? 1 : score + error};
 }
@@ -132,7 +133,7 @@ Plot *sweep_dot_plot(Call *call, const Design *design, const Entry *const *entri
         y[i] = (double)i;
         bool wilson = entry->experiment->score == SCORE_ACCURACY;
         Interval interval =
-            wilson ? statistics_wilson(x[i], entry->evaluation->distinct_rows) : spread_of(entry);
+            wilson ? significance_wilson(x[i], entry->evaluation->distinct_rows) : spread_of(entry);
         low[i] = interval.low;
         high[i] = interval.high;
         if (!isnan(interval.low))

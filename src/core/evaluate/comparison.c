@@ -3,7 +3,7 @@
 #include "knnlab/core/evaluate/comparison.h"
 
 #include "knnlab/base/parallel.h"
-#include "knnlab/core/evaluate/statistics.h"
+#include "knnlab/core/evaluate/significance.h"
 #include "permutation.h"
 
 #include <sys/param.h>
@@ -24,7 +24,7 @@ static double mcnemar(Answers a, Answers b)
         only_a += a_right && !b_right;
         only_b += b_right && !a_right;
     }
-    return statistics_mcnemar(only_a, only_b);
+    return significance_mcnemar(only_a, only_b);
 }
 
 static double corrected_t(const Evaluation *evaluation, const Outcome *a, const Outcome *b)
@@ -39,9 +39,20 @@ static double corrected_t(const Evaluation *evaluation, const Outcome *a, const 
     double test_over_train = split->kind == SPLIT_CV
                                  ? 1 / (double)(split->folds - 1)
                                  : (double)split->tested.count / (double)split->pool.count;
-    double p = statistics_corrected_t(differences, evaluation->fold_count, test_over_train);
+    double p = significance_corrected_t(differences, evaluation->fold_count, test_over_train);
     arena_free(&arena);
     return p;
+}
+
+static double p_value(const Pairs *pairs, const Outcome *a, const Outcome *b)
+{
+    const Experiment *experiment = pairs->experiment;
+    if (pairs->comparison->test == TEST_MCNEMAR)
+        return mcnemar(a->answers, b->answers);
+    if (pairs->comparison->test == TEST_CORRECTED_T)
+        return corrected_t(pairs->evaluation, a, b);
+    return permutation_test(a->answers, b->answers, experiment->score, experiment->plan.seed,
+                            experiment->progress);
 }
 
 static void test_pair(void *context, size_t index, size_t worker)
@@ -54,12 +65,7 @@ static void test_pair(void *context, size_t index, size_t worker)
         return;
     const Outcome *a = &pairs->evaluation->outcomes[first],
                   *b = &pairs->evaluation->outcomes[second];
-    TestKind test = pairs->comparison->test;
-    double p = test == TEST_MCNEMAR ? mcnemar(a->answers, b->answers)
-               : test == TEST_CORRECTED_T
-                   ? corrected_t(pairs->evaluation, a, b)
-                   : permutation_test(a->answers, b->answers, experiment->score,
-                                      experiment->plan.seed, experiment->progress);
+    double p = p_value(pairs, a, b);
     pairs->comparison->p_values[index] = p;
     pairs->comparison->p_values[second * pairs->count + first] = p;
 }
@@ -71,7 +77,7 @@ static void adjust(Comparison *comparison, size_t count, Arena *arena)
     for (size_t a = 0; a < count; a++)
         for (size_t b = a + 1; b < count; b++)
             p_values[pair++] = comparison->p_values[a * count + b];
-    statistics_holm(p_values, pair);
+    significance_holm(p_values, pair);
     pair = 0;
     for (size_t a = 0; a < count; a++)
         for (size_t b = a + 1; b < count; b++)
@@ -79,13 +85,19 @@ static void adjust(Comparison *comparison, size_t count, Arena *arena)
                 p_values[pair++];
 }
 
+static TestKind choose_test(const Experiment *experiment, const Evaluation *evaluation)
+{
+    if (experiment->plan.kind == SPLIT_TRAIN)
+        return TEST_NONE;
+    if (evaluation->fold_count > 1)
+        return TEST_CORRECTED_T;
+    return score_info(experiment->score)->is_proportion ? TEST_MCNEMAR : TEST_PERMUTATION;
+}
+
 bool comparison_run(const Experiment *experiment, const Evaluation *evaluation, size_t count,
                     Comparison *comparison, Arena *arena, Error *error)
 {
-    TestKind test = experiment->plan.kind == SPLIT_TRAIN  ? TEST_NONE
-                    : evaluation->fold_count > 1          ? TEST_CORRECTED_T
-                    : experiment->score == SCORE_ACCURACY ? TEST_MCNEMAR
-                                                          : TEST_PERMUTATION;
+    TestKind test = choose_test(experiment, evaluation);
     size_t cells = count * count;
     *comparison =
         (Comparison){test, ARENA_NEW(arena, double, cells), ARENA_NEW(arena, double, cells)};

@@ -6,7 +6,7 @@
 #include "core/prepare/blocks.h"
 #include "folds.h"
 #include "knnlab/base/parallel.h"
-#include "knnlab/core/evaluate/statistics.h"
+#include "knnlab/base/statistics.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -121,7 +121,7 @@ static bool open_outcome(const Run *run, Outcome *outcome, bool details, Error *
         !(outcome->confusion = ARENA_TRY(run->arena, size_t, run->classes * run->classes, error)))
         return false;
     return !details || !experiment->keep_answers ||
-           (outcome->room = ARENA_TRY(run->arena, double, count *(1 + run->share_width), error));
+           (outcome->storage = ARENA_TRY(run->arena, double, count *(1 + run->share_width), error));
 }
 
 static bool open_evaluation(Run *run, Error *error)
@@ -146,19 +146,19 @@ static void score_repeat(const Run *run, Answers answers, Outcome *outcome)
     const Split *split = &run->split;
     Score chosen = run->experiment->score;
     double pooled[SCORE_COUNT], *fold_scores = outcome->fold_scores + run->repeat * split->folds;
-    Answers whole = answers;
-    if (split->folds > 1 || chosen != SCORE_AUC)
-        whole.shares = NULL;
-    score_answers(whole, pooled);
+    Answers without_shares = answers;
+    without_shares.shares = NULL;
+    score_answers(without_shares, pooled);
+    bool by_fold = score_info(chosen)->needs_shares;
     fold_scores[0] = pooled[chosen];
-    for (size_t fold = 0; fold < split->folds && split->folds > 1; fold++) {
-        double scores[SCORE_COUNT];
-        score_answers(
-            answers_slice(answers, split->fold_starts[fold], split->fold_starts[fold + 1]), scores);
-        fold_scores[fold] = scores[chosen];
+    if (by_fold || split->folds > 1) {
+        const size_t *starts = split->fold_starts;
+        for (size_t fold = 0; fold < split->folds; fold++)
+            fold_scores[fold] =
+                score_of(chosen, answers_slice(answers, starts[fold], starts[fold + 1]));
     }
-    if (chosen == SCORE_AUC)
-        pooled[SCORE_AUC] = statistics_mean(fold_scores, split->folds);
+    if (by_fold)
+        pooled[chosen] = statistics_mean(fold_scores, split->folds);
     for (Score score = 0; score < SCORE_COUNT; score++)
         outcome->scores[score] += pooled[score];
     outcome->errors += run->classes ? answers_wrong(answers) : 0;
@@ -173,8 +173,8 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
     size_t count = run->split.tested.count, width = run->share_width;
     for (size_t member = start; member < end; member++) {
         Outcome *outcome = &run->evaluation->outcomes[run->family.members[member]];
-        bool keep = outcome->room && run->repeat == 0;
-        double *predictions = keep ? outcome->room : run->columns + worker * count * (1 + width);
+        bool keep = outcome->storage && run->repeat == 0;
+        double *predictions = keep ? outcome->storage : run->columns + worker * count * (1 + width);
         double *shares = width ? predictions + count : NULL;
         Outcome counts = *outcome; // a copy, as other workers write right beside it
         for (size_t place = 0, at = member; place < count; place++, at += run->family.count) {
@@ -215,7 +215,7 @@ static bool run_family(Run *run, Arena *arena, Error *error)
     if (!folds_predict(run->experiment, &run->split, &run->methods[family.members[0]], batch, &kept,
                        error))
         return false;
-    run->evaluation->path = batch->path;
+    run->evaluation->route = batch->route;
     for (size_t member = 0; member < family.count; member++) {
         Outcome *outcome = &run->evaluation->outcomes[family.members[member]];
         outcome->kept = MIN(outcome->kept, kept);
@@ -232,11 +232,11 @@ static bool score_baseline(Run *run, Arena *arena, Error *error)
     double *guesses = ARENA_TRY(arena, double, count, error);
     if (!guesses)
         return false;
-    double guess = problem_blind_guess(run->experiment->problem, run->split.pool);
+    double guess = problem_baseline_guess(run->experiment->problem, run->split.pool);
     for (size_t place = 0; place < count; place++)
         guesses[place] = guess;
     if (run->repeat == 0)
-        run->evaluation->blind_guess = guess;
+        run->evaluation->baseline_guess = guess;
     score_repeat(run,
                  (Answers){.count = count,
                            .classes = run->classes,
@@ -274,7 +274,8 @@ bool evaluate(const Experiment *experiment, const Method *methods, size_t method
                .evaluation = evaluation,
                .arena = arena,
                .classes = problem->labels.count};
-    run.share_width = experiment->keep_shares || experiment->score == SCORE_AUC ? run.classes : 0;
+    if (experiment->keep_shares || score_info(experiment->score)->needs_shares)
+        run.share_width = run.classes;
     run.ever_tested =
         ARENA_TRY(arena, bool, problem->table->rows + problem->table->test_rows, error);
     bool ok = run.ever_tested != NULL;
@@ -292,7 +293,7 @@ bool evaluate(const Experiment *experiment, const Method *methods, size_t method
 }
 
 // Repeats reuse the same rows, so they steady this estimate but do not shrink it.
-double evaluation_error(const Evaluation *evaluation, const Outcome *outcome)
+double evaluation_standard_error(const Evaluation *evaluation, const Outcome *outcome)
 {
     return statistics_deviation(outcome->fold_scores, evaluation->fold_count) /
            sqrt((double)evaluation->split.folds);

@@ -94,7 +94,7 @@ static bool pick_rows(const uint32_t *from, const uint32_t *places, size_t count
 static bool scramble(const Parts *parts, const Model *model, Batch *batch, Arena *arena,
                      Error *error)
 {
-    const Feature *feature = &model->preparation.features[parts->experiment->scramble->feature];
+    const Feature *feature = &model->preparation.features[parts->experiment->shuffle->feature];
     Matrix own = batch->queries, lent;
     Rows donors;
     double *values = ARENA_TRY(arena, double, own.rows *own.columns, error);
@@ -143,7 +143,7 @@ static bool predict_part(Parts *parts, size_t part, Arena *arena, Error *error)
     pthread_mutex_lock(&parts->lock);
     parts->kept = MIN(parts->kept, model.rows.count - (batch.left_out != NULL));
     if (part == 0 || count * 2 > parts->split->tested.count)
-        parts->answers->path = batch.path;
+        parts->answers->route = batch.route;
     pthread_mutex_unlock(&parts->lock);
     return true;
 }
@@ -221,12 +221,12 @@ static bool run_parts(Parts *parts, Arena *arena, Error *error)
         return false;
     for (uint32_t place = 0; place < tested.count; place++)
         parts->places[place] = place;
-    if (parts->experiment->scramble) {
+    if (parts->experiment->shuffle) {
         if (!(parts->donors = ARENA_TRY(arena, uint32_t, tested.count, error)))
             return false;
         memcpy(parts->donors, tested.items, tested.count * sizeof *tested.items);
         Random random =
-            random_start(parts->experiment->plan.seed, ~parts->experiment->scramble->round);
+            random_start(parts->experiment->plan.seed, ~parts->experiment->shuffle->round);
         random_shuffle(&random, parts->donors, tested.count);
     }
     if (parts->split->kind == SPLIT_LOO && !group_rows(parts, arena, error))

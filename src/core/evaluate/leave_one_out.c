@@ -6,8 +6,8 @@
 
 #include "core/prepare/coding.h"
 #include "knnlab/base/random.h"
+#include "knnlab/base/statistics.h"
 #include "knnlab/core/evaluate/split.h"
-#include "knnlab/core/evaluate/statistics.h"
 
 #include <stdlib.h>
 

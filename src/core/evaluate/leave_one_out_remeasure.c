@@ -190,5 +190,5 @@ bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *ans
                  .sink = remeasure,
                  .context = &job,
                  .progress = training->progress};
-    return search_run(search, &answers->path, error);
+    return search_run(search, &answers->route, error);
 }

@@ -1,11 +1,10 @@
 // If two methods are equally good, swapping their answers on any rows changes nothing but luck. The
 // p-value is the fraction of swaps that separate their scores at least as much as no swap does.
-// Most scores differ by a sum over rows, where a swap just flips a term's sign; F1 and kappa are
-// counted again for each swap.
+// Where a score differs by a sum over rows, a swap just flips a term's sign. The others are
+// computed again for each swap.
 #include "permutation.h"
 
 #include "knnlab/base/random.h"
-#include "knnlab/core/evaluate/statistics.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,85 +17,59 @@ enum {
 };
 
 typedef struct {
-    uint32_t actual, a, b;
-} Disagreement;
-
-typedef struct {
-    Score score;
-    size_t count;  // rows on which the methods differ
-    double *terms; // for a score that is a sum; else NULL
-    Disagreement *rows;
-    size_t classes;
+    const ScoreInfo *score;
+    Answers a, b;
+    size_t count;                  // rows on which the methods differ
+    double *terms;                 // one for each of them, for a score that is a sum; else NULL
+    uint32_t *rows;                // else, which rows they are
     ClassCounts *counts, *swapped; // each holds a's classes, then b's
+    double *copy; // for a score of the answers: one side's predictions, then its shares
 } Pairing;
 
-// A pair of rows adds a function of their two swaps to the difference of the AUCs. Swapping both
-// negates it, so it is linear in them: each row's term is how far its two shares lie apart among
-// both methods' shares for the rows on the other side (Bandos, Rockette and Gur, 2005).
-static void add_auc_terms(Answers a, Answers b, size_t label, double *terms, double *opposite)
+static void find_terms(Pairing *pairing, Arena *arena)
 {
-    for (int side = 0; side <= 1; side++) {
-        size_t count = 0;
-        for (size_t row = 0; row < a.count; row++) {
-            if (((size_t)a.truth[row] == label) != side) {
-                opposite[count++] = answers_share(a, row, label);
-                opposite[count++] = answers_share(b, row, label);
-            }
-        }
-        statistics_sort(opposite, count);
-        double pairs = (double)count * (double)(2 * a.count - count);
-        for (size_t row = 0; row < a.count && count; row++)
-            if (((size_t)a.truth[row] == label) == side)
-                terms[row] += (statistics_midrank(opposite, count, answers_share(a, row, label)) -
-                               statistics_midrank(opposite, count, answers_share(b, row, label))) /
-                              (side ? pairs : -pairs);
-    }
-}
-
-// RMSE and R^2 both move with the sum of squared misses, so they give the same test.
-static double row_loss(const Pairing *pairing, Answers answers, size_t row)
-{
-    double miss = fabs(answers.predictions[row] - answers.truth[row]);
-    if (pairing->score == SCORE_BALANCED)
-        return (miss != 0) / (double)pairing->counts[(size_t)answers.truth[row]].actual;
-    return pairing->score == SCORE_MAE ? miss : miss * miss;
-}
-
-static void find_terms(Pairing *pairing, Answers a, Answers b, Arena *arena)
-{
-    double *terms = pairing->terms = ARENA_NEW(arena, double, a.count);
-    if (pairing->score == SCORE_AUC) {
-        double *opposite = ARENA_NEW(arena, double, 2 * a.count);
-        for (size_t label = 0; label < a.classes; label++)
-            add_auc_terms(a, b, label, terms, opposite);
-    } else {
-        for (size_t row = 0; row < a.count; row++)
-            terms[row] = row_loss(pairing, a, row) - row_loss(pairing, b, row);
-    }
-    for (size_t row = 0; row < a.count; row++)
+    double *terms = ARENA_NEW(arena, double, pairing->a.count);
+    pairing->score->add_row_terms(pairing->a, pairing->b, terms);
+    for (size_t row = 0; row < pairing->a.count; row++)
         if (terms[row] != 0)
             terms[pairing->count++] = terms[row];
+    pairing->terms = terms;
 }
 
-static Pairing pair_up(Answers a, Answers b, Score score, Arena *arena)
+static Pairing pair_up(Answers a, Answers b, const ScoreInfo *score, Arena *arena)
 {
-    Pairing pairing = {.score = score, .classes = a.classes};
-    pairing.counts = ARENA_NEW(arena, ClassCounts, 2 * a.classes);
-    pairing.swapped = ARENA_NEW(arena, ClassCounts, 2 * a.classes);
-    if (a.classes) {
-        answers_count(a, pairing.counts);
-        answers_count(b, pairing.counts + a.classes);
-    }
-    if (score != SCORE_F1 && score != SCORE_KAPPA) {
-        find_terms(&pairing, a, b, arena);
+    Pairing pairing = {.score = score, .a = a, .b = b};
+    if (score->add_row_terms) {
+        find_terms(&pairing, arena);
         return pairing;
     }
-    pairing.rows = ARENA_NEW(arena, Disagreement, a.count);
-    for (size_t row = 0; row < a.count; row++)
-        if (a.predictions[row] != b.predictions[row])
-            pairing.rows[pairing.count++] = (Disagreement){
-                (uint32_t)a.truth[row], (uint32_t)a.predictions[row], (uint32_t)b.predictions[row]};
+    pairing.rows = ARENA_NEW(arena, uint32_t, a.count);
+    for (uint32_t row = 0; row < a.count; row++)
+        if (score->needs_shares || a.predictions[row] != b.predictions[row])
+            pairing.rows[pairing.count++] = row;
+    if (score->from_answers) {
+        pairing.copy = ARENA_NEW(arena, double, a.count *(1 + a.classes));
+        return pairing;
+    }
+    pairing.counts = ARENA_NEW(arena, ClassCounts, 2 * a.classes);
+    pairing.swapped = ARENA_NEW(arena, ClassCounts, 2 * a.classes);
+    answers_count(a, pairing.counts);
+    answers_count(b, pairing.counts + a.classes);
     return pairing;
+}
+
+static size_t bit_at(const uint64_t *bits, size_t place)
+{
+    return bits[place / 64] >> place % 64 & 1;
+}
+
+static double difference_of_terms(const Pairing *pairing, const uint64_t *bits)
+{
+    static const double signs[] = {1, -1};
+    double sum = 0;
+    for (size_t i = 0; i < pairing->count; i++)
+        sum += signs[bit_at(bits, i)] * pairing->terms[i];
+    return sum;
 }
 
 static void move_prediction(ClassCounts *counts, uint32_t actual, uint32_t from, uint32_t to)
@@ -106,31 +79,55 @@ static void move_prediction(ClassCounts *counts, uint32_t actual, uint32_t from,
     counts[actual].right = counts[actual].right + (to == actual) - (from == actual);
 }
 
-// How far apart the scores are when the rows whose bit is set are swapped.
-static double separation(const Pairing *pairing, const uint64_t *bits)
+static double difference_of_counts(const Pairing *pairing, const uint64_t *bits)
 {
-    if (pairing->terms) {
-        static const double signs[] = {1, -1};
-        double sum = 0;
-        for (size_t i = 0; i < pairing->count; i++)
-            sum += signs[bits[i / 64] >> i % 64 & 1] * pairing->terms[i];
-        return fabs(sum);
-    }
-    ClassCounts *a = pairing->swapped, *b = a + pairing->classes;
-    memcpy(a, pairing->counts, 2 * pairing->classes * sizeof *a);
+    size_t classes = pairing->a.classes;
+    ClassCounts *a = pairing->swapped, *b = a + classes;
+    memcpy(a, pairing->counts, 2 * classes * sizeof *a);
     for (size_t word = 0; word < howmany(pairing->count, 64); word++) {
         for (uint64_t left = bits[word]; left; left &= left - 1) {
             size_t i = word * 64 + (size_t)__builtin_ctzll(left);
             if (i >= pairing->count)
                 break;
-            move_prediction(a, pairing->rows[i].actual, pairing->rows[i].a, pairing->rows[i].b);
-            move_prediction(b, pairing->rows[i].actual, pairing->rows[i].b, pairing->rows[i].a);
+            size_t row = pairing->rows[i];
+            uint32_t actual = (uint32_t)pairing->a.truth[row];
+            uint32_t by_a = (uint32_t)pairing->a.predictions[row];
+            uint32_t by_b = (uint32_t)pairing->b.predictions[row];
+            move_prediction(a, actual, by_a, by_b);
+            move_prediction(b, actual, by_b, by_a);
         }
     }
-    double a_scores[SCORE_COUNT], b_scores[SCORE_COUNT];
-    score_counts(a, pairing->classes, a_scores);
-    score_counts(b, pairing->classes, b_scores);
-    return fabs(a_scores[pairing->score] - b_scores[pairing->score]);
+    return pairing->score->from_counts(a, classes) - pairing->score->from_counts(b, classes);
+}
+
+// The score of `own` when the rows whose bit is set take the answers of `other`.
+static double swapped_score(const Pairing *pairing, Answers own, Answers other,
+                            const uint64_t *bits)
+{
+    size_t width = pairing->score->needs_shares ? own.classes : 0;
+    double *copy = pairing->copy, *shares = copy + own.count;
+    memcpy(copy, own.predictions, own.count * sizeof *copy);
+    for (size_t i = 0; i < pairing->count; i++) {
+        size_t row = pairing->rows[i];
+        const Answers *from = bit_at(bits, i) ? &other : &own;
+        copy[row] = from->predictions[row];
+        for (size_t label = 0; label < width; label++)
+            shares[row * width + label] = from->shares[row * width + label];
+    }
+    own.predictions = copy;
+    own.shares = width ? shares : NULL;
+    return pairing->score->from_answers(own);
+}
+
+// How far apart the scores are when the rows whose bit is set are swapped.
+static double separation(const Pairing *pairing, const uint64_t *bits)
+{
+    if (pairing->terms)
+        return fabs(difference_of_terms(pairing, bits));
+    if (pairing->counts)
+        return fabs(difference_of_counts(pairing, bits));
+    return fabs(swapped_score(pairing, pairing->a, pairing->b, bits) -
+                swapped_score(pairing, pairing->b, pairing->a, bits));
 }
 
 // Hoeffding's inequality: no p-value of a sum with random signs is larger than this.
@@ -170,7 +167,7 @@ static double p_value(const Pairing *pairing, uint64_t seed, Progress *progress,
 double permutation_test(Answers a, Answers b, Score score, uint64_t seed, Progress *progress)
 {
     Arena arena = {0};
-    Pairing pairing = pair_up(a, b, score, &arena);
+    Pairing pairing = pair_up(a, b, score_info(score), &arena);
     double p = p_value(&pairing, seed, progress, &arena);
     arena_free(&arena);
     return p;

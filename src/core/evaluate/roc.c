@@ -1,8 +1,69 @@
-// Lowers the threshold past one distinct share at a time; the area is summed in trapezoids.
 #include "knnlab/core/evaluate/roc.h"
+
+#include "knnlab/base/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+// The area is the chance that a row of the class has a larger share for it than a row of another
+// class. `others` has a place for each row.
+static double class_area(Answers answers, size_t label, double *others)
+{
+    size_t other_count = 0;
+    for (size_t row = 0; row < answers.count; row++)
+        if ((size_t)answers.truth[row] != label)
+            others[other_count++] = answers_share(answers, row, label);
+    statistics_sort(others, other_count);
+    double wins = 0, pairs = (double)other_count * (double)(answers.count - other_count);
+    for (size_t row = 0; row < answers.count; row++)
+        if ((size_t)answers.truth[row] == label)
+            wins += statistics_midrank(others, other_count, answers_share(answers, row, label));
+    return pairs > 0 ? wins / pairs : NAN;
+}
+
+double roc_mean_area(Answers answers)
+{
+    Arena arena = {0};
+    double *others = ARENA_NEW(&arena, double, answers.count);
+    double *areas = ARENA_NEW(&arena, double, answers.classes);
+    for (size_t label = 0; label < answers.classes; label++)
+        areas[label] = class_area(answers, label, others);
+    double mean = statistics_mean(areas, answers.classes);
+    arena_free(&arena);
+    return mean;
+}
+
+// A pair of rows adds a function of their two swaps to the difference of the AUCs. Swapping both
+// negates it, so it is linear in them: each row's term is how far its two shares lie apart among
+// both methods' shares for the rows on the other side (Bandos, Rockette and Gur, 2005).
+static void add_class_terms(Answers a, Answers b, size_t label, double *terms, double *opposite)
+{
+    for (int side = 0; side <= 1; side++) {
+        size_t count = 0;
+        for (size_t row = 0; row < a.count; row++) {
+            if (((size_t)a.truth[row] == label) != side) {
+                opposite[count++] = answers_share(a, row, label);
+                opposite[count++] = answers_share(b, row, label);
+            }
+        }
+        statistics_sort(opposite, count);
+        double pairs = (double)count * (double)(2 * a.count - count);
+        for (size_t row = 0; row < a.count && count; row++)
+            if (((size_t)a.truth[row] == label) == side)
+                terms[row] += (statistics_midrank(opposite, count, answers_share(a, row, label)) -
+                               statistics_midrank(opposite, count, answers_share(b, row, label))) /
+                              (side ? pairs : -pairs);
+    }
+}
+
+void roc_add_row_terms(Answers a, Answers b, double *terms)
+{
+    Arena arena = {0};
+    double *opposite = ARENA_NEW(&arena, double, 2 * a.count);
+    for (size_t label = 0; label < a.classes; label++)
+        add_class_terms(a, b, label, terms, opposite);
+    arena_free(&arena);
+}
 
 typedef struct {
     double share;
@@ -21,11 +82,9 @@ static void add_point(Roc *roc, double threshold, double false_rate, double true
     roc->thresholds[at] = threshold;
     roc->false_rates[at] = false_rate;
     roc->true_rates[at] = true_rate;
-    if (at > 0)
-        roc->area +=
-            (false_rate - roc->false_rates[at - 1]) * (true_rate + roc->true_rates[at - 1]) / 2;
 }
 
+// Lowers the threshold past one distinct share at a time.
 static bool trace(const Case *cases, size_t count, Roc *roc, Arena *arena, Error *error)
 {
     size_t positives = 0, points = 1;
@@ -33,14 +92,13 @@ static bool trace(const Case *cases, size_t count, Roc *roc, Arena *arena, Error
         positives += cases[i].positive;
         points += i == 0 || cases[i].share != cases[i - 1].share;
     }
-    double *room = ARENA_TRY(arena, double, 3 * points, error);
-    if (!room)
+    double *numbers = ARENA_TRY(arena, double, 3 * points, error);
+    if (!numbers)
         return false;
     *roc = (Roc){.count = 0,
-                 .thresholds = room,
-                 .false_rates = room + points,
-                 .true_rates = room + 2 * points,
-                 .area = 0};
+                 .thresholds = numbers,
+                 .false_rates = numbers + points,
+                 .true_rates = numbers + 2 * points};
     if (positives == 0 || positives == count)
         return true;
     add_point(roc, NAN, 0, 0);
@@ -57,13 +115,17 @@ bool roc_trace(Answers answers, size_t label, Roc *roc, Arena *arena, Error *err
 {
     Arena scratch = {0};
     Case *cases = ARENA_TRY(&scratch, Case, answers.count, error);
-    if (!cases)
+    double *others = ARENA_TRY(&scratch, double, answers.count, error);
+    if (!cases || !others) {
+        arena_free(&scratch);
         return false;
+    }
     for (size_t row = 0; row < answers.count; row++)
         cases[row] =
             (Case){answers_share(answers, row, label), (size_t)answers.truth[row] == label};
     qsort(cases, answers.count, sizeof *cases, by_falling_share);
     bool ok = trace(cases, answers.count, roc, arena, error);
+    roc->area = class_area(answers, label, others);
     arena_free(&scratch);
     return ok;
 }

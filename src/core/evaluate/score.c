@@ -1,37 +1,207 @@
-// The definitions are scikit-learn's. Balanced accuracy averages over the classes that occur in
-// the test rows; F1 over those that occur or are predicted; the AUC is one class against the rest,
-// averaged over the classes that occur.
+// The definitions are scikit-learn's.
 #include "knnlab/core/evaluate/score.h"
 
-#include "knnlab/core/evaluate/statistics.h"
-#include "knnlab/core/prepare/problem.h"
+#include "knnlab/base/statistics.h"
+#include "knnlab/core/evaluate/roc.h"
 
+#include <assert.h>
 #include <math.h>
-#include <string.h>
+#include <sys/param.h>
+
+static double ratio(double top, double bottom)
+{
+    return bottom > 0 ? top / bottom : NAN;
+}
+
+static double accuracy(const ClassCounts *counts, size_t classes)
+{
+    size_t rows = 0, right = 0;
+    for (size_t label = 0; label < classes; label++) {
+        rows += counts[label].actual;
+        right += counts[label].right;
+    }
+    return ratio((double)right, (double)rows);
+}
+
+// The mean recall of the classes that occur in the test rows.
+static double balanced_accuracy(const ClassCounts *counts, size_t classes)
+{
+    double recalls = 0, occurring = 0;
+    for (size_t label = 0; label < classes; label++) {
+        if (counts[label].actual == 0)
+            continue;
+        recalls += (double)counts[label].right / (double)counts[label].actual;
+        occurring++;
+    }
+    return ratio(recalls, occurring);
+}
+
+static void add_recall_terms(Answers a, Answers b, double *terms)
+{
+    ClassCounts counts[CLASS_LIMIT];
+    answers_count(a, counts);
+    for (size_t row = 0; row < a.count; row++) {
+        int lost = (a.predictions[row] != a.truth[row]) - (b.predictions[row] != b.truth[row]);
+        terms[row] += lost / (double)counts[(size_t)a.truth[row]].actual;
+    }
+}
+
+// The mean over the classes that occur or are predicted.
+static double macro_f1(const ClassCounts *counts, size_t classes)
+{
+    double sum = 0, involved = 0;
+    for (size_t label = 0; label < classes; label++) {
+        size_t rows = counts[label].actual + counts[label].predicted;
+        if (rows == 0)
+            continue;
+        sum += 2 * (double)counts[label].right / (double)rows;
+        involved++;
+    }
+    return ratio(sum, involved);
+}
+
+static double kappa(const ClassCounts *counts, size_t classes)
+{
+    double rows = 0, right = 0, by_chance = 0;
+    for (size_t label = 0; label < classes; label++) {
+        rows += (double)counts[label].actual;
+        right += (double)counts[label].right;
+        by_chance += (double)counts[label].actual * (double)counts[label].predicted;
+    }
+    return ratio(right * rows - by_chance, rows * rows - by_chance);
+}
+
+// Sums are taken in units of the largest value, so that squares neither overflow nor vanish.
+typedef struct {
+    double unit, absolute, squared;
+} Residuals;
+
+static Residuals sum_residuals(Answers answers)
+{
+    double largest = 0;
+    for (size_t i = 0; i < answers.count; i++)
+        largest = MAX(largest, MAX(fabs(answers.truth[i]), fabs(answers.predictions[i])));
+    Residuals sums = {.unit = largest > 0 && isfinite(largest) ? ldexp(1, ilogb(largest)) : 1};
+    for (size_t i = 0; i < answers.count; i++) {
+        double residual = (answers.predictions[i] - answers.truth[i]) / sums.unit;
+        sums.absolute += fabs(residual);
+        sums.squared += residual * residual;
+    }
+    return sums;
+}
+
+static double root_mean_squared_error(Answers answers)
+{
+    Residuals sums = sum_residuals(answers);
+    return sqrt(ratio(sums.squared, (double)answers.count)) * sums.unit;
+}
+
+static double mean_absolute_error(Answers answers)
+{
+    Residuals sums = sum_residuals(answers);
+    return ratio(sums.absolute, (double)answers.count) * sums.unit;
+}
+
+static double r_squared(Answers answers)
+{
+    Moments truth = {0};
+    for (size_t i = 0; i < answers.count; i++)
+        moments_add(&truth, answers.truth[i]);
+    double relative = ratio(root_mean_squared_error(answers), moments_population_deviation(&truth));
+    double explained = 1 - relative * relative;
+    return fabs(explained) < 1e-13 ? 0 : explained; // for the mean itself, 0 but for rounding
+}
+
+static void add_absolute_terms(Answers a, Answers b, double *terms)
+{
+    for (size_t row = 0; row < a.count; row++)
+        terms[row] +=
+            fabs(a.predictions[row] - a.truth[row]) - fabs(b.predictions[row] - b.truth[row]);
+}
+
+static void add_squared_terms(Answers a, Answers b, double *terms)
+{
+    for (size_t row = 0; row < a.count; row++) {
+        double first = a.predictions[row] - a.truth[row],
+               second = b.predictions[row] - b.truth[row];
+        terms[row] += first * first - second * second;
+    }
+}
+
+static const ScoreInfo scores_table[SCORE_COUNT] = {
+    [SCORE_ACCURACY] = {.name = "accuracy",
+                        .title = "accuracy",
+                        .task = TASK_CLASSIFICATION,
+                        .percent = true,
+                        .is_proportion = true,
+                        .from_counts = accuracy},
+    [SCORE_BALANCED] = {.name = "balanced",
+                        .title = "balanced accuracy",
+                        .task = TASK_CLASSIFICATION,
+                        .percent = true,
+                        .from_counts = balanced_accuracy,
+                        .add_row_terms = add_recall_terms},
+    [SCORE_F1] = {.name = "f1",
+                  .title = "macro F1",
+                  .task = TASK_CLASSIFICATION,
+                  .from_counts = macro_f1},
+    [SCORE_KAPPA] = {.name = "kappa",
+                     .title = "kappa",
+                     .task = TASK_CLASSIFICATION,
+                     .from_counts = kappa},
+    [SCORE_AUC] = {.name = "auc",
+                   .title = "AUC",
+                   .task = TASK_CLASSIFICATION,
+                   .needs_shares = true,
+                   .from_answers = roc_mean_area,
+                   .add_row_terms = roc_add_row_terms},
+    [SCORE_RMSE] = {.name = "rmse",
+                    .title = "RMSE",
+                    .task = TASK_REGRESSION,
+                    .lower_is_better = true,
+                    .in_target_units = true,
+                    .from_answers = root_mean_squared_error,
+                    .add_row_terms = add_squared_terms},
+    [SCORE_MAE] = {.name = "mae",
+                   .title = "MAE",
+                   .task = TASK_REGRESSION,
+                   .lower_is_better = true,
+                   .in_target_units = true,
+                   .from_answers = mean_absolute_error,
+                   .add_row_terms = add_absolute_terms},
+    [SCORE_R2] = {.name = "r2",
+                  .title = "R^2",
+                  .task = TASK_REGRESSION,
+                  .from_answers = r_squared,
+                  .add_row_terms = add_squared_terms},
+};
 
 const ScoreInfo *score_info(Score score)
 {
-    static const ScoreInfo scores[SCORE_COUNT] = {
-        [SCORE_ACCURACY] = {"accuracy", "accuracy", TASK_CLASSIFICATION, true, false},
-        [SCORE_BALANCED] = {"balanced", "balanced accuracy", TASK_CLASSIFICATION, true, false},
-        [SCORE_F1] = {"f1", "macro F1", TASK_CLASSIFICATION, false, false},
-        [SCORE_KAPPA] = {"kappa", "kappa", TASK_CLASSIFICATION, false, false},
-        [SCORE_AUC] = {"auc", "AUC", TASK_CLASSIFICATION, false, false},
-        [SCORE_RMSE] = {"rmse", "RMSE", TASK_REGRESSION, false, true},
-        [SCORE_MAE] = {"mae", "MAE", TASK_REGRESSION, false, true},
-        [SCORE_R2] = {"r2", "R^2", TASK_REGRESSION, false, false},
-    };
-    return &scores[score];
+    assert(score < SCORE_COUNT);
+    return &scores_table[score];
+}
+
+Score score_default(Task task)
+{
+    return task == TASK_REGRESSION ? SCORE_RMSE : SCORE_ACCURACY;
+}
+
+bool score_is_computed(Score score, Task task, Score chosen)
+{
+    const ScoreInfo *info = score_info(score);
+    return info->task == task && (!info->needs_shares || score == chosen);
 }
 
 const char *score_text(Score score, double number, Arena *arena)
 {
     if (isnan(number))
         return "undefined";
-    if (score_info(score)->lower_is_better) // in the target's own units
+    if (score_info(score)->in_target_units)
         return arena_format(arena, "%s", number_brief(number).text);
-    return score_info(score)->percent ? arena_format(arena, "%.1f%%", text_percent(number))
-                                      : arena_format(arena, "%.3f", number);
+    if (score_info(score)->percent)
+        return arena_format(arena, "%.1f%%", text_percent(number));
+    return arena_format(arena, "%.3f", number);
 }
 
 bool score_better(Score score, double a, double b)
@@ -41,132 +211,29 @@ bool score_better(Score score, double a, double b)
     return (score_info(score)->lower_is_better ? b - a : a - b) > 1e-12 * fabs(b);
 }
 
-Answers answers_slice(Answers answers, size_t start, size_t end)
+static double compute(const ScoreInfo *info, Answers answers, const ClassCounts *counts)
 {
-    return (Answers){.count = end - start,
-                     .classes = answers.classes,
-                     .truth = answers.truth + start,
-                     .predictions = answers.predictions + start,
-                     .shares = answers.shares ? answers.shares + start * answers.classes : NULL};
+    Task task = answers.classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
+    if (info->task != task || (info->needs_shares && !answers.shares))
+        return NAN;
+    if (info->from_counts)
+        return info->from_counts(counts, answers.classes);
+    return info->from_answers(answers);
 }
 
-size_t answers_wrong(Answers answers)
+double score_of(Score score, Answers answers)
 {
-    size_t wrong = 0;
-    for (size_t i = 0; i < answers.count; i++)
-        wrong += answers.truth[i] != answers.predictions[i];
-    return wrong;
-}
-
-void answers_count(Answers answers, ClassCounts *counts)
-{
-    memset(counts, 0, answers.classes * sizeof *counts);
-    for (size_t i = 0; i < answers.count; i++) {
-        uint32_t actual = (uint32_t)answers.truth[i], predicted = (uint32_t)answers.predictions[i];
-        counts[actual].actual++;
-        counts[actual].right += actual == predicted;
-        counts[predicted].predicted++;
-    }
-}
-
-static double ratio(double top, double bottom)
-{
-    return bottom > 0 ? top / bottom : NAN;
-}
-
-void score_counts(const ClassCounts *counts, size_t classes, double scores[SCORE_COUNT])
-{
-    double rows = 0, right = 0, by_chance = 0, recalls = 0, occurring = 0, f1s = 0, involved = 0;
-    for (size_t label = 0; label < classes; label++) {
-        double actual = (double)counts[label].actual, predicted = (double)counts[label].predicted;
-        double hits = (double)counts[label].right;
-        rows += actual;
-        right += hits;
-        by_chance += actual * predicted;
-        if (actual > 0) {
-            recalls += hits / actual;
-            occurring++;
-        }
-        if (actual + predicted > 0) {
-            f1s += 2 * hits / (actual + predicted);
-            involved++;
-        }
-    }
-    scores[SCORE_ACCURACY] = ratio(right, rows);
-    scores[SCORE_BALANCED] = ratio(recalls, occurring);
-    scores[SCORE_F1] = ratio(f1s, involved);
-    scores[SCORE_KAPPA] = ratio(right * rows - by_chance, rows * rows - by_chance);
-}
-
-// Shares that are equal on paper must tie here too, whatever their last bits.
-double answers_share(Answers answers, size_t row, size_t label)
-{
-    return rint(answers.shares[row * answers.classes + label] * 0x1p40) * 0x1p-40;
-}
-
-// The chance that a row of the class has a larger share for it than a row of another class.
-static double class_auc(Answers answers, size_t label, double *others)
-{
-    size_t other_count = 0;
-    for (size_t row = 0; row < answers.count; row++)
-        if ((size_t)answers.truth[row] != label)
-            others[other_count++] = answers_share(answers, row, label);
-    statistics_sort(others, other_count);
-    double wins = 0;
-    for (size_t row = 0; row < answers.count; row++)
-        if ((size_t)answers.truth[row] == label)
-            wins += statistics_midrank(others, other_count, answers_share(answers, row, label));
-    return ratio(wins, (double)other_count * (double)(answers.count - other_count));
-}
-
-static double mean_auc(Answers answers)
-{
-    Arena arena = {0};
-    double *others = ARENA_NEW(&arena, double, answers.count);
-    double *aucs = ARENA_NEW(&arena, double, answers.classes);
-    for (size_t label = 0; label < answers.classes; label++)
-        aucs[label] = class_auc(answers, label, others);
-    double mean = statistics_mean(aucs, answers.classes);
-    arena_free(&arena);
-    return mean;
-}
-
-// Sums are taken in units of the largest value, so that squares neither overflow nor vanish.
-static void score_numbers(Answers answers, double scores[SCORE_COUNT])
-{
-    double count = (double)answers.count, largest = 0;
-    bool constant = true;
-    for (size_t i = 0; i < answers.count; i++) {
-        largest = fmax(largest, fmax(fabs(answers.truth[i]), fabs(answers.predictions[i])));
-        constant &= answers.truth[i] == answers.truth[0];
-    }
-    double unit = largest > 0 && isfinite(largest) ? ldexp(1, ilogb(largest)) : 1;
-    double mean = statistics_mean(answers.truth, answers.count);
-    double absolute = 0, squared = 0, spread = 0;
-    for (size_t i = 0; i < answers.count; i++) {
-        double miss = (answers.predictions[i] - answers.truth[i]) / unit;
-        double deviation = (answers.truth[i] - mean) / unit;
-        absolute += fabs(miss);
-        squared += miss * miss;
-        spread += deviation * deviation;
-    }
-    scores[SCORE_RMSE] = sqrt(ratio(squared, count)) * unit;
-    scores[SCORE_MAE] = ratio(absolute, count) * unit;
-    double explained = 1 - ratio(squared, spread); // for the mean itself, 0 but for rounding
-    scores[SCORE_R2] = constant ? NAN : fabs(explained) < 1e-13 ? 0 : explained;
+    ClassCounts counts[CLASS_LIMIT];
+    if (answers.classes)
+        answers_count(answers, counts);
+    return compute(score_info(score), answers, counts);
 }
 
 void score_answers(Answers answers, double scores[SCORE_COUNT])
 {
-    for (Score score = 0; score < SCORE_COUNT; score++)
-        scores[score] = NAN;
-    if (answers.classes == 0) {
-        score_numbers(answers, scores);
-        return;
-    }
     ClassCounts counts[CLASS_LIMIT];
-    answers_count(answers, counts);
-    score_counts(counts, answers.classes, scores);
-    if (answers.shares)
-        scores[SCORE_AUC] = mean_auc(answers);
+    if (answers.classes)
+        answers_count(answers, counts);
+    for (Score score = 0; score < SCORE_COUNT; score++)
+        scores[score] = compute(score_info(score), answers, counts);
 }

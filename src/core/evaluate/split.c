@@ -27,7 +27,7 @@ static size_t stratum_of(const Deck *deck, size_t place)
     return deck->by_class ? (size_t)deck->problem->truth[deck->rows.items[place]] : 0;
 }
 
-static bool deck_shuffle(Deck *deck, const Problem *problem, Rows rows, Sample sample,
+static bool deck_shuffle(Deck *deck, const Problem *problem, Rows rows, Sampling sample,
                          Random *random, Arena *arena, Error *error)
 {
     bool by_class = problem->task == TASK_CLASSIFICATION && sample != SAMPLE_RANDOM;

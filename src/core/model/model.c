@@ -14,7 +14,7 @@ static bool learn_truth(Model *model, Arena *arena, Error *error)
     model->truth = truth;
     model->class_sizes = problem_class_sizes(problem, model->rows, arena);
     if (problem->task == TASK_REGRESSION)
-        model->mean = problem_blind_guess(problem, model->rows);
+        model->mean = problem_baseline_guess(problem, model->rows);
     return true;
 }
 

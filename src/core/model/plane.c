@@ -54,7 +54,7 @@ static double telling(const Problem *problem, size_t column, double *sums)
     return explained;
 }
 
-void plane_telling_axes(const Problem *problem, PlaneAxis axes[2])
+void plane_informative_axes(const Problem *problem, PlaneAxis axes[2])
 {
     Columns features = problem->features;
     axes[0] = (PlaneAxis){PLANE_FEATURE, features.items[0]};

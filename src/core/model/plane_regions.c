@@ -18,7 +18,7 @@ typedef struct {
     bool *doubtful;            // for each block
     uint32_t *pixels;          // those to predict next
     size_t count;
-    const char *path;
+    const char *route;
 } Survey;
 
 // On two plain numbers, some metrics see only a few kinds of point, and thousands of rows tie for
@@ -65,7 +65,7 @@ static bool predict_pixels(Survey *survey, Arena *arena, Error *error)
     merge_equivalents(plane, &batch.queries, points);
     if (!model_predict(&plane->model, &batch, error))
         return false;
-    survey->path = batch.path;
+    survey->route = batch.route;
     return true;
 }
 
@@ -192,6 +192,6 @@ bool plane_predict(const Plane *plane, const Ruler window[2], Raster *raster, co
     bool ok = survey.values && run_survey(&survey, &scratch, error);
     arena_free(&scratch);
     raster->values = survey.values;
-    *path = survey.path;
+    *path = survey.route;
     return ok;
 }

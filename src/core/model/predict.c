@@ -148,7 +148,7 @@ static bool hold_election(const Model *model, Batch *batch, Arena *arena, Error 
     for (size_t worker = 0; worker < parallel_workers(); worker++)
         election.ballots[worker] = ballot_new(model, arena);
 
-    if (!search_run(&search, &batch->path, error))
+    if (!search_run(&search, &batch->route, error))
         return false;
     copy_to_twins(&election);
     progress_advance(model->progress, batch->queries.rows - count);
@@ -166,7 +166,7 @@ bool model_predict(const Model *model, Batch *batch, Error *error)
 typedef struct {
     Ballot *ballot;
     VoteRule rule;
-    Working *working;
+    Explanation *explanation;
     Arena *arena;
     Error *error;
 } Hearing;
@@ -177,26 +177,27 @@ static void record_votes(void *context, size_t worker, size_t query, const Neigh
     (void)worker, (void)query;
     const Hearing *hearing = context;
     Ballot *ballot = hearing->ballot;
-    Working *working = hearing->working;
+    Explanation *explanation = hearing->explanation;
     ballot_open(ballot, neighbors, count, NONE_LEFT_OUT);
-    working->prediction = ballot_count(ballot, &hearing->rule, &working->decision, working->shares);
-    working->nearer = ballot->nearer;
-    working->tied = ballot->end - ballot->nearer;
-    working->voters = ARENA_TRY(hearing->arena, Voter, ballot->end, hearing->error);
-    for (size_t place = 0; place < ballot->end && working->voters; place++) {
+    explanation->prediction =
+        ballot_count(ballot, &hearing->rule, &explanation->decision, explanation->shares);
+    explanation->nearer = ballot->nearer;
+    explanation->tied = ballot->end - ballot->nearer;
+    explanation->voters = ARENA_TRY(hearing->arena, Voter, ballot->end, hearing->error);
+    for (size_t place = 0; place < ballot->end && explanation->voters; place++) {
         Voter voter = ballot_voter(ballot, place);
         if (voter.share > 0)
-            working->voters[working->voter_count++] = voter;
+            explanation->voters[explanation->voter_count++] = voter;
     }
 }
 
-bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query, Working *working,
-                   Arena *arena, Error *error)
+bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query,
+                   Explanation *explanation, Arena *arena, Error *error)
 {
-    *working = (Working){.shares = ARENA_NEW(arena, double, model->problem->labels.count)};
+    *explanation = (Explanation){.shares = ARENA_NEW(arena, double, model->problem->labels.count)};
     Hearing hearing = {.ballot = ballot_new(model, arena),
                        .rule = *rule,
-                       .working = working,
+                       .explanation = explanation,
                        .arena = arena,
                        .error = error};
     Search search = {.train = &model->matrix,
@@ -207,5 +208,5 @@ bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query
                      .progress = model->progress};
     hearing.rule = admit_rule(*rule, &search);
     const char *path;
-    return search_run(&search, &path, error) && working->voters;
+    return search_run(&search, &path, error) && explanation->voters;
 }

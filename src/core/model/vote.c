@@ -276,7 +276,7 @@ static void write_shares(const Ballot *ballot, double *shares)
 }
 
 // With no neighbor at all: the training majority or mean, less the row that is left out.
-static double blind_guess(const Ballot *ballot)
+static double baseline_guess(const Ballot *ballot)
 {
     const Model *model = ballot->model;
     if (model->problem->task == TASK_REGRESSION) {
@@ -298,9 +298,9 @@ double ballot_count(Ballot *ballot, const VoteRule *rule, Decision *decision, do
     collect_votes(ballot, rule);
     if (shares)
         write_shares(ballot, shares);
-    *decision = ballot->end ? DECIDED_BY_VOTE : DECIDED_BLIND;
-    if (*decision == DECIDED_BLIND)
-        return blind_guess(ballot);
+    *decision = ballot->end ? DECIDED_BY_VOTE : DECIDED_BY_BASELINE;
+    if (*decision == DECIDED_BY_BASELINE)
+        return baseline_guess(ballot);
     if (ballot->model->problem->task == TASK_CLASSIFICATION)
         return (double)winning_class(ballot, decision);
     return combine(ballot->whole.value, ballot->tied.value, ballot->tied_share) /

@@ -63,7 +63,7 @@ size_t problem_largest_class(const Problem *problem, const size_t *sizes, size_t
     return largest;
 }
 
-double problem_blind_guess(const Problem *problem, Rows rows)
+double problem_baseline_guess(const Problem *problem, Rows rows)
 {
     if (problem->task == TASK_REGRESSION) {
         double mean = 0;

@@ -6,7 +6,7 @@
 #include "blocks.h"
 #include "coding.h"
 #include "knnlab/base/parallel.h"
-#include "knnlab/core/evaluate/statistics.h"
+#include "knnlab/base/statistics.h"
 
 #include <sys/param.h>
 

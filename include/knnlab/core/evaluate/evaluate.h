@@ -10,13 +10,13 @@
 typedef struct {
     size_t feature; // its place in the problem's features
     size_t round;   // another round is another shuffle
-} Scramble;
+} FeatureShuffle;
 
 typedef struct {
     const Problem *problem;
     SplitPlan plan;
     Score score; // the one kept for each fold; the AUC is computed only when it is this
-    const Scramble *scramble; // or NULL
+    const FeatureShuffle *shuffle; // or NULL
     bool keep_answers;
     bool keep_shares;
     bool keep_confusion;
@@ -27,32 +27,32 @@ typedef struct {
 typedef struct {
     double scores[SCORE_COUNT];
     size_t errors;
-    size_t settled;      // predictions that the tie-break decided
-    size_t blind;        // predictions with no row in the radius
+    size_t tied_votes;   // predictions that the tie-break decided
+    size_t empty_radius; // predictions with no row in the radius
     size_t kept;         // training rows left by `reduce`, in the fold with the fewest
     double *fold_scores; // for each fold of each repeat
     Answers answers;     // if kept: the first repeat's, in the order of split.tested
     size_t *confusion;   // if kept: at [actual * classes + predicted]
-    double *room;        // what `answers` points into
+    double *storage;     // what `answers` points into
 } Outcome;
 
 static inline void outcome_count_decision(Outcome *outcome, Decision decision)
 {
-    outcome->blind += decision == DECIDED_BLIND;
-    outcome->settled += decision != DECIDED_BLIND && decision != DECIDED_BY_VOTE;
+    outcome->empty_radius += decision == DECIDED_BY_BASELINE;
+    outcome->tied_votes += decision != DECIDED_BY_BASELINE && decision != DECIDED_BY_VOTE;
 }
 
 typedef struct {
     Split split;       // the first repeat
     size_t train_rows; // in the fold with the fewest
     size_t repeats;
-    size_t fold_count;    // over all repeats
-    size_t scored;        // predictions, over all repeats
-    size_t distinct_rows; // that were ever tested
-    Outcome *outcomes;    // one for each method
-    Outcome baseline;     // of always guessing the training majority or mean
-    double blind_guess;   // that guess, in the first fold
-    const char *path;     // of the search
+    size_t fold_count;     // over all repeats
+    size_t scored;         // predictions, over all repeats
+    size_t distinct_rows;  // that were ever tested
+    Outcome *outcomes;     // one for each method
+    Outcome baseline;      // of always guessing the training majority or mean
+    double baseline_guess; // that guess, in the first fold
+    const char *route;     // of the search
 } Evaluation;
 
 // Whether they differ only in their vote.
@@ -63,7 +63,7 @@ bool evaluate(const Experiment *experiment, const Method *methods, size_t method
               Evaluation *evaluation, Arena *arena, Error *error);
 
 // The standard error of the experiment's score, from its spread over the folds; NaN for one fold.
-double evaluation_error(const Evaluation *evaluation, const Outcome *outcome);
+double evaluation_standard_error(const Evaluation *evaluation, const Outcome *outcome);
 
 // The model behind the test row at `place` of the evaluation's first repeat.
 bool evaluation_model(const Experiment *experiment, const Split *split, const Method *method,

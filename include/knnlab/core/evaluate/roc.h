@@ -9,9 +9,13 @@
 typedef struct {
     size_t count;
     double *thresholds, *false_rates, *true_rates;
-    double area;
+    double area; // NaN for an empty curve
 } Roc;
 
 bool roc_trace(Answers answers, size_t label, Roc *roc, Arena *arena, Error *error);
+// The area for each class against the rest, averaged over the classes that have one.
+double roc_mean_area(Answers answers);
+// As ScoreInfo.add_row_terms, for that mean.
+void roc_add_row_terms(Answers a, Answers b, double *terms);
 
 #endif

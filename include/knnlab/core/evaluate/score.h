@@ -2,8 +2,10 @@
 #ifndef KNNLAB_CORE_EVALUATE_SCORE_H
 #define KNNLAB_CORE_EVALUATE_SCORE_H
 
+#include "knnlab/core/evaluate/answers.h"
 #include "knnlab/data/table/table.h"
 
+// A place in the table of scores. Results list the scores in this order.
 typedef enum {
     SCORE_ACCURACY,
     SCORE_BALANCED,
@@ -17,37 +19,37 @@ typedef enum {
 } Score;
 
 typedef struct {
-    const char *name, *title;
+    const char *name; // as it is typed, and its key in JSON
+    const char *title;
     Task task;
-    bool percent; // reads as a percentage
     bool lower_is_better;
+    bool percent;         // reads as a percentage
+    bool in_target_units; // and so has no upper bound
+    bool is_proportion;   // of the test rows, so Wilson's interval and McNemar's test apply
+    // It reads Answers.shares. Those of two models do not compare, so it is the mean over the
+    // folds, and it is computed only when it is the chosen score.
+    bool needs_shares;
+
+    // Exactly one of these two computes it.
+    double (*from_counts)(const ClassCounts *counts, size_t classes);
+    double (*from_answers)(Answers answers);
+    // Optional, for a faster permutation test. Adds a term for each row, such that swapping the
+    // row's two answers negates its term, and the scores lie further apart as the sum grows.
+    void (*add_row_terms)(Answers a, Answers b, double *terms);
 } ScoreInfo;
 
 const ScoreInfo *score_info(Score score);
+// The score of a task when none is chosen.
+Score score_default(Task task);
+// Whether an evaluation of this task computes `score` when `chosen` is the experiment's.
+bool score_is_computed(Score score, Task task, Score chosen);
 const char *score_text(Score score, double number, Arena *arena); // for people
 // Better by more than rounding. Anything is better than NaN.
 bool score_better(Score score, double a, double b);
 
-// Predictions beside the truth.
-typedef struct {
-    size_t count;
-    size_t classes; // 0 in regression
-    const double *truth, *predictions;
-    const double *shares; // count x classes, for the AUC; or NULL
-} Answers;
-
-Answers answers_slice(Answers answers, size_t start, size_t end);
-size_t answers_wrong(Answers answers);
-// One class's share of the vote for one row, rounded so that equal shares compare equal.
-double answers_share(Answers answers, size_t row, size_t label);
-// Fills in every score; those of the other task, and the AUC without shares, are NaN.
+// NaN for a score of the other task, and for one that needs shares where there are none.
+double score_of(Score score, Answers answers);
+// The same for every score.
 void score_answers(Answers answers, double scores[SCORE_COUNT]);
-
-typedef struct {
-    size_t actual, predicted, right;
-} ClassCounts;
-
-void answers_count(Answers answers, ClassCounts *counts);
-void score_counts(const ClassCounts *counts, size_t classes, double scores[SCORE_COUNT]);
 
 #endif

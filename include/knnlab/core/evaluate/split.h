@@ -5,7 +5,7 @@
 #include "knnlab/core/prepare/problem.h"
 
 typedef enum { SPLIT_HOLDOUT, SPLIT_CV, SPLIT_LOO, SPLIT_FILE, SPLIT_TRAIN } SplitKind;
-typedef enum { SAMPLE_STRATIFIED, SAMPLE_RANDOM, SAMPLE_BALANCED } Sample;
+typedef enum { SAMPLE_STRATIFIED, SAMPLE_RANDOM, SAMPLE_BALANCED } Sampling;
 
 enum { DEFAULT_TEST_PERCENT = 30 };
 
@@ -24,7 +24,7 @@ typedef struct {
     SplitKind kind;
     Size test_size, train_size;
     RowRange test_rows;
-    Sample sample;
+    Sampling sample;
     size_t folds, repeats, seed;
 } SplitPlan;
 

@@ -32,7 +32,7 @@ typedef enum {
     DECIDED_BY_NEAREST, // these three settle a tied vote
     DECIDED_BY_SIZE,
     DECIDED_BY_LABEL,
-    DECIDED_BLIND, // no row within the radius
+    DECIDED_BY_BASELINE, // no row within the radius
 } Decision;
 
 // Queries to predict under one or more rules, which are all by k or all by radius.
@@ -48,7 +48,7 @@ typedef struct {
     double *predictions; // as in Problem.truth
     uint8_t *decisions;  // or NULL
     double *shares;      // or NULL: there, one fraction of the vote for each class
-    const char *path;    // of the search
+    const char *route;   // of the search
 } Batch;
 
 // Advances the planned progress by one for each query.
@@ -61,7 +61,7 @@ typedef struct {
     double weight; // as the textbook writes it, such as 1/d
 } Voter;
 
-// One prediction with all its working.
+// One prediction with the neighbors and votes behind it.
 typedef struct {
     Voter *voters; // by distance, then row
     size_t voter_count;
@@ -69,10 +69,10 @@ typedef struct {
     double *shares;      // each class's fraction of the vote
     double prediction;
     Decision decision;
-} Working;
+} Explanation;
 
 // `query` is one prepared row.
-bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query, Working *working,
-                   Arena *arena, Error *error);
+bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query,
+                   Explanation *explanation, Arena *arena, Error *error);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
 } Plane;
 
 // The two features that tell most about the target, each taken alone.
-void plane_telling_axes(const Problem *problem, PlaneAxis axes[2]);
+void plane_informative_axes(const Problem *problem, PlaneAxis axes[2]);
 bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2], Arena *arena,
                  Error *error);
 bool plane_fit(Plane *plane, Progress *progress, Arena *arena, Error *error);

@@ -31,7 +31,7 @@ size_t *problem_class_sizes(const Problem *problem, Rows rows, Arena *arena);
 // The first of the largest classes, once one row of class `absent` (or of SIZE_MAX) is taken away.
 size_t problem_largest_class(const Problem *problem, const size_t *sizes, size_t absent);
 // The best guess without looking at features: the largest class, or the mean.
-double problem_blind_guess(const Problem *problem, Rows rows);
+double problem_baseline_guess(const Problem *problem, Rows rows);
 
 bool columns_contain(Columns columns, size_t column);
 // The place of `row` among rows in file order, or NO_ROW.
