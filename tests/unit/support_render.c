@@ -1,5 +1,7 @@
 #include "support_render.h"
 
+#include "knnlab/report/formats.h"
+
 char *shown(Result *result, const Screen *screen)
 {
     char *text;
@@ -13,13 +15,13 @@ char *shown(Result *result, const Screen *screen)
 
 char *written(Result *result, const char *format)
 {
-    size_t index = 0, size;
-    while (strcmp(render_format_name(index), format) != 0)
-        index++;
+    size_t size;
+    char path[32];
+    snprintf(path, sizeof path, "result.%s", format);
     char *text;
     Error error;
     FILE *stream = open_memstream(&text, &size);
-    bool fits = render_file(result, index, stream, &error);
+    bool fits = export_format_write(export_format_of(path), result, stream, &error);
     fclose(stream);
     result_release(result);
     if (fits)

@@ -75,7 +75,8 @@ typedef struct {
 
 // Its arrays live in the result's arena; the lists grow by ARENA_PUSH.
 typedef struct {
-    const char *title; // for a slide; on a terminal the result's heading does that job
+    const char *title;     // for a slide; on a terminal the result's heading does that job
+    const char *data_name; // a slide puts it before the title; may be NULL
     Axis x, y;
     Series *series;
     size_t series_count;

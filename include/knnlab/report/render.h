@@ -1,4 +1,4 @@
-// Results and errors as text for a terminal, as JSON, and as files.
+// Results and errors as text for a terminal, and as JSON.
 // None of these checks the stream: the caller asks ferror once, at the end.
 #ifndef KNNLAB_REPORT_RENDER_H
 #define KNNLAB_REPORT_RENDER_H
@@ -28,10 +28,5 @@ void render_error(const Error *error, const Screen *screen, FILE *stream);
 // One object on one line.
 void render_json(const Result *result, FILE *stream);
 void render_error_json(const Error *error, FILE *stream);
-
-// "csv", "json", "md", "txt", "svg"; NULL past the last.
-const char *render_format_name(size_t format);
-// Fails if the result has nothing for that format: no table, or no plot.
-bool render_file(const Result *result, size_t format, FILE *stream, Error *error);
 
 #endif

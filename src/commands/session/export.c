@@ -1,31 +1,20 @@
-#include "knnlab/report/render.h"
+#include "knnlab/report/formats.h"
 #include "knnlab/shell/state.h"
 #include "output.h"
-
-#include <string.h>
-
-static size_t format_of(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    size_t format = 0;
-    while (render_format_name(format) && !(dot && text_same(dot + 1, render_format_name(format))))
-        format++;
-    return format;
-}
 
 static bool write_result(Call *call, const char *path, FILE *stream)
 {
     (void)path;
-    return render_file(call->session->history.last_result, format_of(call->arguments->text), stream,
-                       call->error);
+    return export_format_write(export_format_of(call->arguments->text),
+                               call->session->history.last_result, stream, call->error);
 }
 
 static bool export_result(Call *call)
 {
-    if (!render_format_name(format_of(call->arguments->text))) {
+    if (!export_format_of(call->arguments->text)) {
         Strings endings = {0};
-        for (size_t format = 0; render_format_name(format); format++)
-            strings_format(&endings, call->arena, ".%s", render_format_name(format));
+        for (size_t i = 0; export_format_at(i); i++)
+            strings_format(&endings, call->arena, ".%s", export_format_at(i)->extension);
         return REFUSE(call, call->arguments, "the file name must end in one of %s",
                       strings_join(endings, ", ", call->arena));
     }

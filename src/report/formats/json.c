@@ -1,6 +1,7 @@
 // JSON on one line. Jansson's own writer gives 0.1 seventeen digits, lets some control characters
 // through and stops at invalid text, so the values are written here.
 #include "knnlab/base/number.h"
+#include "knnlab/report/formats.h"
 #include "knnlab/report/render.h"
 
 #include <string.h>
@@ -62,7 +63,7 @@ static void write_value(json_t *value, FILE *stream)
     }
 }
 
-static void write_answer(const char *command, json_t *fields, Strings notes, FILE *stream)
+static void write_object(const char *command, json_t *fields, Strings notes, FILE *stream)
 {
     fputs("{\"command\":", stream);
     write_string(command, stream);
@@ -77,7 +78,7 @@ static void write_answer(const char *command, json_t *fields, Strings notes, FIL
 
 void render_json(const Result *result, FILE *stream)
 {
-    write_answer(result->command, result->fields, result->notes, stream);
+    write_object(result->command, result->fields, result->notes, stream);
 }
 
 void render_error_json(const Error *error, FILE *stream)
@@ -86,6 +87,8 @@ void render_error_json(const Error *error, FILE *stream)
     field_text(fields, "error", error->message);
     if (error->hint[0])
         field_text(fields, "hint", error->hint);
-    write_answer(error->command, fields, (Strings){0}, stream);
+    write_object(error->command, fields, (Strings){0}, stream);
     json_decref(fields);
 }
+
+const ExportFormat export_json = {.extension = "json", .write = render_json};

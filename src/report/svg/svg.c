@@ -226,10 +226,19 @@ static void draw_plot(Slide *slide)
     draw_legend(slide, entries);
 }
 
+static const char *slide_title(const Plot *plot, const char *subtitle, Arena *arena)
+{
+    if (!plot->title)
+        return subtitle ? subtitle : "";
+    if (!plot->data_name)
+        return plot->title;
+    return arena_format(arena, "%s: %s", plot->data_name, plot->title);
+}
+
 void svg_write(const Plot *plot, const char *subtitle, FILE *stream)
 {
     Slide slide = {.plot = plot, .stream = stream};
-    const char *title = plot->title ? plot->title : subtitle ? subtitle : "";
+    const char *title = slide_title(plot, subtitle, &slide.arena);
     fprintf(stream,
             "<?xml version='1.0' encoding='UTF-8'?>\n"
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d'"

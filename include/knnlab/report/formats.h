@@ -1,0 +1,24 @@
+// The kinds of file that a result can be exported as.
+#ifndef KNNLAB_REPORT_FORMATS_H
+#define KNNLAB_REPORT_FORMATS_H
+
+#include "knnlab/report/result.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *extension; // without the dot
+    // Fails if the result lacks what the format holds, such as a plot. Unset if any result will do.
+    bool (*check)(const Result *result, Error *error);
+    // It does not check the stream: the caller asks ferror once, at the end.
+    void (*write)(const Result *result, FILE *stream);
+} ExportFormat;
+
+const ExportFormat *export_format_at(size_t index); // NULL past the last
+// By the extension of the file's name, in either case; NULL if no format has it.
+const ExportFormat *export_format_of(const char *path);
+// Writes nothing if the format's check fails.
+bool export_format_write(const ExportFormat *format, const Result *result, FILE *stream,
+                         Error *error);
+
+#endif

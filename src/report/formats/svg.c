@@ -1,0 +1,21 @@
+// The plot of a result as an SVG slide.
+#include "report/svg/svg.h"
+
+#include "knnlab/report/formats.h"
+
+static bool has_plot(const Result *result, Error *error)
+{
+    if (result_find_plot(result))
+        return true;
+    error_set(error, "the result of %s has no plot", result->command);
+    error_hint(error, "draw one first, with sweep, compare or plot");
+    return false;
+}
+
+static void write_svg(const Result *result, FILE *stream)
+{
+    const Block *first = &result->blocks[0];
+    svg_write(result_find_plot(result), first->kind == BLOCK_HEADING ? first->text : NULL, stream);
+}
+
+const ExportFormat export_svg = {.extension = "svg", .check = has_plot, .write = write_svg};

@@ -1,0 +1,10 @@
+// A whole result as plain text, with no row or column left out.
+#include "knnlab/report/formats.h"
+#include "report/text/page.h"
+
+static void write_text(const Result *result, FILE *stream)
+{
+    stream_page((Page){.screen = {.width = 100, .height = 40}, .whole = true}, result, stream);
+}
+
+const ExportFormat export_text = {.extension = "txt", .write = write_text};
