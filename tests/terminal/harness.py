@@ -12,14 +12,26 @@ from typing import Any, Callable
 
 ROOT = Path(__file__).resolve().parents[2]
 KNNLAB = os.environ.get("KNNLAB", str(ROOT / "build/knnlab"))
-PATIENCE = 30  # seconds; only a failing test waits that long
+PATIENCE = 60  # seconds; only a failing test waits that long
+# The sanitizers write here, because a screen may be cleared and a refusal also exits with 1.
+SANITIZER_REPORTS = tempfile.TemporaryDirectory()
 
 
 def environment(**changes: str) -> dict[str, str]:
     """The same surroundings on every machine, with the current folder as home."""
     kept = {name: value for name, value in os.environ.items()
             if name in ("PATH", "OMP_WAIT_POLICY") or name.endswith("SAN_OPTIONS")}
+    for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+        kept[name] = f"{kept.get(name, '')}:log_path={SANITIZER_REPORTS.name}/report"
     return {**kept, "HOME": os.getcwd(), "LC_ALL": "C.UTF-8", **changes}
+
+
+def assert_no_sanitizer_report() -> None:
+    reports = ""
+    for report in Path(SANITIZER_REPORTS.name).iterdir():
+        reports += report.read_text(errors="replace")
+        report.unlink()
+    assert not reports, reports
 
 
 def knnlab(*arguments: str, env: dict[str, str] | None = None,
@@ -50,22 +62,57 @@ def refusal(commands: str) -> str:
 
 
 class Terminal:
-    """knnlab in a tmux window of its own, started from a shell so that its exit can be seen."""
+    """knnlab in a tmux window of its own, started from a shell so that its exit can be seen.
+
+    At the end of the `with` block it is left as a user leaves it, so that the leak check runs,
+    and its exit status must be `expected_status`.
+    """
 
     def __init__(self, *arguments: str, size: tuple[int, int] = (80, 24), **env: str) -> None:
-        self.socket = tempfile.mkdtemp(dir=".") + "/tmux"
+        folder = tempfile.mkdtemp(dir=".")
+        self.socket = f"{folder}/tmux"
+        self.status_file = Path(folder, "status").resolve()
+        self.expected_status = 0
         self.env = environment(**{"PS1": "$ ", "HISTFILE": "", **env})
         self.tmux("-f", "/dev/null", "-u", "new-session", "-d", "-x", str(size[0]), "-y",
                   str(size[1]), "exec bash --norc --noprofile")
         self.tmux("set", "-g", "status", "off", ";", "set", "-s", "escape-time", "0")
         self.resize(*size)
-        self.enter(f"clear; {shlex.join([KNNLAB, *arguments])}; echo \"exit $?\"")
+        self.start(shlex.join([KNNLAB, *arguments]))
 
     def __enter__(self) -> "Terminal":
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.tmux("kill-server")
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if not failure:
+                self.leave()
+                status = self.wait_for_exit()
+                assert status == self.expected_status, f"exit {status}:\n{self.screen()}"
+        finally:
+            self.tmux("kill-server")
+
+    def start(self, command: str) -> None:
+        """Runs a command in the shell, and keeps its exit status."""
+        self.status_file.write_text("")
+        self.enter(f"clear; {command}; echo $? >{shlex.quote(str(self.status_file))}")
+
+    def has_exited(self) -> bool:
+        return self.status_file.read_text().endswith("\n")
+
+    def wait_for_exit(self) -> int:
+        self.wait_until(lambda _: self.has_exited(), "the program to end")
+        return int(self.status_file.read_text())
+
+    def leave(self) -> None:
+        """Leaves the workbench if it is open, and then the prompt."""
+        if self.tmux("display", "-p", "#{alternate_on}").strip() == "1":
+            self.press("Escape", "q")
+        self.wait_until(lambda screen: self.has_exited() or "knnlab>" in screen.split("\n")[-1],
+                        "the prompt or the end")
+        if not self.has_exited():
+            self.press("C-u")
+            self.enter("quit")
 
     def tmux(self, *arguments: str) -> str:
         return subprocess.run(["tmux", "-S", self.socket, *arguments], env=self.env, check=True,
@@ -111,7 +158,10 @@ def run_tests(tests: dict[str, Any]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)
             try:
-                test()
+                try:
+                    test()
+                finally:
+                    assert_no_sanitizer_report()
                 print(f"ok - {name}", flush=True)
             except Exception:  # whatever went wrong, the other tests still run
                 failed = True

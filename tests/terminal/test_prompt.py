@@ -20,7 +20,7 @@ def test_the_default_sweep_fits_one_screen():
         screen = terminal.wait_for_line("knnlab>")
         assert "iris: k 1..20, manhattan" in screen and max(map(len, screen.splitlines())) >= 78
         terminal.press("C-d")
-        terminal.wait_for("exit 0")
+        terminal.wait_for_exit()
 
 
 def test_tab_completes_each_kind_of_word():
@@ -76,7 +76,7 @@ def test_history_outlives_the_session():
     with prompt(XDG_STATE_HOME=state) as terminal:
         terminal.enter("metric chebyshev")
         terminal.enter("quit")
-        terminal.wait_for("exit 0")
+        terminal.wait_for_exit()
     assert Path("state/knnlab/history").read_text() == "metric chebyshev\nquit\n"
     with prompt(XDG_STATE_HOME=state) as terminal:
         terminal.press("Up", "Up")

@@ -67,7 +67,7 @@ def test_keys_are_commands_that_save_replays() -> None:
         command(terminal, "save keys.knn")
         terminal.wait_for("wrote keys.knn")
         terminal.type("q")
-        terminal.wait_for("exit 0")
+        terminal.wait_for_exit()
         assert_restored(terminal)
     assert answer("run keys.knn; eval") == expected
 
@@ -124,7 +124,7 @@ def test_the_command_line_completes_remembers_and_complains() -> None:
         command(terminal, "eval")
         terminal.wait_for("always guessing")
         command(terminal, "quit")
-        terminal.wait_for("exit 0")
+        terminal.wait_for_exit()
 
 
 def test_it_shares_the_prompts_session() -> None:
@@ -154,19 +154,40 @@ def test_a_lesson_plays() -> None:
         wait_for_header(terminal, "wine")
 
 
-def test_long_work_shows_progress_and_is_cancelled() -> None:
-    with workbench("generate blobs rows 30000 dims 30; metric canberra; split loo") as terminal:
-        terminal.wait_for("Esc cancels")
-        terminal.press("+")
-        wait_for_header(terminal, "k 6")
-        terminal.press("Escape")
-        terminal.wait_for("Cancelled. Press 1")
-        command(terminal, "eval")
-        terminal.wait_for("Esc cancels")
+def cancel_the_view(terminal: Terminal) -> bool:
+    """False if the view was finished before the keys could stop it."""
+    terminal.wait_until(lambda screen: "Esc cancels" in screen or "best:" in screen, "the view")
+    terminal.press("+")
+    wait_for_header(terminal, "k 6")
+    terminal.press("Escape")
+    screen = terminal.wait_until(
+        lambda screen: "Esc cancels" not in screen and ("Cancelled" in screen or "best:" in screen),
+        "the work to end")
+    return "Cancelled. Press 1" in screen
+
+
+def test_a_view_shows_progress_and_is_cancelled() -> None:
+    """The work grows until it outlasts the keys, however fast the program is."""
+    for rows in (10_000, 100_000, 1_000_000):
+        with workbench(f"generate blobs rows {rows} dims 30; split cv; repeats 100") as terminal:
+            if cancel_the_view(terminal):
+                terminal.press("1")
+                terminal.wait_for("Esc cancels")
+                return
+    raise AssertionError("no view could be cancelled")
+
+
+def test_a_command_shows_progress_and_is_cancelled() -> None:
+    """Scripts that call each other make 10^12 evaluations, so only cancelling can end them."""
+    Path("level0.knn").write_text("eval\n" * 1000)
+    for level in (1, 2, 3):
+        Path(f"level{level}.knn").write_text(f"run level{level - 1}.knn\n" * 1000)
+    with workbench() as terminal:
+        command(terminal, "run level3.knn")
+        terminal.wait_until(lambda screen: "Esc cancels" in screen and "recall" in screen, "work")
         terminal.press("C-c")
-        terminal.wait_for(" cancelled")
-        terminal.type("1q")
-        terminal.wait_for("exit 0")
+        terminal.wait_until(lambda screen: "cancelled" in screen and "Esc cancels" not in screen,
+                            "the work to end")
 
 
 def test_any_size_is_safe() -> None:
@@ -193,17 +214,24 @@ def test_it_sleeps_while_idle() -> None:
         terminal.wait_until(is_at_rest, "rest")
 
 
-def test_the_terminal_is_restored_by_suspending_and_by_sigterm() -> None:
+def test_suspending_restores_the_terminal() -> None:
     with workbench() as terminal:
         terminal.press("C-z")
-        terminal.wait_for("Stopped")
+        assert terminal.wait_for_exit() == 128 + signal.SIGTSTP
         assert_restored(terminal)
-        terminal.enter("fg; echo ended $?; stty -a | grep -o ' -*icanon'")
+        terminal.start("fg")
         terminal.wait_for("q quit")
         terminal.press("+")
         wait_for_header(terminal, "k 6")
+
+
+def test_sigterm_restores_the_terminal() -> None:
+    with workbench() as terminal:
+        terminal.expected_status = 128 + signal.SIGTERM
         os.kill(process_of(terminal), signal.SIGTERM)
-        assert "ended 143" in terminal.wait_for("\n icanon")
+        terminal.wait_for_exit()
+        terminal.enter("clear; stty -a | grep -o ' -*icanon' | tr ' ' =")
+        terminal.wait_for("=icanon")
         assert_restored(terminal)
 
 
@@ -212,8 +240,10 @@ def test_without_a_usable_terminal_it_refuses_in_one_line() -> None:
         done = knnlab(*arguments)
         assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     with Terminal("--version") as terminal:
+        terminal.expected_status = 1
         for name in ("dumb", "no-such-terminal"):
-            terminal.enter(f"clear; TERM={name} {KNNLAB} --tui")
+            terminal.wait_for_exit()
+            terminal.start(f"TERM={name} {KNNLAB} --tui")
             terminal.wait_for(f"error: the workbench cannot draw on this terminal (TERM={name})")
 
 
