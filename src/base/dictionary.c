@@ -23,9 +23,10 @@ static inline uint64_t tail_of(Span text)
         return load(text.end - 8, 8);
     if (length >= 4)
         return load(text.start, 4) ^ load(text.end - 4, 4) << 32 ^ load(text.end - 4, 4) >> 32;
-    return length ? load(text.start, 1) ^ load(text.start + length / 2, 1) << 8 ^
-                        load(text.end - 1, 1) << 16
-                  : 0;
+    if (length == 0)
+        return 0;
+    return load(text.start, 1) ^ load(text.start + length / 2, 1) << 8 ^
+           load(text.end - 1, 1) << 16;
 }
 
 static inline uint64_t mix(uint64_t hash, uint64_t piece)
@@ -49,7 +50,7 @@ static inline bool same_text(Span a, Span b)
            (span_length(a) <= 8 || span_equal(a, b));
 }
 
-// The slot that holds the word, or the free one where it belongs.
+// The slot that holds the entry, or the free one where it belongs.
 static inline struct DictionarySlot *probe(const Dictionary *dictionary, size_t group, Span text,
                                            uint32_t hash)
 {

@@ -85,12 +85,12 @@ bool text_starts_with(const char *text, const char *prefix)
     return matches(text, prefix, true);
 }
 
-enum { LONGEST_SLIP = 48 };
+enum { LONGEST_TYPO = 48 };
 
 // Insertions, deletions, changes and swaps of adjacent letters (optimal string alignment).
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t cost[LONGEST_SLIP + 1][LONGEST_SLIP + 1];
+    size_t cost[LONGEST_TYPO + 1][LONGEST_TYPO + 1];
     for (size_t i = 0; i <= a_length; i++) {
         for (size_t j = 0; j <= b_length; j++) {
             if (i == 0 || j == 0) {
@@ -110,12 +110,12 @@ const char *text_closest(const char *word, Strings candidates)
 {
     size_t length = strlen(word), least = (length + 1) / 3 + 1;
     const char *closest = NULL, *continued = NULL;
-    for (size_t i = 0; i < candidates.count && length <= LONGEST_SLIP; i++) {
+    for (size_t i = 0; i < candidates.count && length <= LONGEST_TYPO; i++) {
         const char *candidate = candidates.items[i];
         if (!continued && length >= 3 && text_starts_with(candidate, word))
             continued = candidate;
         size_t candidate_length = strlen(candidate);
-        if (candidate_length > LONGEST_SLIP)
+        if (candidate_length > LONGEST_TYPO)
             continue;
         size_t distance = edit_distance(word, length, candidate, candidate_length);
         if (distance < least) {

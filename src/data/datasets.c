@@ -1,7 +1,6 @@
 // The datasets that are compiled in. They go through the same reader as any file.
 #include "knnlab/data/datasets.h"
 
-#include "data/reader/reader.h"
 #include "knnlab/base/embed.h"
 
 EMBED(dataset_iris, "datasets/iris.csv");

@@ -1,6 +1,26 @@
-// Takes a file through the steps that reading.h lists.
-#include "data/reader/reader.h"
+// Takes a file through the steps from bytes to a table:
+//
+//   formats  recognise the file, and read its column names and what else it declares
+//   reader   finds the rows and fills the cells
+//   infer    decides each column's kind and role, and checks that all rows are data
+//
+// A test or prediction file takes its kinds and roles from the training table instead.
+#include "knnlab/data/load.h"
+
+#include "data/formats/formats.h"
+#include "data/infer/infer.h"
+#include "data/infer/match.h"
 #include "data/table/label.h"
+
+#include <assert.h>
+
+static const char *file_name(const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        return "stdin";
+    const char *slash = strrchr(path, '/');
+    return slash && slash[1] ? slash + 1 : path;
+}
 
 static Reader reader_start(const char *path, const LoadOptions *options, LoadReport *report,
                            Error *error)
@@ -12,9 +32,7 @@ static Reader reader_start(const char *path, const LoadOptions *options, LoadRep
                      .input.bytes = span_of(""),
                      .layout.decimal = '.'};
     *error = (Error){0};
-    const char *slash = strrchr(path, '/');
-    const char *name = strcmp(path, "-") == 0 ? "stdin" : slash && slash[1] ? slash + 1 : path;
-    reader.name = label_repair(name, &reader.arena);
+    reader.name = label_repair(file_name(path), &reader.arena);
     return reader;
 }
 
@@ -36,32 +54,9 @@ static Table *reader_end(Reader *reader, bool ok)
     return builder_finish(reader->table, ok);
 }
 
-static bool lay_out(Reader *reader)
+static bool read_header(Reader *reader)
 {
-    InputFile *input = &reader->input;
-    const LoadOptions *options = &reader->options;
-    Progress *progress = reader->report->progress;
-    if (!input_unpack(input, progress, reader->error))
-        return false;
-    if (xlsx_recognises(input->bytes))
-        return xlsx_to_text(reader) && delimited_lay_out(reader);
-    if (options->sheet && !reader->training)
-        return FAIL(reader->error, "it is not an .xlsx workbook, so it has no sheets");
-    if (!options->encoding && idx_recognises(input->bytes))
-        return idx_read(reader);
-    if (!input_check_supported(input, reader->error) ||
-        !input_decode(input, options->encoding, progress, reader->error))
-        return false;
-    if (arff_recognises(input->bytes))
-        return arff_lay_out(reader);
-    if (!options->separator && libsvm_recognises(input->bytes))
-        return libsvm_lay_out(reader);
-    if (options->header != HEADER_NO && orange_recognises(input->bytes))
-        return orange_lay_out(reader);
-    if (!delimited_lay_out(reader))
-        return false;
-    orange_read_prefixes(reader);
-    return true;
+    return format_detect(reader) && reader->format->read(reader);
 }
 
 static bool expect_categories(Reader *reader)
@@ -73,21 +68,28 @@ static bool expect_categories(Reader *reader)
     for (size_t column = 0; column < width; column++) {
         if (!marked[column])
             continue;
-        if (!reader->layout.split)
-            return FAIL(reader->error, "the pixels and labels of an IDX file are always numbers");
+        if (!reader->format->split_row)
+            return FAIL(reader->error, "the pixels and labels of an %s file are always numbers",
+                        reader->format->name);
         reader->columns[column].expected = EXPECT_TEXT;
-        reader->columns[column].open = false;
+        reader->columns[column].free_text = false;
     }
     return true;
 }
 
 static bool read_cells(Reader *reader)
 {
-    return !reader->layout.split || (scan_find_rows(reader) && scan_cells(reader) &&
-                                     arff_check_levels(reader) && infer_column_kinds(reader));
+    const FileFormat *format = reader->format;
+    if (!format->split_row)
+        return true;
+    if (!reader_find_rows(reader) || !reader_read_cells(reader))
+        return false;
+    if (format->check_cells && !format->check_cells(reader))
+        return false;
+    return infer_column_kinds(reader);
 }
 
-static bool has_two_columns(Reader *reader)
+static bool check_two_columns(Reader *reader)
 {
     if (reader->table->column_count >= 2)
         return true;
@@ -95,18 +97,24 @@ static bool has_two_columns(Reader *reader)
     while (span_length(body) && is_line_end(*body.start))
         body.start++;
     body.end = record_find(body, '\n');
-    error_set(reader->error,
-              "it has only one column%s%s%s, and a table needs a feature and a target",
-              span_length(body) ? ", as in '" : "", label_excerpt(body).text,
-              span_length(body) ? "'" : "");
+    if (span_length(body))
+        error_set(reader->error,
+                  "it has only one column, as in '%s', and a table needs a feature and a target",
+                  label_excerpt(body).text);
+    else
+        error_set(reader->error,
+                  "it has only one column, and a table needs a feature and a target");
     error_hint(reader->error, "if its fields are separated by something unusual, add `sep S`");
     return false;
 }
 
 static bool read_data(Reader *reader)
 {
-    if (!(lay_out(reader) && has_two_columns(reader) && expect_categories(reader) &&
-          read_cells(reader) && infer_roles(reader) && validate_rows(reader)))
+    if (!read_header(reader) || !check_two_columns(reader))
+        return false;
+    if (!expect_categories(reader) || !read_cells(reader))
+        return false;
+    if (!infer_roles(reader) || !validate_rows(reader))
         return false;
     warnings_add(reader);
     return reader_check_cancel(reader);
@@ -119,11 +127,14 @@ static bool open_file(Reader *reader)
 
 static bool read_like_training(Reader *reader)
 {
-    return open_file(reader) && lay_out(reader) && match_columns(reader) && read_cells(reader) &&
-           validate_rows(reader);
+    if (!open_file(reader) || !read_header(reader))
+        return false;
+    if (!match_columns(reader) || !read_cells(reader))
+        return false;
+    return validate_rows(reader);
 }
 
-// Ends the reading of the data, and appends the test file if there is one.
+// Closes the data file, and appends the test file if there is one.
 static Table *finish_with_test_file(Reader *data, bool ok)
 {
     const char *path = data->options.test_path;
@@ -158,23 +169,27 @@ Table *load_bytes(const char *name, Span bytes, const LoadOptions *options, Load
     return finish_with_test_file(&reader, read_data(&reader));
 }
 
+// The file's rows in the training table's columns, followed by the columns that only it has.
+static Table *make_queries(Reader *reader)
+{
+    size_t extra = 0;
+    for (size_t column = 0; column < reader->table->column_count; column++)
+        extra += reader->columns[column].match == NO_COLUMN;
+    Table *queries = builder_copy_columns(reader->training, extra, reader->error);
+    if (!queries)
+        return NULL;
+    queries->name = builder_store_text(queries, span_of(reader->name), reader->error);
+    return builder_finish(queries, queries->name && match_append(reader, queries, false));
+}
+
 const Table *load_queries(const char *path, const Table *training, const bool *needed,
                           const LoadOptions *options, LoadReport *report, Error *error)
 {
+    assert(training && needed);
     Reader reader = reader_start(path, options, report, error);
     reader.training = training;
     reader.needed = needed;
-    Table *queries = NULL;
-    bool ok = read_like_training(&reader);
-    if (ok) {
-        size_t extra = 0;
-        for (size_t column = 0; column < reader.table->column_count; column++)
-            extra += reader.columns[column].match == NO_COLUMN;
-        queries = builder_copy_columns(training, extra, error);
-        ok = queries &&
-             (queries->name = builder_store_text(queries, span_of(reader.name), error)) &&
-             match_append(&reader, queries, false);
-    }
-    table_release(reader_end(&reader, ok));
-    return builder_finish(queries, ok);
+    Table *queries = read_like_training(&reader) ? make_queries(&reader) : NULL;
+    table_release(reader_end(&reader, queries != NULL));
+    return queries;
 }

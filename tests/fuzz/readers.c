@@ -2,8 +2,9 @@
 // The input's last byte picks the options. A form feed cuts the rest into parts: a data file and a
 // test file, the images and labels of IDX, or the documents of a workbook.
 #include "../unit/support_files.h"
-#include "data/reader/reader.h"
+#include "data/reader/format.h"
 #include "data/table/label.h"
+#include "knnlab/data/load.h"
 
 #include <errno.h>
 #include <math.h>
@@ -99,22 +100,29 @@ static bool is_target(const char *name)
     return strstr(program_invocation_short_name, name);
 }
 
+extern const FileFormat format_arff, format_idx, format_libsvm, format_orange, format_xlsx;
+
+static bool is_in(const FileFormat *format, Span bytes)
+{
+    return format->recognise(bytes, &(LoadOptions){0});
+}
+
 // A target leaves alone what belongs to another, and so stays with its own reader.
 static bool belongs_here(Span bytes)
 {
     if (is_target("arff"))
-        return arff_recognises(bytes);
+        return is_in(&format_arff, bytes);
     if (is_target("libsvm"))
-        return libsvm_recognises(bytes);
+        return is_in(&format_libsvm, bytes);
     if (is_target("orange"))
-        return orange_recognises(bytes) || span_has(bytes, '#');
-    return !is_target("idx") || idx_recognises(bytes) || span_begins(bytes, "\x1F");
+        return is_in(&format_orange, bytes) || span_has(bytes, '#');
+    return !is_target("idx") || is_in(&format_idx, bytes) || span_begins(bytes, "\x1F");
 }
 
 static const Table *load_workbook(Span input, const LoadOptions *options, LoadReport *report,
                                   Error *error)
 {
-    if (xlsx_recognises(input))
+    if (is_in(&format_xlsx, input))
         return load_bytes("data.xlsx", input, options, report, error);
     WorkbookParts parts = {.first = take_text(&input, report->arena)};
     parts.strings = take_text(&input, report->arena);

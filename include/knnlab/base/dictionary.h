@@ -1,4 +1,4 @@
-// A set of texts that remembers the order in which they came. It points to them and copies none.
+// A hash table from texts to numbers that keeps the order of insertion. It does not copy the texts.
 #ifndef KNNLAB_BASE_DICTIONARY_H
 #define KNNLAB_BASE_DICTIONARY_H
 
@@ -9,7 +9,7 @@
 
 typedef struct {
     Span text;
-    uint32_t group; // the same text in another group, such as another column, is another word
+    uint32_t group; // the same text in another group, such as another column, is another entry
     uint32_t value; // the caller's; 0 at first
 } DictionaryEntry;
 
@@ -20,7 +20,8 @@ typedef struct {
     size_t slot_count;
 } Dictionary; // {0} is an empty one
 
-// The word, added if it is new; NULL if memory runs out. The pointer holds until the next addition.
+// The entry, added if it is new; NULL if memory runs out. The pointer holds until the next
+// addition.
 DictionaryEntry *dictionary_add(Dictionary *dictionary, size_t group, Span text, Error *error);
 DictionaryEntry *dictionary_find(const Dictionary *dictionary, size_t group, Span text);
 // Frees all but `items`, after which nothing can be added or found.

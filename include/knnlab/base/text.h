@@ -19,7 +19,7 @@ char *strings_summary(Strings list, size_t limit, Arena *arena);
 // Equal but for letter case and the way accents are composed.
 bool text_same(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix); // likewise
-// The candidate that `word` is most likely a slip for, or NULL.
+// The candidate that `word` is most likely a misspelling of, or NULL.
 const char *text_closest(const char *word, Strings candidates);
 // "s" unless the count is 1.
 const char *text_plural(size_t count);

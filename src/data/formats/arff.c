@@ -42,11 +42,27 @@ static Span take_statement(Span *text)
     return *text;
 }
 
-bool arff_recognises(Span text)
+static bool arff_recognise(Span text, const LoadOptions *options)
 {
+    (void)options;
     Span line = take_statement(&text);
-    return (span_take(&line, "@relation") || span_take(&line, "@attribute")) &&
-           (!span_length(line) || is_blank(*line.start));
+    if (!span_take(&line, "@relation") && !span_take(&line, "@attribute"))
+        return false;
+    return !span_length(line) || is_blank(*line.start);
+}
+
+static bool refuse_weight(Span rest, Error *error)
+{
+    return FAIL(error, "'%s' follows the row; weights are not supported", label_excerpt(rest).text);
+}
+
+// A whole number above `previous` and below `width`.
+static bool read_index(Span text, double previous, size_t width, double *index)
+{
+    if (number_scan(text.start, text.end, '.', index) != text.end)
+        return false;
+    return *index > previous && *index >= 0 && *index < (double)width &&
+           *index == (double)(size_t)*index;
 }
 
 static bool split_sparse(const Reader *reader, Span line, TextField *fields, Error *error)
@@ -56,9 +72,7 @@ static bool split_sparse(const Reader *reader, Span line, TextField *fields, Err
         fields[column] = reader->columns[column].zero;
     double index, previous = -1;
     for (TextField word; take_word(&line, &word); previous = index) {
-        if (number_scan(word.text.start, word.text.end, '.', &index) != word.text.end ||
-            index <= previous || index < 0 || index >= (double)width ||
-            index != (double)(size_t)index)
+        if (!read_index(word.text, previous, width, &index))
             return FAIL(error, "'%s' is not a rising attribute number from 0 to %zu",
                         label_excerpt(word.text).text, width - 1);
         if (!take_word(&line, &fields[(size_t)index]))
@@ -67,8 +81,9 @@ static bool split_sparse(const Reader *reader, Span line, TextField *fields, Err
     if (!span_take(&line, "}"))
         return FAIL(error, "a sparse row must end with }");
     skip_separators(&line);
-    return !span_length(line) || *line.start == '%' ||
-           FAIL(error, "'%s' follows the row; weights are not supported", label_excerpt(line).text);
+    if (span_length(line) && *line.start != '%')
+        return refuse_weight(line, error);
+    return true;
 }
 
 static bool split_row(const Reader *reader, Span text, TextField *fields, Error *error)
@@ -80,11 +95,12 @@ static bool split_row(const Reader *reader, Span text, TextField *fields, Error 
     for (TextField word; take_word(&line, &word); count++)
         if (count < width)
             fields[count] = word;
-    if (count == width && span_begins(line, "{"))
-        return FAIL(error, "'%s' follows the row; weights are not supported",
-                    label_excerpt(line).text);
-    return count == width || FAIL(error, "%zu value%s for %zu attributes: '%s'", count,
-                                  text_plural(count), width, label_excerpt(whole).text);
+    if (count != width)
+        return FAIL(error, "%zu value%s for %zu attributes: '%s'", count, text_plural(count), width,
+                    label_excerpt(whole).text);
+    if (span_begins(line, "{"))
+        return refuse_weight(line, error);
+    return true;
 }
 
 static bool read_type(Span line, ReaderColumn *state, Error *error)
@@ -94,31 +110,35 @@ static bool read_type(Span line, ReaderColumn *state, Error *error)
     TextField type = {span_of(""), UNQUOTED};
     if (!take_word(&line, &type) && span_take(&line, "{")) {
         state->expected = EXPECT_TEXT;
-        state->levels = line;
+        state->declared_levels = line;
         // A sparse row leaves out the first value.
-        return take_word(&line, &state->zero) || FAIL(error, "the attribute lists no values");
+        if (!take_word(&line, &state->zero))
+            return FAIL(error, "the attribute lists no values");
+        return true;
     }
     const char *range = memchr(type.text.start, '[', span_length(type.text)); // real[0, 1], of KEEL
     if (span_among((Span){type.text.start, range ? range : type.text.end}, numbers)) {
         state->expected = EXPECT_NUMBERS;
         return true;
     }
+    if (!span_among(type.text, texts))
+        return FAIL(error, "the attribute's type is '%s', not numeric, string, date or {values}",
+                    label_excerpt(type.text).text);
     state->expected = EXPECT_TEXT;
-    state->open = true;
+    state->free_text = true;
     state->zero.text = span_of("?");
-    return span_among(type.text, texts) ||
-           FAIL(error, "the attribute's type is '%s', not numeric, string, date or {values}",
-                label_excerpt(type.text).text);
+    return true;
 }
 
+// Also finds where the rows begin.
 static bool count_attributes(Reader *reader, size_t *count)
 {
-    Span text = reader->input.bytes;
-    for (Span line; span_length(line = take_statement(&text)) && reader_check_cancel(reader);) {
-        if (span_begins(line, "@data")) {
-            reader->layout.body = text;
-            return *count || FAIL(reader->error, "no @attribute line comes before @data");
-        }
+    Span text = reader->input.bytes, line = take_statement(&text);
+    for (; !span_begins(line, "@data"); line = take_statement(&text)) {
+        if (!reader_check_cancel(reader))
+            return false;
+        if (!span_length(line))
+            return FAIL(reader->error, "it has no @data line, and so no rows");
         if (*line.start != '@') {
             error_set(reader->error, "expected @attribute or @data, not '%s'",
                       label_excerpt(line).text);
@@ -126,34 +146,42 @@ static bool count_attributes(Reader *reader, size_t *count)
         }
         *count += span_begins(line, "@attribute");
     }
-    return reader_check_cancel(reader) &&
-           FAIL(reader->error, "it has no @data line, and so no rows");
+    if (!*count)
+        return FAIL(reader->error, "no @attribute line comes before @data");
+    reader->layout.body = text;
+    return true;
 }
 
-bool arff_lay_out(Reader *reader)
+static bool read_attribute(Reader *reader, Span line, size_t column, TextField *name)
+{
+    ReaderColumn *state = &reader->columns[column];
+    if (!take_word(&line, name))
+        return FAIL(reader->error, "the attribute has no name");
+    if (!read_type(line, state, reader->error))
+        return false;
+    reader->table->columns[column].declared_amount = state->expected == EXPECT_NUMBERS;
+    return true;
+}
+
+static bool arff_read(Reader *reader)
 {
     size_t count = 0;
     if (!count_attributes(reader, &count) || !reader_begin_columns(reader, count))
         return false;
     TextField *names = ARENA_TRY(&reader->arena, TextField, count, reader->error);
+    if (!names)
+        return false;
     Span text = reader->input.bytes;
-    for (size_t column = 0; names && column < count;) {
+    for (size_t column = 0; column < count;) {
         Span line = take_statement(&text);
         if (!span_take(&line, "@attribute"))
             continue;
-        if (!(take_word(&line, &names[column]) ||
-              FAIL(reader->error, "the attribute has no name")) ||
-            !read_type(line, &reader->columns[column], reader->error))
+        if (!read_attribute(reader, line, column, &names[column]))
             return reader_fail_at(reader, line.start);
-        reader->table->columns[column].declared_amount =
-            reader->columns[column].expected == EXPECT_NUMBERS;
         column++;
     }
-    reader->layout.split = split_row;
-    reader->layout.comment = '%';
-    reader->layout.decimal_is_sure = reader->layout.literal_labels = true;
-    reader->layout.target_is_last = true;
-    return names && reader_name_columns(reader, names);
+    reader->layout.decimal_is_sure = true;
+    return reader_name_columns(reader, names);
 }
 
 static bool check_column(Reader *reader, size_t column, Dictionary *found, Buffer *scratch)
@@ -162,7 +190,7 @@ static bool check_column(Reader *reader, size_t column, Dictionary *found, Buffe
     for (size_t level = 0; level < own->level_count; level++)
         if (!dictionary_add(found, 0, span_of(own->levels[level]), reader->error))
             return false;
-    Span declared = reader->columns[column].levels, label;
+    Span declared = reader->columns[column].declared_levels, label;
     for (TextField field; take_word(&declared, &field);) {
         if (!reader_label(field, &label, scratch, reader->error))
             return false;
@@ -184,16 +212,30 @@ static bool check_column(Reader *reader, size_t column, Dictionary *found, Buffe
                 label_excerpt(found->items[level].text).text);
 }
 
-bool arff_check_levels(Reader *reader)
+// Every value of an attribute such as {yes, no} must be among those declared.
+static bool arff_check_cells(Reader *reader)
 {
-    Buffer scratch = {0};
-    bool ok = true;
-    for (size_t column = 0; ok && column < reader->table->column_count; column++) {
+    for (size_t column = 0; column < reader->table->column_count; column++) {
+        if (!reader->columns[column].declared_levels.start)
+            continue;
         Dictionary found = {0};
-        ok =
-            !reader->columns[column].levels.start || check_column(reader, column, &found, &scratch);
+        Buffer scratch = {0};
+        bool ok = check_column(reader, column, &found, &scratch);
         dictionary_free(&found);
+        buffer_free(&scratch);
+        if (!ok)
+            return false;
     }
-    buffer_free(&scratch);
-    return ok;
+    return true;
 }
+
+const FileFormat format_arff = {
+    .name = "ARFF",
+    .recognise = arff_recognise,
+    .read = arff_read,
+    .split_row = split_row,
+    .check_cells = arff_check_cells,
+    .comment = '%',
+    .literal_labels = true,
+    .target_is_last = true,
+};

@@ -1,30 +1,30 @@
 // Text with one row per line and a separator between the fields.
-#include "data/infer/preview.h"
+#include "delimited.h"
+
+#include "data/infer/dialect.h"
+#include "data/infer/header.h"
 #include "data/table/label.h"
+#include "orange.h"
 
 #include <sys/param.h>
 
-static const char *separator_name(char separator)
-{
-    return separator == ';' ? "semicolons" : separator == '\t' ? "tabs" : "spaces";
-}
-
-bool delimited_split(const Reader *reader, Span text, TextField *fields, Error *error)
+bool delimited_split_row(const Reader *reader, Span text, TextField *fields, Error *error)
 {
     const RowLayout *layout = &reader->layout;
     size_t width = reader->table->column_count;
     TextRecord record = record_read(text, layout->separator, fields, width);
-    if (record.count == width ||
-        (record.count > width && record.filled <= width && layout->spare_separators))
+    if (record.count == width)
         return true;
-    if (record.count < width && layout->short_rows) {
+    if (record.count > width && record.filled <= width && layout->spare_separators)
+        return true;
+    if (record.count < width && reader->format->short_rows) {
         for (size_t column = record.count; column < width; column++)
             fields[column] = (TextField){span_of(""), UNQUOTED};
         return true;
     }
     error_set(error, "%zu field%s where the table has %zu: '%s'", record.count,
               text_plural(record.count), width, label_excerpt(record.text).text);
-    if (layout->from_sheet)
+    if (reader->format->has_sheets)
         error_hint(error, "move or delete the cells that lie beside the table");
     else if (record.count < width)
         error_hint(error, "write ? for a missing value, or delete the line if it is not a row");
@@ -36,31 +36,19 @@ bool delimited_split(const Reader *reader, Span text, TextField *fields, Error *
     return false;
 }
 
-// Excel reads, and some programs write, a first line such as "sep=;".
-static char take_separator_line(Span *text)
-{
-    Span rest = *text, line = record_take_line(&rest);
-    span_take(&line, "\"");
-    if (!span_take(&line, "sep=") || !span_length(line) || (signed char)*line.start < 0 ||
-        *line.start == '"')
-        return 0;
-    *text = rest;
-    return *line.start;
-}
-
-// Empty fields that end every row are no column.
-static size_t table_width(const Preview *preview, const RowLayout *layout)
+// Empty fields that end every row do not count as columns.
+static size_t table_width(const Reader *reader, const Preview *preview)
 {
     size_t width = 1;
     for (size_t i = 0; i < preview->count; i++) {
         const TextRecord *record = &preview->rows[i].record;
-        if (record->count == preview->usual || layout->short_rows)
+        if (record->count == preview->usual || reader->format->short_rows)
             width = MAX(width, MIN(record->filled, record->count));
     }
     return width;
 }
 
-// Were the last field sometimes empty, a spare separator could be a value cut in two.
+// If the last field is sometimes empty, an extra separator may mean that a value was cut in two.
 static bool last_field_is_always_there(const Preview *preview, size_t from, size_t width)
 {
     for (size_t i = from; i < preview->count; i++)
@@ -69,39 +57,20 @@ static bool last_field_is_always_there(const Preview *preview, size_t from, size
     return true;
 }
 
-static void choose_decimal(Reader *reader, const Preview *preview)
-{
-    RowLayout *layout = &reader->layout;
-    bool commas = preview->comma_numbers, points = preview->point_numbers;
-    if (!commas && !points && !reader->options.decimal && !layout->decimal_is_sure &&
-        preview->separator == ';' && preview->either.start)
-        reader_note(reader,
-                    "the point in '%s' is read as a decimal point; `decimal comma` makes it a "
-                    "thousands separator",
-                    label_excerpt(preview->either).text);
-    if (!commas && !points && !reader->options.decimal)
-        return; // a test file keeps the mark of its training file
-    layout->decimal_is_sure = reader->options.decimal || commas != points;
-    layout->decimal = '.';
-    if (reader->options.decimal) {
-        layout->decimal = reader->options.decimal;
-    } else if (preview->comma_numbers > preview->point_numbers) {
-        layout->decimal = ',';
-        reader_note(reader, "numbers have a decimal comma; `decimal point` says otherwise");
-    }
-}
-
 // R leaves out the name of the column that names the rows.
 static bool begins_with_row_names(const Preview *preview, size_t from)
 {
     for (size_t i = from; i < preview->count; i++) {
         const PreviewRow *row = &preview->rows[i];
-        // A few different whole numbers may as well be what an unquoted decimal comma cut off.
+        // Unquoted numbers may be data that a decimal comma cut in two. In a short file they are
+        // row names only if they count 1, 2, 3...
         Span text = row->fields[0].text;
-        double number;
-        if (row->fields[0].quoting == UNQUOTED &&
-            number_scan(text.start, text.end, '.', &number) == text.end &&
-            (span_has(text, '.') || (preview->count < 20 && number != (double)(i - from + 1))))
+        double number = 0;
+        bool is_number = row->fields[0].quoting == UNQUOTED &&
+                         number_scan(text.start, text.end, '.', &number) == text.end;
+        if (is_number && span_has(text, '.'))
+            return false;
+        if (is_number && preview->count < 20 && number != (double)(i - from + 1))
             return false;
         for (size_t other = from; other < i; other++)
             if (span_equal(row->fields[0].text, preview->rows[other].fields[0].text))
@@ -121,16 +90,17 @@ static bool refuse_header(Reader *reader, const PreviewRow *row, size_t width)
 static bool name_columns(Reader *reader, const Preview *preview, HeaderPlace header)
 {
     size_t width = reader->table->column_count, count = header.names->record.count;
-    bool shifted = count < width && !reader->layout.short_rows;
+    bool shifted = count < width && !reader->format->short_rows;
     if (shifted && !begins_with_row_names(preview, header.first_row))
         return refuse_header(reader, header.names, width);
     TextField *names = ARENA_TRY(&reader->arena, TextField, width, reader->error);
     if (!names)
         return false;
     for (size_t column = 0; column < width; column++)
-        names[column] = column >= shifted && column - shifted < count
-                            ? header.names->fields[column - shifted]
-                            : (TextField){span_of(""), UNQUOTED};
+        names[column] = (TextField){span_of(""), UNQUOTED};
+    size_t first = shifted ? 1 : 0;
+    for (size_t i = 0; i < MIN(count, width - first); i++)
+        names[first + i] = header.names->fields[i];
     if (shifted)
         reader_note(reader, "the header is one name short, so column 1 is taken to name the rows");
     if (header.doubtful)
@@ -144,8 +114,9 @@ static bool name_from_comment(Reader *reader, Span comment)
 {
     size_t width = reader->table->column_count;
     char separator = reader->layout.separator;
-    if (!comment.start || !span_take(&comment, "# ") || reader->options.header == HEADER_NO ||
-        record_read(comment, separator, NULL, 0).filled != width) {
+    bool may_name =
+        reader->options.header != HEADER_NO && comment.start && span_take(&comment, "# ");
+    if (!may_name || record_read(comment, separator, NULL, 0).filled != width) {
         if (reader->options.header == HEADER_GUESS && !reader->training)
             reader_note(reader,
                         "no header: the columns are c1 to c%zu; `header yes` reads the "
@@ -169,8 +140,9 @@ static bool skip_titles(Reader *reader, const Preview *preview, HeaderPlace head
         return true;
     const PreviewRow *last = &preview->rows[titles - 1];
     size_t width = reader->table->column_count;
-    if (!header.names && reader->options.header == HEADER_GUESS && last->words > 1 &&
-        2 * last->words > width && preview->separator != ' ')
+    bool found_no_names = !header.names && reader->options.header == HEADER_GUESS;
+    bool looks_like_names = last->words > 1 && 2 * last->words > width && preview->separator != ' ';
+    if (found_no_names && looks_like_names)
         return refuse_header(reader, last, width);
     reader_note(reader, "skipped %zu line%s above the table, from '%s'", titles,
                 text_plural(titles), label_excerpt(preview->rows[0].record.text).text);
@@ -187,27 +159,13 @@ static const PreviewRow *overlong_header(const Preview *preview, HeaderPlace hea
     return row->record.filled > width && !row->numbers && row[1].numbers ? row : NULL;
 }
 
-bool delimited_lay_out(Reader *reader)
+bool delimited_read_header(Reader *reader)
 {
     RowLayout *layout = &reader->layout;
-    Span text = reader->input.bytes;
-    char separator = take_separator_line(&text);
-    if (layout->separator)
-        separator = layout->separator;
-    else if (reader->options.separator)
-        separator = reader->options.separator;
     Preview preview;
-    if (!preview_take(reader, text, separator, &preview))
+    if (!infer_dialect(reader, &preview))
         return false;
-    if (!separator && preview.separator != ',' && preview.usual > 1)
-        reader_note(reader, "the fields are separated by %s; `sep S` names another separator",
-                    preview.separator == '|' ? "|" : separator_name(preview.separator));
-    layout->separator = preview.separator;
-    layout->split = delimited_split;
-    layout->comment = '#';
-    choose_decimal(reader, &preview);
-
-    size_t width = table_width(&preview, layout);
+    size_t width = table_width(reader, &preview);
     if (!reader_begin_columns(reader, width))
         return false;
     HeaderPlace header = header_find(reader, &preview, width);
@@ -217,8 +175,34 @@ bool delimited_lay_out(Reader *reader)
     layout->spare_separators =
         preview.usual > width || last_field_is_always_there(&preview, header.first_row, width);
     const PreviewRow *top = header.names ? header.names : &preview.rows[header.first_row];
-    layout->body = (Span){header.names ? top->record.text.end : top->record.text.start, text.end};
-    return skip_titles(reader, &preview, header) &&
-           (header.names ? name_columns(reader, &preview, header)
-                         : name_from_comment(reader, top->comment));
+    layout->body.start = header.names ? top->record.text.end : top->record.text.start;
+    layout->body.end = reader->input.bytes.end;
+    if (!skip_titles(reader, &preview, header))
+        return false;
+    if (header.names)
+        return name_columns(reader, &preview, header);
+    return name_from_comment(reader, top->comment);
 }
+
+static bool delimited_recognise(Span text, const LoadOptions *options)
+{
+    (void)text;
+    (void)options;
+    return true;
+}
+
+static bool delimited_read(Reader *reader)
+{
+    if (!delimited_read_header(reader))
+        return false;
+    orange_read_prefixes(reader);
+    return true;
+}
+
+const FileFormat format_delimited = {
+    .name = "delimited",
+    .recognise = delimited_recognise,
+    .read = delimited_read,
+    .split_row = delimited_split_row,
+    .comment = '#',
+};

@@ -5,7 +5,6 @@
 #include "knnlab/base/parallel.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -26,11 +25,18 @@ static size_t size_of_type(unsigned type)
     return type < COUNT_OF(sizes) ? sizes[type] : 0;
 }
 
-bool idx_recognises(Span bytes)
+static bool has_signature(Span bytes)
 {
     const unsigned char *head = (const unsigned char *)bytes.start;
-    return span_length(bytes) >= 4 && !head[0] && !head[1] && size_of_type(head[2]) &&
-           head[3] >= 1 && head[3] <= MOST_DIMENSIONS;
+    if (span_length(bytes) < 4 || head[0] || head[1])
+        return false;
+    return size_of_type(head[2]) && head[3] >= 1 && head[3] <= MOST_DIMENSIONS;
+}
+
+// Text in UTF-32 may begin with the same bytes.
+static bool idx_recognise(Span bytes, const LoadOptions *options)
+{
+    return !options->encoding && has_signature(bytes);
 }
 
 static uint64_t big_endian(const unsigned char *bytes, size_t size)
@@ -44,7 +50,7 @@ static uint64_t big_endian(const unsigned char *bytes, size_t size)
 static bool read_array(Span bytes, IdxArray *array, Error *error)
 {
     const unsigned char *head = (const unsigned char *)bytes.start;
-    if (!idx_recognises(bytes))
+    if (!has_signature(bytes))
         return FAIL(error, "it is not an IDX file");
     size_t head_size = 4 + (size_t)4 * head[3];
     if (span_length(bytes) < head_size)
@@ -64,9 +70,10 @@ static bool read_array(Span bytes, IdxArray *array, Error *error)
     if (!builder_check_size(array->rows, array->per_row + 1, error))
         return false;
     size_t size = head_size + array->rows * array->per_row * array->value_size;
-    return span_length(bytes) == size ||
-           FAIL(error, "its IDX header promises %zu bytes, but it has %zu", size,
-                span_length(bytes));
+    if (span_length(bytes) != size)
+        return FAIL(error, "its IDX header promises %zu bytes, but it has %zu", size,
+                    span_length(bytes));
+    return true;
 }
 
 static double value_at(const IdxArray *array, size_t index)
@@ -118,9 +125,10 @@ static void fill_block(void *context, size_t block, size_t worker)
             for (size_t pixel = 0; pixel < pixels; pixel++)
                 cells[pixel] = bytes[pixel];
         } else {
-            for (size_t pixel = 0; pixel < pixels; pixel++)
-                finite &=
-                    isfinite(cells[pixel] = value_at(&job->images, row * pixels + pixel)) != 0;
+            for (size_t pixel = 0; pixel < pixels; pixel++) {
+                cells[pixel] = value_at(&job->images, row * pixels + pixel);
+                finite &= isfinite(cells[pixel]) != 0;
+            }
         }
         cells[pixels] = job->labels.values ? value_at(&job->labels, row) : NAN;
         if (!finite || (job->labels.values && !isfinite(cells[pixels])))
@@ -149,25 +157,35 @@ static const char *labels_path(Reader *reader, size_t dimensions)
     return access(path, F_OK) != 0 && access(other, F_OK) == 0 ? other : path;
 }
 
+static bool read_labels_file(IdxJob *job, const char *path, InputFile *input)
+{
+    Error *error = job->reader->error;
+    Progress *progress = job->reader->report->progress;
+    if (!input_open(input, path, progress, error) || !input_unpack(input, progress, error))
+        return false;
+    if (!read_array(input->bytes, &job->labels, error))
+        return false;
+    if (job->labels.per_row != 1 || job->labels.rows != job->images.rows)
+        return FAIL(error, "it does not hold one label for each of %zu images", job->images.rows);
+    return true;
+}
+
 static bool read_labels(IdxJob *job, InputFile *input)
 {
     Reader *reader = job->reader;
-    Error *error = reader->error;
     const char *path = labels_path(reader, job->images.dimensions);
-    if (reader->training && !reader->needed[reader->training->target] &&
-        (!path || access(path, F_OK) != 0))
+    bool optional = reader->training && !reader->needed[reader->training->target];
+    bool exists = path && access(path, F_OK) == 0;
+    if (optional && !exists)
         return true;
     if (!path)
-        return FAIL(error, "its labels cannot be found: an IDX file needs 'images' in its name, "
-                           "and a file beside it with 'labels' there instead");
-    Progress *progress = reader->report->progress;
-    if (input_open(input, path, progress, error) && input_unpack(input, progress, error) &&
-        read_array(input->bytes, &job->labels, error) &&
-        ((job->labels.per_row == 1 && job->labels.rows == job->images.rows) ||
-         FAIL(error, "it does not hold one label for each of %zu images", job->images.rows)))
+        return FAIL(reader->error,
+                    "its labels cannot be found: an IDX file needs 'images' in its name, "
+                    "and a file beside it with 'labels' there instead");
+    if (read_labels_file(job, path, input))
         return true;
-    if (!error->cancelled)
-        error_prefix(error, "its labels file %s: ", label_repair(path, &reader->arena));
+    if (!reader->error->cancelled)
+        error_prefix(reader->error, "its labels file %s: ", label_repair(path, &reader->arena));
     return false;
 }
 
@@ -179,21 +197,28 @@ static bool make_columns(Reader *reader, const IdxArray *images)
     if (!reader_begin_columns(reader, images->per_row + 1))
         return false;
     Table *table = reader->table;
-    for (size_t pixel = 0; pixel < images->per_row; pixel++) {
+    for (size_t pixel = 0; pixel < images->per_row; pixel++)
         reader->columns[pixel].unnamed = false;
-        NumberText name;
-        snprintf(name.text, sizeof name.text, "pixel%zu", pixel + 1);
-        if (!(table->columns[pixel].name =
-                  builder_store_text(table, span_of(name.text), reader->error)))
-            return false;
-    }
+    if (!builder_number_columns(table, images->per_row, "pixel", reader->error))
+        return false;
     table->columns[table->target].name = "label";
     table->image_width = images->dimensions == 3 ? images->width : 0;
     reader->layout.has_names = reader->layout.declares_target = true;
     return builder_set_rows(table, images->rows, reader->error);
 }
 
-bool idx_read(Reader *reader)
+static bool fill_cells(IdxJob *job)
+{
+    progress_plan(job->reader->report->progress, "reading", job->images.rows);
+    parallel_for(howmany(job->images.rows, BLOCK_ROWS), fill_block, job);
+    if (!reader_check_cancel(job->reader))
+        return false;
+    if (job->not_finite)
+        return FAIL(job->reader->error, "it holds a value that is not a finite number");
+    return true;
+}
+
+static bool idx_read(Reader *reader)
 {
     IdxJob job = {.reader = reader};
     if (!read_array(reader->input.bytes, &job.images, reader->error))
@@ -201,12 +226,14 @@ bool idx_read(Reader *reader)
     if (job.images.dimensions == 1)
         return FAIL(reader->error, "it holds only labels; load the images file, which finds them");
     InputFile labels = {0};
-    bool ok = read_labels(&job, &labels) && make_columns(reader, &job.images);
-    if (ok) {
-        progress_plan(reader->report->progress, "reading", job.images.rows);
-        parallel_for(howmany(job.images.rows, BLOCK_ROWS), fill_block, &job);
-    }
+    bool ok = read_labels(&job, &labels) && make_columns(reader, &job.images) && fill_cells(&job);
     input_close(&labels);
-    return ok && reader_check_cancel(reader) &&
-           (!job.not_finite || FAIL(reader->error, "it holds a value that is not a finite number"));
+    return ok;
 }
+
+const FileFormat format_idx = {
+    .name = "IDX",
+    .is_binary = true,
+    .recognise = idx_recognise,
+    .read = idx_read,
+};

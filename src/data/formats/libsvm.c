@@ -33,23 +33,32 @@ static bool cut_pair(Span pair, size_t *index, Span *value)
     return true;
 }
 
-// The first line with more than a label must be nothing but such pairs.
-bool libsvm_recognises(Span text)
+static bool is_number(Span text)
 {
+    double number;
+    return number_scan(text.start, text.end, '.', &number) == text.end;
+}
+
+// The first line with more than a label must be nothing but such pairs.
+static bool libsvm_recognise(Span text, const LoadOptions *options)
+{
+    if (options->separator)
+        return false;
     text.end = text.start + MIN(span_length(text), LONGEST_LINE);
     while (span_length(text)) {
         Span line = record_take_line(&text), label = take_word(&line), pair, value;
         size_t index, pairs = 0;
-        double number;
         if (!span_length(label))
             continue;
         for (; span_length(pair = take_pair(&line)); pairs++)
-            if (!cut_pair(pair, &index, &value) ||
-                number_scan(value.start, value.end, '.', &number) != value.end)
+            if (!cut_pair(pair, &index, &value) || !is_number(value))
                 return false;
-        if (pairs || number_scan(label.start, label.end, '.', &number) != label.end)
-            return pairs && !span_has(label, ';') && !span_has(label, '/') &&
-                   (!span_has(label, ',') || pairs > 1);
+        if (!pairs && is_number(label))
+            continue;
+        // Delimited text with a time in it, such as "1,2024/01/05 10:30", looks much the same.
+        if (span_has(label, ';') || span_has(label, '/'))
+            return false;
+        return span_has(label, ',') ? pairs > 1 : pairs > 0;
     }
     return false;
 }
@@ -92,16 +101,15 @@ static bool find_index_range(Reader *reader, size_t *lowest, size_t *highest)
     return true;
 }
 
-// The model's features count from 0 if it has a c0.
+// A test file gets all the training features, which count from 0 if the first is c0.
 static void follow_training(const Table *training, size_t *lowest, size_t *highest)
 {
-    if (strcmp(training->columns[0].name, "c0") == 0)
-        *lowest = 0;
     size_t first = strcmp(training->columns[0].name, "c0") == 0 ? 0 : 1;
+    *lowest = MIN(*lowest, first);
     *highest = MAX(*highest, training->column_count - 2 + first);
 }
 
-bool libsvm_lay_out(Reader *reader)
+static bool libsvm_read(Reader *reader)
 {
     size_t lowest = 1, highest = 0;
     if (!find_index_range(reader, &lowest, &highest))
@@ -121,8 +129,7 @@ bool libsvm_lay_out(Reader *reader)
     }
     columns[features].name = "label";
     reader->layout = (RowLayout){.body = reader->input.bytes,
-                                 .split = split_row,
-                                 .comment = '#',
+
                                  .decimal = '.',
                                  .decimal_is_sure = true,
                                  .has_names = true,
@@ -130,3 +137,11 @@ bool libsvm_lay_out(Reader *reader)
                                  .first_index = lowest};
     return true;
 }
+
+const FileFormat format_libsvm = {
+    .name = "LIBSVM",
+    .recognise = libsvm_recognise,
+    .read = libsvm_read,
+    .split_row = split_row,
+    .comment = '#',
+};

@@ -1,7 +1,8 @@
 // Orange's tables: delimited text whose header is three lines, of names, types and flags; or one
 // line, where a flag's and a type's letter stand before each name.
-#include "data/reader/reader.h"
-#include "data/table/label.h"
+#include "orange.h"
+
+#include "delimited.h"
 
 #include <sys/param.h>
 
@@ -27,10 +28,12 @@ static bool has_flag(Span flags, const char *const *wanted)
 // Orange writes the same header into .csv files.
 static char separator_of(Span names)
 {
-    return (char)(span_has(names, '\t') ? '\t' : span_has(names, ';') ? ';' : ',');
+    if (span_has(names, '\t'))
+        return '\t';
+    return span_has(names, ';') ? ';' : ',';
 }
 
-// Of the first fields of a line.
+// What the first fields of a line hold.
 typedef struct {
     size_t count, empty;
     size_t types, spelled_types, lists; // "d", "discrete", and values with spaces between
@@ -58,7 +61,7 @@ static LineCounts count_fields(Span line, char separator)
     return counts;
 }
 
-// One-letter types could be data, so the flags must bear them out.
+// One-letter types could be data, so the line of flags must confirm them.
 static bool is_header(const Span *lines)
 {
     char separator = separator_of(lines[NAMES]);
@@ -67,49 +70,58 @@ static bool is_header(const Span *lines)
     if (types.count < 2 || flags.flags + flags.empty < flags.count)
         return false;
     bool typed = types.types + types.lists + types.empty == types.count;
-    return flags.says_class ? typed || 2 * types.types > types.count
-                            : typed && types.types &&
-                                  (types.spelled_types || (separator == '\t' && flags.empty));
+    if (flags.says_class)
+        return typed || 2 * types.types > types.count;
+    if (!typed || !types.types)
+        return false;
+    return types.spelled_types || (separator == '\t' && flags.empty);
+}
+
+// After a blank line of flags, a line that declares the class is the real one.
+static void take_late_flags(Span *text, Span *lines)
+{
+    char separator = separator_of(lines[NAMES]);
+    if (record_read(lines[FLAGS], separator, NULL, 0).filled)
+        return;
+    Span rest = *text, next = record_take_line(&rest);
+    LineCounts counts = count_fields(next, separator);
+    if (counts.says_class && counts.flags + counts.empty == counts.count) {
+        lines[FLAGS] = next;
+        *text = rest;
+    }
 }
 
 // Finds the header among the first lines, and leaves `text` after it.
 static bool take_header(Span *text, Span *lines)
 {
     Span rest = {text->start, text->start + MIN(span_length(*text), LONGEST_LINE)};
-    for (int title = 0; title < MOST_TITLES && span_length(rest); title++) {
+    for (int titles = 0; titles < MOST_TITLES && span_length(rest); titles++) {
         lines[NAMES] = record_take_line(&rest);
         Span after = rest;
         lines[TYPES] = record_take_line(&after);
         lines[FLAGS] = record_take_line(&after);
-        // Below the first line, only a declared class tells a header from rows of data.
-        if (!span_length(after) || !is_header(lines) ||
-            (title && !count_fields(lines[FLAGS], separator_of(lines[NAMES])).says_class))
+        if (!span_length(after) || !is_header(lines))
             continue;
+        // Below the first line, only a declared class tells a header from rows of data.
+        if (titles && !count_fields(lines[FLAGS], separator_of(lines[NAMES])).says_class)
+            continue;
+        take_late_flags(&after, lines);
         text->start = after.start;
-        // No flags at all, or a blank line that has crept in before them?
-        Span next = record_take_line(&after);
-        char separator = separator_of(lines[NAMES]);
-        LineCounts flags = count_fields(next, separator);
-        if (!record_read(lines[FLAGS], separator, NULL, 0).filled && flags.says_class &&
-            flags.flags + flags.empty == flags.count) {
-            lines[FLAGS] = next;
-            text->start = after.start;
-        }
         return true;
     }
     return false;
 }
 
-bool orange_recognises(Span text)
+static bool orange_recognise(Span text, const LoadOptions *options)
 {
     Span lines[HEADER_LINES];
-    return take_header(&text, lines);
+    return options->header != HEADER_NO && take_header(&text, lines);
 }
 
 static void declare(Reader *reader, size_t column, Span type, Span flags, Strings *targets)
 {
     ReaderColumn *state = &reader->columns[column];
-    state->open = span_among(type, text_types);
+    state->free_text = span_among(type, text_types);
     if (span_length(type))
         state->expected = span_among(type, number_types) ? EXPECT_NUMBERS : EXPECT_TEXT;
     reader->table->columns[column].declared_amount = state->expected == EXPECT_NUMBERS;
@@ -123,7 +135,7 @@ static void declare(Reader *reader, size_t column, Span type, Span flags, String
     }
 }
 
-static void mention_targets(Reader *reader, Strings targets)
+static void note_further_targets(Reader *reader, Strings targets)
 {
     if (targets.count && !reader->options.target)
         reader_note(reader, "the file declares further targets, which `target COL` can pick: %s",
@@ -136,7 +148,9 @@ static const char *cut_prefix(const char *name, Span *flag, Span *type)
     *flag = (Span){name, name + (*name && strchr("cmi", *name))};
     *type = (Span){flag->end, flag->end + (*flag->end && strchr("CDST", *flag->end))};
     const char *mark = type->end;
-    return mark > name && *mark == '#' && mark[1] && mark[1] != ' ' ? mark + 1 : NULL;
+    if (mark == name || *mark != '#')
+        return NULL;
+    return mark[1] && mark[1] != ' ' ? mark + 1 : NULL;
 }
 
 void orange_read_prefixes(Reader *reader)
@@ -146,19 +160,20 @@ void orange_read_prefixes(Reader *reader)
     Span flag, type;
     for (size_t column = 0; column < width; column++)
         prefixed += cut_prefix(columns[column].name, &flag, &type) != NULL;
+    if (2 * prefixed <= width) // a few names such as C#4 may be musical notes
+        return;
     Strings targets = {0};
-    // The notes C#4 and D#4 would not be most of a table's columns.
-    for (size_t column = 0; 2 * prefixed > width && column < width; column++) {
+    for (size_t column = 0; column < width; column++) {
         const char *name = cut_prefix(columns[column].name, &flag, &type);
         if (name) {
             columns[column].name = name;
             declare(reader, column, type, flag, &targets);
         }
     }
-    mention_targets(reader, targets);
+    note_further_targets(reader, targets);
 }
 
-bool orange_lay_out(Reader *reader)
+static bool orange_read(Reader *reader)
 {
     RowLayout *layout = &reader->layout;
     Span text = reader->input.bytes, lines[HEADER_LINES];
@@ -173,7 +188,8 @@ bool orange_lay_out(Reader *reader)
         return false;
     TextField *header[HEADER_LINES];
     for (size_t line = 0; line < HEADER_LINES; line++) {
-        if (!(header[line] = ARENA_TRY(&reader->arena, TextField, width, reader->error)))
+        header[line] = ARENA_TRY(&reader->arena, TextField, width, reader->error);
+        if (!header[line])
             return false;
         for (size_t column = 0; column < width; column++)
             header[line][column].text = span_of("");
@@ -184,13 +200,20 @@ bool orange_lay_out(Reader *reader)
     Strings targets = {0};
     for (size_t column = 0; column < width; column++)
         declare(reader, column, header[TYPES][column].text, header[FLAGS][column].text, &targets);
-    mention_targets(reader, targets);
+    note_further_targets(reader, targets);
     layout->body = text;
-    layout->split = delimited_split;
-    layout->comment = '#';
+
     layout->spare_separators = true;
     if (reader->options.decimal)
         layout->decimal = reader->options.decimal;
     layout->decimal_is_sure = true;
     return true;
 }
+
+const FileFormat format_orange = {
+    .name = "Orange",
+    .recognise = orange_recognise,
+    .read = orange_read,
+    .split_row = delimited_split_row,
+    .comment = '#',
+};

@@ -2,6 +2,7 @@
 // numbers stored as text are dealt with as in any other file.
 #include "data/reader/reader.h"
 #include "data/table/label.h"
+#include "delimited.h"
 #include "xlsx_dates.h"
 
 #include <stdlib.h>
@@ -26,8 +27,9 @@ typedef struct {
     Buffer text;
 } Workbook;
 
-bool xlsx_recognises(Span bytes)
+static bool xlsx_recognise(Span bytes, const LoadOptions *options)
 {
+    (void)options;
     return span_length(bytes) >= 4 && memcmp(bytes.start, "PK\3\4", 4) == 0;
 }
 
@@ -93,8 +95,9 @@ static bool add_to_value(void *context, Span text)
     if (book->value.size > LONGEST_LINE)
         return FAIL(book->error, "a cell is longer than the limit of %d MB",
                     LONGEST_LINE / 1000000);
-    return !book->in_value ||
-           buffer_append(&book->value, text.start, span_length(text), book->error);
+    if (!book->in_value)
+        return true;
+    return buffer_append(&book->value, text.start, span_length(text), book->error);
 }
 
 static Span value_of(const Workbook *book)
@@ -136,9 +139,22 @@ static bool open_row(Workbook *book, const char *number)
     return repeat(book, '\n', line_ends);
 }
 
+static XlsxCellType cell_type(const Workbook *book, const char **attributes)
+{
+    const char *type = xml_attribute(attributes, "t");
+    if (is(type, "s"))
+        return VALUE_SHARED;
+    if (is(type, "b"))
+        return VALUE_BOOLEAN;
+    if (*type && !is(type, "n"))
+        return VALUE_TEXT;
+    size_t style = strtoul(xml_attribute(attributes, "s"), NULL, 10);
+    return dates_has_style(&book->dates, style) ? VALUE_DATE : VALUE_NUMBER;
+}
+
 static bool open_cell(Workbook *book, const char **attributes)
 {
-    const char *reference = xml_attribute(attributes, "r"), *type = xml_attribute(attributes, "t");
+    const char *reference = xml_attribute(attributes, "r");
     size_t column = 0;
     for (; *reference >= 'A' && *reference <= 'Z' && column <= SHEET_COLUMNS; reference++)
         column = column * 26 + (size_t)(*reference - 'A' + 1);
@@ -147,13 +163,7 @@ static bool open_cell(Workbook *book, const char **attributes)
         return FAIL(book->error, "the workbook is damaged: the cells of row %zu are out of order",
                     book->row);
     book->column = column;
-    book->type = is(type, "s")             ? VALUE_SHARED
-                 : is(type, "b")           ? VALUE_BOOLEAN
-                 : !*type || is(type, "n") ? VALUE_NUMBER
-                                           : VALUE_TEXT;
-    if (book->type == VALUE_NUMBER &&
-        dates_has_style(&book->dates, strtoul(xml_attribute(attributes, "s"), NULL, 10)))
-        book->type = VALUE_DATE;
+    book->type = cell_type(book, attributes);
     book->value.size = 0;
     book->has_formula = false;
     return true;
@@ -190,7 +200,7 @@ static bool write_text(Workbook *book, Span value)
     return true;
 }
 
-// A fourth decimal keeps a true 1.234 from passing for a thousand among text such as "12,5".
+// 1.234 is written as 1.2340, so that its point cannot be taken for a thousands separator.
 static bool write_number(Workbook *book, Span value)
 {
     double number;
@@ -241,7 +251,9 @@ static bool close_in_sheet(void *context, const char *element)
         return write_number(book, value);
     if (book->type == VALUE_BOOLEAN)
         value = span_of(span_is(value, "0") || span_is(value, "false") ? "FALSE" : "TRUE");
-    return (book->type != VALUE_SHARED || find_shared(book, &value)) && write_text(book, value);
+    if (book->type == VALUE_SHARED && !find_shared(book, &value))
+        return false;
+    return write_text(book, value);
 }
 
 static bool refuse_archive(Zip *zip)
@@ -272,17 +284,19 @@ static bool read_sheet(Zip *zip, Workbook *book)
         return false;
     if (!book->sheet_part)
         return FAIL(book->error, "the workbook has no sheet that can be read");
-    if (book->styles_part && zip_has(zip, book->styles_part) &&
-        !dates_read_styles(&book->dates, zip, book->styles_part))
+    bool has_styles = book->styles_part && zip_has(zip, book->styles_part);
+    if (has_styles && !dates_read_styles(&book->dates, zip, book->styles_part))
         return false;
-    return (!book->strings_part || !zip_has(zip, book->strings_part) ||
-            zip_read_xml(zip, book->strings_part,
-                         (XmlHandlers){open_value, add_to_value, close_in_strings}, book)) &&
-           zip_read_xml(zip, book->sheet_part,
-                        (XmlHandlers){open_in_sheet, add_to_value, close_in_sheet}, book);
+    bool has_strings = book->strings_part && zip_has(zip, book->strings_part);
+    XmlHandlers strings = {open_value, add_to_value, close_in_strings};
+    if (has_strings && !zip_read_xml(zip, book->strings_part, strings, book))
+        return false;
+    XmlHandlers cells = {open_in_sheet, add_to_value, close_in_sheet};
+    return zip_read_xml(zip, book->sheet_part, cells, book);
 }
 
-bool xlsx_to_text(Reader *reader)
+// Replaces the input with the sheet as text, a line for each of its rows, and reads that.
+static bool xlsx_read(Reader *reader)
 {
     Zip zip = {
         .bytes = reader->input.bytes, .progress = reader->report->progress, .error = reader->error};
@@ -294,13 +308,24 @@ bool xlsx_to_text(Reader *reader)
     buffer_free(&book.ends);
     buffer_free(&book.dates.styles);
     input_replace(&reader->input, book.text);
-    RowLayout *layout = &reader->layout;
-    layout->separator = ',';
-    layout->short_rows = layout->from_sheet = true;
-    if (ok && book.sheets.count && !reader->options.sheet)
+    if (!ok)
+        return false;
+    if (book.sheets.count && !reader->options.sheet)
         reader_note(reader, "read the first sheet, %s; `sheet NAME` reads another: %s",
                     book.sheet_name, reader_summary(reader, book.sheets));
-    if (ok && book.has_merges)
+    if (book.has_merges)
         reader_note(reader, "of cells that are merged, only the first has the value");
-    return ok;
+    reader->layout.separator = ',';
+    return delimited_read_header(reader);
 }
+
+const FileFormat format_xlsx = {
+    .name = "xlsx",
+    .is_binary = true,
+    .recognise = xlsx_recognise,
+    .read = xlsx_read,
+    .split_row = delimited_split_row,
+    .comment = '#',
+    .has_sheets = true,
+    .short_rows = true,
+};

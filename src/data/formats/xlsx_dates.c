@@ -17,13 +17,15 @@ typedef struct {
 // Letters for parts of a date count only outside "text", [colours] and \escapes.
 static bool code_shows_date(const char *code)
 {
-    for (const char *at = code; at && *at; at = at ? at + 1 : NULL) {
+    for (const char *at = code; *at; at++) {
         if (strchr("ymdhsYMDHS", *at))
             return true;
         if (*at == '"' || *at == '[')
             at = strchr(at + 1, *at == '[' ? ']' : '"');
         else if (strchr("\\_*", *at) && at[1])
             at++;
+        if (!at)
+            break;
     }
     return false;
 }
@@ -35,9 +37,10 @@ static bool open_in_styles(void *context, const char *element, const char **attr
     if (strcmp(element, "numFmt") == 0 && format < MOST_FORMATS)
         styles->is_date[format] = code_shows_date(xml_attribute(attributes, "formatCode"));
     styles->in_cell_styles |= strcmp(element, "cellXfs") == 0;
+    if (!styles->in_cell_styles || strcmp(element, "xf") != 0)
+        return true;
     char is_date = (char)(format < MOST_FORMATS && styles->is_date[format]);
-    return !styles->in_cell_styles || strcmp(element, "xf") != 0 ||
-           buffer_append(&styles->dates->styles, &is_date, 1, styles->error);
+    return buffer_append(&styles->dates->styles, &is_date, 1, styles->error);
 }
 
 static bool close_in_styles(void *context, const char *element)
@@ -71,11 +74,11 @@ NumberText dates_text(const XlsxDates *dates, double days)
     int64_t seconds = llround(days * DAY);
     time_t moment = seconds - (int64_t)DAY * (dates->from_1904 ? UNIX_FROM_1904 : UNIX_FROM_1900);
     struct tm parts;
-    if (gmtime_r(&moment, &parts))
-        strftime(text.text, sizeof text.text,
-                 seconds < DAY   ? "%T"
-                 : seconds % DAY ? "%F %T"
-                                 : "%F",
-                 &parts);
+    if (!gmtime_r(&moment, &parts))
+        return text;
+    if (seconds < DAY)
+        strftime(text.text, sizeof text.text, "%T", &parts);
+    else
+        strftime(text.text, sizeof text.text, seconds % DAY ? "%F %T" : "%F", &parts);
     return text;
 }

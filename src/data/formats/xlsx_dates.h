@@ -2,9 +2,9 @@
 #ifndef KNNLAB_DATA_FORMATS_XLSX_DATES_H
 #define KNNLAB_DATA_FORMATS_XLSX_DATES_H
 
+#include "data/reader/zip.h"
 #include "knnlab/base/buffer.h"
 #include "knnlab/base/number.h"
-#include "zip.h"
 
 typedef struct {
     Buffer styles; // a byte for each: whether it shows a date or a time

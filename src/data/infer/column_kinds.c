@@ -1,6 +1,6 @@
 // A column that is not all plain numbers arrives here as text. Its distinct values show whether it
 // is numbers in another notation, numbers with a few stray words, or text indeed.
-#include "data/reader/reader.h"
+#include "infer.h"
 #include "numeral.h"
 
 #include <math.h>
@@ -126,7 +126,7 @@ static bool is_ambiguous(const Reader *reader, NumberCounts counts, NumberCounts
     const RowLayout *layout = &reader->layout;
     return !layout->decimal_is_sure && counts.number_cells == other.number_cells &&
            counts.grouped != other.grouped &&
-           (layout->separator != ',' || layout->from_sheet || layout->decimal == ',');
+           (layout->separator != ',' || reader->format->has_sheets || layout->decimal == ',');
 }
 
 static void convert(Reader *reader, size_t column, const LevelValue *levels, bool ambiguous)
@@ -170,7 +170,7 @@ static void decide(Reader *reader, size_t column, LevelValue *levels, KindNotes 
     }
     if (counts.grouped && !ambiguous)
         reader_list_column(reader, &notes->grouped, column);
-    if (counts.point != point && !reader->layout.from_sheet)
+    if (counts.point != point && !reader->format->has_sheets)
         reader_list_column(reader, &notes->other_point, column);
     if (span_length(counts.unit))
         strings_format(&notes->with_unit, &reader->arena, "%.*s in %s",

@@ -1,7 +1,7 @@
 // Finds the columns that say which row this is rather than what it is like.
-#include "data/reader/reader.h"
 #include "data/table/column_name.h"
 #include "data/table/value_counts.h"
+#include "infer.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -35,12 +35,6 @@ static bool counts_the_rows(const Table *table, size_t column)
         previous = value;
     }
     return true;
-}
-
-bool values_nearly_unique(const Table *table, size_t column)
-{
-    ValueCounts counts = value_counts(table, column, MOST_COUNTED / 2);
-    return counts.countable && counts.present > 1 && 10 * counts.distinct >= 9 * counts.present;
 }
 
 // has_id is no id.
@@ -103,7 +97,8 @@ void infer_exclusions(Reader *reader)
             own->exclusion = EXCLUSION_EMPTY;
         else if (own->kind == COLUMN_NUMBER)
             own->exclusion = number_exclusion(reader, column);
-        else if (reader->columns[column].expected != EXPECT_TEXT || reader->columns[column].open)
+        else if (reader->columns[column].expected != EXPECT_TEXT ||
+                 reader->columns[column].free_text)
             own->exclusion = text_exclusion(table, column);
     }
 }

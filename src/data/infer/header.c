@@ -1,10 +1,11 @@
 // Tells titles, column names and data apart. Where some columns hold numbers, the data begins at
 // the first row that has numbers there, and the names are the fullest row above it. Where all is
 // text, the first row holds names if its words do not come again further down.
+#include "header.h"
+
 #include "data/table/column_name.h"
 #include "knnlab/base/dictionary.h"
 #include "numeral.h"
-#include "preview.h"
 
 #include <math.h>
 #include <sys/param.h>

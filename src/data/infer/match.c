@@ -1,6 +1,7 @@
 // A test or prediction file is put into the columns, kinds and codes of the training table: the
 // table that it will be compared with.
-#include "data/reader/reader.h"
+#include "match.h"
+
 #include "data/table/label.h"
 #include "knnlab/base/dictionary.h"
 
@@ -128,7 +129,7 @@ bool match_columns(Reader *reader)
         const Column *other = state->match == NO_COLUMN ? NULL : &training->columns[state->match];
         state->used = other && reader->needed[state->match];
         state->expected = other && !other->level_count ? EXPECT_NUMBERS : EXPECT_TEXT;
-        if (!reader->layout.split && state->used && state->expected == EXPECT_TEXT)
+        if (!reader->format->split_row && state->used && state->expected == EXPECT_TEXT)
             return FAIL(reader->error, "it holds numbers, but %s is text", other->name);
         if (other && state->match == training->target)
             reader->table->target = column;

@@ -1,4 +1,4 @@
-// The first records of delimited text, from which its separator and header are told.
+// The first records of delimited text, from which its dialect and header are inferred.
 #ifndef KNNLAB_DATA_INFER_PREVIEW_H
 #define KNNLAB_DATA_INFER_PREVIEW_H
 
@@ -20,14 +20,14 @@ typedef struct {
     PreviewRow *rows;
     size_t count;
     char separator;
-    size_t usual;         // count of fields
+    size_t usual;         // the commonest count of fields
     size_t comma_numbers; // fields that are numbers only with a decimal comma
-    size_t point_numbers;
-    Span either; // a field such as 1.234, whose point could be either kind of mark
+    size_t point_numbers; // and only with a decimal point
+    Span either;          // a field such as 1.234, whose point could be either kind of mark
 } Preview;
 
-// Cut at the separator given, or with 0 at the one that fits best. Has at least one row.
-bool preview_take(Reader *reader, Span text, char separator, Preview *preview);
+// Cuts the first records of the text at this separator. There may be none.
+bool preview_read(Reader *reader, Span text, char separator, Preview *preview);
 
 static inline CellType preview_type(const PreviewRow *row, size_t column)
 {
@@ -38,14 +38,5 @@ static inline Span preview_text(const PreviewRow *row, size_t column)
 {
     return column < row->record.count ? row->fields[column].text : span_of("");
 }
-
-// Which row of the sample holds the names, and which is the first of the data.
-typedef struct {
-    const PreviewRow *names; // or NULL
-    size_t first_row;
-    bool doubtful;
-} HeaderPlace;
-
-HeaderPlace header_find(Reader *reader, const Preview *preview, size_t width);
 
 #endif

@@ -1,7 +1,7 @@
 // Picks the target, the column that names the rows, and the columns that will be used.
-#include "data/reader/reader.h"
 #include "data/table/column_name.h"
 #include "data/table/value_counts.h"
+#include "infer.h"
 
 enum { COUNTED_ROWS = 2000, TINY_TABLE = 10 };
 
@@ -73,7 +73,7 @@ static bool alone_looks_like_class(const RoleSearch *search, size_t column)
 {
     if (!looks_like_class(search, column, false))
         return false;
-    if (search->reader->layout.target_is_last && name_of(search, column) == TARGET_NOT)
+    if (search->reader->format->target_is_last && name_of(search, column) == TARGET_NOT)
         return false;
     bool last_is_class = looks_like_class(search, search->last, false);
     bool bare = !search->reader->layout.has_names;

@@ -1,7 +1,7 @@
 // Refuses what would otherwise be misread in silence: words among numbers, and rows that are
 // units, totals or a second header.
-#include "data/reader/reader.h"
 #include "data/table/label.h"
+#include "infer.h"
 #include "numeral.h"
 
 #include <math.h>
@@ -13,7 +13,7 @@ static bool refuse_row(Reader *reader, size_t row, const char *what, const char 
 {
     error_set(reader->error, "%s looks like %s, not like data: it has '%s'",
               reader_row_place(reader, row).text, what, label_excerpt(span_of(cell)).text);
-    error_hint(reader->error, reader->layout.from_sheet
+    error_hint(reader->error, reader->format->has_sheets
                                   ? "delete that row"
                                   : "delete that line, or make it a comment with `# ` in front");
     return false;

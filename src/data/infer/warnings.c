@@ -1,7 +1,7 @@
 // Notes on a table that was read, but that may not be what its user thinks.
-#include "data/reader/reader.h"
 #include "data/table/label.h"
 #include "data/table/value_counts.h"
+#include "infer.h"
 #include "knnlab/base/dictionary.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ static void note_task(Reader *reader, ValueCounts counts)
 {
     const Table *table = reader->table;
     const Column *target = &table->columns[table->target];
-    if (target->kind == COLUMN_TEXT || reader->options.has_task || !reader->layout.split)
+    if (target->kind == COLUMN_TEXT || reader->options.has_task || !reader->format->split_row)
         return;
     if (!counts.countable || (counts.distinct <= 2 && !target->declared_amount))
         return;

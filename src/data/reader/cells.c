@@ -1,18 +1,19 @@
 // Fills the cells, a block of rows at a time on all cores. A column is read as numbers until a word
-// turns up in it; then it is read again as text. Each block numbers the words that it meets, and
-// those numbers become the column's levels afterwards, block by block, so in the file's order.
+// turns up in it; then it is read again as text. Each block numbers its words in a dictionary of
+// its own. The dictionaries are then merged in the file's order, and become the columns' levels.
 #include "data/table/label.h"
 #include "knnlab/base/dictionary.h"
 #include "knnlab/base/parallel.h"
 #include "reader.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 enum { TRIAL_ROWS = 16, BLOCK_BYTES = 256 * 1024, BLOCK_CELLS = 256 * 1024, NO_LEVEL = INT32_MAX };
 
-enum { SPARE_FIELDS = 256 }; // between two workers' rows, so that their caches leave each other be
+enum { SPARE_FIELDS = 256 }; // padding, so that no two workers write to one cache line
 
 typedef struct {
     size_t first_row, end_row;
@@ -51,8 +52,8 @@ static bool is_missing_number(const CellScan *scan, double number)
 static bool read_row(CellScan *scan, RowBlock *block, size_t row, TextField *fields)
 {
     const Reader *reader = scan->reader;
-    if (!reader->layout.split(reader, (Span){scan->starts[row], reader->layout.body.end}, fields,
-                              &block->error))
+    if (!reader->format->split_row(reader, (Span){scan->starts[row], reader->layout.body.end},
+                                   fields, &block->error))
         return false;
     double *cells = builder_cell(reader->table, row, 0);
     char decimal = reader->layout.decimal;
@@ -76,6 +77,12 @@ static bool read_row(CellScan *scan, RowBlock *block, size_t row, TextField *fie
     return true;
 }
 
+static void release_block_text(const CellScan *scan, const RowBlock *block)
+{
+    Span text = {scan->starts[block->first_row], scan->starts[block->end_row - 1]};
+    input_release_pages(&scan->reader->input, text);
+}
+
 static void read_block(void *context, size_t index, size_t worker)
 {
     CellScan *scan = context;
@@ -93,9 +100,8 @@ static void read_block(void *context, size_t index, size_t worker)
         }
     }
     dictionary_close(&block->words);
-    if (!block->words.count)
-        input_release_pages(&reader->input, (Span){scan->starts[block->first_row],
-                                                   scan->starts[block->end_row - 1]});
+    if (!block->words.count) // words still point into the text
+        release_block_text(scan, block);
 }
 
 static size_t block_end(const CellScan *scan, size_t first, size_t rows)
@@ -116,20 +122,27 @@ static void free_blocks(CellScan *scan)
     scan->block_count = 0;
 }
 
-static bool read_rows(CellScan *scan, size_t rows)
+static bool make_blocks(CellScan *scan, size_t rows)
 {
-    Reader *reader = scan->reader;
     free_blocks(scan);
     Buffer blocks = {0};
-    bool ok = true;
-    for (RowBlock block = {.bad_row = NO_ROW}; ok && block.end_row < rows;) {
+    for (RowBlock block = {.bad_row = NO_ROW}; block.end_row < rows;) {
         block.first_row = block.end_row;
         block.end_row = block_end(scan, block.first_row, rows);
-        ok = buffer_append(&blocks, &block, sizeof block, reader->error);
+        if (!buffer_append(&blocks, &block, sizeof block, scan->reader->error)) {
+            buffer_free(&blocks);
+            return false;
+        }
     }
     scan->blocks = (RowBlock *)(void *)blocks.bytes;
     scan->block_count = blocks.size / sizeof(RowBlock);
-    if (!ok)
+    return true;
+}
+
+static bool read_rows(CellScan *scan, size_t rows)
+{
+    Reader *reader = scan->reader;
+    if (!make_blocks(scan, rows))
         return false;
     progress_plan(reader->report->progress, "reading", rows);
     parallel_for(scan->block_count, read_block, scan);
@@ -160,7 +173,7 @@ static bool label_means_missing(const CellScan *scan, size_t column, Span label)
     if (scan->missing_number_count &&
         number_scan(label.start, label.end, reader->layout.decimal, &number) == label.end)
         return is_missing_number(scan, number);
-    if (reader->layout.literal_labels && reader->columns[column].expected == EXPECT_TEXT &&
+    if (reader->format->literal_labels && reader->columns[column].expected == EXPECT_TEXT &&
         label_is_missing(label))
         return !span_length(label) || span_is(label, "?");
     return reader_is_missing(reader, label);
@@ -213,42 +226,65 @@ static void recode_block(void *context, size_t index, size_t worker)
     }
 }
 
+static bool merge_dictionaries(CellScan *scan, Dictionary *levels, Buffer *scratch)
+{
+    Reader *reader = scan->reader;
+    progress_plan(reader->report->progress, "sorting out text", scan->block_count);
+    for (size_t index = 0; index < scan->block_count; index++) {
+        RowBlock *block = &scan->blocks[index];
+        for (size_t i = 0; i < block->words.count; i++)
+            if (!find_level(scan, levels, &block->words.items[i], scratch))
+                return false;
+        if (block->words.count)
+            release_block_text(scan, block);
+        if (!progress_advance(reader->report->progress, 1))
+            return reader_check_cancel(reader);
+    }
+    return true;
+}
+
 static bool make_levels(CellScan *scan)
 {
     Reader *reader = scan->reader;
     Dictionary levels = {0};
     Buffer scratch = {0};
-    bool ok = true;
-    progress_plan(reader->report->progress, "sorting out text", scan->block_count);
-    for (size_t index = 0; ok && index < scan->block_count; index++) {
-        RowBlock *block = &scan->blocks[index];
-        for (size_t i = 0; ok && i < block->words.count; i++)
-            ok = find_level(scan, &levels, &block->words.items[i], &scratch);
-        if (block->words.count)
-            input_release_pages(&reader->input, (Span){scan->starts[block->first_row],
-                                                       scan->starts[block->end_row - 1]});
-        ok = ok && (progress_advance(reader->report->progress, 1) || reader_check_cancel(reader));
-    }
+    bool ok = merge_dictionaries(scan, &levels, &scratch);
     dictionary_free(&levels);
     buffer_free(&scratch);
-    if (ok)
-        parallel_for(scan->block_count, recode_block, scan);
+    if (!ok)
+        return false;
+    parallel_for(scan->block_count, recode_block, scan);
     for (size_t column = 0; column < reader->table->column_count; column++) {
         Column *own = &reader->table->columns[column];
         own->kind = own->level_count ? COLUMN_TEXT : COLUMN_NUMBER;
         own->has_missing = scan->has_missing[column];
     }
-    return ok && reader_check_cancel(reader);
+    return reader_check_cancel(reader);
 }
 
-bool scan_cells(Reader *reader)
+// The first few rows show most text columns, so that the whole file is seldom read twice.
+static bool read_all_rows(CellScan *scan)
+{
+    size_t rows = scan->reader->table->rows;
+    if (rows > TRIAL_ROWS && !read_rows(scan, TRIAL_ROWS))
+        return false;
+    switch_to_text(scan);
+    do {
+        if (!read_rows(scan, rows))
+            return false;
+    } while (switch_to_text(scan));
+    return true;
+}
+
+bool reader_read_cells(Reader *reader)
 {
     Arena *arena = &reader->arena;
-    size_t width = reader->table->column_count, rows = reader->table->rows;
+    assert(reader->format->split_row && reader->row_starts.size);
+    size_t width = reader->table->column_count;
     Strings words = reader->options.missing_words;
     CellScan scan = {
         .reader = reader,
-        .starts = (const char **)(void *)reader->row_starts.bytes,
+        .starts = reader_row_starts(reader),
         .fields =
             ARENA_TRY(arena, TextField, (width + SPARE_FIELDS) * parallel_workers(), reader->error),
         .as_text = ARENA_NEW(arena, bool, width),
@@ -256,18 +292,15 @@ bool scan_cells(Reader *reader)
         .has_missing = ARENA_NEW(arena, atomic_bool, width),
         .missing_numbers = ARENA_NEW(arena, double, words.count),
         .failed_block = SIZE_MAX};
+    if (!scan.fields)
+        return false;
     for (size_t i = 0; i < words.count; i++)
         if (number_parse(words.items[i], &scan.missing_numbers[scan.missing_number_count]))
             scan.missing_number_count++;
     for (size_t column = 0; column < width; column++)
         scan.as_text[column] = reader->columns[column].expected == EXPECT_TEXT;
 
-    // A few rows show most text columns, which spares the whole a second reading.
-    bool ok = scan.fields && read_rows(&scan, MIN(rows, TRIAL_ROWS));
-    for (bool partial = rows > TRIAL_ROWS; ok && (switch_to_text(&scan) || partial);
-         partial = false)
-        ok = read_rows(&scan, rows);
-    ok = ok && make_levels(&scan);
+    bool ok = read_all_rows(&scan) && make_levels(&scan);
     free_blocks(&scan);
     return ok;
 }

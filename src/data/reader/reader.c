@@ -1,21 +1,25 @@
-// What the steps of a reading share.
 #include "reader.h"
 
 #include "data/table/label.h"
 #include "knnlab/base/dictionary.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum { MOST_LISTED = 4 };
 
 bool reader_begin_columns(Reader *reader, size_t count)
 {
+    assert(!reader->table);
     reader->table = builder_new(reader->name, count, reader->error);
-    if (reader->table)
-        reader->columns = ARENA_TRY(&reader->arena, ReaderColumn, count, reader->error);
-    for (size_t column = 0; reader->columns && column < count; column++)
+    if (!reader->table)
+        return false;
+    reader->columns = ARENA_TRY(&reader->arena, ReaderColumn, count, reader->error);
+    if (!reader->columns)
+        return false;
+    for (size_t column = 0; column < count; column++)
         reader->columns[column] = (ReaderColumn){.unnamed = true, .zero.text = span_of("0")};
-    return reader->columns;
+    return true;
 }
 
 bool reader_label(TextField field, Span *label, Buffer *scratch, Error *error)
@@ -37,65 +41,74 @@ bool reader_label(TextField field, Span *label, Buffer *scratch, Error *error)
     return label_tidy(label, scratch, error);
 }
 
-static bool keep_name(Reader *reader, size_t column, TextField field, Buffer *scratch)
+// A name that wraps in its spreadsheet cell must still be one that can be typed.
+static void collapse_blanks(char *name)
 {
-    Span name;
-    if (!reader_label(field, &name, scratch, reader->error))
-        return false;
-    if (!span_length(name))
-        return true;
-    char *kept = builder_store_text(reader->table, name, reader->error);
-    if (!kept)
-        return false;
-    // A name that wraps in its spreadsheet cell must still be one that can be typed.
-    char *to = kept;
-    for (const char *at = kept; *at; at++)
+    char *to = name;
+    for (const char *at = name; *at; at++) {
         if (!is_line_end(*at) && !is_blank(*at))
             *to++ = *at;
-        else if (to > kept && to[-1] != ' ')
+        else if (to > name && to[-1] != ' ')
             *to++ = ' ';
-    to[to > kept && to[-1] == ' ' ? -1 : 0] = '\0';
-    if (*kept) {
-        reader->table->columns[column].name = kept;
+    }
+    if (to > name && to[-1] == ' ')
+        to--;
+    *to = '\0';
+}
+
+static bool store_names(Reader *reader, const TextField *names, Buffer *scratch)
+{
+    for (size_t column = 0; column < reader->table->column_count; column++) {
+        Span label;
+        if (!reader_label(names[column], &label, scratch, reader->error))
+            return false;
+        if (!span_length(label))
+            continue;
+        char *name = builder_store_text(reader->table, label, reader->error);
+        if (!name)
+            return false;
+        collapse_blanks(name);
+        if (!*name)
+            continue;
+        reader->table->columns[column].name = name;
         reader->columns[column].unnamed = false;
     }
     return true;
 }
 
 // A name that is taken gets the column's number after it.
-static bool make_names_unique(Reader *reader)
+static bool make_names_unique(Reader *reader, Dictionary *taken)
 {
     Table *table = reader->table;
-    Dictionary names = {0};
     Strings renamed = {0};
-    bool ok = true;
-    for (size_t column = 0; ok && column < table->column_count;) {
+    for (size_t column = 0; column < table->column_count; column++) {
         const char **name = &table->columns[column].name;
-        DictionaryEntry *word = dictionary_add(&names, 0, span_of(*name), reader->error);
-        if ((ok = word) && !word->value++) {
-            column++;
-        } else if (ok) {
+        while (dictionary_find(taken, 0, span_of(*name))) {
             const char *longer = arena_format(&reader->arena, "%s_%zu", *name, column + 1);
-            if ((ok = (*name = builder_store_text(table, span_of(longer), reader->error))))
-                reader_list_column(reader, &renamed, column);
+            *name = builder_store_text(table, span_of(longer), reader->error);
+            if (!*name)
+                return false;
+            reader_list_column(reader, &renamed, column);
         }
+        if (!dictionary_add(taken, 0, span_of(*name), reader->error))
+            return false;
     }
-    dictionary_free(&names);
-    if (ok && renamed.count)
+    if (renamed.count)
         reader_note(reader, "repeated column names got their column's number: %s",
                     reader_summary(reader, renamed));
-    return ok;
+    return true;
 }
 
 bool reader_name_columns(Reader *reader, const TextField *names)
 {
+    assert(reader->table);
     reader->layout.has_names = true;
     Buffer scratch = {0};
-    bool ok = true;
-    for (size_t column = 0; ok && column < reader->table->column_count; column++)
-        ok = keep_name(reader, column, names[column], &scratch);
+    Dictionary taken = {0};
+    bool ok = store_names(reader, names, &scratch) && make_names_unique(reader, &taken);
     buffer_free(&scratch);
-    return ok && make_names_unique(reader);
+    dictionary_free(&taken);
+    return ok;
 }
 
 bool reader_is_missing(const Reader *reader, Span text)
@@ -110,14 +123,15 @@ bool reader_is_missing(const Reader *reader, Span text)
 NumberText reader_place(const Reader *reader, const char *at)
 {
     NumberText place;
-    snprintf(place.text, sizeof place.text, "%s %zu", reader->layout.from_sheet ? "row" : "line",
+    snprintf(place.text, sizeof place.text, "%s %zu", reader->format->has_sheets ? "row" : "line",
              input_line(&reader->input, at));
     return place;
 }
 
 NumberText reader_row_place(const Reader *reader, size_t row)
 {
-    return reader_place(reader, ((const char **)(void *)reader->row_starts.bytes)[row]);
+    assert(row < reader->row_starts.size / sizeof(const char *));
+    return reader_place(reader, reader_row_starts(reader)[row]);
 }
 
 bool reader_fail_at(const Reader *reader, const char *at)
@@ -134,8 +148,10 @@ void reader_note(Reader *reader, const char *format, ...)
     va_start(arguments, format);
     const char *note = arena_vformat(&reader->arena, format, arguments);
     va_end(arguments);
-    strings_format(&report->notes, report->arena, "%s%s%s", reader->training ? reader->name : "",
-                   reader->training ? ": " : "", note);
+    if (reader->training) // two files are in play, so say which
+        strings_format(&report->notes, report->arena, "%s: %s", reader->name, note);
+    else
+        strings_format(&report->notes, report->arena, "%s", note);
 }
 
 const char *reader_quote(Reader *reader, const char *word)
@@ -159,4 +175,12 @@ const char *reader_summary(Reader *reader, Strings list)
 bool reader_check_cancel(const Reader *reader)
 {
     return progress_check(reader->report->progress, reader->error);
+}
+
+bool reader_check_line_length(const Reader *reader, Span line)
+{
+    if (span_length(line) <= LONGEST_LINE)
+        return true;
+    error_set(reader->error, "longer than the limit of %d MB", LONGEST_LINE / 1000000);
+    return reader_fail_at(reader, line.start);
 }

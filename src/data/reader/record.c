@@ -16,7 +16,7 @@ enum { WINDOW = 64 };
 typedef struct {
     const char *end;
     char byte, other;
-    const char *window_end; // `bits` tells of the WINDOW bytes before this
+    const char *window_end; // `bits` has one bit for each of the WINDOW bytes before this
     uint64_t bits;
 } ByteFinder;
 
@@ -113,7 +113,7 @@ typedef struct {
 } QuotedField;
 
 // If the closing quote is followed by more text, as in "Big" Jim, the quotes were part of the text.
-// Across lines that is rather a quote left open, which would swallow rows.
+// If such a field spans lines, it counts as an unclosed quote, so that it cannot swallow rows.
 static QuotedField read_quoted(Span text, char separator)
 {
     const char *close = text.start + 1;
@@ -132,8 +132,9 @@ static QuotedField read_quoted(Span text, char separator)
             break;
     }
     const char *after = skip_padding(close + 1, text.end, separator);
-    if (after < text.end && *after != separator && !is_line_end(*after) &&
-        !(separator == ' ' && after > close + 1))
+    bool ends_field = after == text.end || *after == separator || is_line_end(*after);
+    bool blank_follows = separator == ' ' && after > close + 1;
+    if (!ends_field && !blank_follows)
         return (QuotedField){.unclosed = spans_lines};
     return (QuotedField){span_trim((Span){text.start + 1, close}), after, false};
 }
@@ -168,8 +169,7 @@ static inline Span bare_text(Span text)
 {
     while (text.start < text.end && is_blank(text.end[-1]))
         text.end--;
-    if (text.start < text.end && *text.start == '\'' && span_length(text) >= 2 &&
-        text.end[-1] == '\'')
+    if (span_length(text) >= 2 && *text.start == '\'' && text.end[-1] == '\'')
         return span_trim((Span){text.start + 1, text.end - 1});
     return text;
 }

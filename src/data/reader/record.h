@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Span text;     // without the line end
     size_t count;  // of fields
-    size_t filled; // how many there are up to the last that is not empty
+    size_t filled; // of fields, without the empty ones at the end
     bool unclosed; // a quote was opened and never properly closed
 } TextRecord;
 
@@ -29,7 +29,7 @@ const char *record_end(Span text, char separator);
 const char *record_find(Span text, char byte);
 // Removes the first line from the text and returns it, without its line end.
 Span record_take_line(Span *text);
-// A remark such as "# made on Monday", a rule of dashes, or the fence of Markdown.
+// A comment such as "# made on Monday", a rule of dashes, or the fence of Markdown.
 bool record_is_comment(Span line);
 
 #endif

@@ -2,12 +2,13 @@
 // known before any memory is spent on it, and the rows can be read in any order.
 #include "reader.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <sys/param.h>
 
 typedef enum { LINE_ROW, LINE_BLANK, LINE_COMMENT, LINE_UNCLOSED } LineKind;
 
-// How most rows begin: with nothing that a blank row, a comment or a rule could begin with.
+// A quick test that passes most rows, and no blank row, comment or line of dashes.
 static bool begins_plainly(Span text, char separator)
 {
     const char *at = text.start;
@@ -19,28 +20,40 @@ static bool begins_plainly(Span text, char separator)
 static LineKind classify(const Reader *reader, Span text, const char **end)
 {
     const RowLayout *layout = &reader->layout;
-    if (layout->separator && begins_plainly(text, layout->separator))
-        return (*end = record_end(text, layout->separator)) ? LINE_ROW : LINE_UNCLOSED;
+    if (layout->separator && begins_plainly(text, layout->separator)) {
+        *end = record_end(text, layout->separator);
+        return *end ? LINE_ROW : LINE_UNCLOSED;
+    }
     *end = is_line_end(*text.start) ? text.start : record_find(text, '\n');
     Span line = {text.start, *end}, trimmed = span_trim(line);
     if (!span_length(trimmed))
         return LINE_BLANK;
     if (!layout->separator)
-        return *trimmed.start == layout->comment ? LINE_COMMENT : LINE_ROW;
+        return *trimmed.start == reader->format->comment ? LINE_COMMENT : LINE_ROW;
     if (record_is_comment(line))
         return LINE_COMMENT;
 
     TextRecord record = record_read(text, layout->separator, NULL, 0);
     // A row may begin with #N/A or #FF0000, but then it has a row's length.
-    if (*line.start == layout->comment && record.count < reader->table->column_count &&
-        !layout->short_rows && !span_begins(line, "#N/A"))
+    bool too_short = record.count < reader->table->column_count && !reader->format->short_rows;
+    if (too_short && *line.start == reader->format->comment && !span_begins(line, "#N/A"))
         return LINE_COMMENT;
     *end = record.text.end;
-    return record.unclosed ? LINE_UNCLOSED : record.filled ? LINE_ROW : LINE_BLANK;
+    if (record.unclosed)
+        return LINE_UNCLOSED;
+    return record.filled ? LINE_ROW : LINE_BLANK;
 }
 
-bool scan_find_rows(Reader *reader)
+static bool add_row(Reader *reader, const char *start, size_t rows)
 {
+    if (!builder_check_size(rows, reader->table->column_count, reader->error))
+        return false;
+    return buffer_append(&reader->row_starts, (const void *)&start, sizeof start, reader->error);
+}
+
+bool reader_find_rows(Reader *reader)
+{
+    assert(reader->table && reader->table->rows == 0);
     Error *error = reader->error;
     Span text = reader->layout.body;
     size_t rows = 0, comments = 0;
@@ -54,13 +67,9 @@ bool scan_find_rows(Reader *reader)
             error_hint(error, "close it; a quote inside a quoted value is written twice");
             return reader_fail_at(reader, start);
         }
-        if (end - start > LONGEST_LINE) {
-            error_set(error, "longer than the limit of %d MB", LONGEST_LINE / 1000000);
-            return reader_fail_at(reader, start);
-        }
-        if (kind == LINE_ROW &&
-            !(builder_check_size(++rows, reader->table->column_count, error) &&
-              buffer_append(&reader->row_starts, (const void *)&start, sizeof start, error)))
+        if (!reader_check_line_length(reader, (Span){start, end}))
+            return false;
+        if (kind == LINE_ROW && !add_row(reader, start, ++rows))
             return false;
         if (kind == LINE_COMMENT && !comments++)
             first_comment = start;

@@ -2,6 +2,7 @@
 
 #include "knnlab/base/buffer.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -81,11 +82,25 @@ char *builder_store_text(Table *table, Span text, Error *error)
     return copy;
 }
 
+bool builder_number_columns(Table *table, size_t count, const char *prefix, Error *error)
+{
+    assert(count <= table->column_count);
+    for (size_t column = 0; column < count; column++) {
+        NumberText name;
+        snprintf(name.text, sizeof name.text, "%s%zu", prefix, column + 1);
+        table->columns[column].name = builder_store_text(table, span_of(name.text), error);
+        if (!table->columns[column].name)
+            return false;
+    }
+    return true;
+}
+
 Table *builder_new(const char *name, size_t column_count, Error *error)
 {
-    TableStorage *storage = builder_check_size(0, column_count, error)
-                                ? memory_resize(NULL, sizeof *storage, error)
-                                : NULL;
+    assert(column_count > 0);
+    if (!builder_check_size(0, column_count, error))
+        return NULL;
+    TableStorage *storage = memory_resize(NULL, sizeof *storage, error);
     if (!storage)
         return NULL;
     *storage = (TableStorage){.references = 1};
@@ -96,20 +111,16 @@ Table *builder_new(const char *name, size_t column_count, Error *error)
                      .target = column_count - 1,
                      .name_column = NO_COLUMN,
                      .bayes_error = NAN};
-    bool ok = table->columns && builder_reserve(table, 0, error);
-    while (ok && table->column_count < column_count) {
-        NumberText number;
-        snprintf(number.text, sizeof number.text, "c%zu", table->column_count + 1);
-        const char *kept = builder_store_text(table, span_of(number.text), error);
-        table->columns[table->column_count++].name = kept;
-        ok = kept;
-    }
-    return builder_finish(table, ok);
+    if (!table->columns || !builder_reserve(table, 0, error))
+        return builder_finish(table, false);
+    table->column_count = column_count;
+    return builder_finish(table, builder_number_columns(table, column_count, "c", error));
 }
 
 // The capacity is the count rounded up to a power of two, so it need not be stored.
 bool builder_add_level(Table *table, size_t column, const char *level, Error *error)
 {
+    assert(column < table->column_count);
     Column *own = &table->columns[column];
     size_t count = own->level_count;
     if (!level)
@@ -134,18 +145,19 @@ void builder_clear_levels(Table *table, size_t column)
 
 static bool copy_column(Table *table, size_t column, const Column *original, Error *error)
 {
-    table->columns[column] =
-        (Column){.name = builder_store_text(table, span_of(original->name), error),
-                 .kind = original->kind,
-                 .has_missing = original->has_missing,
-                 .declared_amount = original->declared_amount,
-                 .exclusion = original->exclusion};
-    bool ok = table->columns[column].name;
-    for (size_t level = 0; ok && level < original->level_count; level++)
-        ok = builder_add_level(table, column,
-                               builder_store_text(table, span_of(original->levels[level]), error),
-                               error);
-    return ok;
+    Column *copy = &table->columns[column];
+    *copy = *original;
+    copy->levels = NULL;
+    copy->level_count = 0;
+    copy->name = builder_store_text(table, span_of(original->name), error);
+    if (!copy->name)
+        return false;
+    for (size_t level = 0; level < original->level_count; level++) {
+        const char *text = builder_store_text(table, span_of(original->levels[level]), error);
+        if (!builder_add_level(table, column, text, error))
+            return false;
+    }
+    return true;
 }
 
 Table *builder_copy_columns(const Table *original, size_t extra, Error *error)
@@ -157,10 +169,10 @@ Table *builder_copy_columns(const Table *original, size_t extra, Error *error)
     table->name_column = original->name_column;
     table->image_width = extra ? 0 : original->image_width;
     table->bayes_error = original->bayes_error;
-    bool ok = true;
-    for (size_t column = 0; ok && column < original->column_count; column++)
-        ok = copy_column(table, column, &original->columns[column], error);
-    return builder_finish(table, ok);
+    for (size_t column = 0; column < original->column_count; column++)
+        if (!copy_column(table, column, &original->columns[column], error))
+            return builder_finish(table, false);
+    return table;
 }
 
 Table *builder_copy(const Table *original, Error *error)
@@ -186,9 +198,10 @@ bool builder_reserve(Table *table, size_t rows, Error *error)
         return false;
     table->cells = cells;
     uint32_t *numbers = memory_resize(table->row_numbers, rows * sizeof *numbers, error);
-    if (numbers)
-        table->row_numbers = numbers;
-    return numbers;
+    if (!numbers)
+        return false;
+    table->row_numbers = numbers;
+    return true;
 }
 
 uint32_t builder_new_row_number(Table *table)
@@ -198,6 +211,7 @@ uint32_t builder_new_row_number(Table *table)
 
 bool builder_set_rows(Table *table, size_t rows, Error *error)
 {
+    assert(table->rows == 0 && table->test_rows == 0);
     if (!builder_reserve(table, rows, error))
         return false;
     table->rows = rows;

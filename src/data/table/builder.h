@@ -1,4 +1,5 @@
-// A table while it is being made, before anyone else has seen it. table_release disposes of one.
+// Builds a table. These functions may change a table only until it is shared; table_release frees
+// it.
 #ifndef KNNLAB_DATA_TABLE_BUILDER_H
 #define KNNLAB_DATA_TABLE_BUILDER_H
 
@@ -13,7 +14,7 @@ enum {
     MOST_CELLS = 500 * 1000 * 1000,
 };
 
-// What a finished table remembers of the questions that it was asked.
+// Results of table_targets and table_task, kept so that they are computed once.
 typedef struct {
     pthread_mutex_t lock;
     Arena arena;
@@ -28,9 +29,11 @@ TableCache *table_cache(const Table *table);
 bool builder_check_size(size_t rows, size_t columns, Error *error);
 // No rows; number columns named c1, c2..., of which the last is the target.
 Table *builder_new(const char *name, size_t column_count, Error *error);
-// The model's columns and levels with no rows, and `extra` new columns after them.
+// The original's columns and levels with no rows, and `extra` new columns after them.
 Table *builder_copy_columns(const Table *original, size_t extra, Error *error);
 Table *builder_copy(const Table *table, Error *error);
+// Names the first `count` columns with the prefix and their number: x1, x2...
+bool builder_number_columns(Table *table, size_t count, const char *prefix, Error *error);
 // Room for this many rows, test rows included. New cells and row numbers are not set.
 bool builder_reserve(Table *table, size_t rows, Error *error);
 // Gives an empty table this many rows, numbered from 1, whose cells the caller fills.
@@ -39,7 +42,7 @@ bool builder_set_rows(Table *table, size_t rows, Error *error);
 uint32_t builder_new_row_number(Table *table);
 // A copy that lives as long as the table, or NULL.
 char *builder_store_text(Table *table, Span text, Error *error);
-// Appends a level, which must already be kept by the table or be a literal.
+// Appends a level from builder_store_text, or a literal. Fails on NULL, whose error is already set.
 bool builder_add_level(Table *table, size_t column, const char *level, Error *error);
 void builder_clear_levels(Table *table, size_t column);
 // The table if all went well; otherwise it is released.

@@ -4,7 +4,7 @@
 
 #include "knnlab/base/span.h"
 
-// How surely the name is that of the thing to predict.
+// How likely a column of this name is to be the target. A later rank is more likely.
 typedef enum {
     TARGET_NOT,
     TARGET_IF_AT_AN_END, // y, type, price: just as often a feature
@@ -18,11 +18,13 @@ TargetRank column_name_target_rank(Span name);
 // Whole numbers under this name are classes, however many.
 bool column_name_means_classes(Span name);
 bool column_name_is_id(Span name);
-// "no", "index", "serial number": an id if the values bear it out.
+// "no", "index", "serial number": an id if the values confirm it.
 bool column_name_may_be_id(Span name);
 // What pandas and R call an index that had no name.
 bool column_name_is_index(Span name);
+// "name", "title": the column may name the rows.
 bool column_name_is_row_name(Span name);
+// "notes", "comments".
 bool column_name_is_comment(Span name);
 
 #endif

@@ -3,10 +3,11 @@
 #include "column_name.h"
 #include "label.h"
 
+#include <assert.h>
 #include <math.h>
 
-// A typed word in the spelling that a file's would get, kept by the table.
-static const char *keep_typed(Table *table, const char *word, Error *error)
+// Tidies a typed word as a word from a file would be, and stores it in the table.
+static const char *store_typed(Table *table, const char *word, Error *error)
 {
     Buffer scratch = {0};
     Span text = span_of(word);
@@ -18,7 +19,7 @@ static const char *keep_typed(Table *table, const char *word, Error *error)
 
 static bool name_typed_column(Table *table, size_t column, const char *word, Error *error)
 {
-    const char *name = keep_typed(table, word, error);
+    const char *name = store_typed(table, word, error);
     if (!name)
         return false;
     if (!*name)
@@ -47,10 +48,12 @@ const Table *table_new(Strings names, Error *error)
         return NULL;
     }
     Table *table = builder_new("new", names.count, error);
-    bool ok = table;
-    for (size_t column = 0; ok && column < names.count; column++)
-        ok = name_typed_column(table, column, names.items[column], error);
-    return builder_finish(table, ok);
+    if (!table)
+        return NULL;
+    for (size_t column = 0; column < names.count; column++)
+        if (!name_typed_column(table, column, names.items[column], error))
+            return builder_finish(table, false);
+    return table;
 }
 
 // The level spelled so, else the one that is the same number; else the count of levels.
@@ -87,8 +90,8 @@ static bool read_ordered(const Column *column, const char *word, double *cell, E
         *cell = (double)level;
         return true;
     }
-    if (number_parse(word, cell) && *cell >= 0 && *cell < (double)levels.count &&
-        *cell == floor(*cell))
+    bool is_whole = number_parse(word, cell) && *cell == floor(*cell);
+    if (is_whole && *cell >= 0 && *cell < (double)levels.count)
         return true;
     Arena arena = {0};
     error_set(error, "'%s' is not in the order of %s: %s", word, column->name,
@@ -105,15 +108,17 @@ static bool has_values(const Table *table, size_t column)
     return false;
 }
 
-// `source` is the table that the table was made from.
+// Sets a cell of `table`, which was copied from `original`, from a typed word.
 static bool read_typed(Table *table, const Table *original, size_t column, const char *word,
                        double *cell, Error *error)
 {
     Column *own = &table->columns[column];
-    if (word && !(word = keep_typed(table, word, error)))
+    word = store_typed(table, word ? word : "", error);
+    if (!word)
         return false;
-    size_t level = word ? find_level(own, word) : 0;
-    if (!word || (level == own->level_count && label_is_missing(span_of(word)))) {
+    size_t level = find_level(own, word);
+    bool known = *word && level < own->level_count;
+    if (!known && label_is_missing(span_of(word))) {
         own->has_missing = true;
         *cell = NAN;
         return true;
@@ -128,7 +133,9 @@ static bool read_typed(Table *table, const Table *original, size_t column, const
         own->kind = COLUMN_TEXT;
     }
     *cell = (double)level;
-    return level < own->level_count || builder_add_level(table, column, word, error);
+    if (known)
+        return true;
+    return builder_add_level(table, column, word, error);
 }
 
 // The row goes after the data and before the rows of a test file.
@@ -143,10 +150,10 @@ static Table *with_row(Table *table, const Table *original, const char *const *w
     memmove(number + 1, number, table->test_rows * sizeof *number);
     *number = builder_new_row_number(table);
 
-    bool ok = true;
-    for (size_t column = 0; ok && column < width; column++)
-        ok = read_typed(table, original, column, words[column], &cells[column], error);
-    return builder_finish(table, ok);
+    for (size_t column = 0; column < width; column++)
+        if (!read_typed(table, original, column, words[column], &cells[column], error))
+            return builder_finish(table, false);
+    return table;
 }
 
 const Table *table_add_row(const Table *table, const char *const *words, Error *error)
@@ -161,10 +168,14 @@ const Table *table_query(const Table *original, const char *const *words, Error 
 
 const Table *table_remove_row(const Table *original, size_t row, Error *error)
 {
+    assert(row < original->rows + original->test_rows);
     Table *table = builder_copy(original, error);
     if (!table)
         return NULL;
-    --*(row < original->rows ? &table->rows : &table->test_rows);
+    if (row < original->rows)
+        table->rows--;
+    else
+        table->test_rows--;
     size_t rows = table->rows + table->test_rows, width = original->column_count;
     memcpy(builder_cell(table, row, 0), table_row(original, row + 1),
            (rows - row) * width * sizeof *table->cells);
@@ -188,7 +199,7 @@ static bool list_order(Table *table, size_t column, const Column *old, Strings o
     builder_clear_levels(table, column);
     for (size_t i = 0; i < order.count; i++) {
         size_t known = find_in_any_case((Strings){old->levels, old->level_count}, order.items[i]);
-        const char *level = keep_typed(
+        const char *level = store_typed(
             table, known < old->level_count ? old->levels[known] : order.items[i], error);
         if (level && find_level(own, level) < own->level_count)
             return FAIL(error, "the order names '%s' twice", level);
@@ -220,12 +231,14 @@ static bool recode_in_order(Table *table, size_t column, const Column *old, Erro
 
 const Table *table_order(const Table *original, size_t column, Strings levels, Error *error)
 {
+    assert(column < original->column_count);
     const Column *old = &original->columns[column];
     if (!old->level_count && has_values(original, column)) {
         error_set(error, "%s holds numbers, which have an order already", old->name);
         return NULL;
     }
     Table *table = builder_copy(original, error);
-    return builder_finish(table, table && list_order(table, column, old, levels, error) &&
-                                     recode_in_order(table, column, old, error));
+    if (!table || !list_order(table, column, old, levels, error))
+        return builder_finish(table, false);
+    return builder_finish(table, recode_in_order(table, column, old, error));
 }

@@ -4,8 +4,8 @@
 #include "builder.h"
 #include "knnlab/base/parallel.h"
 
+#include <assert.h>
 #include <math.h>
-#include <stdio.h>
 #include <sys/param.h>
 
 enum {
@@ -258,26 +258,14 @@ static bool assign_classes(Generation *job, Error *error)
     return true;
 }
 
-static bool name_columns(Table *table, bool has_classes, Error *error)
-{
-    table->columns[table->target].name = has_classes ? "class" : "y";
-    for (size_t column = 0; column < table->target; column++) {
-        NumberText name;
-        snprintf(name.text, sizeof name.text, "x%zu", column + 1);
-        table->columns[column].name = builder_store_text(table, span_of(name.text), error);
-        if (!table->columns[column].name)
-            return false;
-    }
-    return true;
-}
-
 static bool fill_table(Generation *job, Arena *arena, Error *error)
 {
     const GeneratorOptions *options = &job->options;
     job->labels = ARENA_TRY(arena, uint32_t, options->rows, error);
     if (!job->labels)
         return false;
-    if (!name_columns(job->table, options->classes > 0, error))
+    job->table->columns[job->table->target].name = options->classes ? "class" : "y";
+    if (!builder_number_columns(job->table, options->dims, "x", error))
         return false;
     if (!builder_set_rows(job->table, options->rows, error))
         return false;
@@ -293,6 +281,7 @@ static bool fill_table(Generation *job, Arena *arena, Error *error)
 const Table *generator_run(const Generator *generator, const GeneratorOptions *options,
                            Error *error)
 {
+    assert(generator->draw && generator->most_classes <= MOST_CLASSES);
     Generation job = {.generator = generator, .options = *options};
     if (!complete_options(generator, &job.options, error))
         return NULL;

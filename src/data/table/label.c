@@ -130,9 +130,11 @@ Excerpt label_excerpt(Span text)
            used + 4 + sizeof "..." <= sizeof excerpt.text) {
         utf8proc_int32_t character;
         size_t length = next_character(text, &character);
-        memcpy(excerpt.text + used, length ? text.start : "?", length + !length);
-        used += length + !length;
-        text.start += length + !length;
+        const char *bytes = length ? text.start : "?";
+        length = length ? length : 1;
+        memcpy(excerpt.text + used, bytes, length);
+        used += length;
+        text.start += length;
     }
     if (text.start < text.end)
         memcpy(excerpt.text + used, "...", sizeof "...");

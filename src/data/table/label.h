@@ -1,4 +1,4 @@
-// Text on its way into a table.
+// Checks and tidies text before it is stored in a table as a name or a level.
 #ifndef KNNLAB_DATA_TABLE_LABEL_H
 #define KNNLAB_DATA_TABLE_LABEL_H
 
@@ -11,7 +11,8 @@ const char *label_first_invalid(Span text);
 // One spelling for what looks the same: accents composed, no-break spaces plain, no padding.
 // The result may lie in `scratch`.
 bool label_tidy(Span *text, Buffer *scratch, Error *error);
-// The same for labels that differ only in letter case, letter width or a final full stop.
+// A key that is equal for labels that differ only in letter case, letter width or a final full
+// stop.
 Span label_fold(const char *text, Arena *arena);
 // A copy with '?' for each invalid byte, as a file's name may have.
 const char *label_repair(const char *text, Arena *arena);

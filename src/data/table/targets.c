@@ -1,9 +1,10 @@
-// A column as something to predict. Every command needs this, so a table remembers the first that
-// it is asked for, which is the one chosen at load.
+// A column as something to predict. Every command needs this, so the table caches the first result,
+// which is for the target chosen at load.
 #include "builder.h"
 #include "knnlab/base/random.h"
 #include "value_counts.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,8 +106,9 @@ static bool find_targets(Targets *targets, const Table *table, Arena *arena, Err
     targets->truth = truth;
     targets->rows = (Rows){labelled, in_data};
     targets->file_rows = (Rows){labelled + in_data, count - in_data};
-    return targets->task == TASK_REGRESSION ||
-           find_classes(targets, table, truth, rows, arena, error);
+    if (targets->task == TASK_REGRESSION)
+        return true;
+    return find_classes(targets, table, truth, rows, arena, error);
 }
 
 Task table_task(const Table *table, size_t column)
@@ -126,24 +128,37 @@ Task table_task(const Table *table, size_t column)
     return task;
 }
 
+// Fills the cache for this column and task if it is empty. Either way, gives what it holds.
+static bool cached_targets(const Table *table, Targets wanted, Targets *cached, Error *error)
+{
+    TableCache *cache = table_cache(table);
+    bool ok = true;
+    pthread_mutex_lock(&cache->lock);
+    if (!cache->targets.truth) {
+        ok = find_targets(&wanted, table, &cache->arena, error);
+        if (ok)
+            cache->targets = wanted;
+        else
+            arena_free(&cache->arena);
+    }
+    *cached = cache->targets;
+    pthread_mutex_unlock(&cache->lock);
+    return ok;
+}
+
 bool table_targets(const Table *table, size_t column, Task task, Targets *targets, Arena *arena,
                    Error *error)
 {
+    assert(column < table->column_count);
     if (task == TASK_REGRESSION && table->columns[column].kind == COLUMN_TEXT)
         return FAIL(error, "regression needs a target of numbers, and '%s' is text",
                     table->columns[column].name);
     *targets = (Targets){.column = column, .task = task};
-    TableCache *cache = table_cache(table);
-    bool ok = true;
-    pthread_mutex_lock(&cache->lock);
-    if (!cache->targets.truth && (ok = find_targets(targets, table, &cache->arena, error)))
-        cache->targets = *targets;
-    if (!ok)
-        arena_free(&cache->arena);
-    Targets known = cache->targets;
-    pthread_mutex_unlock(&cache->lock);
-    if (!ok || known.column != column || known.task != task)
-        return ok && find_targets(targets, table, arena, error);
-    *targets = known;
+    Targets cached;
+    if (!cached_targets(table, *targets, &cached, error))
+        return false;
+    if (cached.column != column || cached.task != task)
+        return find_targets(targets, table, arena, error);
+    *targets = cached;
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "column_name.h"
 
+#include <assert.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -9,10 +10,11 @@ enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS };
 
 ValueCounts value_counts(const Table *table, size_t column, size_t most_rows)
 {
+    assert(column < table->column_count && most_rows > 0);
     double values[SLOTS];
     uint32_t occurrences[SLOTS] = {0};
     ValueCounts counts = {.countable = true, .least = INFINITY, .greatest = -INFINITY};
-    // An odd step does not fall in with classes that alternate.
+    // The step is odd, so that it sees both of two classes that alternate.
     for (size_t row = 0, step = (table->rows / most_rows) | 1; row < table->rows; row += step) {
         double value = table_row(table, row)[column];
         if (isnan(value))
@@ -42,22 +44,32 @@ ValueCounts value_counts(const Table *table, size_t column, size_t most_rows)
 
 bool value_counts_suggest_classes(ValueCounts counts, const Column *column)
 {
-    Span name = span_of(column->name);
     if (column->level_count)
         return true;
     if (!counts.countable || column->declared_amount)
         return false;
-    bool repeats = 2 * counts.distinct <= counts.present;
-    bool codes = (counts.least == 0 || counts.least == 1) &&
-                 counts.greatest - counts.least + 1 == (double)counts.distinct;
-    bool named = column_name_means_classes(name);
-    if (counts.distinct <= 2 || (named && (repeats || codes || counts.distinct <= FEW_VALUES)))
+    if (counts.distinct <= 2)
         return true;
-    if (counts.distinct <= FEW_VALUES)
-        return (counts.distinct <= FEW_VALUES / 2 ? repeats
-                                                  : 5 * counts.distinct <= counts.present) ||
-               (codes && (counts.distinct < counts.present || counts.distinct == 3));
+    Span name = span_of(column->name);
+    bool few = counts.distinct <= FEW_VALUES;
+    bool repeats = 2 * counts.distinct <= counts.present;
+    bool consecutive = counts.greatest - counts.least + 1 == (double)counts.distinct;
+    bool codes = consecutive && (counts.least == 0 || counts.least == 1);
+    if (column_name_means_classes(name) && (repeats || codes || few))
+        return true;
+    if (few && codes && (counts.distinct < counts.present || counts.distinct == 3))
+        return true;
+    if (counts.distinct <= FEW_VALUES / 2)
+        return repeats;
+    if (few)
+        return 5 * counts.distinct <= counts.present;
     // Many codes are classes if someone collected about as many rows of each.
     bool even = counts.rarest >= 5 && 4 * counts.commonest <= 5 * counts.rarest;
     return codes && repeats && (even || span_is(name, "label"));
+}
+
+bool values_nearly_unique(const Table *table, size_t column)
+{
+    ValueCounts counts = value_counts(table, column, MOST_COUNTED / 2);
+    return counts.countable && counts.present > 1 && 10 * counts.distinct >= 9 * counts.present;
 }

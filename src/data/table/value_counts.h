@@ -13,9 +13,11 @@ typedef struct {
     double least, greatest;
 } ValueCounts;
 
-// Looks at about `sample` rows spread over the table, or at all if there are no more.
+// Looks at about `most_rows` rows spread over the table, or at all if there are no more.
 ValueCounts value_counts(const Table *table, size_t column, size_t most_rows);
-// True if the column, which has this tally, reads as classes rather than as amounts.
+// True if the column, which has these counts, looks like classes rather than as amounts.
 bool value_counts_suggest_classes(ValueCounts counts, const Column *column);
+// True if the column holds whole numbers or levels that hardly ever repeat.
+bool values_nearly_unique(const Table *table, size_t column);
 
 #endif

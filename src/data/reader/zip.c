@@ -1,7 +1,7 @@
 #include "zip.h"
 
-#include "data/reader/input.h"
 #include "data/table/label.h"
+#include "input.h"
 
 #include <expat.h>
 #include <sys/param.h>
@@ -37,9 +37,11 @@ static long memory_seek(void *context, void *stream, ZPOS64_T offset, int origin
     (void)stream;
     Zip *zip = context;
     size_t size = span_length(zip->bytes);
-    size_t from = origin == ZLIB_FILEFUNC_SEEK_CUR   ? zip->position
-                  : origin == ZLIB_FILEFUNC_SEEK_END ? size
-                                                     : 0;
+    size_t from = 0;
+    if (origin == ZLIB_FILEFUNC_SEEK_CUR)
+        from = zip->position;
+    else if (origin == ZLIB_FILEFUNC_SEEK_END)
+        from = size;
     if (offset > size - from)
         return -1;
     zip->position = from + offset;
@@ -64,7 +66,9 @@ bool zip_open(Zip *zip)
                                   .zerror_file = memory_no_error,
                                   .opaque = zip};
     zip->archive = unzOpen2_64("", &access);
-    return zip->archive || FAIL(zip->error, "the workbook or zip archive is damaged or cut short");
+    if (!zip->archive)
+        return FAIL(zip->error, "the workbook or zip archive is damaged or cut short");
+    return true;
 }
 
 void zip_close(Zip *zip)
@@ -137,7 +141,7 @@ static void on_close(void *context, const char *name)
         stop_unless(parsing, parsing->handlers.close(parsing->context, without_prefix(name)));
 }
 
-// No workbook has a document type, whose entities could blow a small file up.
+// Refuses a document type: no workbook has one, and its entities could expand without limit.
 static void on_doctype(void *context, const char *name, const char *system, const char *public,
                        int has_subset)
 {
@@ -151,20 +155,39 @@ static bool damaged(Zip *zip, const char *member)
                 label_excerpt(span_of(member)).text);
 }
 
-static bool parse_member(Zip *zip, const char *member, XmlParser *parsing)
+static bool feed_parser(Zip *zip, const char *member, XmlParser *parsing)
 {
     for (int got = 1; got > 0;) {
         char *chunk = XML_GetBuffer(parsing->parser, CHUNK);
         if (!chunk)
             return FAIL(zip->error, "out of memory");
         got = unzReadCurrentFile(zip->archive, chunk, CHUNK);
-        if (got < 0 || (parsing->pending_bytes += (size_t)got) > LONGEST_TAG ||
-            XML_ParseBuffer(parsing->parser, got, got == 0) != XML_STATUS_OK)
-            return !parsing->stopped && damaged(zip, member);
+        if (got < 0)
+            return damaged(zip, member);
+        parsing->pending_bytes += (size_t)got;
+        if (parsing->pending_bytes > LONGEST_TAG)
+            return damaged(zip, member);
+        if (XML_ParseBuffer(parsing->parser, got, got == 0) != XML_STATUS_OK)
+            return parsing->stopped ? false : damaged(zip, member);
         if (!progress_advance(zip->progress, (size_t)got))
             return progress_check(zip->progress, zip->error);
     }
     return true;
+}
+
+static bool parse_member(Zip *zip, const char *member, XmlHandlers handlers, void *context)
+{
+    XmlParser parsing = {
+        .parser = XML_ParserCreate(NULL), .handlers = handlers, .context = context};
+    if (!parsing.parser)
+        return FAIL(zip->error, "out of memory");
+    XML_SetUserData(parsing.parser, &parsing);
+    XML_SetElementHandler(parsing.parser, on_open, on_close);
+    XML_SetCharacterDataHandler(parsing.parser, on_text);
+    XML_SetStartDoctypeDeclHandler(parsing.parser, on_doctype);
+    bool ok = feed_parser(zip, member, &parsing);
+    XML_ParserFree(parsing.parser);
+    return ok;
 }
 
 bool zip_read_xml(Zip *zip, const char *member, XmlHandlers handlers, void *context)
@@ -173,24 +196,16 @@ bool zip_read_xml(Zip *zip, const char *member, XmlHandlers handlers, void *cont
     if (!zip_has(zip, member) ||
         unzGetCurrentFileInfo64(zip->archive, &about, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK)
         return damaged(zip, member);
-    // minizip unpacks no more than this.
+    // minizip never unpacks more than the declared size, so checking that is enough.
     if (!input_check_size(about.uncompressed_size, zip->error))
         return false;
-    if ((about.compression_method != 0 && about.compression_method != Z_DEFLATED) ||
-        unzOpenCurrentFile(zip->archive) != UNZ_OK)
+    bool known_method = about.compression_method == 0 || about.compression_method == Z_DEFLATED;
+    if (!known_method || unzOpenCurrentFile(zip->archive) != UNZ_OK)
         return damaged(zip, member);
     progress_plan(zip->progress, "unpacking", about.uncompressed_size);
-    XmlParser parsing = {
-        .parser = XML_ParserCreate(NULL), .handlers = handlers, .context = context};
-    bool ok = parsing.parser || FAIL(zip->error, "out of memory");
-    if (ok) {
-        XML_SetUserData(parsing.parser, &parsing);
-        XML_SetElementHandler(parsing.parser, on_open, on_close);
-        XML_SetCharacterDataHandler(parsing.parser, on_text);
-        XML_SetStartDoctypeDeclHandler(parsing.parser, on_doctype);
-        ok = parse_member(zip, member, &parsing);
-        XML_ParserFree(parsing.parser);
-    }
+    bool ok = parse_member(zip, member, handlers, context);
     bool intact = unzCloseCurrentFile(zip->archive) == UNZ_OK;
-    return ok && (intact || damaged(zip, member));
+    if (ok && !intact)
+        return damaged(zip, member);
+    return ok;
 }

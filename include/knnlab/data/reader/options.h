@@ -1,0 +1,31 @@
+// What the user says about a file, and what the reader says back.
+#ifndef KNNLAB_DATA_READER_OPTIONS_H
+#define KNNLAB_DATA_READER_OPTIONS_H
+
+#include "knnlab/base/progress.h"
+#include "knnlab/base/text.h"
+
+typedef enum { HEADER_GUESS, HEADER_YES, HEADER_NO } HeaderChoice;
+
+// All zero leaves everything to the reader.
+typedef struct {
+    const char *test_path;
+    char separator; // ' ' is any run of blanks
+    char decimal;
+    bool has_task; // the user chose the task, so no note explains how to
+    HeaderChoice header;
+    const char *encoding;
+    const char *sheet;
+    Strings missing_words;
+    // Columns as typed. A column that will not be used is no reason to refuse the file.
+    Strings categorical, features, ignore;
+    const char *target;
+} LoadOptions;
+
+typedef struct {
+    Progress *progress; // may be NULL
+    Arena *arena;       // holds the notes
+    Strings notes;      // what the reader guessed or skipped
+} LoadReport;
+
+#endif

@@ -1,0 +1,48 @@
+#include "formats.h"
+
+#include "unsupported.h"
+
+#include <assert.h>
+
+// One line for each format. The first that recognises a file reads it; delimited takes any text.
+#define FORMATS(X)                                                                                 \
+    X(format_xlsx)                                                                                 \
+    X(format_idx)                                                                                  \
+    X(format_arff)                                                                                 \
+    X(format_libsvm)                                                                               \
+    X(format_orange)                                                                               \
+    X(format_delimited)
+
+#define DECLARE(format) extern const FileFormat format;
+#define ADDRESS(format) &(format),
+FORMATS(DECLARE)
+static const FileFormat *const formats[] = {FORMATS(ADDRESS)};
+
+static const FileFormat *find_format(const Reader *reader, bool binary)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->is_binary == binary &&
+            formats[i]->recognise(reader->input.bytes, &reader->options))
+            return formats[i];
+    return NULL;
+}
+
+bool format_detect(Reader *reader)
+{
+    Progress *progress = reader->report->progress;
+    if (!input_unpack(&reader->input, progress, reader->error))
+        return false;
+    reader->format = find_format(reader, true);
+    bool has_sheets = reader->format && reader->format->has_sheets;
+    if (reader->options.sheet && !has_sheets && !reader->training)
+        return FAIL(reader->error, "it is not an .xlsx workbook, so it has no sheets");
+    if (reader->format)
+        return true;
+    if (!format_check_supported(reader->input.bytes, reader->error))
+        return false;
+    if (!input_decode(&reader->input, reader->options.encoding, progress, reader->error))
+        return false;
+    reader->format = find_format(reader, false);
+    assert(reader->format);
+    return true;
+}

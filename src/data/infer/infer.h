@@ -1,0 +1,18 @@
+// What a file does not declare is inferred from its values. load.c calls these in this order.
+#ifndef KNNLAB_DATA_INFER_INFER_H
+#define KNNLAB_DATA_INFER_INFER_H
+
+#include "data/reader/reader.h"
+
+// Turns text columns into numbers where they hold numbers such as 1,234.5 or $20.
+bool infer_column_kinds(Reader *reader);
+// Finds the ids, row names, free text and empty columns, which are not features by default.
+void infer_exclusions(Reader *reader);
+// Picks the target and the column that names the rows, and marks the columns in use.
+bool infer_roles(Reader *reader);
+// Refuses words among numbers, and rows of units or totals.
+bool validate_rows(Reader *reader);
+// Adds notes on what may mislead, such as a feature that repeats the target.
+void warnings_add(Reader *reader);
+
+#endif
