@@ -89,20 +89,18 @@ TEST(regions_by_blocks_are_those_of_every_pixel)
                        .task = TASK_CLASSIFICATION,
                        .features = {(size_t[]){0, 1}, 2}};
     Method method = {.normalize = NORMALIZE_NONE, .vote = {.k = 1, .radius = RADIUS_OFF}};
-    const Ruler window[] = {{-2, 3, 1}, {-1.5, 2, 1}};
-    Raster raster = {COLUMNS, ROWS, NULL};
+    Regions regions = {.window = {{-2, 3}, {-1.5, 2}}, .columns = COLUMNS, .rows = ROWS};
     Plane plane;
-    const char *path;
     require(problem_build(&problem, MISSING_IMPUTE, &arena, &error) &&
                 plane_build(&plane, &(Training){&problem, &method, .rows = problem.rows},
                             (PlaneAxis[]){{PLANE_FEATURE, 0}, {PLANE_FEATURE, 1}}, &arena,
                             &error) &&
                 plane_fit(&plane, NULL, &arena, &error) &&
-                plane_predict(&plane, window, &raster, &path, &arena, &error),
+                plane_predict(&plane, &regions, &arena, &error),
             "%s", error.message);
     for (int row = 0; row < ROWS; row++)
         for (int column = 0; column < COLUMNS; column++)
-            assert_near(raster.values[row * COLUMNS + column],
+            assert_near(regions.predictions[row * COLUMNS + column],
                         nearest_class(&problem, -2 + 5 * (column + 0.5) / COLUMNS,
                                       2 - 3.5 * (row + 0.5) / ROWS),
                         0);

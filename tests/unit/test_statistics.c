@@ -24,6 +24,7 @@ TEST(mcnemar_agrees_with_scipy)
     assert_near(significance_mcnemar(0, 100000), 0, 0);
     // 2,000 apart in 4 million is one deviation, where the normal distribution leaves 31.73%.
     assert_near(significance_mcnemar(1999000, 2001000), 0.3173, 1e-3);
+    assert_near(significance_mcnemar(8000000, 8000002), 1, 1e-3);
 }
 
 TEST(the_corrected_t_test_agrees_with_scipy)

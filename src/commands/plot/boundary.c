@@ -10,12 +10,23 @@
 // A slide is drawn finer only where that is quick, since it cannot be cancelled.
 enum { FINE_ROWS = 3000, FINE_K = 200, CURVE_POINTS = 1000, MOST_COLUMNS = 400, MOST_LINES = 120 };
 
+// Fills a raster whose size is given. Returns the route of the search, or NULL.
+static const char *predict_raster(const Scatter *scatter, Raster *raster, Arena *arena,
+                                  Error *error)
+{
+    Regions regions = {.columns = raster->columns, .rows = raster->rows};
+    for (size_t axis = 0; axis < 2; axis++)
+        regions.window[axis] = (Range){scatter->window[axis].low, scatter->window[axis].high};
+    if (!plane_predict(&scatter->plane, &regions, arena, error))
+        return NULL;
+    raster->values = regions.predictions;
+    return regions.route;
+}
+
 static bool refine(const void *source, Raster *raster, Arena *arena)
 {
-    const Scatter *scatter = source;
-    const char *path;
     Error error;
-    return plane_predict(&scatter->plane, scatter->window, raster, &path, arena, &error);
+    return predict_raster(source, raster, arena, &error) != NULL;
 }
 
 static bool draw_curve(Call *call, const Scatter *scatter, const Raster *raster)
@@ -53,8 +64,8 @@ bool plot_boundary(Call *call)
         return false;
     Plane *plane = &scatter->plane;
     Raster raster = raster_for(call->host, plane);
-    const char *path;
-    if (!plane_predict(plane, scatter->window, &raster, &path, call->arena, call->error))
+    const char *route = predict_raster(scatter, &raster, call->arena, call->error);
+    if (!route)
         return false;
     plane->model.progress = NULL; // it belongs to this command, which the model outlives
 
@@ -74,7 +85,7 @@ bool plot_boundary(Call *call)
     if (!classes)
         scatter->plot->series[0].style = 1; // not blue, as the surface is
     bool quick = plane->model.rows.count <= FINE_ROWS ||
-                 (strstr(path, "tree") && plane->method.vote.k <= FINE_K &&
+                 (strstr(route, "tree") && plane->method.vote.k <= FINE_K &&
                   !vote_by_radius(&plane->method.vote));
     scatter->plot->shading =
         (Shading){.kind = classes ? SHADING_REGIONS : SHADING_SURFACE,

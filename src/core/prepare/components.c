@@ -1,18 +1,20 @@
 // Lanczos's method. The covariance C is never formed: a basis Q is grown from v, Cv, CCv..., each
-// made orthogonal to those before, and soon holds the leading eigenvectors. Jacobi's rotations then
-// find them in the small matrix Q'CQ. With at most BASIS columns the answer is exact.
+// made orthogonal to those before, and soon holds the leading eigenvectors. GSL then
+// finds them in the small matrix Q'CQ. With at most BASIS columns the answer is exact.
 #include "knnlab/core/prepare/components.h"
 
 #include "knnlab/base/random.h"
 
+#include <gsl/gsl_eigen.h>
 #include <math.h>
 #include <sys/param.h>
 
-enum { BASIS = 24, SWEEPS = 12 };
+enum { BASIS = 24 };
 
 typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
 typedef double Square[BASIS][BASIS];
 
+// These two take about two thirds of the time of those in the BLAS that comes with GSL.
 static double dot(const double *a, const double *b, size_t count)
 {
     Pair even = {0}, odd = {0};
@@ -88,31 +90,16 @@ static void grow_basis(const double *centred, size_t rows, size_t columns, size_
     }
 }
 
-static void rotate(double *a, double *b, double cosine, double sine)
+// The eigenvalues from the largest down, with their vectors in the columns. It overwrites `small`.
+static void diagonalize(Square small, size_t size, double *values, Square vectors)
 {
-    double old = *a;
-    *a = cosine * old - sine * *b;
-    *b = sine * old + cosine * *b;
-}
-
-// Leaves the eigenvalues on the diagonal, and their vectors in the rows of `vectors`.
-static void diagonalize(Square small, size_t size, Square vectors)
-{
-    for (size_t i = 0; i < size; i++)
-        vectors[i][i] = 1;
-    for (size_t turn = 0; turn < SWEEPS * size * size; turn++) {
-        size_t p = turn / size % size, q = turn % size;
-        if (p >= q || fabs(small[p][q]) <= 1e-15 * fabs(small[p][p] + small[q][q]))
-            continue;
-        double angle = atan(2 * small[p][q] / (small[q][q] - small[p][p])) / 2;
-        double cosine = cos(angle), sine = sin(angle);
-        for (size_t i = 0; i < size; i++)
-            rotate(&small[i][p], &small[i][q], cosine, sine);
-        for (size_t i = 0; i < size; i++) {
-            rotate(&small[p][i], &small[q][i], cosine, sine);
-            rotate(&vectors[p][i], &vectors[q][i], cosine, sine);
-        }
-    }
+    gsl_matrix_view matrix = gsl_matrix_view_array_with_tda(small[0], size, size, BASIS);
+    gsl_matrix_view columns = gsl_matrix_view_array_with_tda(vectors[0], size, size, BASIS);
+    gsl_vector_view diagonal = gsl_vector_view_array(values, size);
+    gsl_eigen_symmv_workspace *workspace = gsl_eigen_symmv_alloc(size);
+    gsl_eigen_symmv(&matrix.matrix, &diagonal.vector, &columns.matrix, workspace);
+    gsl_eigen_symmv_free(workspace);
+    gsl_eigen_symmv_sort(&diagonal.vector, &columns.matrix, GSL_EIGEN_SORT_VAL_DESC);
 }
 
 static void point_forward(double *direction, size_t columns)
@@ -141,19 +128,16 @@ bool components_fit(const Matrix *matrix, Components *components, Arena *arena, 
     Square small = {{0}}, vectors = {{0}};
     centre(matrix, components->mean, centred);
     grow_basis(centred, matrix->rows, columns, size, basis, small);
-    diagonalize(small, size, vectors);
+    double variances[BASIS];
+    diagonalize(small, size, variances, vectors);
 
     double total = dot(centred, centred, matrix->rows * columns);
     for (size_t which = 0; which < MIN(size, 2); which++) {
-        size_t top = 0;
-        for (size_t i = 1; i < size; i++)
-            if (small[i][i] > small[top][top])
-                top = i;
         for (size_t i = 0; i < size; i++)
-            add_times(components->directions[which], vectors[top][i], basis + i * columns, columns);
+            add_times(components->directions[which], vectors[i][which], basis + i * columns,
+                      columns);
         point_forward(components->directions[which], columns);
-        components->shares[which] = total > 0 ? fmax(0, small[top][top]) / total : 0;
-        small[top][top] = -INFINITY;
+        components->shares[which] = total > 0 ? fmax(0, variances[which]) / total : 0;
     }
     arena_free(&scratch);
     return true;

@@ -2,8 +2,8 @@
 #ifndef KNNLAB_CORE_MODEL_PLANE_H
 #define KNNLAB_CORE_MODEL_PLANE_H
 
+#include "knnlab/base/range.h"
 #include "knnlab/core/model/model.h"
-#include "knnlab/report/plot.h"
 
 typedef enum {
     PLANE_FEATURE,
@@ -40,9 +40,16 @@ double plane_coordinate(const Plane *plane, size_t row, size_t axis);
 bool plane_prepare(const Plane *plane, double *points, size_t count, Matrix *queries, Arena *arena,
                    Error *error);
 
-// Predicts the middle of each pixel of a raster whose size is given; `path` is as in search_run.
-bool plane_predict(const Plane *plane, const Ruler window[2], Raster *raster, const char **path,
-                   Arena *arena, Error *error);
+// A window on the plane, cut into pixels.
+typedef struct {
+    Range window[2];
+    size_t columns, rows;
+    double *predictions; // for the middle of each pixel, top row first
+    const char *route;   // of the search
+} Regions;
+
+// Fills in the predictions and the route.
+bool plane_predict(const Plane *plane, Regions *regions, Arena *arena, Error *error);
 
 // What a change of 1 in a numeric feature comes to after scaling.
 static inline double feature_unit(const Feature *feature)
