@@ -96,13 +96,12 @@ static void write_settings(Arena *arena)
     Session *session = session_new();
     for (size_t i = 0; setting_at(i); i++) {
         const Setting *setting = setting_at(i);
-        bool follows_data = SETTING_IS(setting, target) || SETTING_IS(setting, task);
+        const char *initial = setting->initial_help;
+        if (!initial)
+            initial = session_setting(session, setting->name, arena);
         write_item(setting->name, "", arena);
-        write_prose(arena_format(arena, "%s Values: %s. Default: %s%s.", setting->help,
-                                 setting_values(setting, arena),
-                                 follows_data ? "chosen by `load`"
-                                              : session_setting(session, setting->name, arena),
-                                 SETTING_IS(setting, score) ? ", or rmse for regression" : ""),
+        write_prose(arena_format(arena, "%s Values: %s. Default: %s.", setting->help,
+                                 setting_values(setting, arena), initial),
                     arena);
     }
     session_free(session);

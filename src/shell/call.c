@@ -118,21 +118,27 @@ bool call_parse(Call *call, bool unfinished)
     return read_pairs(call, word, end, unfinished);
 }
 
+bool call_apply_setting(Call *call, const Setting *setting, const Word *value, const Table *table,
+                        Settings *settings)
+{
+    ValueText typed = word_value(value);
+    if (setting_apply(setting, &typed, table, settings, call->arena, call->error))
+        return true;
+    bool is_list = value->parts.count > 1 || text_is_range(value->text);
+    if (is_list && setting->type->list != LIST_NEVER && !setting->type->names_columns) {
+        error_set(call->error, "%s takes one value here, not '%s'", setting->name, value->text);
+        error_hint(call->error, "lists and ranges work after sweep, compare and tune");
+    }
+    slip_hint_value(call, setting, value);
+    return call_blame(call, value);
+}
+
 bool call_apply_pairs(Call *call, const Table *table, Settings *settings)
 {
     for (size_t i = 0; i < call->pair_count; i++) {
         const Pair *pair = &call->pairs[i];
-        if (!pair->setting ||
-            setting_apply(pair->setting, pair->value, table, settings, call->arena, call->error))
-            continue;
-        bool is_list = pair->value->parts.count > 1 || strstr(pair->value->text, "..");
-        if (is_list && pair->setting->type <= SETTING_SIZE) {
-            error_set(call->error, "%s takes one value here, not '%s'", pair->setting->name,
-                      pair->value->text);
-            error_hint(call->error, "lists and ranges work after sweep, compare and tune");
-        }
-        slip_hint_value(call, pair->setting, pair->value);
-        return call_blame(call, pair->value);
+        if (pair->setting && !call_apply_setting(call, pair->setting, pair->value, table, settings))
+            return false;
     }
     return true;
 }

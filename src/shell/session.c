@@ -127,16 +127,16 @@ Strings session_features(Session *session, Arena *arena)
 Strings session_classes(Session *session, Arena *arena)
 {
     const State *now = &session->history.now;
-    Problem problem = {.table = now->table,
-                       .target = settings_target(&now->settings, now->table),
-                       .task = settings_task(&now->settings, now->table)};
+    Problem problem;
     Error error;
-    return problem_build(&problem, MISSING_IMPUTE, arena, &error) ? problem.labels : (Strings){0};
+    if (!settings_whole_problem(&now->settings, now->table, &problem, arena, &error))
+        return (Strings){0};
+    return problem.labels;
 }
 
 const char *session_quote(const char *word, Arena *arena)
 {
-    return word_quote(word, setting_find(word) != NULL, arena);
+    return text_quote(word, setting_find(word) != NULL, arena);
 }
 
 const Settings *session_settings(const Session *session)
@@ -146,5 +146,5 @@ const Settings *session_settings(const Session *session)
 
 const char *session_quote_text(const char *word, bool always, Arena *arena)
 {
-    return word_quote(word, always, arena);
+    return text_quote(word, always, arena);
 }

@@ -72,7 +72,8 @@ void slip_hint_extra_word(Call *call, const Word *word)
     const Setting *before = call->pair_count ? call->pairs[call->pair_count - 1].setting : NULL;
     if (hint_equals(call, word) || slip_hint_quotes(call, word))
         return;
-    if (before && before->type == SETTING_COLUMNS && names_a_column(call, word->text))
+    if (before && before->type->names_columns && before->type->list == LIST_NEVER &&
+        names_a_column(call, word->text))
         error_hint(call->error, "a list needs commas, as in `%s A,B`", before->name);
     else if (word_is(word, "to"))
         error_hint(call->error, "a range is written 1..20");
@@ -82,12 +83,7 @@ void slip_hint_extra_word(Call *call, const Word *word)
 
 void slip_hint_value(Call *call, const Setting *setting, const Word *value)
 {
-    char *rest;
-    double number = strtod(value->text, &rest);
-    if (rest > value->text && *rest == '-')
-        error_hint(call->error, "a range is written %g..%s", number, rest + 1);
-    else if (setting->type == SETTING_SIZE && !*rest && number > 0 && number < 1)
-        error_hint(call->error, "write it as a percentage: %g%%", 100 * number);
-    else if (SETTING_IS(setting, split.kind) && rest > value->text && *rest == '/')
-        error_hint(call->error, "`test-size %s%%` sets the shares of a holdout", rest + 1);
+    const char *hint = setting_hint(setting, value->text, call->arena);
+    if (hint)
+        error_hint(call->error, "%s", hint);
 }

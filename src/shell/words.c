@@ -64,22 +64,12 @@ Word word_of(const char *text, Arena *arena)
     return word;
 }
 
+ValueText word_value(const Word *word)
+{
+    return (ValueText){.text = word->text, .parts = word->parts, .quoted = word->quoted};
+}
+
 bool word_is(const Word *word, const char *keyword)
 {
     return !word->quoted && text_same(word->text, keyword);
-}
-
-const char *word_quote(const char *text, bool always, Arena *arena)
-{
-    if (!always && *text && *text != '#' && !strpbrk(text, BLANKS ";,\""))
-        return text;
-    char *quoted = ARENA_NEW(arena, char, 2 * strlen(text) + 3), *end = quoted;
-    *end++ = '"';
-    for (; *text; text++) {
-        if (*text == '"')
-            *end++ = '"';
-        *end++ = *text;
-    }
-    *end = '"';
-    return quoted;
 }

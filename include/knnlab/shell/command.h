@@ -4,7 +4,7 @@
 #define KNNLAB_SHELL_COMMAND_H
 
 #include "knnlab/shell/session.h"
-#include "knnlab/shell/settings.h"
+#include "knnlab/shell/words.h"
 
 typedef struct Call Call;
 
@@ -89,6 +89,9 @@ Strings command_first_words(Arena *arena);
 bool call_parse(Call *call, bool unfinished);
 // The settings and options that may follow the command.
 Strings call_pair_names(const Call *call);
+// Sets one value in `settings`. An error gets a hint and points at the word.
+bool call_apply_setting(Call *call, const Setting *setting, const Word *value, const Table *table,
+                        Settings *settings);
 bool call_apply_pairs(Call *call, const Table *table, Settings *settings);
 // Drops a score that belongs to the other task, unless this very call asks for it.
 void call_suit_score(const Call *call, const Table *table, Settings *settings);
@@ -106,7 +109,6 @@ bool call_blame(Call *call, const Word *word);
     (error_set((call)->error, __VA_ARGS__), call_blame(call, word), false)
 bool call_refuse_usage(Call *call, const char *problem);
 
-const Settings *session_settings(const Session *session); // without the call's own pairs
 // What the session gets if the command succeeds. It takes over the reference to the table.
 void call_keep_table(Call *call, const Table *table);
 void call_keep_settings(Call *call, const Settings *settings);

@@ -3,7 +3,7 @@
 #define KNNLAB_SHELL_SESSION_H
 
 #include "knnlab/base/progress.h"
-#include "knnlab/data/table/table.h"
+#include "knnlab/core/evaluate/settings.h"
 #include "knnlab/report/result.h"
 
 typedef struct Session Session;
@@ -52,6 +52,7 @@ const char *session_quote_text(const char *word, bool always, Arena *arena);
 
 // For the workbench, which shows the session and builds commands.
 const Table *session_table(Session *session);
+const Settings *session_settings(const Session *session);
 const char *session_setting(Session *session, const char *name, Arena *arena);
 Strings session_choices(const char *name, Arena *arena); // of a setting such as "metric"
 Strings session_features(Session *session, Arena *arena);

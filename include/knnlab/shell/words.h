@@ -2,7 +2,7 @@
 #ifndef KNNLAB_SHELL_WORDS_H
 #define KNNLAB_SHELL_WORDS_H
 
-#include "knnlab/base/text.h"
+#include "knnlab/core/setting/setting.h"
 
 typedef struct {
     const char *text; // without its quotes
@@ -26,7 +26,6 @@ Statement words_next(const char *line, size_t *position, Arena *arena);
 // A word that nobody typed, such as one value out of a range.
 Word word_of(const char *text, Arena *arena);
 bool word_is(const Word *word, const char *keyword);
-// The text as one word: in quotes if it needs them, or if `always`.
-const char *word_quote(const char *text, bool always, Arena *arena);
+ValueText word_value(const Word *word); // the word as a setting reads it
 
 #endif

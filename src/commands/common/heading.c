@@ -2,33 +2,19 @@
 
 #include <string.h>
 
-// k, the metric and the scaling are always named; the others when they are not the default.
+// A list is named as it was typed. The split and the score have their own words.
 static const char *setting_mention(const Call *call, const Setting *setting,
                                    const Settings *settings)
 {
-    Arena *arena = call->arena;
-    const Method *method = &settings->method;
-    const Word *listed =
-        call->command->pairs == PAIRS_LISTS ? call_setting(call, setting->name) : NULL;
-    if (listed &&
-        (listed->parts.count > 1 || strstr(listed->text, "..") || word_is(listed, "all")) &&
-        setting->type != SETTING_ROWS && setting->type != SETTING_COLUMNS)
-        return arena_format(arena, "%s %s", setting->name, listed->text);
-    if (setting->part == PART_SPLIT || setting->part == PART_SCORE)
+    const Word *given = call_setting(call, setting->name);
+    if (given && call->command->pairs == PAIRS_LISTS) {
+        ValueText typed = word_value(given);
+        if (setting_is_listed(setting, &typed))
+            return arena_format(call->arena, "%s %s", setting->name, given->text);
+    }
+    if (setting->stage == STAGE_SPLIT || setting->stage == STAGE_SCORE)
         return NULL;
-
-    const char *value = setting_text(setting, settings, call->table, arena);
-    if (SETTING_IS(setting, method.metric) ||
-        (SETTING_IS(setting, method.normalize) && method->normalize != NORMALIZE_NONE))
-        return value;
-    bool named = SETTING_IS(setting, method.vote.k) ? !vote_by_radius(&method->vote)
-                 : SETTING_IS(setting, method.p)
-                     ? method->metric == METRIC_MINKOWSKI
-                     : !setting_is_default(setting, settings, call->table);
-    if (named && setting->type == SETTING_COLUMNS && strlen(value) > 30)
-        return arena_format(arena, "%zu features",
-                            settings_features(settings, call->table, arena).count);
-    return named ? arena_format(arena, "%s %s", setting->name, value) : NULL;
+    return setting_heading(setting, settings, call->table, call->arena);
 }
 
 void heading_add(Call *call, const Settings *settings, const char *rows)

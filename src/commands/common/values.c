@@ -21,9 +21,9 @@ void setting_field(const Setting *setting, const Settings *settings, const Table
     Arena arena = {0};
     const char *text = setting_text(setting, settings, table, &arena);
     double number;
-    if (!setting_is_numeric(setting) || !number_parse(text, &number))
+    if (setting->type->list != LIST_OF_NUMBERS || !number_parse(text, &number))
         field_text(object, setting->name, text);
-    else if (setting->type == SETTING_COUNT || setting->type == SETTING_SIZE)
+    else if (setting->type->is_whole)
         field_count(object, setting->name, (size_t)number);
     else
         field_number(object, setting->name, number);

@@ -28,12 +28,14 @@ static bool read_seed(Call *call, uint64_t *seed)
 {
     for (size_t i = 0; i < call->pair_count; i++) {
         const Pair *pair = &call->pairs[i];
-        if (pair->setting && !SETTING_IS(pair->setting, split.seed))
+        if (!pair->setting)
+            continue;
+        if (!pair->setting->is_chance)
             result_note(call->result, "`%s %s` does nothing here; as a command of its own it stays",
                         pair->setting->name, pair->value->text);
-        else if (pair->setting && !setting_apply(pair->setting, pair->value, call->table,
-                                                 &call->settings, call->arena, call->error))
-            return call_blame(call, pair->value);
+        else if (!call_apply_setting(call, pair->setting, pair->value, call->table,
+                                     &call->settings))
+            return false;
     }
     *seed = call->settings.split.seed;
     return true;
@@ -41,6 +43,7 @@ static bool read_seed(Call *call, uint64_t *seed)
 
 static bool generate(Call *call)
 {
+    call->result->summary.only_confirms = true;
     const Generator *generator = generator_find(call->arguments->text);
     if (!generator) {
         Completions shapes = {0};

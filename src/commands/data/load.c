@@ -56,6 +56,7 @@ static const Table *read_file(Call *call, const LoadOptions *options, LoadReport
 
 static bool load(Call *call)
 {
+    call->result->summary.only_confirms = true;
     LoadOptions options;
     LoadReport report = reading_report(call);
     if (!read_options(call, &options))

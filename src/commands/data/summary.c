@@ -65,7 +65,7 @@ static void show_settings(Call *call, const Table *table, const Settings *settin
     Strings changed = {0};
     for (size_t i = 0; setting_at(i); i++) {
         const Setting *setting = setting_at(i);
-        if (setting->part != PART_COLUMNS && !setting_is_default(setting, settings, table))
+        if (setting->stage != STAGE_COLUMNS && !setting_is_default(setting, settings, table))
             strings_format(&changed, call->arena, "%s %s", setting->name,
                            setting_text(setting, settings, table, call->arena));
     }
@@ -78,11 +78,8 @@ bool summary_show(Call *call, const Table *table, const Settings *settings)
 {
     Arena *arena = call->arena;
     Result *result = call->result;
-    Problem problem = {.table = table,
-                       .target = settings_target(settings, table),
-                       .task = settings_task(settings, table),
-                       .features = settings_features(settings, table, arena)};
-    if (!problem_build(&problem, MISSING_IMPUTE, arena, call->error))
+    Problem problem;
+    if (!settings_whole_problem(settings, table, &problem, arena, call->error))
         return false;
     const char *target = table->columns[problem.target].name;
     const char *task = setting_text(setting_find("task"), settings, table, arena);

@@ -182,9 +182,9 @@ static bool eval_with(Call *call, SplitKind kind, const char *setting)
     if (other && call->settings.split.kind != kind)
         return REFUSE(call, other, "%s is a split itself; use `eval` to name another",
                       call->command->name);
-    if (call->argument_count && !setting_apply(setting_find(setting), call->arguments, call->table,
-                                               &call->settings, call->arena, call->error))
-        return call_blame(call, call->arguments);
+    if (call->argument_count && !call_apply_setting(call, setting_find(setting), call->arguments,
+                                                    call->table, &call->settings))
+        return false;
     call->settings.split.kind = kind;
     return eval(call);
 }

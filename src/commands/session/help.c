@@ -156,6 +156,7 @@ static bool help(Call *call)
         return true;
     }
     const Word *topic = call->arguments;
+    ValueText typed = word_value(topic);
     Settings settings = call->settings;
     field_text(call->result->fields, "topic", topic->text);
     if (help_term(call, topic->text))
@@ -166,7 +167,7 @@ static bool help(Call *call)
         help_setting(call, setting_find(topic->text));
     else if (word_is(topic, "commands"))
         help_commands(call);
-    else if (setting_apply(setting_find("metric"), topic, call->table, &settings, call->arena,
+    else if (setting_apply(setting_find("metric"), &typed, call->table, &settings, call->arena,
                            call->error))
         return help_metric(call, &settings.method);
     else {

@@ -18,9 +18,8 @@ static bool set_bare(Call *call, Strings *parts)
         return refuse_unknown("setting", call->arguments->text, call_pair_names(call),
                               call->error) ||
                call_blame(call, call->arguments);
-    if (SETTING_IS(setting, method.normalize)) {
-        Normalize *normalize = &call->settings.method.normalize;
-        *normalize = *normalize == NORMALIZE_NONE ? call->settings.last_normalize : NORMALIZE_NONE;
+    if (setting->toggle) {
+        setting->toggle(&call->settings);
         call_keep_settings(call, &call->settings);
     }
     show_value(call, setting, parts);
@@ -30,13 +29,11 @@ static bool set_bare(Call *call, Strings *parts)
 static bool check_columns(Call *call)
 {
     const Table *table = call->table;
-    Problem problem = {.table = table,
-                       .target = settings_target(&call->settings, table),
-                       .task = settings_task(&call->settings, table)};
+    Problem problem;
     if (settings_features(&call->settings, table, call->arena).count == 0)
         return FAIL(call->error, "that would leave no features to measure distance on");
     call_suit_score(call, table, &call->settings);
-    return problem_build(&problem, MISSING_IMPUTE, call->arena, call->error);
+    return settings_whole_problem(&call->settings, table, &problem, call->arena, call->error);
 }
 
 static void note_returning(Call *call)
@@ -52,13 +49,14 @@ static void note_returning(Call *call)
 
 static bool set(Call *call)
 {
+    call->result->summary.only_sets = true;
     Strings parts = {0};
     bool columns_changed = false;
     if (call->argument_count && !set_bare(call, &parts))
         return false;
     for (size_t i = 0; i < call->pair_count; i++) {
         show_value(call, call->pairs[i].setting, &parts);
-        columns_changed |= call->pairs[i].setting->part == PART_COLUMNS;
+        columns_changed |= call->pairs[i].setting->stage == STAGE_COLUMNS;
     }
     if (parts.count == 0)
         return call_refuse_usage(call, "set needs a setting and its value");
@@ -98,7 +96,7 @@ static bool show_settings(Call *call)
     Grid *data = result_data(call->result, "setting|value");
     size_t count = 0, left = 0;
     for (const Setting *setting; (setting = setting_at(count)); count++) {
-        left += setting->part == PART_METHOD;
+        left += setting_is_of_method(setting);
         setting_field(setting, &call->settings, call->table, values);
         grid_add(data, TEXT(setting->name));
         grid_add(data, TEXT(setting_text(setting, &call->settings, call->table, call->arena)));

@@ -20,11 +20,12 @@ static bool apply_factors(Call *call, Design *design, size_t index)
     bool ok = true;
     for (size_t f = 0; f < design->factor_count && ok; f++) {
         const Factor *factor = &design->factors[f];
-        bool is_columns = factor->setting->type == SETTING_COLUMNS; // its value must stay
+        bool is_columns = factor->setting->type == &type_columns; // its value must stay
         Word value = is_columns
                          ? *factor->word
                          : word_of(factor->values.items[factor_index(factor, index)], &scratch);
-        ok = setting_apply(factor->setting, &value, call->table, settings,
+        ValueText typed = word_value(&value);
+        ok = setting_apply(factor->setting, &typed, call->table, settings,
                            is_columns ? call->arena : &scratch, call->error);
         if (!ok) {
             slip_hint_value(call, factor->setting, &value);
@@ -63,7 +64,7 @@ static bool read_factors(Call *call, Design *design)
         Factor factor = {.setting = pair->setting, .word = pair->value};
         if (!list_expand(call, pair->setting, pair->value, DESIGN_ENTRIES, &factor.values))
             return false;
-        size_t place = SETTING_IS(pair->setting, method.vote.k) ? 0 : design->factor_count;
+        size_t place = pair->setting->smooths ? 0 : design->factor_count;
         memmove(design->factors + place + 1, design->factors + place,
                 (design->factor_count++ - place) * sizeof factor);
         design->factors[place] = factor;
@@ -120,7 +121,7 @@ bool design_require_one_split(Call *call, const Design *design)
 {
     for (size_t f = 0; f < design->factor_count; f++) {
         const Factor *factor = &design->factors[f];
-        if (factor->values.count > 1 && factor->setting->part != PART_METHOD) {
+        if (factor->values.count > 1 && !setting_is_of_method(factor->setting)) {
             error_set(call->error,
                       "%s needs the same rows and score for every entry, so %s takes one value",
                       call->command->name, factor->setting->name);
@@ -160,7 +161,7 @@ static size_t split_key(const Design *design, size_t entry)
     size_t key = 0;
     for (size_t f = 0; f < design->factor_count; f++) {
         const Factor *factor = &design->factors[f];
-        if (factor->setting->part != PART_METHOD || SETTING_IS(factor->setting, method.missing))
+        if (!setting_is_of_method(factor->setting) || factor->setting->drops_rows)
             key += factor_index(factor, entry) * factor->stride;
     }
     return key;

@@ -12,12 +12,8 @@ const char *design_label(const Call *call, const Design *design, const Entry *en
         const Setting *setting = factor->setting;
         if (factor == skipped || factor->values.count == 1)
             continue;
-        const char *value = setting_text(setting, &entry->settings, call->table, call->arena);
-        bool speaks_for_itself = SETTING_IS(setting, method.metric) ||
-                                 SETTING_IS(setting, split.kind) || SETTING_IS(setting, score);
         strings_add(&parts, call->arena,
-                    speaks_for_itself ? value
-                                      : arena_format(call->arena, "%s %s", setting->name, value));
+                    setting_label(setting, &entry->settings, call->table, call->arena));
     }
     return strings_join(parts, ", ", call->arena);
 }

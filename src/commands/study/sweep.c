@@ -22,11 +22,11 @@ static const char *split_text(const Call *call, const Design *design)
     bool any_swept = false;
     for (size_t i = 0; setting_at(i); i++) {
         const Setting *setting = setting_at(i);
-        if (setting->part != PART_SPLIT)
+        if (setting->stage != STAGE_SPLIT)
             continue;
         if (is_swept(design, setting))
             any_swept = true;
-        else if (SETTING_IS(setting, split.kind) || SETTING_IS(setting, split.seed) ||
+        else if (setting->always_named ||
                  !setting_is_default(setting, &first->settings, call->table))
             strings_format(&fixed, call->arena, "%s %s", setting->name,
                            setting_text(setting, &first->settings, call->table, call->arena));
@@ -97,7 +97,7 @@ static void show_smoothest(Call *call, const Design *design, const Factor *axis,
 {
     Score score = best->experiment->score;
     double error = evaluation_standard_error(best->evaluation, best->outcome);
-    if (!axis || !SETTING_IS(axis->setting, method.vote.k) || isnan(error))
+    if (!axis || !axis->setting->smooths || isnan(error))
         return;
     double bar = entry_score(best) + (score_info(score)->lower_is_better ? error : -error);
     const Entry *first = best - factor_index(axis, (size_t)(best - design->entries));
@@ -163,7 +163,7 @@ static void show_means(Call *call, const Design *design, const Factor *seeds)
 static bool sweeps_a_method(const Design *design)
 {
     for (size_t f = 0; f < design->factor_count; f++)
-        if (design->factors[f].setting->part == PART_METHOD && design->factors[f].values.count > 1)
+        if (setting_is_of_method(design->factors[f].setting) && design->factors[f].values.count > 1)
             return true;
     return false;
 }
@@ -179,7 +179,7 @@ static bool sweep(Call *call)
         show_series_table(call, &design, axis, best);
     else
         show_entry_table(call, &design, best);
-    bool by_seed = axis && SETTING_IS(axis->setting, split.seed);
+    bool by_seed = axis && axis->setting->is_chance;
     sweep_plot(call, &design, by_seed ? NULL : best);
     sweep_fields(call, &design, best);
     add_notes(call, &design, best);

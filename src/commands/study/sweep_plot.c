@@ -7,7 +7,8 @@
 const Factor *sweep_axis(const Design *design)
 {
     for (size_t f = 0; f < design->factor_count; f++)
-        if (setting_is_numeric(design->factors[f].setting) && design->factors[f].values.count > 1)
+        if (design->factors[f].setting->type->list == LIST_OF_NUMBERS &&
+            design->factors[f].values.count > 1)
             return &design->factors[f];
     return NULL;
 }
@@ -100,7 +101,7 @@ Plot *sweep_plot(Call *call, const Design *design, const Entry *best)
     plot->y = score_axis(design);
     plot->x = (Axis){.label = arena_format(arena, "%s%s", setting->name,
                                            strchr(axis->values.items[0], '%') ? " (%)" : ""),
-                     .whole = setting->type == SETTING_COUNT};
+                     .whole = setting->type == &type_count};
     for (size_t step = 0; step < axis->values.count && is_spaced_evenly(axis); step++)
         strings_format(&plot->x.names, arena, "%s", axis->values.items[step]);
     if (design->entries[design->count - 1].evaluation->fold_count > 1)

@@ -30,7 +30,7 @@ static bool tune(Call *call)
     Strings choices = {0};
     for (size_t f = 0; f < design.factor_count; f++) {
         const Setting *setting = design.factors[f].setting;
-        if (setting->part == PART_METHOD || setting->type == SETTING_COLUMNS)
+        if (setting_is_of_method(setting) || setting->type == &type_columns)
             strings_format(&choices, arena, "%s %s", setting->name,
                            setting_text(setting, &adopted, call->table, arena));
     }

@@ -39,14 +39,6 @@ typedef struct {
     double *columns; // room for one method's answers, for each worker
 } Run;
 
-bool methods_share_search(const Method *a, const Method *b)
-{
-    return a->metric == b->metric && (a->metric != METRIC_MINKOWSKI || a->p == b->p) &&
-           a->normalize == b->normalize && a->scale_on == b->scale_on && a->encode == b->encode &&
-           a->missing == b->missing && a->reduce == b->reduce &&
-           vote_by_radius(&a->vote) == vote_by_radius(&b->vote);
-}
-
 static void form_families(Run *run)
 {
     size_t method_bytes = (run->split.tested.count + 1) * (1 + run->share_width) * sizeof(double);

@@ -51,40 +51,6 @@ bool table_find_column(const Table *table, const char *word, size_t *column, Err
     return false;
 }
 
-static bool mark_range(const Table *table, const char *word, bool *marked, Error *error)
-{
-    const char *dots = strstr(word, "..");
-    size_t first = column_called(table, word), last = first, step = 1;
-    bool ok = true;
-    if (first == NO_COLUMN && dots) {
-        Arena arena = {0};
-        char *end = arena_format(&arena, "%s", dots + 2), *colon = strrchr(end, ':');
-        if (colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")]) {
-            step = strtoul(colon + 1, NULL, 10);
-            *colon = '\0';
-        }
-        const char *start = arena_copy(&arena, word, (size_t)(dots - word));
-        ok = table_find_column(table, start, &first, error) &&
-             table_find_column(table, end, &last, error);
-        arena_free(&arena);
-    } else if (first == NO_COLUMN) {
-        return table_find_column(table, word, &first, error);
-    }
-    if (ok && (first > last || step == 0 || step > table->column_count))
-        return FAIL(error, "'%s' is not a rising range of columns", word);
-    for (size_t column = first; ok && column <= last; column += step)
-        marked[column] = true;
-    return ok;
-}
-
-bool table_mark_columns(const Table *table, Strings words, bool *marked, Error *error)
-{
-    for (size_t i = 0; i < words.count; i++)
-        if (!mark_range(table, words.items[i], marked, error))
-            return false;
-    return true;
-}
-
 // Row numbers only ever rise within each file.
 size_t table_find_row(const Table *table, size_t number, bool in_test_file)
 {

@@ -3,7 +3,7 @@
 #define KNNLAB_CORE_EVALUATE_EVALUATE_H
 
 #include "knnlab/core/evaluate/score.h"
-#include "knnlab/core/evaluate/split.h"
+#include "knnlab/core/evaluate/settings.h"
 #include "knnlab/core/model/model.h"
 
 // Shuffles one feature among the test rows, to see how much the model leans on it.
@@ -54,9 +54,6 @@ typedef struct {
     double baseline_guess; // that guess, in the first fold
     const char *route;     // of the search
 } Evaluation;
-
-// Whether they differ only in their vote.
-bool methods_share_search(const Method *a, const Method *b);
 
 // All methods see the same splits.
 bool evaluate(const Experiment *experiment, const Method *methods, size_t method_count,

@@ -9,18 +9,7 @@ typedef enum { SAMPLE_STRATIFIED, SAMPLE_RANDOM, SAMPLE_BALANCED } Sampling;
 
 enum { DEFAULT_TEST_PERCENT = 30 };
 
-// An amount of 0 is a size that was not set.
-typedef struct {
-    double amount;
-    bool percent;
-} Size;
-
-// Row numbers as the user counts them; a `first` of 0 is no range.
-typedef struct {
-    size_t first, last;
-} RowRange;
-
-typedef struct {
+typedef struct SplitPlan {
     SplitKind kind;
     Size test_size, train_size;
     RowRange test_rows;

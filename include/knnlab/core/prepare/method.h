@@ -3,6 +3,7 @@
 #define KNNLAB_CORE_PREPARE_METHOD_H
 
 #include "knnlab/core/metric/metric.h"
+#include "knnlab/core/setting/setting.h"
 
 typedef enum {
     NORMALIZE_MINMAX,
@@ -44,7 +45,7 @@ static inline bool vote_by_radius(const VoteRule *rule)
     return rule->radius >= 0;
 }
 
-typedef struct {
+typedef struct Method {
     MetricKind metric;
     Normalize normalize;
     ScaleOn scale_on;
@@ -53,6 +54,7 @@ typedef struct {
     Reduce reduce;
     double p; // Minkowski's exponent
     VoteRule vote;
+    Parameters parameters; // of the metric and the steps
 } Method;
 
 #endif

@@ -6,11 +6,6 @@
 #include "knnlab/data/table/table.h"
 
 typedef struct {
-    const size_t *items;
-    size_t count;
-} Columns;
-
-typedef struct {
     const Table *table;
     size_t target;
     Task task;

@@ -63,14 +63,25 @@ static inline const double *table_row(const Table *table, size_t row)
 const char *table_text(const Table *table, size_t row, size_t column, NumberText *buffer);
 // By name in any letter case, else by number from 1. The error suggests a near name.
 bool table_find_column(const Table *table, const char *word, size_t *column, Error *error);
-// Sets `marked` for each column that the words give, singly or as ranges such as 2..5 or age..fare.
-bool table_mark_columns(const Table *table, Strings words, bool *marked, Error *error);
 // The index of the row with this number, in the data or in its test file; or NO_ROW.
 size_t table_find_row(const Table *table, size_t number, bool in_test_file);
 // What predicting this column would be.
 Task table_task(const Table *table, size_t column);
 // "row numbers", "free text"...
 const char *table_exclusion_reason(Exclusion exclusion);
+
+// Indexes of columns, in any order.
+typedef struct {
+    const size_t *items;
+    size_t count;
+} Columns;
+
+// The columns that the words give, singly or as ranges such as 2..5, 1..9:2 or age..fare.
+bool table_find_columns(const Table *table, Strings words, Columns *columns, Arena *arena,
+                        Error *error);
+// Sets `marked` for each of those.
+bool table_mark_columns(const Table *table, Strings words, bool *marked, Error *error);
+Strings column_names(const Table *table, Columns columns, Arena *arena);
 
 // Indexes into a table.
 typedef struct {

@@ -1,0 +1,66 @@
+// The settings that say how neighbors become a prediction.
+#include "records.h"
+
+static bool counts_neighbors(const Method *method)
+{
+    return !vote_by_radius(&method->vote);
+}
+
+const Setting k_setting = {
+    .name = "k",
+    .help = "How many neighbors vote. A small k follows the noise, and a large one blurs the "
+            "classes; `sweep` shows both, and `tune` chooses.",
+    .values = "1 up to the number of training rows",
+    .stage = STAGE_VOTE,
+    .field = FIELD(method.vote.k),
+    .type = &type_count,
+    .initial.count = 5,
+    .least = 1,
+    .most = UINT32_MAX,
+    .smooths = true,
+    .always_named = true,
+    .used_by_method = counts_neighbors,
+    .unused_note = "k changes nothing under a radius; `radius off` ends that",
+};
+
+const Setting weights_setting = {
+    .name = "weights",
+    .help = "What a neighbor's vote is worth: 1, 1/d, 1/d^2, 1 - (d/D) k/(k+1), exp(-2 (d/D)^2), "
+            "or k less the number of nearer rows. D is the k-th distance.",
+    .stage = STAGE_VOTE,
+    .field = FIELD(method.vote.weights),
+    .type = &type_choice,
+    .choices = "uniform distance squared triangular gaussian rank",
+};
+
+const Setting ties_setting = {
+    .name = "ties",
+    .help = "When rows tie at the k-th distance: they share the votes that are left, the first "
+            "in the file take them, or all get a whole vote.",
+    .stage = STAGE_VOTE,
+    .field = FIELD(method.vote.ties),
+    .type = &type_choice,
+    .choices = "share first all",
+};
+
+const Setting tiebreak_setting = {
+    .name = "tiebreak",
+    .help = "When classes tie in the vote: the one with the nearest voter wins, or the one whose "
+            "label sorts first.",
+    .stage = STAGE_VOTE,
+    .field = FIELD(method.vote.tiebreak),
+    .type = &type_choice,
+    .choices = "nearest label",
+};
+
+const Setting radius_setting = {
+    .name = "radius",
+    .help = "Every row within this distance votes, instead of k.",
+    .values = "off, or a distance",
+    .stage = STAGE_VOTE,
+    .field = FIELD(method.vote.radius),
+    .type = &type_distance,
+    .initial.number = RADIUS_OFF,
+    .none = "off",
+    .resets_on_load = true,
+};
