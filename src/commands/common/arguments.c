@@ -43,6 +43,8 @@ bool arguments_row(Call *call, const Word *word, bool in_test_file, size_t *row)
     if (!parse_count("a row", word->text, 1, UINT32_MAX, &number, call->error))
         return call_blame(call, word);
     *row = table_find_row(call->table, number, in_test_file);
-    return *row != NO_ROW || REFUSE(call, word, "%s has no row %zu",
-                                    in_test_file ? "the test file" : call->table->name, number);
+    if (*row == NO_ROW)
+        return REFUSE(call, word, "%s has no row %zu",
+                      in_test_file ? "the test file" : call->table->name, number);
+    return true;
 }

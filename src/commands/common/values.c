@@ -2,17 +2,24 @@
 
 #include "knnlab/core/evaluate/significance.h"
 
-void score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen)
+void score_facts(Facts *facts, const Outcome *outcome, Task task, Score chosen)
 {
     for (Score score = 0; score < SCORE_COUNT; score++)
         if (score_is_computed(score, task, chosen))
-            field_number(object, score_info(score)->name, outcome->scores[score]);
+            fact_number(facts, score_info(score)->name, outcome->scores[score]);
     if (task == TASK_CLASSIFICATION) {
-        field_count(object, "errors", outcome->errors);
-        field_count(object, "tied_votes", outcome->tied_votes);
+        fact_count(facts, "errors", outcome->errors);
+        fact_count(facts, "tied_votes", outcome->tied_votes);
     }
     if (outcome->empty_radius)
-        field_count(object, "empty_radius", outcome->empty_radius);
+        fact_count(facts, "empty_radius", outcome->empty_radius);
+}
+
+void score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen)
+{
+    Arena scratch = {0};
+    score_facts(facts_new(object, &scratch), outcome, task, chosen);
+    arena_free(&scratch);
 }
 
 void setting_field(const Setting *setting, const Settings *settings, const Table *table,
@@ -45,12 +52,12 @@ void study_data_from(Result *result, json_t *objects)
     size_t index;
     json_array_foreach (objects, index, object)
         json_object_update_missing(names, object);
-    Grid *grid = result_data(result, NULL);
+    Listing *listing = result_data(result, NULL);
     json_object_foreach (names, name, field)
-        grid_heading(grid, name);
+        listing_heading(listing, name);
     json_array_foreach (objects, index, object)
         json_object_foreach (names, name, field)
-            grid_add(grid, field_value(json_object_get(object, name)));
+            listing_add(listing, field_value(json_object_get(object, name)));
     json_decref(names);
 }
 

@@ -1,11 +1,14 @@
-// Scores, settings, labels and cells as text, grid values and JSON fields.
+// Scores, settings, labels and cells as text, listing values and JSON fields.
 #ifndef KNNLAB_COMMANDS_COMMON_VALUES_H
 #define KNNLAB_COMMANDS_COMMON_VALUES_H
 
+#include "commands/common/facts.h"
 #include "knnlab/core/evaluate/evaluate.h"
 #include "knnlab/shell/command.h"
 
 // The scores of the task, and the counts that go with them.
+void score_facts(Facts *facts, const Outcome *outcome, Task task, Score chosen);
+// The same, where no table needs them.
 void score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen);
 // A setting as a JSON field: a number where it is one.
 void setting_field(const Setting *setting, const Settings *settings, const Table *table,

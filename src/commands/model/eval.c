@@ -1,57 +1,46 @@
 // One evaluation: `eval`, and `holdout` and `cv`, which are `eval` with that split.
 #include "commands/common/evaluation.h"
 #include "commands/common/values.h"
+#include "knnlab/core/evaluate/mistakes.h"
 
 enum { SCREEN_CLASSES = 30, NOTABLE_PAIRS = 100 * 1000 * 1000 };
 
-static double fraction(size_t part, size_t whole)
+static Tone confusion_tone(size_t count, bool is_right)
 {
-    return whole ? (double)part / (double)whole : NAN;
-}
-
-static const ClassCounts *count_classes(const size_t *confusion, size_t classes, Arena *arena)
-{
-    ClassCounts *counts = ARENA_NEW(arena, ClassCounts, classes);
-    for (size_t actual = 0; actual < classes; actual++) {
-        counts[actual].right = confusion[actual * classes + actual];
-        for (size_t predicted = 0; predicted < classes; predicted++) {
-            counts[actual].actual += confusion[actual * classes + predicted];
-            counts[predicted].predicted += confusion[actual * classes + predicted];
-        }
-    }
-    return counts;
+    if (count == 0)
+        return TONE_FAINT;
+    return is_right ? TONE_GOOD : TONE_BAD;
 }
 
 static void show_confusion(Call *call, Strings labels, const size_t *confusion)
 {
     Result *result = call->result;
-    const ClassCounts *counts = count_classes(confusion, labels.count, call->arena);
     json_t *matrix = field_object(result->fields, "confusion");
     json_t *recalls = field_object(result->fields, "recall");
     json_t *precisions = field_object(result->fields, "precision");
-    Grid *grid = result_grid(result, "actual \\ predicted");
-    grid->screen_rows = SCREEN_CLASSES;
-    grid->keep_last = 2;
+    Listing *listing = result_listing(result, "actual \\ predicted");
+    listing->screen_rows = SCREEN_CLASSES;
+    listing->keep_last = 2;
     for (size_t actual = 0; actual < labels.count; actual++) {
         const char *label = labels.items[actual];
         json_t *row = field_object(matrix, label);
-        grid_heading(grid, label);
-        grid_add(grid, TEXT(label));
+        listing_heading(listing, label);
+        listing_add(listing, TEXT(label));
         for (size_t predicted = 0; predicted < labels.count; predicted++) {
             size_t count = confusion[actual * labels.count + predicted];
-            Tone tone = count == 0 ? TONE_FAINT : actual == predicted ? TONE_GOOD : TONE_BAD;
             field_count(row, labels.items[predicted], count);
-            grid_add(grid, value_toned(NUMBER(count), tone));
+            listing_add(listing,
+                        value_toned(NUMBER(count), confusion_tone(count, actual == predicted)));
         }
-        double recall = fraction(counts[actual].right, counts[actual].actual);
-        double precision = fraction(counts[actual].right, counts[actual].predicted);
+        double recall = confusion_recall(confusion, labels.count, actual);
+        double precision = confusion_precision(confusion, labels.count, actual);
         field_number(recalls, label, recall);
         field_number(precisions, label, precision);
-        grid_add(grid, PERCENT(recall));
-        grid_add(grid, PERCENT(precision));
+        listing_add(listing, PERCENT(recall));
+        listing_add(listing, PERCENT(precision));
     }
-    grid_heading(grid, "recall");
-    grid_heading(grid, "precision");
+    listing_heading(listing, "recall");
+    listing_heading(listing, "precision");
 }
 
 static void show_classification(Call *call, const Experiment *experiment,
@@ -81,51 +70,52 @@ static void show_classification(Call *call, const Experiment *experiment,
 
 static void show_regression(Call *call, const Experiment *experiment, const Evaluation *evaluation)
 {
-    Grid *grid = result_grid(call->result, "predicting");
+    Listing *listing = result_listing(call->result, "predicting");
     const char *mean = target_text(experiment->problem, evaluation->baseline_guess, call->arena);
-    grid_add(grid, TEXT("from the neighbors"));
+    listing_add(listing, TEXT("from the neighbors"));
     for (Score score = 0; score < SCORE_COUNT; score++) {
         if (!score_is_computed(score, TASK_REGRESSION, experiment->score))
             continue;
-        grid_heading(grid, score_info(score)->title);
-        grid_add(grid, value_toned(NUMBER(evaluation->outcomes->scores[score]), TONE_GOOD));
+        listing_heading(listing, score_info(score)->title);
+        listing_add(listing, value_toned(NUMBER(evaluation->outcomes->scores[score]), TONE_GOOD));
     }
-    grid_add(grid, TEXT(arena_format(call->arena, "always the mean (%s)", mean)));
+    listing_add(listing, TEXT(arena_format(call->arena, "always the mean (%s)", mean)));
     for (Score score = 0; score < SCORE_COUNT; score++)
         if (score_is_computed(score, TASK_REGRESSION, experiment->score))
-            grid_add(grid, NUMBER(evaluation->baseline.scores[score]));
+            listing_add(listing, NUMBER(evaluation->baseline.scores[score]));
 }
 
-static void add_datum(Grid *grid, const char *measure, const char *actual, const char *predicted,
-                      const json_t *number)
+static void add_measure(Listing *listing, const char *measure, const char *actual,
+                        const char *predicted, Value value)
 {
-    grid_add(grid, TEXT(measure));
-    grid_add(grid, TEXT(actual));
-    grid_add(grid, TEXT(predicted));
-    grid_add(grid, NUMBER(json_is_number(number) ? json_number_value(number) : NAN));
+    listing_add(listing, TEXT(measure));
+    listing_add(listing, TEXT(actual));
+    listing_add(listing, TEXT(predicted));
+    listing_add(listing, value);
 }
 
-// The scores and the confusion matrix in one long table, taken from the fields.
-static void add_data(Result *result)
+// For `export`: the numbers and the confusion matrix in one long table. Regression has no labels.
+static void export_measures(Result *result, const Facts *facts, Strings labels,
+                            const size_t *confusion)
 {
-    Grid *grid = result_data(result, "measure|actual|predicted|value");
-    const char *name, *actual, *predicted;
-    json_t *field, *row, *count;
-    json_object_foreach (result->fields, name, field)
-        if (json_is_number(field) || json_is_null(field))
-            add_datum(grid, name, "", "", field);
-    json_object_foreach (json_object_get(result->fields, "confusion"), actual, row) {
-        add_datum(grid, "recall", actual, "",
-                  json_object_get(json_object_get(result->fields, "recall"), actual));
-        add_datum(grid, "precision", "", actual,
-                  json_object_get(json_object_get(result->fields, "precision"), actual));
-        json_object_foreach (row, predicted, count)
-            if (json_integer_value(count) > 0)
-                add_datum(grid, "rows", actual, predicted, count);
+    Listing *listing = result_data(result, "measure|actual|predicted|value");
+    for (size_t i = 0; i < facts->count; i++)
+        add_measure(listing, facts->items[i].name, "", "", facts->items[i].value);
+    for (size_t actual = 0; actual < labels.count; actual++) {
+        const char *label = labels.items[actual];
+        add_measure(listing, "recall", label, "",
+                    NUMBER(confusion_recall(confusion, labels.count, actual)));
+        add_measure(listing, "precision", "", label,
+                    NUMBER(confusion_precision(confusion, labels.count, actual)));
+        for (size_t predicted = 0; predicted < labels.count; predicted++) {
+            size_t count = confusion[actual * labels.count + predicted];
+            if (count > 0)
+                add_measure(listing, "rows", label, labels.items[predicted], NUMBER(count));
+        }
     }
 }
 
-static void show_spread(Call *call, Score score, const Evaluation *evaluation)
+static void show_spread(Call *call, Facts *facts, Score score, const Evaluation *evaluation)
 {
     const Outcome *outcome = evaluation->outcomes;
     json_t *folds = field_array(call->result->fields, "fold_scores");
@@ -135,7 +125,7 @@ static void show_spread(Call *call, Score score, const Evaluation *evaluation)
         low = fmin(low, outcome->fold_scores[fold]);
         high = fmax(high, outcome->fold_scores[fold]);
     }
-    field_number(call->result->fields, "standard_error", error);
+    fact_number(facts, "standard_error", error);
     result_blank(call->result);
     result_text(call->result, TONE_PLAIN, "%s over %zu test sets: %s to %s, standard error %s",
                 score_info(score)->title, evaluation->fold_count,
@@ -150,23 +140,27 @@ static bool eval(Call *call)
     if (!call_evaluate(call, &experiment, &evaluation))
         return false;
     json_t *fields = call->result->fields;
+    Facts *facts = facts_new(fields, call->arena);
     Task task = experiment.problem->task;
-    field_count(fields, "train_rows", evaluation.train_rows);
-    field_count(fields, "test_rows", evaluation.split.tested.count);
-    field_count(fields, "scored", evaluation.scored);
-    score_fields(fields, evaluation.outcomes, task, experiment.score);
+    fact_count(facts, "train_rows", evaluation.train_rows);
+    fact_count(facts, "test_rows", evaluation.split.tested.count);
+    fact_count(facts, "scored", evaluation.scored);
+    score_facts(facts, evaluation.outcomes, task, experiment.score);
     score_fields(field_object(fields, "baseline"), &evaluation.baseline, task, SCORE_ACCURACY);
     field_text(fields, "search", evaluation.route);
     if (call->settings.method.reduce != REDUCE_NONE)
-        field_count(fields, "kept_rows", evaluation.outcomes->kept);
+        fact_count(facts, "kept_rows", evaluation.outcomes->kept);
+
+    call->result->summary.score = evaluation.outcomes->scores[experiment.score];
 
     if (task == TASK_CLASSIFICATION)
         show_classification(call, &experiment, &evaluation);
     else
         show_regression(call, &experiment, &evaluation);
     if (evaluation.fold_count > 1)
-        show_spread(call, experiment.score, &evaluation);
-    add_data(call->result);
+        show_spread(call, facts, experiment.score, &evaluation);
+    export_measures(call->result, facts, experiment.problem->labels,
+                    evaluation.outcomes->confusion);
     if (evaluation.train_rows * evaluation.scored >= NOTABLE_PAIRS)
         result_text(call->result, TONE_FAINT, "search: %s", evaluation.route);
     if (experiment.plan.kind == SPLIT_TRAIN)
@@ -203,13 +197,10 @@ const Command command_eval = {
     .name = "eval",
     .arguments = "",
     .summary = "score the current settings on rows that did not train",
-    .details =
-        "It shows the accuracy with a 95% Wilson interval, the score of always guessing the "
-        "majority "
-        "class, and the confusion matrix with each class's recall and precision. For regression it "
-        "shows RMSE, MAE and R^2 beside those of always guessing the mean. Over repeats, scores "
-        "are "
-        "averaged and counts are summed.",
+    .details = "It shows the accuracy with a 95% Wilson interval, the score of always guessing the "
+               "majority class, and the confusion matrix with each class's recall and precision. "
+               "For regression it shows RMSE, MAE and R^2 beside those of always guessing the "
+               "mean. Over repeats, scores are averaged and counts are summed.",
     .example = "eval\neval k 1 normalize none split loo",
     .pairs = PAIRS_APPLY,
     .run = eval,

@@ -45,36 +45,37 @@ static void show_voters(Call *call, const Model *model, const Query *query)
     if (table->image_width || features.count * working->voter_count > MOST_VALUE_CELLS)
         features.count = 0;
 
-    Grid *grid = result_grid(call->result, "row");
-    grid->screen_rows = SCREEN_VOTERS + 1;
-    grid->keep_last = 3;
-    grid_add(grid, value_toned(TEXT("query"), TONE_STRONG));
+    Listing *listing = result_listing(call->result, "row");
+    listing->screen_rows = SCREEN_VOTERS + 1;
+    listing->keep_last = 3;
+    listing_add(listing, value_toned(TEXT("query"), TONE_STRONG));
     if (named) {
-        grid_heading(grid, table->columns[table->name_column].name);
-        grid_add(grid, query->table == table ? cell_value(table, query->row, table->name_column)
-                                             : TEXT(""));
+        listing_heading(listing, table->columns[table->name_column].name);
+        listing_add(listing, query->table == table
+                                 ? cell_value(table, query->row, table->name_column)
+                                 : TEXT(""));
     }
     for (size_t f = 0; f < features.count; f++) {
-        grid_heading(grid, table->columns[features.items[f]].name);
-        grid_add(grid,
-                 value_toned(cell_value(query->table, query->row, features.items[f]), TONE_STRONG));
+        listing_heading(listing, table->columns[features.items[f]].name);
+        listing_add(listing, value_toned(cell_value(query->table, query->row, features.items[f]),
+                                         TONE_STRONG));
     }
     const char *last[] = {table->columns[problem->target].name, "distance", "vote"};
     for (size_t i = 0; i < COUNT_OF(last); i++) {
-        grid_heading(grid, last[i]);
-        grid_add(grid, TEXT(i ? "" : "?"));
+        listing_heading(listing, last[i]);
+        listing_add(listing, TEXT(i ? "" : "?"));
     }
     for (size_t i = 0; i < working->voter_count; i++) {
         Voter voter = working->voters[i];
         size_t row = model->rows.items[voter.row];
-        grid_add(grid, NUMBER(table->row_numbers[row]));
+        listing_add(listing, NUMBER(table->row_numbers[row]));
         if (named)
-            grid_add(grid, cell_value(table, row, table->name_column));
+            listing_add(listing, cell_value(table, row, table->name_column));
         for (size_t f = 0; f < features.count; f++)
-            grid_add(grid, cell_value(table, row, features.items[f]));
-        grid_add(grid, target_value(problem, model->truth[voter.row]));
-        grid_add(grid, NUMBER(voter.distance));
-        grid_add(grid, NUMBER(voter.share * voter.weight));
+            listing_add(listing, cell_value(table, row, features.items[f]));
+        listing_add(listing, target_value(problem, model->truth[voter.row]));
+        listing_add(listing, NUMBER(voter.distance));
+        listing_add(listing, NUMBER(voter.share * voter.weight));
     }
 }
 
@@ -83,7 +84,7 @@ static void show_distance_tie(Call *call, const Explanation *working)
     const VoteRule *rule = &call->settings.method.vote;
     if (vote_by_radius(rule) || working->nearer + working->tied <= rule->k)
         return;
-    size_t seats = rule->k - working->nearer;
+    size_t votes_left = rule->k - working->nearer;
     static const char *const outcomes[] = {
         [TIES_SHARE] = "they share",
         [TIES_FIRST] = "file order decides",
@@ -91,7 +92,7 @@ static void show_distance_tie(Call *call, const Explanation *working)
     };
     result_text(call->result, TONE_PLAIN, "tie: %zu rows at distance %s want the last %s, so %s",
                 working->tied, number_brief(working->voters[working->nearer].distance).text,
-                seats == 1 ? "vote" : arena_format(call->arena, "%zu votes", seats),
+                votes_left == 1 ? "vote" : arena_format(call->arena, "%zu votes", votes_left),
                 outcomes[rule->ties]);
 }
 
@@ -151,7 +152,7 @@ void explanation_show(Call *call, const Model *model, const Query *query)
     explanation_fields(call, model, query);
 }
 
-// Farther outside the data than the data is wide, a value is probably a slip.
+// Farther outside the data than the data is wide, a value is probably a typing mistake.
 static void note_if_out_of_range(Call *call, const Problem *problem, size_t column, double cell)
 {
     double least = INFINITY, greatest = -INFINITY;

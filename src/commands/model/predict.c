@@ -11,11 +11,22 @@ static bool check_extra_words(Call *call, Columns features)
     for (size_t i = 0, values = 0; i < call->argument_count; i++) {
         const Word *word = &call->arguments[i];
         const char *meant = text_closest(word->text, call_pair_names(call));
-        if (values >= features.count && meant && setting_find(meant) && !word->quoted)
-            return refuse_unknown("setting", word->text, call_pair_names(call), call->error) ||
-                   call_blame(call, word);
+        if (values >= features.count && meant && setting_find(meant) && !word->quoted) {
+            refuse_unknown("setting", word->text, call_pair_names(call), call->error);
+            return call_blame(call, word);
+        }
         values += word->parts.count;
     }
+    return true;
+}
+
+static bool predict_query(Call *call, const Problem *problem, Query *query)
+{
+    Model model;
+    if (!call_fit_model(call, problem, query->table, &model) || !query_explain(call, &model, query))
+        return false;
+    heading_add_all_rows(call, &model);
+    explanation_show(call, &model, query);
     return true;
 }
 
@@ -24,21 +35,17 @@ static bool predict(Call *call)
     const Problem *problem = call_problem(call, &call->settings);
     if (!problem || !model_check_k(&call->settings.method.vote, problem->rows.count, call->error))
         return false;
+    if (call_option(call, "from") && call->argument_count)
+        return REFUSE(call, call->arguments, "give values or a file, not both");
     if (call_option(call, "from"))
-        return call->argument_count
-                   ? REFUSE(call, call->arguments, "give values or a file, not both")
-                   : predict_file(call, problem);
+        return predict_file(call, problem);
     if (!check_extra_words(call, problem->features))
         return false;
     Strings values = arguments_values(call->arguments, call->argument_count, call->arena);
     Query query = {.table = arguments_query(call, problem->features, values)};
-    Model model;
-    bool ok = query.table && call_fit_model(call, problem, query.table, &model) &&
-              query_explain(call, &model, &query);
-    if (ok) {
-        heading_add_all_rows(call, &model);
-        explanation_show(call, &model, &query);
-    }
+    if (!query.table)
+        return false;
+    bool ok = predict_query(call, problem, &query);
     table_release(query.table);
     return ok;
 }
@@ -89,11 +96,10 @@ const Command command_predict = {
     .name = "predict",
     .arguments = "VALUE...|from FILE",
     .summary = "predict a new row, and show the working",
-    .details =
-        "Give one value for each feature, or one comma list; ? is a missing value. Every labelled "
-        "row "
-        "of the data trains, but never a test file. After `predict from FILE`, `export` writes the "
-        "file's columns with the predictions and each class's share of the vote.",
+    .details = "Give one value for each feature, or one comma list; ? is a missing value. Every "
+               "labelled row of the data trains, but never a test file. After `predict from FILE`, "
+               "`export` writes the file's columns with the predictions and each class's share of "
+               "the vote.",
     .example = "predict 6.0 2.7 5.1 1.6\nload movies; predict 18 90 k 3 normalize none",
     .most = SIZE_MAX,
     .options = predict_options,

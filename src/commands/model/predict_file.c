@@ -8,32 +8,34 @@
 
 enum { SCREEN_ROWS = 15 };
 
-// What the result's grid reads from: the file's columns, the prediction, then the shares.
+// What the result's listing reads from: the file's columns, the prediction, then the shares.
 typedef struct {
     const Table *table;
     size_t *columns;
     size_t column_count;
     Strings labels;
     const double *predictions, *shares;
-} Sheet;
+} PredictedRows;
 
-static void release_sheet(const void *source)
+static void release_rows(const void *source)
 {
-    table_release(((const Sheet *)source)->table);
+    table_release(((const PredictedRows *)source)->table);
 }
 
-static Value sheet_value(const void *source, size_t row, size_t column)
+static Value predicted_value(const void *source, size_t row, size_t column)
 {
-    const Sheet *sheet = source;
-    if (column < sheet->column_count) {
-        bool missing = isnan(table_row(sheet->table, row)[sheet->columns[column]]);
-        return missing ? NUMBER(NAN) : cell_value(sheet->table, row, sheet->columns[column]);
+    const PredictedRows *predicted = source;
+    if (column < predicted->column_count) {
+        bool missing = isnan(table_row(predicted->table, row)[predicted->columns[column]]);
+        return missing ? NUMBER(NAN)
+                       : cell_value(predicted->table, row, predicted->columns[column]);
     }
-    if (column > sheet->column_count)
-        return PERCENT(sheet->shares[row * sheet->labels.count + column - sheet->column_count - 1]);
-    double prediction = sheet->predictions[row];
-    return value_toned(sheet->labels.count ? TEXT(sheet->labels.items[(size_t)prediction])
-                                           : NUMBER(prediction),
+    if (column > predicted->column_count)
+        return PERCENT(predicted->shares[row * predicted->labels.count + column -
+                                         predicted->column_count - 1]);
+    double prediction = predicted->predictions[row];
+    return value_toned(predicted->labels.count ? TEXT(predicted->labels.items[(size_t)prediction])
+                                               : NUMBER(prediction),
                        TONE_GOOD);
 }
 
@@ -45,50 +47,52 @@ static bool has_any_value(const Table *table, size_t column)
     return false;
 }
 
-static void show_sheet(Call *call, const Problem *problem, const bool *needed, Sheet *sheet)
+static void show_rows(Call *call, const Problem *problem, const bool *needed,
+                      PredictedRows *predicted)
 {
     Result *result = call->result;
-    Grid *grid = result_grid(result, NULL);
-    for (size_t column = 0; column < sheet->table->column_count; column++) {
+    Listing *listing = result_listing(result, NULL);
+    for (size_t column = 0; column < predicted->table->column_count; column++) {
         if (column < call->table->column_count && !needed[column] &&
-            !has_any_value(sheet->table, column))
+            !has_any_value(predicted->table, column))
             continue; // the model has it, but the file does not
-        ARENA_PUSH(&result->arena, sheet->columns, sheet->column_count, column);
-        grid_heading(grid, sheet->table->columns[column].name);
+        ARENA_PUSH(&result->arena, predicted->columns, predicted->column_count, column);
+        listing_heading(listing, predicted->table->columns[column].name);
     }
-    grid_heading(grid, "prediction");
+    listing_heading(listing, "prediction");
     for (size_t label = 0; label < problem->labels.count; label++) {
-        strings_format(&sheet->labels, &result->arena, "%s", problem->labels.items[label]);
-        grid_heading(grid, arena_format(call->arena, "share %s", problem->labels.items[label]));
+        strings_format(&predicted->labels, &result->arena, "%s", problem->labels.items[label]);
+        listing_heading(listing,
+                        arena_format(call->arena, "share %s", problem->labels.items[label]));
     }
-    grid->compute = sheet_value;
-    grid->source = sheet;
-    grid->computed_rows = sheet->table->rows;
-    grid->screen_rows = SCREEN_ROWS;
-    grid->keep_last = 1 + problem->labels.count;
+    listing->compute = predicted_value;
+    listing->source = predicted;
+    listing->computed_rows = predicted->table->rows;
+    listing->screen_rows = SCREEN_ROWS;
+    listing->keep_last = 1 + problem->labels.count;
 
     json_t *predictions = field_array(result->fields, "predictions");
-    for (size_t row = 0; row < sheet->table->rows; row++)
-        json_array_append_new(predictions, target_field(problem, sheet->predictions[row]));
+    for (size_t row = 0; row < predicted->table->rows; row++)
+        json_array_append_new(predictions, target_field(problem, predicted->predictions[row]));
     result_text(result, TONE_PLAIN, "%zu row%s predicted; `export FILE.csv` writes all of this",
-                sheet->table->rows, text_plural(sheet->table->rows));
+                predicted->table->rows, text_plural(predicted->table->rows));
 }
 
-static bool predict_rows(Call *call, const Model *model, Sheet *sheet)
+static bool predict_rows(Call *call, const Model *model, PredictedRows *predicted)
 {
-    size_t count = sheet->table->rows, classes = model->problem->labels.count;
+    size_t count = predicted->table->rows, classes = model->problem->labels.count;
     Batch batch = {.rules = &call->settings.method.vote, .rule_count = 1};
     uint32_t *rows = ARENA_TRY(call->arena, uint32_t, count, call->error);
     batch.decisions = ARENA_TRY(call->arena, uint8_t, count, call->error);
-    batch.predictions = ARENA_TRY(&call->result->arena, double, count *(1 + classes), call->error);
+    batch.predictions = ARENA_TRY(&call->result->arena, double, (1 + classes) * count, call->error);
     if (!rows || !batch.decisions || !batch.predictions)
         return false;
-    sheet->predictions = batch.predictions;
-    sheet->shares = batch.shares = batch.predictions + count;
+    predicted->predictions = batch.predictions;
+    predicted->shares = batch.shares = batch.predictions + count;
     for (uint32_t row = 0; row < count; row++)
         rows[row] = row;
     progress_plan(call->host->progress, "searching", count);
-    if (!model_prepare(model, sheet->table, (Rows){rows, count}, &batch.queries, call->arena,
+    if (!model_prepare(model, predicted->table, (Rows){rows, count}, &batch.queries, call->arena,
                        call->error) ||
         !model_predict(model, &batch, call->error))
         return false;
@@ -115,17 +119,17 @@ bool predict_file(Call *call, const Problem *problem)
     bool *needed = ARENA_NEW(call->arena, bool, call->table->column_count);
     for (size_t f = 0; f < problem->features.count; f++)
         needed[problem->features.items[f]] = true;
-    Sheet *sheet = ARENA_NEW(&call->result->arena, Sheet, 1);
-    sheet->table = load_queries(path, call->table, needed, &options, &report, call->error);
-    call->result->source = sheet;
-    call->result->release_source = release_sheet;
+    PredictedRows *predicted = ARENA_NEW(&call->result->arena, PredictedRows, 1);
+    predicted->table = load_queries(path, call->table, needed, &options, &report, call->error);
+    call->result->source = predicted;
+    call->result->release_source = release_rows;
 
     Model model;
-    if (!sheet->table || !call_fit_model(call, problem, sheet->table, &model) ||
-        !predict_rows(call, &model, sheet))
+    if (!predicted->table || !call_fit_model(call, problem, predicted->table, &model) ||
+        !predict_rows(call, &model, predicted))
         return false;
     heading_add_all_rows(call, &model);
-    show_sheet(call, problem, needed, sheet);
+    show_rows(call, problem, needed, predicted);
     reading_notes(call, &report);
     return true;
 }

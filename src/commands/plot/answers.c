@@ -10,9 +10,10 @@ enum { MOST_CLASSES = 100 };
 
 static bool check_class_count(Call *call, size_t classes)
 {
-    return classes <= MOST_CLASSES ||
-           FAIL(call->error, "this plot can show %d classes, and there are %zu", MOST_CLASSES,
-                classes);
+    if (classes > MOST_CLASSES)
+        return FAIL(call->error, "this plot can show %d classes, and there are %zu", MOST_CLASSES,
+                    classes);
+    return true;
 }
 
 bool plot_predictions(Call *call, const Experiment *experiment, const Evaluation *evaluation)
@@ -22,20 +23,20 @@ bool plot_predictions(Call *call, const Experiment *experiment, const Evaluation
     if (!x)
         return false;
     double *y = x + answers.count, *ends = y + answers.count;
-    Grid *grid = result_data(call->result, "row|actual|predicted");
+    Listing *listing = result_data(call->result, "row|actual|predicted");
     ends[0] = ends[1] = answers.truth[0];
     for (size_t i = 0; i < answers.count; i++) {
         x[i] = answers.truth[i];
         y[i] = answers.predictions[i];
         ends[0] = MIN(ends[0], x[i]);
         ends[1] = MAX(ends[1], x[i]);
-        grid_add(grid, NUMBER(call->table->row_numbers[evaluation->split.tested.items[i]]));
-        grid_add(grid, NUMBER(x[i]));
-        grid_add(grid, NUMBER(y[i]));
+        listing_add(listing, NUMBER(call->table->row_numbers[evaluation->split.tested.items[i]]));
+        listing_add(listing, NUMBER(x[i]));
+        listing_add(listing, NUMBER(y[i]));
     }
     const char *target = call->table->columns[experiment->problem->target].name;
     Plot *plot = plot_begin(call, "predicted against actual %s", target);
-    plot->crowd = true;
+    plot->points_are_rows = true;
     plot->x.label = arena_format(&call->result->arena, "actual %s", target);
     plot->y.label = arena_format(&call->result->arena, "predicted %s", target);
     plot_add_series(call, plot,
@@ -62,24 +63,25 @@ bool plot_confusion(Call *call)
     if (experiment.problem->task == TASK_REGRESSION)
         return plot_predictions(call, &experiment, &evaluation);
     size_t classes = experiment.problem->labels.count;
-    double *counts =
-        check_class_count(call, classes) ? plot_numbers(call, classes * classes) : NULL;
+    if (!check_class_count(call, classes))
+        return false;
+    double *counts = plot_numbers(call, classes * classes);
     if (!counts)
         return false;
     Strings labels = plot_names(call, experiment.problem->labels);
     json_t *confusion = field_object(call->result->fields, "confusion");
-    Grid *grid = result_data(call->result, "actual");
+    Listing *listing = result_data(call->result, "actual");
     double largest = 1;
     for (size_t actual = 0; actual < classes; actual++) {
         json_t *row = field_object(confusion, labels.items[actual]);
-        grid_heading(grid, labels.items[actual]);
-        grid_add(grid, TEXT(labels.items[actual]));
+        listing_heading(listing, labels.items[actual]);
+        listing_add(listing, TEXT(labels.items[actual]));
         for (size_t predicted = 0; predicted < classes; predicted++) {
             size_t count = evaluation.outcomes->confusion[actual * classes + predicted];
             counts[actual * classes + predicted] = (double)count;
             largest = MAX(largest, (double)count);
             field_count(row, labels.items[predicted], count);
-            grid_add(grid, NUMBER(count));
+            listing_add(listing, NUMBER(count));
         }
     }
     size_t errors = evaluation.outcomes->errors;
@@ -94,9 +96,10 @@ bool plot_confusion(Call *call)
     return true;
 }
 
-static void add_curve(Call *call, Plot *plot, const char *label, size_t style, const Roc *roc)
+static void add_curve(Call *call, Plot *plot, json_t *areas, const char *label, size_t style,
+                      const Roc *roc)
 {
-    field_number(json_object_get(call->result->fields, "auc"), label, roc->area);
+    field_number(areas, label, roc->area);
     plot_add_series(call, plot,
                     (Series){.name = arena_format(call->arena, "%s, AUC %.3f", label, roc->area),
                              .kind = SERIES_CURVE,
@@ -104,12 +107,12 @@ static void add_curve(Call *call, Plot *plot, const char *label, size_t style, c
                              .count = roc->count,
                              .x = roc->false_rates,
                              .y = roc->true_rates});
-    Grid *grid = call->result->data;
+    Listing *listing = call->result->data;
     for (size_t i = 0; i < roc->count; i++) {
-        grid_add(grid, TEXT(label));
-        grid_add(grid, NUMBER(roc->thresholds[i]));
-        grid_add(grid, NUMBER(roc->false_rates[i]));
-        grid_add(grid, NUMBER(roc->true_rates[i]));
+        listing_add(listing, TEXT(label));
+        listing_add(listing, NUMBER(roc->thresholds[i]));
+        listing_add(listing, NUMBER(roc->false_rates[i]));
+        listing_add(listing, NUMBER(roc->true_rates[i]));
     }
 }
 
@@ -139,19 +142,21 @@ bool plot_roc(Call *call)
                              .count = 2,
                              .x = diagonal,
                              .y = diagonal});
-    field_object(call->result->fields, "auc");
+    json_t *areas = field_object(call->result->fields, "auc");
     result_data(call->result, "class|threshold|false_positive_rate|true_positive_rate");
     // Of two classes, the curve of one mirrors that of the other.
-    for (size_t label = labels.count == 2; label < labels.count; label++) {
+    size_t first = labels.count == 2 ? 1 : 0;
+    for (size_t label = first; label < labels.count; label++) {
         Roc roc;
         if (!roc_trace(evaluation.outcomes->answers, label, &roc, &call->result->arena,
                        call->error))
             return false;
         if (roc.count)
-            add_curve(call, plot, labels.items[label], label, &roc);
+            add_curve(call, plot, areas, labels.items[label], label, &roc);
     }
     if (evaluation.split.folds > 1)
         result_note(call->result, "the folds are pooled here, where `score auc` averages them");
-    return plot->series_count > 1 ||
-           FAIL(call->error, "an ROC curve needs test rows of two classes or more");
+    if (plot->series_count == 1)
+        return FAIL(call->error, "an ROC curve needs test rows of two classes or more");
+    return true;
 }

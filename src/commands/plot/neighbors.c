@@ -40,7 +40,7 @@ static bool read_value(Call *call, const Scatter *scatter, size_t axis, const ch
     return FAIL(call->error, "%s needs a number, not '%s'", column->name, text);
 }
 
-static bool ask_plane(Call *call, Neighborhood *neighborhood, Strings values)
+static bool query_on_axes(Call *call, Neighborhood *neighborhood, Strings values)
 {
     Scatter *scatter = neighborhood->scatter;
     Plane *plane = &scatter->plane;
@@ -55,11 +55,12 @@ static bool ask_plane(Call *call, Neighborhood *neighborhood, Strings values)
     }
     neighborhood->model = &plane->model;
     neighborhood->query = (Query){.table = table};
-    return plane_fit(plane, call->host->progress, call->arena, call->error) &&
-           query_explain(call, neighborhood->model, &neighborhood->query);
+    if (!plane_fit(plane, call->host->progress, call->arena, call->error))
+        return false;
+    return query_explain(call, neighborhood->model, &neighborhood->query);
 }
 
-static bool ask_all_features(Call *call, Neighborhood *neighborhood, Strings values)
+static bool query_on_all_features(Call *call, Neighborhood *neighborhood, Strings values)
 {
     const Problem *problem = neighborhood->scatter->problem;
     for (size_t axis = 0; axis < 2; axis++) {
@@ -71,13 +72,24 @@ static bool ask_all_features(Call *call, Neighborhood *neighborhood, Strings val
     Model *model = ARENA_NEW(call->arena, Model, 1);
     neighborhood->model = model;
     neighborhood->query = (Query){.table = arguments_query(call, problem->features, values)};
-    return neighborhood->query.table &&
-           model_check_k(&call->settings.method.vote, problem->rows.count, call->error) &&
-           call_fit_model(call, problem, neighborhood->query.table, model) &&
-           query_explain(call, model, &neighborhood->query);
+    if (!neighborhood->query.table)
+        return false;
+    if (!model_check_k(&call->settings.method.vote, problem->rows.count, call->error))
+        return false;
+    if (!call_fit_model(call, problem, neighborhood->query.table, model))
+        return false;
+    return query_explain(call, model, &neighborhood->query);
 }
 
-static void place_query(Neighborhood *neighborhood)
+// A missing category stands after the others, and a missing number where the model puts it.
+static double cell_position(const Column *column, const Feature *feature, double cell)
+{
+    if (!isnan(cell))
+        return cell;
+    return column->kind == COLUMN_TEXT ? (double)column->level_count : feature->fill;
+}
+
+static void locate_query(Neighborhood *neighborhood)
 {
     const Plane *plane = &neighborhood->scatter->plane;
     const Preparation *preparation = &neighborhood->model->preparation;
@@ -90,9 +102,7 @@ static void place_query(Neighborhood *neighborhood)
                 continue;
             const Column *column = &plane->table.columns[axis];
             double cell = table_row(neighborhood->query.table, 0)[feature->source];
-            neighborhood->place[axis] = !isnan(cell)                  ? cell
-                                        : column->kind == COLUMN_TEXT ? (double)column->level_count
-                                                                      : feature->fill;
+            neighborhood->place[axis] = cell_position(column, feature, cell);
             if (!column->level_count && feature_unit(feature) > 0)
                 neighborhood->features[axis] = feature;
         }
@@ -145,7 +155,7 @@ static size_t fitting_zoom(const Neighborhood *neighborhood)
 }
 
 // Without a zoom, given or chosen, the axes are left to take in the query and the ball.
-static void frame(Call *call, Neighborhood *neighborhood, size_t zoom)
+static void set_zoom(Call *call, Neighborhood *neighborhood, size_t zoom)
 {
     Scatter *scatter = neighborhood->scatter;
     if (neighborhood->ball[0])
@@ -154,6 +164,7 @@ static void frame(Call *call, Neighborhood *neighborhood, size_t zoom)
     bool given = zoom > 0;
     zoom = given ? zoom : fitting_zoom(neighborhood);
     field_count(call->result->fields, "zoom", zoom);
+    call->result->summary.zoom = zoom;
     if (!given && zoom == 1)
         return;
     if (!given)
@@ -161,13 +172,13 @@ static void frame(Call *call, Neighborhood *neighborhood, size_t zoom)
     for (size_t axis = 0; axis < scatter->plane.problem.features.count && zoom > 1; axis++) {
         double half = half_window(scatter, axis) / (double)zoom;
         scatter->window[axis] =
-            (Ruler){neighborhood->place[axis] - half, neighborhood->place[axis] + half, 0};
+            (AxisRange){neighborhood->place[axis] - half, neighborhood->place[axis] + half, 0};
     }
     scatter_fix_axes(scatter);
 }
 
-// On one feature the ball is a stretch of it, between two upright lines.
-static void draw_stretch(Call *call, const Neighborhood *neighborhood)
+// On one feature the ball is an interval, between two upright lines.
+static void draw_interval(Call *call, const Neighborhood *neighborhood)
 {
     const Scatter *scatter = neighborhood->scatter;
     const Explanation *working = &neighborhood->query.working;
@@ -191,9 +202,9 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
     const Scatter *scatter = neighborhood->scatter;
     const Problem *problem = scatter->problem;
     const Explanation *working = &neighborhood->query.working;
-    Grid *grid = result_data(call->result, "row");
-    grid_heading(grid, call->table->columns[problem->target].name);
-    grid_heading(grid, "distance");
+    Listing *listing = result_data(call->result, "row");
+    listing_heading(listing, call->table->columns[problem->target].name);
+    listing_heading(listing, "distance");
     for (size_t i = 0; i < working->voter_count; i++) {
         Voter voter = working->voters[i];
         size_t row = neighborhood->model->rows.items[voter.row];
@@ -204,9 +215,9 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
                              .y = scatter_position(scatter, row, 1),
                              .name = i ? NULL : "neighbor",
                              .style = problem->labels.count ? (size_t)truth : 0});
-        grid_add(grid, NUMBER(call->table->row_numbers[row]));
-        grid_add(grid, target_value(problem, truth));
-        grid_add(grid, NUMBER(voter.distance));
+        listing_add(listing, NUMBER(call->table->row_numbers[row]));
+        listing_add(listing, target_value(problem, truth));
+        listing_add(listing, NUMBER(voter.distance));
     }
     plot_add_mark(call, scatter->plot,
                   (Mark){.kind = MARK_QUERY,
@@ -222,7 +233,7 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
                                  .x = neighborhood->ball[0],
                                  .y = neighborhood->ball[1]});
     else if (neighborhood->features[0] && scatter->plane.problem.features.count == 1)
-        draw_stretch(call, neighborhood);
+        draw_interval(call, neighborhood);
 }
 
 static void show_vote(Call *call, const Neighborhood *neighborhood)
@@ -238,6 +249,8 @@ static void show_vote(Call *call, const Neighborhood *neighborhood)
                            100 * working->shares[label]);
     if (parts.count)
         result_text(call->result, TONE_PLAIN, "vote: %s", strings_join(parts, ", ", call->arena));
+    call->result->summary.classes = problem->labels;
+    call->result->summary.shares = working->shares;
     explanation_fields(call, neighborhood->model, &neighborhood->query);
 }
 
@@ -252,10 +265,10 @@ static bool draw_neighborhood(Call *call, Neighborhood *neighborhood, size_t zoo
                                               : " on all features, seen along two");
     if (!scatter_draw(call, scatter, title, true))
         return false;
-    place_query(neighborhood);
+    locate_query(neighborhood);
     trace_ball(call, neighborhood);
     draw_neighbors(call, neighborhood);
-    frame(call, neighborhood, zoom);
+    set_zoom(call, neighborhood, zoom);
     show_vote(call, neighborhood);
     if (!on_plane)
         result_note(call->result, "a row inside the outline may be far away on other features");
@@ -273,19 +286,21 @@ bool plot_neighbors(Call *call)
     const Problem *problem = call_problem(call, &call->settings);
     if (!problem)
         return false;
-    bool whole = values.count > 2;
-    Neighborhood neighborhood = {.scatter =
-                                     scatter_new(call, problem, axes ? axes->parts : (Strings){0},
-                                                 axes, whole ? ONLY_FEATURES : PREFER_FEATURES)};
+    bool on_all_features = values.count > 2;
+    Neighborhood neighborhood = {
+        .scatter = scatter_new(call, problem, axes ? axes->parts : (Strings){0}, axes,
+                               on_all_features ? ONLY_FEATURES : PREFER_FEATURES)};
     if (!neighborhood.scatter)
         return false;
     size_t wanted = neighborhood.scatter->plane.problem.features.count;
-    if (!whole && values.count && values.count != wanted)
+    if (!on_all_features && values.count && values.count != wanted)
         return REFUSE(call, call->arguments, "the query needs %zu value%s here, not %zu", wanted,
                       text_plural(wanted), values.count);
-    bool ok = (whole ? ask_all_features : ask_plane)(call, &neighborhood, values) &&
+    if (!on_all_features)
+        return query_on_axes(call, &neighborhood, values) &&
+               draw_neighborhood(call, &neighborhood, zoom);
+    bool ok = query_on_all_features(call, &neighborhood, values) &&
               draw_neighborhood(call, &neighborhood, zoom);
-    if (whole)
-        table_release(neighborhood.query.table);
+    table_release(neighborhood.query.table);
     return ok;
 }

@@ -2,8 +2,6 @@
 #include "knnlab/shell/slips.h"
 #include "plots.h"
 
-#include <string.h>
-
 // name, arguments, how many at most, what they are, help
 #define KINDS(KIND)                                                                                \
     KIND(k, " [VALUES]", 1, TAKES_LISTS, "the score against k; a single number is the last k.")    \
@@ -29,12 +27,12 @@ typedef struct {
     size_t most;
     Takes takes;
     bool (*run)(Call *call);
-} Kind;
+} PlotKind;
 
 #define AS_ENTRY(name, arguments, most, takes, help) {#name, arguments, most, takes, plot_##name},
 #define AS_HELP(name, arguments, most, takes, help) "`plot " #name arguments "`: " help "\n"
 
-static const Kind kinds[] = {KINDS(AS_ENTRY)};
+static const PlotKind kinds[] = {KINDS(AS_ENTRY)};
 
 static const Option options[] = {
     {"axes", "COLUMNS", "for neighbors: the two to draw on, as X,Y"},
@@ -51,7 +49,7 @@ static Strings kind_names(Arena *arena)
 }
 
 // With no word it is the first; NULL if there is no such kind.
-static const Kind *kind_of(const Call *call)
+static const PlotKind *kind_of(const Call *call)
 {
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (call->argument_count == 0 || text_same(call->arguments->text, kinds[i].name))
@@ -59,26 +57,40 @@ static const Kind *kind_of(const Call *call)
     return NULL;
 }
 
+static bool refuse_kind(Call *call)
+{
+    const Word *word = call->arguments;
+    size_t column;
+    bool is_column = table_find_column(call->table, word->text, &column, call->error);
+    refuse_unknown("plot", word->text, kind_names(call->arena), call->error);
+    if (is_column)
+        error_hint(call->error, "try `plot data %s`", call->statement.text + word->start);
+    return call_blame(call, word);
+}
+
+// The first argument or option that this kind does not take, or NULL.
+static const Word *find_extra_word(const Call *call, const PlotKind *kind)
+{
+    if (call->argument_count > kind->most)
+        return &call->arguments[kind->most];
+    if (kind->takes == TAKES_QUERY)
+        return NULL;
+    for (size_t i = 0; i < call->pair_count; i++)
+        if (call->pairs[i].option)
+            return call->pairs[i].name;
+    return NULL;
+}
+
 static bool plot(Call *call)
 {
-    const Kind *kind = kind_of(call);
-    if (!kind) {
-        size_t column;
-        bool is_column =
-            table_find_column(call->table, call->arguments->text, &column, call->error);
-        refuse_unknown("plot", call->arguments->text, kind_names(call->arena), call->error);
-        if (is_column)
-            error_hint(call->error, "try `plot data %s`",
-                       call->statement.text + call->arguments->start);
-        return call_blame(call, call->arguments);
-    }
+    const PlotKind *kind = kind_of(call);
+    if (!kind)
+        return refuse_kind(call);
     if (call->argument_count) {
         call->arguments++;
         call->argument_count--;
     }
-    const Word *extra = call->argument_count > kind->most ? &call->arguments[kind->most] : NULL;
-    for (size_t i = 0; i < call->pair_count && !extra && kind->takes != TAKES_QUERY; i++)
-        extra = call->pairs[i].option ? call->pairs[i].name : NULL;
+    const Word *extra = find_extra_word(call, kind);
     if (extra) {
         error_set(call->error, "plot %s has no use for '%s'", kind->name, extra->text);
         error_hint(call->error, "write `plot %s%s`, then any settings", kind->name,
@@ -87,13 +99,14 @@ static bool plot(Call *call)
         return call_blame(call, extra);
     }
     field_text(call->result->fields, "plot", kind->name);
-    return (kind->takes == TAKES_LISTS || call_apply_pairs(call, call->table, &call->settings)) &&
-           kind->run(call);
+    if (kind->takes != TAKES_LISTS && !call_apply_pairs(call, call->table, &call->settings))
+        return false;
+    return kind->run(call);
 }
 
 static void complete_plot(const Call *call, Completions *completions)
 {
-    const Kind *kind = kind_of(call);
+    const PlotKind *kind = kind_of(call);
     if (call->argument_count == 0)
         completions->words = kind_names(call->arena);
     else if (kind && kind->takes == TAKES_AXES && call->argument_count <= kind->most)
@@ -103,44 +116,6 @@ static void complete_plot(const Call *call, Completions *completions)
 static bool names_a_kind(const Call *call, const Word *word)
 {
     return call->argument_count == 0 && word_is(word, "k");
-}
-
-Plot *plot_begin(Call *call, const char *format, ...)
-{
-    Plot *begun = result_plot(call->result);
-    va_list arguments;
-    va_start(arguments, format);
-    begun->title = arena_format(&call->result->arena, "%s: %s", call->table->name,
-                                arena_vformat(call->arena, format, arguments));
-    va_end(arguments);
-    field_text(call->result->fields, "title", begun->title);
-    return begun;
-}
-
-void plot_add_series(Call *call, Plot *plot, Series series)
-{
-    Arena *arena = &call->result->arena;
-    if (series.name)
-        series.name = arena_copy(arena, series.name, strlen(series.name));
-    ARENA_PUSH(arena, plot->series, plot->series_count, series);
-}
-
-void plot_add_mark(Call *call, Plot *plot, Mark mark)
-{
-    ARENA_PUSH(&call->result->arena, plot->marks, plot->mark_count, mark);
-}
-
-double *plot_numbers(Call *call, size_t count)
-{
-    return ARENA_TRY(&call->result->arena, double, count, call->error);
-}
-
-Strings plot_names(Call *call, Strings names)
-{
-    Strings copy = {0};
-    for (size_t i = 0; i < names.count; i++)
-        strings_format(&copy, &call->result->arena, "%s", names.items[i]);
-    return copy;
 }
 
 const Command command_plot = {

@@ -2,6 +2,7 @@
 #ifndef KNNLAB_COMMANDS_PLOT_PLOTS_H
 #define KNNLAB_COMMANDS_PLOT_PLOTS_H
 
+#include "commands/common/drawing.h"
 #include "commands/model/explanation.h"
 #include "knnlab/core/evaluate/evaluate.h"
 
@@ -22,13 +23,5 @@ void plot_images(Call *call, const Model *model, const Query *query);
 
 // What stands in for a picture of classes in regression: each prediction against the truth.
 bool plot_predictions(Call *call, const Experiment *experiment, const Evaluation *evaluation);
-
-// A new plot in the result, whose title begins with the name of the data.
-Plot *plot_begin(Call *call, const char *format, ...) PRINTF_LIKE(2);
-void plot_add_series(Call *call, Plot *plot, Series series); // copies its name
-void plot_add_mark(Call *call, Plot *plot, Mark mark);
-// Zeroed room that lasts as long as the result; NULL and an error if there is none.
-double *plot_numbers(Call *call, size_t count);
-Strings plot_names(Call *call, Strings names); // a copy that lasts as long
 
 #endif

@@ -30,11 +30,16 @@ static bool read_axis(Call *call, const Problem *problem, const char *name, bool
     size_t column;
     if (table_find_column(call->table, name, &column, call->error)) {
         bool is_target = column == problem->target;
+        if (is_target && !is_y)
+            return FAIL(call->error, "the target can only be the second axis");
         *axis = (PlaneAxis){is_target ? PLANE_TARGET : PLANE_FEATURE, column};
-        return !is_target || is_y || FAIL(call->error, "the target can only be the second axis");
+        return true;
     }
-    *axis = (PlaneAxis){PLANE_COMPONENT, text_same(name, "pc2")};
-    return axis->index || text_same(name, "pc1");
+    bool is_second = text_same(name, "pc2");
+    if (!is_second && !text_same(name, "pc1"))
+        return false; // with the error about the column
+    *axis = (PlaneAxis){PLANE_COMPONENT, is_second ? 1 : 0};
+    return true;
 }
 
 static bool choose_axes(Call *call, const Problem *problem, Strings names, DefaultAxes default_axes,
@@ -55,16 +60,17 @@ static bool choose_axes(Call *call, const Problem *problem, Strings names, Defau
     for (size_t axis = 0; axis < names.count; axis++)
         if (!read_axis(call, problem, names.items[axis], axis == 1, &axes[axis]))
             return false;
-    return axes[0].kind != axes[1].kind || axes[0].index != axes[1].index ||
-           FAIL(call->error, "the two axes are the same");
+    if (axes[0].kind == axes[1].kind && axes[0].index == axes[1].index)
+        return FAIL(call->error, "the two axes are the same");
+    return true;
 }
 
 // Its edges are round, so that a new row seldom moves them.
-static Ruler find_window(const Scatter *scatter, size_t axis)
+static AxisRange find_window(const Scatter *scatter, size_t axis)
 {
     double end = (double)scatter->levels[axis].count - 0.5, low = INFINITY, high = -INFINITY;
     if (end > 0)
-        return axis ? (Ruler){end, -0.5, 1} : (Ruler){-0.5, end, 1};
+        return axis ? (AxisRange){end, -0.5, 1} : (AxisRange){-0.5, end, 1};
     for (size_t i = 0; i < scatter->problem->rows.count; i++) {
         double value = plane_coordinate(&scatter->plane, scatter->problem->rows.items[i], axis);
         low = value < low ? value : low;
@@ -75,15 +81,15 @@ static Ruler find_window(const Scatter *scatter, size_t axis)
     double half = high / 2 - low / 2, size = fmax(fabs(low), fabs(high));
     if (half <= fmax(size * 1e-13, 1e-290))
         half = fmax(size / 10, 1) * 10;
-    double step = ruler_round_step(half / 20), room = 2 * margin * half;
-    return (Ruler){fmax(-DBL_MAX, floor((low - room) / step) * step),
-                   fmin(DBL_MAX, ceil((high + room) / step) * step), step};
+    double step = axis_round_step(half / 20), room = 2 * margin * half;
+    return (AxisRange){fmax(-DBL_MAX, floor((low - room) / step) * step),
+                       fmin(DBL_MAX, ceil((high + room) / step) * step), step};
 }
 
 double scatter_middle(const Scatter *scatter, size_t axis)
 {
-    const Ruler *window = &scatter->window[axis];
-    return fabs(window->step) * round(ruler_value(window, 0.5) / window->step - 1e-9) + 0.0;
+    const AxisRange *window = &scatter->window[axis];
+    return fabs(window->step) * round(axis_range_value(window, 0.5) / window->step - 1e-9) + 0.0;
 }
 
 Scatter *scatter_new(Call *call, const Problem *problem, Strings names, const Word *word,
@@ -110,6 +116,8 @@ Scatter *scatter_new(Call *call, const Problem *problem, Strings names, const Wo
         json_t *field = field_item(fields);
         field_text(field, "name", scatter->plane.table.columns[axis].name);
         field_number(field, "middle", scatter_middle(scatter, axis));
+        call->result->summary.axes[axis] = (PlaneAxisSummary){
+            scatter->plane.table.columns[axis].name, scatter_middle(scatter, axis)};
         if (axes[axis].kind == PLANE_COMPONENT)
             field_number(field, "variance_share", scatter->plane.shares[axis]);
     }
@@ -160,15 +168,15 @@ static Value table_value(const void *source, size_t i, size_t column)
 
 static void add_table(Call *call, const Scatter *scatter)
 {
-    Grid *grid = result_data(call->result, "row");
-    grid_heading(grid, scatter->plane.table.columns[0].name);
-    grid_heading(grid, scatter->plane.table.columns[1].name);
-    grid_heading(grid, call->table->columns[scatter->problem->target].name);
+    Listing *listing = result_data(call->result, "row");
+    listing_heading(listing, scatter->plane.table.columns[0].name);
+    listing_heading(listing, scatter->plane.table.columns[1].name);
+    listing_heading(listing, call->table->columns[scatter->problem->target].name);
     if (scatter->targets)
-        grid_heading(grid, "predicted");
-    grid->compute = table_value;
-    grid->source = scatter;
-    grid->computed_rows = scatter->rows.count;
+        listing_heading(listing, "predicted");
+    listing->compute = table_value;
+    listing->source = scatter;
+    listing->computed_rows = scatter->rows.count;
     field_count(call->result->fields, "rows", scatter->rows.count);
 }
 
@@ -251,20 +259,21 @@ static Axis describe_axis(Call *call, const Scatter *scatter, size_t axis)
     return (Axis){.label = name, .names = scatter->levels[axis]};
 }
 
-bool scatter_draw(Call *call, Scatter *scatter, const char *title, bool plain)
+bool scatter_draw(Call *call, Scatter *scatter, const char *title, bool one_marker)
 {
     result_text(call->result, TONE_FAINT, "%s", title);
     scatter->plot = plot_begin(call, "%s", title);
-    scatter->plot->crowd = true;
+    scatter->plot->points_are_rows = true;
     scatter->plot->x = describe_axis(call, scatter, 0);
     scatter->plot->y = describe_axis(call, scatter, 1);
     add_table(call, scatter);
 
     Groups groups = {.names = scatter->problem->labels};
-    if (!groups.names.count && (plain || scatter->plane.axes[1].kind == PLANE_TARGET))
+    if (!groups.names.count && (one_marker || scatter->plane.axes[1].kind == PLANE_TARGET))
         strings_add(&groups.names, call->arena, "row");
-    return (groups.names.count || cut_quarters(call, scatter, &groups)) &&
-           draw_rows(call, scatter, &groups);
+    if (groups.names.count == 0 && !cut_quarters(call, scatter, &groups))
+        return false;
+    return draw_rows(call, scatter, &groups);
 }
 
 void scatter_fix_axes(const Scatter *scatter)

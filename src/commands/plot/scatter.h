@@ -9,8 +9,8 @@
 typedef struct {
     const Problem *problem;
     Plane plane;
-    Strings levels[2]; // of a categorical axis
-    Ruler window[2];   // holds every row of the problem, with a margin
+    Strings levels[2];   // of a categorical axis
+    AxisRange window[2]; // holds every row of the problem, with a margin
 
     Rows rows;             // those drawn
     const double *targets; // what each is drawn as; NULL for its own
@@ -28,8 +28,8 @@ Scatter *scatter_new(Call *call, const Problem *problem, Strings names, const Wo
 // With the call's arguments for the names.
 Scatter *scatter_of_arguments(Call *call, const Problem *problem, DefaultAxes default_axes);
 // Starts the plot under its title, and draws the rows. Their markers tell classes apart or,
-// unless `plain`, the quarters of a numeric target.
-bool scatter_draw(Call *call, Scatter *scatter, const char *title, bool plain);
+// unless `one_marker`, the quarters of a numeric target.
+bool scatter_draw(Call *call, Scatter *scatter, const char *title, bool one_marker);
 // Fixes the plot's axes to the window.
 void scatter_fix_axes(const Scatter *scatter);
 

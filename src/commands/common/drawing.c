@@ -1,0 +1,41 @@
+#include "drawing.h"
+
+#include <string.h>
+
+Plot *plot_begin(Call *call, const char *format, ...)
+{
+    Plot *begun = result_plot(call->result);
+    va_list arguments;
+    va_start(arguments, format);
+    begun->title = arena_format(&call->result->arena, "%s: %s", call->table->name,
+                                arena_vformat(call->arena, format, arguments));
+    va_end(arguments);
+    field_text(call->result->fields, "title", begun->title);
+    return begun;
+}
+
+void plot_add_series(Call *call, Plot *plot, Series series)
+{
+    Arena *arena = &call->result->arena;
+    if (series.name)
+        series.name = arena_copy(arena, series.name, strlen(series.name));
+    ARENA_PUSH(arena, plot->series, plot->series_count, series);
+}
+
+void plot_add_mark(Call *call, Plot *plot, Mark mark)
+{
+    ARENA_PUSH(&call->result->arena, plot->marks, plot->mark_count, mark);
+}
+
+double *plot_numbers(Call *call, size_t count)
+{
+    return ARENA_TRY(&call->result->arena, double, count, call->error);
+}
+
+Strings plot_names(Call *call, Strings names)
+{
+    Strings copy = {0};
+    for (size_t i = 0; i < names.count; i++)
+        strings_format(&copy, &call->result->arena, "%s", names.items[i]);
+    return copy;
+}

@@ -1,0 +1,82 @@
+#include "facts.h"
+
+#include <math.h>
+#include <string.h>
+
+Facts *facts_new(json_t *object, Arena *arena)
+{
+    Facts *facts = ARENA_NEW(arena, Facts, 1);
+    *facts = (Facts){.arena = arena, .object = object};
+    return facts;
+}
+
+static void remember(Facts *facts, const char *name, Value value)
+{
+    ARENA_PUSH(facts->arena, facts->items, facts->count, (Fact){name, value});
+}
+
+void fact_number(Facts *facts, const char *name, double number)
+{
+    field_number(facts->object, name, number);
+    remember(facts, name, NUMBER(isfinite(number) ? number : NAN));
+}
+
+void fact_count(Facts *facts, const char *name, size_t count)
+{
+    field_count(facts->object, name, count);
+    remember(facts, name, NUMBER(count));
+}
+
+void fact_text(Facts *facts, const char *name, const char *text)
+{
+    field_text(facts->object, name, text);
+    remember(facts, name, TEXT(text));
+}
+
+void fact_flag(Facts *facts, const char *name, bool flag)
+{
+    json_object_set_new(facts->object, name, json_boolean(flag));
+    remember(facts, name, TEXT(flag ? "yes" : "no"));
+}
+
+FactTable fact_table(Result *result, const char *name, Arena *arena)
+{
+    return (FactTable){.arena = arena, .array = field_array(result->fields, name)};
+}
+
+Facts *fact_table_add_row(FactTable *table)
+{
+    Facts *row = facts_new(field_item(table->array), table->arena);
+    ARENA_PUSH(table->arena, table->rows, table->count, row);
+    return row;
+}
+
+static bool has_heading(const Listing *listing, const char *name)
+{
+    for (size_t i = 0; i < listing->headings.count; i++)
+        if (strcmp(listing->headings.items[i], name) == 0)
+            return true;
+    return false;
+}
+
+static Value value_named(const Facts *facts, const char *name)
+{
+    for (size_t i = 0; i < facts->count; i++)
+        if (strcmp(facts->items[i].name, name) == 0)
+            return facts->items[i].value;
+    return NUMBER(NAN);
+}
+
+void fact_table_export(const FactTable *table, Result *result)
+{
+    Listing *listing = result_data(result, NULL);
+    for (size_t row = 0; row < table->count; row++) {
+        const Facts *facts = table->rows[row];
+        for (size_t i = 0; i < facts->count; i++)
+            if (!has_heading(listing, facts->items[i].name))
+                listing_heading(listing, facts->items[i].name);
+    }
+    for (size_t row = 0; row < table->count; row++)
+        for (size_t column = 0; column < listing->headings.count; column++)
+            listing_add(listing, value_named(table->rows[row], listing->headings.items[column]));
+}
