@@ -118,9 +118,9 @@ const char *number_scan(const char *start, const char *end, char point, double *
         at = gather_exponent(at, end, &exponent);
 
     double size;
-    if (!(digits <= MOST_DIGITS && at - start < LONGEST_NUMBER &&
-          scale_exactly(whole, exponent, &size)) &&
-        !scale_slowly(start, at, point, &size))
+    bool is_short = digits <= MOST_DIGITS && at - start < LONGEST_NUMBER;
+    bool exact = is_short && scale_exactly(whole, exponent, &size);
+    if (!exact && !scale_slowly(start, at, point, &size))
         return NULL;
     // Signs come at random, so a branch on them would be guessed wrong half the time.
     static const double signs[] = {1, -1};
@@ -149,7 +149,9 @@ NumberText number_brief(double number)
 {
     NumberText brief;
     double size = fabs(number);
-    int digits = size >= 100 && size < 1e15 ? (int)log10(size) + (size < 1e4 ? 3 : 1) : 4;
+    int digits = 4;
+    if (size >= 100 && size < 1e15)
+        digits = (int)log10(size) + (size < 1e4 ? 3 : 1);
     snprintf(brief.text, sizeof brief.text, "%.*g", digits, number + 0.0);
     return brief;
 }

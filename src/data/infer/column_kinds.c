@@ -1,5 +1,5 @@
 // A column that is not all plain numbers arrives here as text. Its distinct values show whether it
-// is numbers in another notation, numbers with a few stray words, or text indeed.
+// is numbers in another notation, numbers with a few words among them, or really text.
 #include "infer.h"
 #include "numeral.h"
 
@@ -7,14 +7,14 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { FEW_CODES = 10, FEW_WORDS = 3, MANY_WORDS = 20 };
+enum { FEW_CODES = 10, FEW_WORDS = 3, MANY_WORDS = 20, LEVELS_TRIED = 1000 };
 
 typedef struct {
     double value; // NaN for a word
     size_t rows;
 } LevelValue;
 
-// How the column fares with one decimal mark.
+// What the column's values are when read with one decimal mark.
 typedef struct {
     char point;
     Span unit;
@@ -29,11 +29,20 @@ typedef struct {
     Strings grouped, other_point, with_unit;
 } KindNotes;
 
+// A range such as 3+, 10-19 or <5, which occurs in several rows.
 static bool is_bin(Span word, size_t rows)
 {
-    return rows > 2 && span_length(word) > 1 &&
-           ((is_digit(*word.start) && (word.end[-1] == '+' || span_has(word, '-'))) ||
-            *word.start == '<' || *word.start == '>');
+    if (rows <= 2 || span_length(word) <= 1)
+        return false;
+    if (is_digit(*word.start))
+        return word.end[-1] == '+' || span_has(word, '-');
+    return *word.start == '<' || *word.start == '>';
+}
+
+// Zero is often written without its unit.
+static bool is_plain_zero(Numeral numeral)
+{
+    return numeral.value == 0 && !span_length(numeral.unit);
 }
 
 // The unit of the commonest value that has one, if most of the numbers have one.
@@ -41,13 +50,16 @@ static Span usual_unit(const Column *column, const LevelValue *levels, char poin
 {
     Span unit = span_of("");
     size_t most = 0, with = 0, without = 0;
-    for (size_t i = 0; i < MIN(column->level_count, 1000); i++) {
+    for (size_t i = 0; i < MIN(column->level_count, LEVELS_TRIED); i++) {
         Numeral numeral;
-        if (!numeral_read(span_of(column->levels[i]), point, &numeral) ||
-            (numeral.value == 0 && !span_length(numeral.unit)))
-            continue; // zero needs none
-        *(span_length(numeral.unit) ? &with : &without) += levels[i].rows;
-        if (span_length(numeral.unit) && levels[i].rows > most) {
+        if (!numeral_read(span_of(column->levels[i]), point, &numeral) || is_plain_zero(numeral))
+            continue;
+        if (!span_length(numeral.unit)) {
+            without += levels[i].rows;
+            continue;
+        }
+        with += levels[i].rows;
+        if (levels[i].rows > most) {
             most = levels[i].rows;
             unit = numeral.unit;
         }
@@ -64,9 +76,8 @@ static NumberCounts count_numbers(const Reader *reader, const Column *column, Le
             break;
         Span text = span_of(column->levels[i]);
         Numeral numeral;
-        if (numeral_read(text, point, &numeral) &&
-            (span_equal(numeral.unit, counts.unit) ||
-             (numeral.value == 0 && !span_length(numeral.unit)))) {
+        bool is_numeral = numeral_read(text, point, &numeral);
+        if (is_numeral && (span_equal(numeral.unit, counts.unit) || is_plain_zero(numeral))) {
             levels[i].value = numeral.value;
             counts.numbers++;
             counts.number_cells += levels[i].rows;
@@ -97,10 +108,11 @@ static bool reads_as_numbers(NumberCounts counts)
     if (span_length(counts.unit) && !amounts)
         return false;
     size_t cells = counts.number_cells + counts.word_cells;
-    if (!amounts)
-        return counts.bins < counts.words &&
-               (5 * counts.word_cells < cells ||
-                (counts.word_cells <= 2 && counts.number_cells > counts.word_cells));
+    if (!amounts) {
+        bool rare = 5 * counts.word_cells < cells;
+        bool one_or_two = counts.word_cells <= 2 && counts.number_cells > counts.word_cells;
+        return counts.bins < counts.words && (rare || one_or_two);
+    }
     if (counts.words <= FEW_WORDS)
         return counts.numbers > counts.words || counts.number_cells >= counts.word_cells;
     if (counts.fractions)
@@ -109,11 +121,11 @@ static bool reads_as_numbers(NumberCounts counts)
                                       : 10 * counts.word_cells < cells;
 }
 
-// Most text gives itself away in its first values, and is spared the census.
+// A quick test on the first values, so that most text columns need no full count.
 static bool has_numerals(const Column *column)
 {
     Numeral numeral;
-    for (size_t i = 0; i < MIN(column->level_count, 1000); i++)
+    for (size_t i = 0; i < MIN(column->level_count, LEVELS_TRIED); i++)
         if (numeral_read(span_of(column->levels[i]), '.', &numeral) ||
             numeral_read(span_of(column->levels[i]), ',', &numeral))
             return true;
@@ -124,9 +136,11 @@ static bool has_numerals(const Column *column)
 static bool is_ambiguous(const Reader *reader, NumberCounts counts, NumberCounts other)
 {
     const RowLayout *layout = &reader->layout;
-    return !layout->decimal_is_sure && counts.number_cells == other.number_cells &&
-           counts.grouped != other.grouped &&
-           (layout->separator != ',' || reader->format->has_sheets || layout->decimal == ',');
+    if (layout->decimal_is_sure || counts.number_cells != other.number_cells)
+        return false;
+    if (counts.grouped == other.grouped)
+        return false;
+    return layout->separator != ',' || reader->format->has_sheets || layout->decimal == ',';
 }
 
 static void convert(Reader *reader, size_t column, const LevelValue *levels, bool ambiguous)
@@ -183,11 +197,14 @@ bool infer_column_kinds(Reader *reader)
 {
     KindNotes notes = {0};
     Table *table = reader->table;
-    for (size_t column = 0; column < table->column_count && reader_check_cancel(reader); column++) {
+    for (size_t column = 0; column < table->column_count; column++) {
+        if (!reader_check_cancel(reader))
+            return false;
         const Column *own = &table->columns[column];
         ExpectedKind expected = reader->columns[column].expected;
-        if (own->kind != COLUMN_TEXT || expected == EXPECT_TEXT ||
-            (expected == EXPECT_ANYTHING && !has_numerals(own)))
+        if (own->kind != COLUMN_TEXT || expected == EXPECT_TEXT)
+            continue;
+        if (expected == EXPECT_ANYTHING && !has_numerals(own))
             continue;
         Arena scratch = {0};
         LevelValue *levels = ARENA_TRY(&scratch, LevelValue, own->level_count, reader->error);

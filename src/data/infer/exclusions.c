@@ -1,4 +1,4 @@
-// Finds the columns that say which row this is rather than what it is like.
+// Finds the columns that identify a row and do not describe it, such as ids and names.
 #include "data/table/column_name.h"
 #include "data/table/value_counts.h"
 #include "infer.h"
@@ -22,9 +22,11 @@ static size_t count_present(const Table *table, size_t column, size_t enough)
 static bool counts_the_rows(const Table *table, size_t column)
 {
     double first = table_row(table, 0)[column], previous = first;
-    bool from_start = first == 0 || first == 1,
-         leads = column == 0 && table->rows >= SURELY_COUNTED;
-    if (table->rows < FEWEST_COUNTED || first != floor(first) || !(from_start || leads))
+    bool from_start = first == 0 || first == 1;
+    bool leads = column == 0 && table->rows >= SURELY_COUNTED;
+    if (table->rows < FEWEST_COUNTED || first != floor(first))
+        return false;
+    if (!from_start && !leads)
         return false;
     double gaps = from_start && leads ? (double)table->rows / 4 : 0;
     for (size_t row = 1; row < table->rows; row++) {
@@ -37,12 +39,18 @@ static bool counts_the_rows(const Table *table, size_t column)
     return true;
 }
 
-// has_id is no id.
+// A column of 0 and 1, such as has_id, is not an id.
 static bool is_yes_or_no(const Table *table, size_t column)
 {
     ValueCounts counts = value_counts(table, column, MOST_COUNTED / 2);
-    return counts.countable && counts.distinct == 2 && counts.present > 2 && counts.least == 0 &&
-           counts.greatest == 1;
+    if (!counts.countable || counts.distinct != 2 || counts.present <= 2)
+        return false;
+    return counts.least == 0 && counts.greatest == 1;
+}
+
+static bool has_id_name(const Table *table, size_t column)
+{
+    return column_name_is_id(span_of(table->columns[column].name)) && !is_yes_or_no(table, column);
 }
 
 static Exclusion number_exclusion(const Reader *reader, size_t column)
@@ -55,9 +63,10 @@ static Exclusion number_exclusion(const Reader *reader, size_t column)
         return EXCLUSION_ROW_NUMBERS;
     if (index && value_counts(table, column, FEW_VALUES).countable)
         return EXCLUSION_ROW_NUMBERS;
-    if (column_name_is_id(name) && !is_yes_or_no(table, column) &&
-        (span_is(name, "id") || value_counts(table, column, FEW_VALUES).countable))
-        return EXCLUSION_ID;
+    if (has_id_name(table, column)) {
+        if (span_is(name, "id") || value_counts(table, column, FEW_VALUES).countable)
+            return EXCLUSION_ID;
+    }
     return column_name_may_be_id(name) && values_nearly_unique(table, column) ? EXCLUSION_ID
                                                                               : EXCLUSION_NONE;
 }
@@ -76,7 +85,7 @@ static Exclusion text_exclusion(const Table *table, size_t column)
     size_t present = count_present(table, column, SIZE_MAX), distinct = own->level_count;
     bool all_differ = distinct == present && present > 2 && 2 * present > table->rows;
     bool most_differ = distinct > FEW_VALUES && 2 * distinct > present;
-    if (column_name_is_id(span_of(own->name)) && !is_yes_or_no(table, column))
+    if (has_id_name(table, column))
         return EXCLUSION_ID;
     if (column_name_is_row_name(span_of(own->name)) &&
         (2 * distinct > present + 2 || distinct == present))

@@ -7,6 +7,7 @@
 #include "knnlab/base/dictionary.h"
 #include "numeral.h"
 
+#include <assert.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -41,10 +42,14 @@ static size_t in_numeric_columns(const HeaderSearch *search, const PreviewRow *r
     return count;
 }
 
-static bool is_sparse(const HeaderSearch *search, const PreviewRow *row)
+// A word and at most one value, such as "Year,2020", above a wider table.
+static bool is_caption(const HeaderSearch *search, const PreviewRow *row)
 {
-    size_t filled = row->numbers + row->words;
-    return filled <= 2 && 2 * filled <= search->width;
+    if (row->types[0] != CELL_WORD || row->record.filled > 2)
+        return false;
+    if (2 * (row->numbers + row->words) > search->width)
+        return false;
+    return row->record.count < search->width || search->width > 2;
 }
 
 // Its length does not matter: a damaged first row must be refused, not skipped as a title.
@@ -53,10 +58,9 @@ static bool looks_like_data(const HeaderSearch *search, const PreviewRow *row)
     size_t numbers = in_numeric_columns(search, row, CELL_NUMBER);
     if (!row->words)
         return row->numbers > 0;
-    bool whole = row->record.count >= search->width;
-    return numbers > in_numeric_columns(search, row, CELL_WORD) &&
-           !(is_sparse(search, row) && row->record.filled <= 2 && row->types[0] == CELL_WORD &&
-             (!whole || search->width > 2));
+    if (numbers <= in_numeric_columns(search, row, CELL_WORD))
+        return false;
+    return !is_caption(search, row);
 }
 
 static size_t times_below(const HeaderSearch *search, const PreviewRow *row, size_t column)
@@ -90,7 +94,7 @@ static bool has_unique_words(const HeaderSearch *search, const PreviewRow *row)
 static size_t distinct_cells(const PreviewRow *row)
 {
     Dictionary words = {0};
-    Error ignored; // too small a count only weakens the row's claim
+    Error ignored; // without memory the count is too small, and the row less likely a header
     for (size_t column = 0; column < row->record.count; column++)
         if (span_length(row->fields[column].text))
             dictionary_add(&words, 0, row->fields[column].text, &ignored);
@@ -103,8 +107,10 @@ static bool has_training_names(const HeaderSearch *search, const PreviewRow *row
 {
     enum { ENOUGH = 16 };
     const Table *training = search->training;
+    if (!training)
+        return false;
     size_t known = 0, tried = MIN(row->record.filled, ENOUGH);
-    for (size_t column = 0; training && column < tried; column++) {
+    for (size_t column = 0; column < tried; column++) {
         size_t other = 0;
         while (other < training->column_count &&
                !span_is(row->fields[column].text, training->columns[other].name))
@@ -113,7 +119,9 @@ static bool has_training_names(const HeaderSearch *search, const PreviewRow *row
     }
     // Numbers could be data that happens to match, so then every name must be known.
     size_t unnamed = row->types[0] == CELL_MISSING;
-    return known && (row->numbers ? known + unnamed >= tried : 2 * known >= tried);
+    if (!known)
+        return false;
+    return row->numbers ? known + unnamed >= tried : 2 * known >= tried;
 }
 
 // The step by which the row's numbers rise, or 0; `first` is the first of them.
@@ -184,39 +192,58 @@ static bool rises(const PreviewRow *row)
     return true;
 }
 
+// A word such as "class" or "id" among the row's numbers.
+static bool has_known_name(const HeaderSearch *search, const PreviewRow *row)
+{
+    for (size_t column = 0; column < search->width; column++) {
+        if (preview_type(row, column) != CELL_WORD)
+            continue;
+        Span word = row->fields[column].text;
+        TargetRank rank = column_name_target_rank(word);
+        if (rank >= TARGET_CLASS || span_is(word, "name") || span_is(word, "id"))
+            return true;
+        if (search->numeric[column] && (rank != TARGET_NOT || column_name_is_id(word)))
+            return true;
+    }
+    return false;
+}
+
+// The 0, 1, 2... that pandas writes, or other whole numbers in even steps, such as years.
+static bool has_counting_names(const HeaderSearch *search, const PreviewRow *row, bool many_below)
+{
+    double first = 0, unused, step = even_step(row, &first);
+    if (step == 0 || even_step(row + 1, &unused) == step)
+        return false;
+    bool from_zero = step == 1 && first == 0;
+    if (from_zero && !span_length(preview_text(row, 0)))
+        return true;
+    if (row->numbers < 3)
+        return false;
+    if (from_zero && has_fractions(row + 1))
+        return true;
+    if (!many_below)
+        return false;
+    if (row->numbers >= (from_zero ? 4 : 10))
+        return true;
+    return 2 * outliers(search, row, 0) > row->numbers;
+}
+
 // Names may be numbers: years, wavelengths, or the 0, 1, 2 that pandas writes.
 static bool is_numbered_header(const HeaderSearch *search, const PreviewRow *row)
 {
     size_t below = search->preview->count - (size_t)(row - search->preview->rows) - 1;
     if (!below || recurring_words(search, row) || distinct_cells(row) < row->numbers + row->words)
         return false;
-    for (size_t column = 0; column < search->width; column++) {
-        if (preview_type(row, column) != CELL_WORD)
-            continue;
-        Span word = row->fields[column].text;
-        bool over_numbers = search->numeric[column];
-        TargetRank name = column_name_target_rank(word);
-        if (name >= TARGET_CLASS || span_is(word, "name") || span_is(word, "id") ||
-            (over_numbers && (name != TARGET_NOT || column_name_is_id(word))))
-            return true;
-    }
-    if (below >= 5 && row->numbers >= (row->words ? 2 : 3) && rises(row) &&
-        outliers(search, row, 1) == row->numbers)
+    if (has_known_name(search, row))
         return true;
-    double first = 0, step = even_step(row, &first), unused;
-    if (step == 0 || even_step(row + 1, &unused) == step)
-        return false;
-    bool index_corner = !span_length(preview_text(row, 0));
-    if (step == 1 && first == 0 && index_corner)
+    bool many_below = below >= 5;
+    bool rising = row->numbers >= (row->words ? 2 : 3) && rises(row);
+    if (many_below && rising && outliers(search, row, 1) == row->numbers)
         return true;
-    if (step == 1 && first == 0 && row->numbers >= 3 &&
-        (has_fractions(row + 1) || (row->numbers >= 4 && below >= 5)))
-        return true;
-    return row->numbers >= 3 && below >= 5 &&
-           (row->numbers >= 10 || 2 * outliers(search, row, 0) > row->numbers);
+    return has_counting_names(search, row, many_below);
 }
 
-// Over numbers, a word is a name unless it is a slip such as 1.O or a value such as "more".
+// Over numbers, a word is a name unless it is a typo such as 1.O or a value such as "more".
 static size_t names_over_numbers(const HeaderSearch *search, const PreviewRow *row)
 {
     size_t count = 0;
@@ -231,31 +258,36 @@ static bool has_text_names(const HeaderSearch *search, const PreviewRow *row)
     size_t words = in_numeric_columns(search, row, CELL_WORD);
     size_t numbers = in_numeric_columns(search, row, CELL_NUMBER);
     size_t names = names_over_numbers(search, row);
-    // Over the index that R and pandas write there is no name, but there is over all else.
+    // R and pandas name every column but the first, which is their index.
     bool index_only =
         !search->training && !span_length(preview_text(row, 0)) && row->words + 1 >= search->width;
     if (!names)
         return (words || index_only) && !numbers && has_unique_words(search, row);
-    return (names > 1 || !numbers) && words >= numbers &&
-           distinct_cells(row) > 2 * recurring_words(search, row);
+    if (words < numbers || (names == 1 && numbers))
+        return false;
+    return distinct_cells(row) > 2 * recurring_words(search, row);
 }
 
 // "Results, 2020, final" has a number where the data has, but then names follow it.
 static bool is_title_above_names(const HeaderSearch *search, size_t index)
 {
     const PreviewRow *row = &search->preview->rows[index];
-    return index + 2 < search->preview->count && row->numbers && row->words > row->numbers &&
-           !row[1].numbers && in_numeric_columns(search, row, CELL_WORD) &&
-           row[1].words >= row->words && has_text_names(search, row + 1);
+    if (index + 2 >= search->preview->count)
+        return false;
+    if (!row->numbers || row->words <= row->numbers || !in_numeric_columns(search, row, CELL_WORD))
+        return false;
+    const PreviewRow *next = row + 1;
+    return !next->numbers && next->words >= row->words && has_text_names(search, next);
 }
 
 static bool has_header_length(const HeaderSearch *search, const PreviewRow *row)
 {
-    return row->record.count + 1 >= search->width && row->record.filled <= search->width &&
-           (row->record.count > 1 || search->width == 1 || row->fields[0].quoting != UNQUOTED);
+    if (row->record.count + 1 < search->width || row->record.filled > search->width)
+        return false;
+    return row->record.count > 1 || search->width == 1 || row->fields[0].quoting != UNQUOTED;
 }
 
-// Of rows as full as each other, the first is taken: a second is units, which the review refuses.
+// On a tie the first row wins: a second one holds units, which validate_rows refuses.
 static const PreviewRow *fullest_row(const HeaderSearch *search, size_t end)
 {
     const PreviewRow *fullest = NULL;
@@ -273,7 +305,7 @@ static const PreviewRow *fullest_row(const HeaderSearch *search, size_t end)
     return fullest;
 }
 
-// Details such as "Source,me" may fill a narrow table's width but for one; a blank line ends them.
+// Skips short lines such as "Source,me" above the table, if a blank line follows them.
 static size_t after_details(const HeaderSearch *search)
 {
     const Preview *preview = search->preview;
@@ -304,44 +336,56 @@ static HeaderPlace find_in_text(const HeaderSearch *search, HeaderChoice choice)
     size_t first = first_full_row(search);
     const PreviewRow *row = &search->preview->rows[first];
     bool named = search->training ? has_training_names(search, row) : has_unique_words(search, row);
-    if (choice == HEADER_GUESS ? named : choice == HEADER_YES)
+    if (choice == HEADER_YES || (choice == HEADER_GUESS && named))
         return with_names(search, row, choice == HEADER_GUESS && !search->training);
     return (HeaderPlace){.first_row = first};
 }
 
-static HeaderPlace find_above_numbers(const HeaderSearch *search, HeaderChoice choice)
+static size_t first_data_row(const HeaderSearch *search)
 {
     const Preview *preview = search->preview;
-    size_t data = 0;
-    while (data < preview->count &&
-           (!looks_like_data(search, &preview->rows[data]) || is_title_above_names(search, data)))
-        data++;
-    if (data == preview->count)
-        data = MIN(first_full_row(search) + 1, preview->count - 1);
-    const PreviewRow *first = &preview->rows[data], *above = fullest_row(search, data);
-    if (choice != HEADER_NO) {
-        bool worded = above && (choice == HEADER_YES || has_text_names(search, above) ||
-                                has_training_names(search, above));
-        if (worded && above->record.filled > 1)
-            return with_names(search, above,
-                              choice == HEADER_GUESS && recurring_words(search, above));
-        bool may_guess = !search->training || first->words;
-        if (has_training_names(search, first) || (may_guess && is_numbered_header(search, first)))
-            return with_names(search, first, !search->training && choice == HEADER_GUESS);
-        if (worded && (search->width <= 2 || choice == HEADER_YES))
-            return with_names(search, above, false);
-        if (choice == HEADER_YES)
-            return with_names(search, first, false);
-    }
+    for (size_t i = 0; i < preview->count; i++)
+        if (looks_like_data(search, &preview->rows[i]) && !is_title_above_names(search, i))
+            return i;
+    return MIN(first_full_row(search) + 1, preview->count - 1);
+}
+
+static HeaderPlace without_names(const HeaderSearch *search, size_t data)
+{
+    const Preview *preview = search->preview;
     size_t full = first_full_row(search);
-    while (search->preview->separator == ' ' && full < data && !preview->rows[full].numbers &&
-           preview->rows[full].record.count != search->width)
-        full++; // a title's words are fields too
+    if (preview->separator == ' ') { // the words of a title are fields too
+        while (full < data && !preview->rows[full].numbers &&
+               preview->rows[full].record.count != search->width)
+            full++;
+    }
     return (HeaderPlace){.first_row = MIN(data, full)};
+}
+
+static HeaderPlace find_above_numbers(const HeaderSearch *search, HeaderChoice choice)
+{
+    size_t data = first_data_row(search);
+    if (choice == HEADER_NO)
+        return without_names(search, data);
+    bool guessing = choice == HEADER_GUESS;
+    const PreviewRow *first = &search->preview->rows[data], *above = fullest_row(search, data);
+    if (above && guessing && !has_text_names(search, above) && !has_training_names(search, above))
+        above = NULL;
+    if (above && above->record.filled > 1)
+        return with_names(search, above, guessing && recurring_words(search, above));
+    bool may_be_numbered = !search->training || first->words;
+    if (has_training_names(search, first) || (may_be_numbered && is_numbered_header(search, first)))
+        return with_names(search, first, guessing && !search->training);
+    if (above && (search->width <= 2 || !guessing))
+        return with_names(search, above, false);
+    if (!guessing)
+        return with_names(search, first, false);
+    return without_names(search, data);
 }
 
 HeaderPlace header_find(Reader *reader, const Preview *preview, size_t width)
 {
+    assert(preview->count > 0 && width > 0);
     HeaderSearch search = {.preview = preview,
                            .training = reader->training,
                            .width = width,

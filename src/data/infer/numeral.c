@@ -2,6 +2,7 @@
 
 #include "knnlab/base/number.h"
 
+#include <assert.h>
 #include <ctype.h>
 
 enum { LONGEST_NUMERAL = 80, LONGEST_UNIT = 8 };
@@ -34,6 +35,14 @@ static size_t leading_digits(Span text)
     return count;
 }
 
+// Moves past a mark between groups of digits, other than a comma.
+static bool take_group_mark(Span *text, char point)
+{
+    if (point == ',' && span_take(text, "."))
+        return true;
+    return take_space(text) || span_take(text, "'") || span_take(text, "’");
+}
+
 // Moves past digits in groups such as 1,234,567 (or 12,34,567, as in India), if they are there.
 static bool take_groups(Span *text, char point)
 {
@@ -44,8 +53,7 @@ static bool take_groups(Span *text, char point)
     for (const char *first = text->start;;) {
         rest.start += digits;
         bool comma = point == '.' && span_take(&rest, ",");
-        if (!comma && !(point == ',' && span_take(&rest, ".")) && !take_space(&rest) &&
-            !span_take(&rest, "'") && !span_take(&rest, "’"))
+        if (!comma && !take_group_mark(&rest, point))
             return text->start != first;
         digits = leading_digits(rest);
         if (digits == 3)
@@ -95,12 +103,14 @@ static bool read_full_width(Span text, char point, double *value)
 
 bool numeral_read(Span text, char point, Numeral *numeral)
 {
+    assert(point == '.' || point == ',');
     *numeral = (Numeral){.unit = {text.start, text.start}};
     const char *end = number_scan(text.start, text.end, point, &numeral->value);
     if (end == text.end)
         return true;
-    if (!span_length(text) || span_length(text) > LONGEST_NUMERAL ||
-        (isascii(*text.start) && isalpha(*text.start) && *text.start != 'R'))
+    if (!span_length(text) || span_length(text) > LONGEST_NUMERAL)
+        return false;
+    if (isascii(*text.start) && isalpha(*text.start) && *text.start != 'R') // R$ is a currency
         return false;
 
     if (span_has(text, '\xBC') && read_full_width(text, point, &numeral->value))
@@ -134,7 +144,9 @@ bool numeral_is_infinite(Span text)
     const char *mark = memchr(text.start, 'e', span_length(text));
     mark = mark ? mark : memchr(text.start, 'E', span_length(text));
     double part;
-    return mark && number_scan(text.start, mark, '.', &part) == mark &&
-           number_scan(mark + 1, text.end, '.', &part) == text.end &&
-           !number_scan(text.start, text.end, '.', &part);
+    if (!mark || number_scan(text.start, mark, '.', &part) != mark)
+        return false;
+    if (number_scan(mark + 1, text.end, '.', &part) != text.end)
+        return false;
+    return !number_scan(text.start, text.end, '.', &part); // well formed, so it overflows
 }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-// Among fewer rows, one that is rated "average" may be just that by chance.
+// With fewer than FEWEST_AVERAGED rows, a row labelled "average" may equal the mean by chance.
 enum { ROWS_AT_THE_END = 3, FEWEST_AVERAGED = 12 };
 
 static bool refuse_row(Reader *reader, size_t row, const char *what, const char *cell)
@@ -19,7 +19,7 @@ static bool refuse_row(Reader *reader, size_t row, const char *what, const char 
     return false;
 }
 
-// The word in the cell, be it a level or a stray; NULL for a number or a missing value.
+// The cell's level, or the first word in a column of numbers; NULL for a number or a missing value.
 static const char *word_at(const Reader *reader, size_t row, size_t column)
 {
     const Column *own = &reader->table->columns[column];
@@ -73,9 +73,11 @@ static bool sums_up(const Table *table, size_t row, size_t column, bool labelled
         if (!labelled && (value < 0 || cell <= 0 || sum > cell + slack))
             return false;
     }
-    return nonzero >= (labelled ? 2 : 3) &&
-           (fabs(sum - cell) <= slack || (labelled && present >= FEWEST_AVERAGED &&
-                                          fabs(sum / (double)present - cell) <= slack));
+    if (nonzero < (labelled ? 2 : 3))
+        return false;
+    if (fabs(sum - cell) <= slack)
+        return true;
+    return labelled && present >= FEWEST_AVERAGED && fabs(sum / (double)present - cell) <= slack;
 }
 
 static bool check_totals(Reader *reader, size_t row)
@@ -102,29 +104,38 @@ static bool check_totals(Reader *reader, size_t row)
             sum = number_exact(table_row(table, row)[column]);
     }
     bool no_target = lacks_target(reader, row);
-    bool is_total = label ? sums || label_among_numbers || no_target
-                          : sums == numbers && (sums >= 2 || (sums && no_target));
-    is_total |= sums >= 3 && 2 * sums > numbers;
-    return !is_total || refuse_row(reader, row, "a row of totals", label ? label : sum.text);
+    bool is_total = sums >= 3 && 2 * sums > numbers;
+    if (label)
+        is_total |= sums > 0 || label_among_numbers || no_target;
+    else if (sums == numbers)
+        is_total |= sums >= (no_target ? 1 : 2);
+    if (is_total)
+        return refuse_row(reader, row, "a row of totals", label ? label : sum.text);
+    return true;
 }
 
-// Files joined end to end. With a number column, the name shows up as a stray instead.
+static bool repeats_names(const Reader *reader, size_t row)
+{
+    for (size_t column = reader->table->column_count; column-- > 0;) {
+        if (reader->columns[column].unnamed)
+            continue;
+        const char *word = word_at(reader, row, column);
+        if (!word || strcmp(word, reader->table->columns[column].name) != 0)
+            return false;
+    }
+    return true;
+}
+
+// Files that were joined end to end have a header in the middle.
 static bool check_repeated_header(Reader *reader)
 {
     const Table *table = reader->table;
     if (!reader->layout.has_names || table->column_count < 2)
         return true;
-    for (size_t row = 0; row < table->rows; row++) {
-        size_t column = table->column_count;
-        for (const char *word; column > 0; column--)
-            if (!reader->columns[column - 1].unnamed &&
-                (!(word = word_at(reader, row, column - 1)) ||
-                 strcmp(word, table->columns[column - 1].name) != 0))
-                break;
-        if (column == 0)
+    for (size_t row = 0; row < table->rows; row++)
+        if (repeats_names(reader, row))
             return refuse_row(reader, row, "a second header",
                               table->columns[table->column_count - 1].name);
-    }
     return true;
 }
 
@@ -174,31 +185,43 @@ static bool refuse_non_number(Reader *reader, size_t column)
 static bool check_non_numbers(Reader *reader)
 {
     size_t first = NO_COLUMN;
-    Strings spared = {0};
+    Strings unused = {0};
     for (size_t column = 0; column < reader->table->column_count; column++) {
         const ReaderColumn *state = &reader->columns[column];
-        if (state->non_number.word && !state->used)
-            reader_list_column(reader, &spared, column);
-        else if (state->non_number.word &&
-                 (first == NO_COLUMN ||
-                  state->non_number.row < reader->columns[first].non_number.row))
+        if (!state->non_number.word)
+            continue;
+        if (!state->used)
+            reader_list_column(reader, &unused, column);
+        else if (first == NO_COLUMN ||
+                 state->non_number.row < reader->columns[first].non_number.row)
             first = column;
     }
-    if (spared.count)
+    if (unused.count)
         reader_note(reader, "words among the numbers of %s, not in use, are read as missing",
-                    reader_summary(reader, spared));
-    return first == NO_COLUMN || refuse_non_number(reader, first);
+                    reader_summary(reader, unused));
+    if (first != NO_COLUMN)
+        return refuse_non_number(reader, first);
+    return true;
+}
+
+// Totals are looked for in the first row and in the last few.
+static bool check_all_totals(Reader *reader)
+{
+    size_t rows = reader->table->rows;
+    if (rows > 1 && !check_totals(reader, 0))
+        return false;
+    for (size_t row = rows > ROWS_AT_THE_END ? rows - ROWS_AT_THE_END : 1; row < rows; row++)
+        if (!check_totals(reader, row))
+            return false;
+    return true;
 }
 
 bool validate_rows(Reader *reader)
 {
-    size_t rows = reader->table->rows;
+    // Only delimited text comes from spreadsheets, where people add such rows.
     if (reader->layout.separator) {
-        if (!check_repeated_header(reader) || (rows > 1 && !check_totals(reader, 0)))
+        if (!check_repeated_header(reader) || !check_all_totals(reader))
             return false;
-        for (size_t row = rows > ROWS_AT_THE_END ? rows - ROWS_AT_THE_END : 1; row < rows; row++)
-            if (!check_totals(reader, row))
-                return false;
     }
     return check_non_numbers(reader);
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-static const char *name_of(Reader *reader, size_t column)
+static const char *quoted_name(Reader *reader, size_t column)
 {
     return reader_quote(reader, reader->table->columns[column].name);
 }
@@ -22,10 +22,10 @@ static void note_task(Reader *reader, ValueCounts counts)
     if (!counts.countable || (counts.distinct <= 2 && !target->declared_amount))
         return;
     bool classes = value_counts_suggest_classes(counts, target);
-    if (classes || counts.distinct <= FEW_VALUES ||
-        (counts.distinct <= 100 && 2 * counts.distinct <= counts.present))
+    bool repeats = counts.distinct <= 100 && 2 * counts.distinct <= counts.present;
+    if (classes || repeats || counts.distinct <= FEW_VALUES)
         reader_note(reader, "%s holds %zu different whole numbers, taken as %s",
-                    name_of(reader, table->target), counts.distinct,
+                    quoted_name(reader, table->target), counts.distinct,
                     classes ? "classes; `task regression` takes them as amounts"
                             : "amounts; `task classification` takes them as classes");
 }
@@ -35,7 +35,7 @@ static void find_lookalikes(Reader *reader, size_t column, Strings *pairs)
     const Column *own = &reader->table->columns[column];
     Arena arena = {0};
     Dictionary seen = {0};
-    Error ignored; // a remark is not worth failing for
+    Error ignored; // without memory, the note is left out
     for (size_t level = 0; level < MIN(own->level_count, MOST_COUNTED); level++) {
         DictionaryEntry *word =
             dictionary_add(&seen, 0, label_fold(own->levels[level], &arena), &ignored);
@@ -43,7 +43,7 @@ static void find_lookalikes(Reader *reader, size_t column, Strings *pairs)
             strings_format(pairs, &reader->arena, "'%s' and '%s' in %s",
                            label_excerpt(span_of(own->levels[word->value - 1])).text,
                            label_excerpt(span_of(own->levels[level])).text,
-                           name_of(reader, column));
+                           quoted_name(reader, column));
         else if (word)
             word->value = (uint32_t)level + 1;
     }
@@ -111,13 +111,35 @@ static bool has_number_like_levels(const Column *column)
 static bool may_be_an_id(const Reader *reader, size_t column)
 {
     const Table *table = reader->table;
-    if (column != 0 || table->column_count == 2 || table->rows < FEW_VALUES ||
-        !values_nearly_unique(table, column))
+    if (column != 0 || table->column_count == 2 || table->rows < FEW_VALUES)
         return false;
     ValueCounts counts = value_counts(table, column, MOST_COUNTED / 2);
-    return counts.distinct == counts.present && counts.least >= 0 &&
-           (counts.greatest <= (double)table->rows ||
-            (reader->columns[0].unnamed && counts.least >= 1000));
+    if (counts.present < 2 || counts.distinct < counts.present || counts.least < 0)
+        return false;
+    if (counts.greatest <= (double)table->rows)
+        return true;
+    return reader->columns[0].unnamed && counts.least >= 1000;
+}
+
+static bool repeats_target(const Table *table, size_t column, ValueCounts target)
+{
+    if (value_counts_suggest_classes(target, &table->columns[table->target]))
+        return renames_classes(table, column, target);
+    return table->columns[column].kind == COLUMN_NUMBER && rescales_target(table, column);
+}
+
+static void note_copies(Reader *reader, Strings copies)
+{
+    if (copies.count == 1)
+        reader_note(
+            reader,
+            "%s repeats the target and will flatter the score; leave it out with `ignore %s`",
+            copies.items[0], copies.items[0]);
+    else if (copies.count > 1)
+        reader_note(
+            reader,
+            "%s repeat the target and will flatter the score; leave them out with `ignore COLS`",
+            reader_summary(reader, copies));
 }
 
 void warnings_add(Reader *reader)
@@ -125,7 +147,7 @@ void warnings_add(Reader *reader)
     const Table *table = reader->table;
     Strings pairs = {0}, copies = {0}, mixed = {0};
     ValueCounts classes = value_counts(table, table->target, SIZE_MAX);
-    bool amounts = !value_counts_suggest_classes(classes, &table->columns[table->target]);
+
     note_task(reader, classes);
     for (size_t column = 0; column < table->column_count; column++) {
         const Column *own = &table->columns[column];
@@ -137,12 +159,11 @@ void warnings_add(Reader *reader)
             reader_list_column(reader, &mixed, column);
         if (column == table->target)
             continue;
-        if (amounts ? own->kind == COLUMN_NUMBER && rescales_target(table, column)
-                    : renames_classes(table, column, classes))
+        if (repeats_target(table, column, classes))
             reader_list_column(reader, &copies, column);
         if (own->kind == COLUMN_NUMBER && may_be_an_id(reader, column))
             reader_note(reader, "%s is a feature but may be an id; `ignore %s` leaves it out",
-                        name_of(reader, column), name_of(reader, column));
+                        quoted_name(reader, column), quoted_name(reader, column));
     }
     if (mixed.count)
         reader_note(reader,
@@ -152,11 +173,5 @@ void warnings_add(Reader *reader)
     if (pairs.count)
         reader_note(reader, "labels that differ only in case or form are kept apart: %s",
                     reader_summary(reader, pairs));
-    if (copies.count)
-        reader_note(reader,
-                    "%s repeat%s the target and will flatter the score; leave %s out with "
-                    "`ignore %s`",
-                    reader_summary(reader, copies), copies.count == 1 ? "s" : "",
-                    copies.count == 1 ? "it" : "them",
-                    copies.count == 1 ? copies.items[0] : "COLS");
+    note_copies(reader, copies);
 }
