@@ -1,56 +1,72 @@
-// The list of commands.
+// The list of commands, in the order of `help`. X(load) stands for `command_load`.
+#include "knnlab/commands/commands.h"
+
 #include "knnlab/shell/command.h"
 
-extern const Command command_load, command_generate, command_datasets, command_info, command_head,
-    command_new, command_add, command_remove, command_order, command_set, command_settings,
-    command_reset, command_undo, command_eval, command_holdout, command_cv, command_sweep,
-    command_compare, command_tune, command_importance, command_select, command_predict,
-    command_distance, command_explain, command_mistakes, command_plot, command_export, command_save,
-    command_run, command_lesson, command_tui, command_help, command_quit;
+// clang-format off
+#define DATA_COMMANDS(X) \
+    X(load) \
+    X(generate) \
+    X(datasets) \
+    X(info) \
+    X(head) \
+    X(new) \
+    X(add) \
+    X(remove) \
+    X(order)
 
-#define GROUP(title, ...)                                                                          \
-    {                                                                                              \
-        title, (const Command *const[])                                                            \
-        {                                                                                          \
-            __VA_ARGS__, NULL                                                                      \
-        }                                                                                          \
-    }
+#define SETTING_COMMANDS(X) \
+    X(set) \
+    X(settings) \
+    X(reset) \
+    X(undo)
+
+#define EXPERIMENT_COMMANDS(X) \
+    X(eval) \
+    X(holdout) \
+    X(cv) \
+    X(sweep) \
+    X(compare) \
+    X(tune) \
+    X(importance) \
+    X(select)
+
+#define INSPECTION_COMMANDS(X) \
+    X(predict) \
+    X(distance) \
+    X(explain) \
+    X(mistakes) \
+    X(plot)
+
+#define SESSION_COMMANDS(X) \
+    X(export) \
+    X(save) \
+    X(run) \
+    X(lesson) \
+    X(tui) \
+    X(help) \
+    X(quit)
+
+#define DECLARE(name) extern const Command command_##name;
+#define ADDRESS(name) &command_##name,
+
+DATA_COMMANDS(DECLARE)
+SETTING_COMMANDS(DECLARE)
+EXPERIMENT_COMMANDS(DECLARE)
+INSPECTION_COMMANDS(DECLARE)
+SESSION_COMMANDS(DECLARE)
 
 static const CommandGroup groups[] = {
-    GROUP("data", &command_load, &command_generate, &command_datasets, &command_info, &command_head,
-          &command_new, &command_add, &command_remove, &command_order),
-    GROUP("settings", &command_set, &command_settings, &command_reset, &command_undo),
-    GROUP("experiments", &command_eval, &command_holdout, &command_cv, &command_sweep,
-          &command_compare, &command_tune, &command_importance, &command_select),
-    GROUP("looking closer", &command_predict, &command_distance, &command_explain,
-          &command_mistakes, &command_plot),
-    GROUP("session", &command_export, &command_save, &command_run, &command_lesson, &command_tui,
-          &command_help, &command_quit),
+    {"data", (const Command *const[]){DATA_COMMANDS(ADDRESS) NULL}},
+    {"settings", (const Command *const[]){SETTING_COMMANDS(ADDRESS) NULL}},
+    {"experiments", (const Command *const[]){EXPERIMENT_COMMANDS(ADDRESS) NULL}},
+    {"looking closer", (const Command *const[]){INSPECTION_COMMANDS(ADDRESS) NULL}},
+    {"session", (const Command *const[]){SESSION_COMMANDS(ADDRESS) NULL}},
 };
+// clang-format on
 
-const CommandGroup *command_group_at(size_t index)
-{
-    return index < COUNT_OF(groups) ? &groups[index] : NULL;
-}
-
-const Command *command_find(const char *name)
-{
-    if (text_same(name, "exit"))
-        return &command_quit;
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        for (const Command *const *command = groups[i].commands; *command; command++)
-            if (text_same((*command)->name, name))
-                return *command;
-    return NULL;
-}
-
-Strings command_first_words(Arena *arena)
-{
-    Strings words = {0};
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        for (const Command *const *command = groups[i].commands; *command; command++)
-            strings_add(&words, arena, (*command)->name);
-    for (size_t i = 0; setting_at(i); i++)
-        strings_add(&words, arena, setting_at(i)->name);
-    return words;
-}
+const CommandList knnlab_commands = {
+    .groups = groups,
+    .group_count = COUNT_OF(groups),
+    .for_settings = &command_set,
+};

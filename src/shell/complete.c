@@ -1,5 +1,5 @@
 // Completion parses the words before the cursor as a command would, and asks what may come next.
-#include "knnlab/shell/state.h"
+#include "state.h"
 
 #include <string.h>
 
@@ -31,10 +31,10 @@ static void complete_value(const Call *call, const Pair *pair, Completions *comp
 static void complete_next(Call *call, bool has_begun, Completions *completions)
 {
     if (call->statement.count == 0) {
-        completions->words = command_first_words(call->arena);
+        completions->words = command_first_words(call->session->commands, call->arena);
         return;
     }
-    if (!call_parse(call, true))
+    if (!call_parse(call))
         return;
     const Command *command = call->command;
     if (call->pair_count && !call->pairs[call->pair_count - 1].value) {
@@ -69,6 +69,7 @@ Completions session_complete(Session *session, const char *line, Arena *arena)
     Call call = {.session = session,
                  .arena = arena,
                  .error = &error,
+                 .is_unfinished = true,
                  .table = session_table(session),
                  .settings = session->history.now.settings};
     Completions fitting = {.start = strlen(line)}, all = {0};

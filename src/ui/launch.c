@@ -1,4 +1,5 @@
 // Loads the data, then hands over to batch mode, the prompt or the workbench.
+#include "knnlab/commands/commands.h"
 #include "prompt.h"
 #include "ui/workbench/workbench.h"
 
@@ -61,7 +62,7 @@ static bool open_workbench(void *context, Error *error)
 
 bool ui_run(const Launch *launch)
 {
-    Console console = {.session = session_new(),
+    Console console = {.session = session_new(&knnlab_commands),
                        .json = launch->json,
                        .ascii = launch->ascii,
                        .interactive = launch->source_count == 0 && isatty(STDIN_FILENO),

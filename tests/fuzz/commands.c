@@ -1,5 +1,6 @@
 // Feeds a session any text as commands, and renders what comes out. While they run no file can be
 // opened, and work that takes more than a moment is cancelled as Ctrl-C would.
+#include "knnlab/commands/commands.h"
 #include "knnlab/report/render.h"
 #include "knnlab/shell/session.h"
 
@@ -60,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
                    .nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0})};
     Host host = {
         .context = &trial, .emit = emit, .progress = &trial.progress, .width = 60, .height = 16};
-    Session *session = session_new();
+    Session *session = session_new(&knnlab_commands);
     Error error = {0};
     commands_are_running = true;
     if (!session_execute(session, text, &host, &error)) {

@@ -22,15 +22,21 @@ typedef enum {
     PAIRS_LISTS, // likewise, and a value may be a list or a range
 } PairUse;
 
-typedef enum {
-    RECORD_ALL,    // `save` replays it, and `export` writes its result
-    RECORD_CHANGE, // `save` replays it
-    RECORD_RESULT, // `export` writes its result
-    RECORD_NOTHING,
-} Record;
+// What the session remembers: the line for `save` to replay, and the result for `export`.
+typedef enum { KEEP_LINE_AND_RESULT, KEEP_LINE, KEEP_RESULT, KEEP_NOTHING } Keep;
 
+// Earlier names.
+#define RECORD_CHANGE KEEP_LINE
+#define RECORD_RESULT KEEP_RESULT
+#define RECORD_NOTHING KEEP_NOTHING
+#define claims takes_as_argument
+#define call_blame call_point_at
+// End of earlier names.
+
+// Only `name`, `summary` and `run` must be given.
 typedef struct {
     const char *name;
+    const char *alias;
     const char *arguments; // as `help` shows them
     const char *summary;   // fits one line beside the name
     const char *details;   // paragraphs, separated by newlines
@@ -38,12 +44,13 @@ typedef struct {
     size_t least, most;    // arguments; the first `least` words are never taken for settings
     const Option *options; // ends with a NULL name; or NULL
     PairUse pairs;
-    Record record;
+    Keep keep;
+    bool exports; // it writes the last result, so a front end must finish that first
     bool (*run)(Call *call);
-    // Both may be NULL. The words that fit as the next argument; whether a word that names a
-    // setting is an argument all the same.
+    // Adds the words that fit as the next argument.
     void (*complete)(const Call *call, Completions *completions);
-    bool (*claims)(const Call *call, const Word *word);
+    // Whether a word that names a setting is an argument all the same.
+    bool (*takes_as_argument)(const Call *call, const Word *word);
 } Command;
 
 typedef struct {
@@ -61,6 +68,7 @@ struct Call {
     Result *result; // empty at first; if it stays so, nothing is emitted
 
     Statement statement;
+    bool is_unfinished; // it is being completed, and will not run
     Word *arguments;
     size_t argument_count;
     Pair *pairs;
@@ -79,14 +87,22 @@ typedef struct {
     const Command *const *commands; // ends with NULL
 } CommandGroup;
 
-const CommandGroup *command_group_at(size_t index); // NULL past the last
-const Command *command_find(const char *name);      // or NULL
-// All that may start a statement: commands, then settings.
-Strings command_first_words(Arena *arena);
+struct CommandList {
+    const CommandGroup *groups;
+    size_t group_count;
+    const Command *for_settings; // runs a statement that starts with a setting's name
+};
 
-// Finds the command and sorts the words into arguments and pairs. With `unfinished`, as for
-// completion, too few arguments and a last pair without its value are not errors.
-bool call_parse(Call *call, bool unfinished);
+const Command *command_find(const CommandList *list, const char *name); // or NULL
+// All that may start a statement: commands, then settings.
+Strings command_first_words(const CommandList *list, Arena *arena);
+const char *command_usage(const Command *command, Arena *arena); // its name and arguments
+Strings command_details(const Command *command, Arena *arena);   // paragraphs
+Strings command_examples(const Command *command, Arena *arena);  // lines
+
+// Finds the command and sorts the words into arguments and pairs. In an unfinished call, too few
+// arguments and a last pair without its value are not errors.
+bool call_parse(Call *call);
 // The settings and options that may follow the command.
 Strings call_pair_names(const Call *call);
 // Sets one value in `settings`. An error gets a hint and points at the word.
@@ -104,9 +120,9 @@ const char *call_home_path(const Call *call, const char *path); // with ~/ writt
 const char *call_path(Call *call, Word *word);
 
 // Puts the caret under this word, for an error that is already filled in. Always false.
-bool call_blame(Call *call, const Word *word);
+bool call_point_at(Call *call, const Word *word);
 #define REFUSE(call, word, ...)                                                                    \
-    (error_set((call)->error, __VA_ARGS__), call_blame(call, word), false)
+    (error_set((call)->error, __VA_ARGS__), call_point_at(call, word), false)
 bool call_refuse_usage(Call *call, const char *problem);
 
 // What the session gets if the command succeeds. It takes over the reference to the table.

@@ -7,6 +7,7 @@
 #include "knnlab/report/result.h"
 
 typedef struct Session Session;
+typedef struct CommandList CommandList;
 
 // What a front end does for the commands.
 typedef struct {
@@ -24,8 +25,8 @@ typedef struct {
     int width, height;  // of the screen in cells, for work whose resolution follows it
 } Host;
 
-// It starts with iris, which is read when first needed.
-Session *session_new(void);
+// It starts with iris and the default settings.
+Session *session_new(const CommandList *commands);
 // Same data and settings, and from then on independent: another thread may use it.
 Session *session_copy(const Session *session);
 void session_free(Session *session);
@@ -35,7 +36,11 @@ void session_free(Session *session);
 bool session_execute(Session *session, const char *text, const Host *host, Error *error);
 // Runs a script file the same way; errors name its line.
 bool session_run_file(Session *session, const char *path, const Host *host, Error *error);
+void session_quit(Session *session);
 bool session_has_quit(const Session *session);
+const CommandList *session_commands(const Session *session);
+// Whether the line starts with a command that writes the last result.
+bool session_line_exports(const Session *session, const char *line);
 
 // The words that could stand at the end of `line`, the text before the cursor.
 typedef struct {

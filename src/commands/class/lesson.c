@@ -1,6 +1,8 @@
-// A lesson is a script whose comments speak: "## " starts a heading, "#: " is prose, and "#? " is a
-// question for the class. The words gather on a page, which is shown before the next command.
-#include "knnlab/shell/state.h"
+// A lesson is a script with text in its comments: "## " starts a heading, "#: " is prose, and "#? "
+// is a question for the class. The words gather on a page, which is shown before the next command.
+#include "knnlab/shell/command.h"
+#include "knnlab/shell/history.h"
+#include "knnlab/shell/script.h"
 #include "lessons.h"
 
 #include <string.h>
@@ -11,7 +13,7 @@ typedef struct {
     Result *page;
     Strings paragraph; // its lines so far
     Tone tone;
-    bool is_fresh; // nothing has been shown that the next page would push away
+    bool is_first_page; // so there is no earlier one to wait on
     bool has_left;
 } Player;
 
@@ -35,28 +37,34 @@ static void new_page(Player *player)
     field_array(player->page->fields, "text");
 }
 
-// Whatever is typed meanwhile is taken back, so that the lesson's next claim still holds.
-static void wait_for_enter(Player *player, const char *prompt)
+// Runs what the user types, until an empty line. False if they leave the lesson.
+static bool run_typed_commands(Call *call, const char *prompt)
 {
-    Call *call = player->call;
     const Host *host = call->host;
-    if (!host->ask || player->has_left)
-        return;
-    History before = history_copy(&call->session->history);
-    for (;;) {
+    while (!session_has_quit(call->session)) {
         const char *line = host->ask(host->context, prompt, call->arena);
-        player->has_left = !line || text_same(line, "q");
-        if (player->has_left || !*line)
-            break;
+        if (!line || text_same(line, "q"))
+            return false;
+        if (!*line)
+            return true;
         Error error;
         if (!session_execute(call->session, line, host, &error))
             host->complain(host->context, &error);
         if (host->progress)
             host->progress->cancelled = false;
-        if ((player->has_left = call->session->has_quit))
-            break;
     }
-    session_restore(call->session, &before);
+    return false;
+}
+
+// Whatever is typed meanwhile is taken back, so that what the lesson says next is still true.
+static void wait_for_enter(Player *player, const char *prompt)
+{
+    Call *call = player->call;
+    if (!call->host->ask || player->has_left)
+        return;
+    const History *before = session_copy_history(call->session, call->arena);
+    player->has_left = !run_typed_commands(call, prompt);
+    session_restore(call->session, before);
 }
 
 // Shows the page, with the command that it leads up to, if any.
@@ -65,59 +73,93 @@ static bool turn_page(Player *player, const char *command)
     Call *call = player->call;
     end_paragraph(player);
     bool has_words = player->page->block_count > 0;
-    if (has_words && !player->is_fresh)
+    if (has_words && !player->is_first_page)
         wait_for_enter(player, "[Enter] go on, [q] leave, or type a command> ");
+    if (player->has_left || (!has_words && !command))
+        return true;
     if (command) {
         if (has_words)
             result_blank(player->page);
         result_text(player->page, TONE_STRONG, "knnlab> %s", command);
         field_text(player->page->fields, "runs", command);
     }
-    bool ok = player->has_left || player->page->block_count == 0 ||
-              call->host->emit(call->host->context, player->page, call->error);
-    if (ok && has_words && command)
+    if (!call->host->emit(call->host->context, player->page, call->error))
+        return false;
+    if (has_words && command)
         wait_for_enter(player, "[Enter] run it, [q] leave, or type a command> ");
     new_page(player);
-    player->is_fresh = false;
-    return ok;
+    player->is_first_page = false;
+    return true;
+}
+
+// An empty line, a plain comment or a change of tone ends the paragraph.
+static void add_text(Player *player, const char *line)
+{
+    static const struct {
+        const char *mark;
+        Tone tone;
+    } marks[] = {{"##", TONE_STRONG}, {"#:", TONE_PLAIN}, {"#?", TONE_GOOD}};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (strncmp(line, marks[i].mark, 2) != 0)
+            continue;
+        const char *words = line + 2 + strspn(line + 2, " ");
+        if (!*words)
+            break;
+        if (marks[i].tone != player->tone)
+            end_paragraph(player);
+        player->tone = marks[i].tone;
+        strings_add(&player->paragraph, player->call->arena, words);
+        return;
+    }
+    end_paragraph(player);
 }
 
 static bool play_line(Player *player, const char *line)
 {
     Call *call = player->call;
-    if (*line && *line != '#')
-        return turn_page(player, line) &&
-               (player->has_left || execute_line(call->session, line, call->host, call->error));
-    bool speaks = *line && line[1] && strchr("#:?", line[1]);
-    const char *words = speaks ? line + 2 + strspn(line + 2, " ") : "";
-    Tone tone = !*words || line[1] == ':' ? TONE_PLAIN : line[1] == '?' ? TONE_GOOD : TONE_STRONG;
-    if (!*words || tone != player->tone)
-        end_paragraph(player);
-    player->tone = tone;
-    if (*words)
-        strings_add(&player->paragraph, call->arena, words);
+    if (!*line || *line == '#') {
+        add_text(player, line);
+        return true;
+    }
+    if (!turn_page(player, line))
+        return false;
+    if (player->has_left)
+        return true;
+    return session_execute(call->session, line, call->host, call->error);
+}
+
+static bool play_lines(Player *player, const Script *script)
+{
+    Call *call = player->call;
+    const char *text = script->text;
+    for (size_t number = 1; *text; number++) {
+        if (!play_line(player, script_next_line(&text, call->arena))) {
+            script_name_place(call->error, script->path, number);
+            return false;
+        }
+        if (player->has_left || session_has_quit(call->session))
+            return true;
+    }
+    if (!turn_page(player, NULL))
+        return false;
+    // The exercises at the end are for the lesson's data.
+    wait_for_enter(player, "[Enter] end the lesson, or type a command> ");
     return true;
 }
 
-static bool play(Call *call, const char *name, const char *script)
+static bool play(Call *call, Script *script)
 {
     Session *session = call->session;
-    History own = history_copy(&session->history);
-    Player player = {.call = call, .is_fresh = true};
+    if (!script_enter(session, script, call->error))
+        return false;
+    const History *own = session_copy_history(session, call->arena);
+    Player player = {.call = call, .is_first_page = true};
     new_page(&player);
     session_start_over(session);
-    session->script.is_lesson = true;
-    bool ok = true;
-    for (size_t number = 1; ok && *script && !player.has_left && !session->has_quit; number++) {
-        ok = play_line(&player, script_next_line(&script, call->arena));
-        if (!ok)
-            script_name_place(call->error, name, number);
-    }
-    ok = ok && turn_page(&player, NULL);
-    if (ok) // the exercises at the end are for the lesson's data
-        wait_for_enter(&player, "[Enter] end the lesson, or type a command> ");
+    bool ok = play_lines(&player, script);
     result_release(player.page);
-    session_restore(session, &own);
+    session_restore(session, own);
+    script_leave(session);
     return ok;
 }
 
@@ -145,38 +187,49 @@ static void complete_lessons(const Call *call, Completions *completions)
     completions->paths = true;
 }
 
+// The place of the built-in lesson with this name or number, or else the place past the last.
+static size_t find_lesson(const char *name)
+{
+    size_t i = 0;
+    for (; lesson_at(i); i++)
+        if (text_same(lesson_at(i)->name, name) ||
+            text_same(number_exact((double)i + 1).text, name))
+            break;
+    return i;
+}
+
+static bool read_lesson_file(Call *call, Script *script)
+{
+    script->path = call_path(call, call->arguments);
+    if (!strpbrk(script->path, "./") && access(script->path, F_OK) != 0) {
+        Completions names = {0};
+        complete_lessons(call, &names);
+        refuse_unknown("lesson", script->path, names.words, call->error);
+        return call_point_at(call, call->arguments);
+    }
+    script->text = script_read(script->path, call->arena, call->error);
+    return script->text != NULL;
+}
+
 static bool lesson(Call *call)
 {
     if (call->argument_count == 0) {
         list_lessons(call);
         return true;
     }
-    const char *name = call->arguments->text, *script = NULL;
-    const Lesson *next = NULL;
-    for (size_t i = 0; lesson_at(i) && !script; i++) {
-        if (text_same(lesson_at(i)->name, name) ||
-            text_same(number_exact((double)i + 1).text, name)) {
-            script = lesson_at(i)->script;
-            next = lesson_at(i + 1);
-        }
-    }
-    if (!script) {
-        Completions names = {0};
-        complete_lessons(call, &names);
-        name = call_path(call, call->arguments);
-        if (!strpbrk(name, "./") && access(name, F_OK) != 0)
-            return refuse_unknown("lesson", name, names.words, call->error) ||
-                   call_blame(call, call->arguments);
-        script = script_read(name, call->arena, call->error);
-    }
-    ScriptPlace outer = call->session->script;
-    bool ok = script && script_enter(call->session, name, script, call->arena, call->error) &&
-              play(call, name, script);
-    call->session->script = outer;
-    if (ok && call->host->ask)
+    Script script = {.path = call->arguments->text, .is_lesson = true};
+    size_t place = find_lesson(script.path);
+    if (lesson_at(place))
+        script.text = lesson_at(place)->script;
+    else if (!read_lesson_file(call, &script))
+        return false;
+    if (!play(call, &script))
+        return false;
+    const Lesson *next = lesson_at(place + 1);
+    if (call->host->ask)
         result_text(call->result, TONE_FAINT, "your own data and settings are back%s",
                     next ? arena_format(call->arena, "; `lesson %s` comes next", next->name) : "");
-    return ok;
+    return true;
 }
 
 const Command command_lesson = {
@@ -184,18 +237,14 @@ const Command command_lesson = {
     .arguments = "[NAME|FILE]",
     .summary = "list the lessons, or play one",
     .details = "Enter goes on and q leaves. Any command may be typed in between; what it changes "
-               "lasts until "
-               "the lesson goes on. Afterwards your own data and settings are back. In batch a "
-               "lesson plays "
-               "straight through.\n"
-               "To write one, take a script and add lines that start with `##` for a heading, `#:` "
-               "for prose "
-               "and `#?` for a question. An empty line ends a paragraph. A lesson starts from iris "
-               "and the "
-               "default settings.",
+               "lasts until the lesson goes on. Afterwards your own data and settings are back. "
+               "In batch a lesson plays straight through.\n"
+               "To write one, take a script and add lines that start with `##` for a heading, "
+               "`#:` for prose and `#?` for a question. An empty line ends a paragraph. A lesson "
+               "starts from iris and the default settings.",
     .example = "lesson\nlesson basics",
     .most = 1,
-    .record = RECORD_NOTHING,
+    .keep = KEEP_NOTHING,
     .run = lesson,
     .complete = complete_lessons,
 };

@@ -60,11 +60,11 @@ static bool order_column(Call *call)
 {
     size_t column;
     if (!table_find_column(call->table, call->arguments->text, &column, call->error))
-        return call_blame(call, call->arguments);
+        return call_point_at(call, call->arguments);
     Strings levels = arguments_values(call->arguments + 1, call->argument_count - 1, call->arena);
     call_keep_table(call, table_order(call->table, column, levels, call->error));
     if (!call->new_table)
-        return call_blame(call, call->arguments + 1);
+        return call_point_at(call, call->arguments + 1);
     Strings codes = {0};
     for (size_t i = 0; i < levels.count; i++)
         strings_format(&codes, call->arena, "%s = %zu", levels.items[i], i);
@@ -102,13 +102,12 @@ const Command command_add = {
     .name = "add",
     .arguments = "VALUE... LABEL",
     .summary = "add a row",
-    .details =
-        "Give one value for each feature and then the target's, or one for every column; ? is a "
-        "missing value. A loaded file is never changed.",
+    .details = "Give one value for each feature and then the target's, or one for every column; ? "
+               "is a missing value. A loaded file is never changed.",
     .example = "add 5.0 3.4 1.5 0.2 virginica",
     .least = 1,
     .most = SIZE_MAX,
-    .record = RECORD_CHANGE,
+    .keep = KEEP_LINE,
     .run = add_row,
 };
 
@@ -120,7 +119,7 @@ const Command command_remove = {
     .example = "remove 107",
     .least = 1,
     .most = 1,
-    .record = RECORD_CHANGE,
+    .keep = KEEP_LINE,
     .run = remove_row,
 };
 
@@ -132,7 +131,7 @@ const Command command_order = {
     .example = "load penguins; order island Torgersen,Dream,Biscoe",
     .least = 2,
     .most = SIZE_MAX,
-    .record = RECORD_CHANGE,
+    .keep = KEEP_LINE,
     .run = order_column,
     .complete = complete_order,
 };

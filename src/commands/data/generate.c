@@ -13,7 +13,7 @@ static bool read_count(Call *call, const char *name, size_t *count)
 {
     const Word *word = call_option(call, name);
     return !word || parse_count(name, word->text, 1, (size_t)1 << 52, count, call->error) ||
-           call_blame(call, word);
+           call_point_at(call, word);
 }
 
 static bool read_number(Call *call, const char *name, double *number)
@@ -49,7 +49,7 @@ static bool generate(Call *call)
         Completions shapes = {0};
         complete_shapes(call, &shapes);
         refuse_unknown("shape", call->arguments->text, shapes.words, call->error);
-        return call_blame(call, call->arguments);
+        return call_point_at(call, call->arguments);
     }
     GeneratorOptions options = {.noise = NAN, .factor = NAN, .progress = call->host->progress};
     return read_seed(call, &options.seed) && read_count(call, "rows", &options.rows) &&
@@ -74,10 +74,9 @@ const Command command_generate = {
     .arguments = "SHAPE",
     .summary = "make synthetic data",
     .details = "SHAPE is circles, moons, blobs, xor, spirals, gaussians or sine. The classes are "
-               "equal and "
-               "the "
-               "rows shuffled. The same `seed` gives the same data. The default is 300 rows; the "
-               "limits are 10 million rows, 10000 dims, 100 million cells and 26 classes.",
+               "equal and the rows shuffled. The same `seed` gives the same data. The default is "
+               "300 rows; the limits are 10 million rows, 10000 dims, 100 million cells and 26 "
+               "classes.",
     .example = "generate circles rows 210 noise 0.12 factor 0.4\ngenerate blobs classes 4 seed 7",
     .least = 1,
     .most = 1,

@@ -49,7 +49,7 @@ static const Table *read_file(Call *call, const LoadOptions *options, LoadReport
                       name->text, closest);
         else
             error_hint(call->error, "`datasets` lists the data that comes with knnlab");
-        call_blame(call, name);
+        call_point_at(call, name);
     }
     return table;
 }
@@ -88,13 +88,10 @@ const Command command_load = {
     .name = "load",
     .arguments = "NAME|FILE",
     .summary = "read a bundled dataset or a file",
-    .details =
-        "It reads CSV and other delimited text, Excel, ARFF, LIBSVM, Orange and IDX files, gzipped "
-        "too; - is standard input. It reports what it decided, and settings such as `target`, "
-        "`task`, "
-        "`features` and `ignore` overrule it. Settings given here stay. Those that belonged to the "
-        "old "
-        "data are reset.",
+    .details = "It reads CSV and other delimited text, Excel, ARFF, LIBSVM, Orange and IDX files, "
+               "gzipped too; - is standard input. It reports what it decided, and settings such "
+               "as `target`, `task`, `features` and `ignore` overrule it. Settings given here "
+               "stay. Those that belonged to the old data are reset.",
     .example = "load wine\nload penguins target sex ignore island",
     .least = 1,
     .most = 1,
@@ -128,10 +125,10 @@ static bool datasets(Call *call)
 
 const Command command_datasets = {
     .name = "datasets",
-    .arguments = "",
     .summary = "list the data that comes with knnlab",
-    .details = "",
     .example = "datasets",
-    .record = RECORD_RESULT,
+    .keep = KEEP_RESULT,
+    .arguments = "",
+    .details = "",
     .run = datasets,
 };

@@ -19,7 +19,7 @@ static bool read_mark(Call *call, const char *option, char *mark)
     return *mark ||
            refuse_unknown(is_decimal ? "decimal mark" : "separator", word->text, choices,
                           call->error) ||
-           call_blame(call, word);
+           call_point_at(call, word);
 }
 
 bool reading_options(Call *call, LoadOptions *options)
@@ -46,7 +46,7 @@ const char *reading_path(Call *call, Word *word)
         return call_path(call, word);
     error_set(call->error, "standard input is taken: the commands come from there");
     error_hint(call->error, "give the commands with -c, as in: knnlab -c 'load -; eval' <data.csv");
-    call_blame(call, word);
+    call_point_at(call, word);
     return NULL;
 }
 

@@ -1,5 +1,5 @@
 // Commands that steer the front end.
-#include "knnlab/shell/state.h"
+#include "knnlab/shell/command.h"
 
 static bool open_workbench(Call *call)
 {
@@ -11,27 +11,28 @@ static bool open_workbench(Call *call)
 
 static bool quit(Call *call)
 {
-    call->session->has_quit = true;
+    session_quit(call->session);
     json_object_set_new(call->result->fields, "quit", json_true());
     return true;
 }
 
 const Command command_tui = {
     .name = "tui",
-    .arguments = "",
     .summary = "open the full-screen workbench",
     .details = "It works on the same data and settings. There, ? lists the keys and q comes back.",
+    .keep = KEEP_NOTHING,
+    .arguments = "",
     .example = "",
-    .record = RECORD_NOTHING,
     .run = open_workbench,
 };
 
 const Command command_quit = {
     .name = "quit",
-    .arguments = "",
+    .alias = "exit",
     .summary = "leave knnlab",
     .details = "`exit` and Ctrl-D do the same.",
     .example = "quit",
-    .record = RECORD_NOTHING,
+    .keep = KEEP_NOTHING,
+    .arguments = "",
     .run = quit,
 };

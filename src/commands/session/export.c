@@ -1,12 +1,12 @@
 #include "knnlab/report/formats.h"
-#include "knnlab/shell/state.h"
+#include "knnlab/shell/history.h"
 #include "output.h"
 
 static bool write_result(Call *call, const char *path, FILE *stream)
 {
     (void)path;
     return export_format_write(export_format_of(call->arguments->text),
-                               call->session->history.last_result, stream, call->error);
+                               session_last_result(call->session), stream, call->error);
 }
 
 static bool export_result(Call *call)
@@ -18,7 +18,7 @@ static bool export_result(Call *call)
         return REFUSE(call, call->arguments, "the file name must end in one of %s",
                       strings_join(endings, ", ", call->arena));
     }
-    if (!call->session->history.last_result)
+    if (!session_last_result(call->session))
         return FAIL(call->error, "there is no result to export yet");
     return output_write(call, write_result);
 }
@@ -28,12 +28,12 @@ const Command command_export = {
     .arguments = "FILE [force]",
     .summary = "write the last result as .csv, .json, .md, .txt or .svg",
     .details = "A .csv file gets the result's table with full precision, and an .svg file its "
-               "plot. A file "
-               "that exists is replaced only with `force`, or a yes at the prompt.",
+               "plot. A file that exists is replaced only with `force`, or a yes at the prompt.",
     .example = "sweep; export sweep.svg force; export sweep.csv force",
     .least = 1,
     .most = 2,
-    .record = RECORD_NOTHING,
+    .keep = KEEP_NOTHING,
+    .exports = true,
     .run = export_result,
     .complete = output_complete,
 };

@@ -1,6 +1,6 @@
 #include "commands/model/distance.h"
+#include "glossary.h"
 #include "knnlab/shell/command.h"
-#include "terms.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,6 +21,7 @@ static Grid *open_list(Result *result)
 // One screen: a way in, and the name of everything.
 static void help_overview(Call *call)
 {
+    const CommandList *commands = session_commands(call->session);
     Result *result = call->result;
     result_heading(result, "A first experiment");
     Grid *grid = open_list(result);
@@ -32,11 +33,11 @@ static void help_overview(Call *call)
     result_blank(result);
     result_heading(result, "Everything");
     grid = open_list(result);
-    for (size_t i = 0; command_group_at(i); i++) {
+    for (size_t i = 0; i < commands->group_count; i++) {
         Strings names = {0};
-        for (const Command *const *command = command_group_at(i)->commands; *command; command++)
+        for (const Command *const *command = commands->groups[i].commands; *command; command++)
             strings_add(&names, call->arena, (*command)->name);
-        add_line(grid, arena_format(call->arena, "  %s", command_group_at(i)->title),
+        add_line(grid, arena_format(call->arena, "  %s", commands->groups[i].title),
                  strings_join(names, " ", call->arena));
     }
     result_blank(result);
@@ -45,14 +46,16 @@ static void help_overview(Call *call)
         "`help NAME` explains a command, a setting, a metric or a score, and `help commands` has a "
         "line on each command. A setting after a command, as in `eval k 1`, is for that "
         "command alone. Tab completes.");
-    field_strings(result->fields, "topics", command_first_words(call->arena));
+    field_strings(result->fields, "topics",
+                  command_first_words(session_commands(call->session), call->arena));
 }
 
 static void help_commands(Call *call)
 {
+    const CommandList *commands = session_commands(call->session);
     Grid *grid = open_list(call->result);
-    for (size_t i = 0; command_group_at(i); i++)
-        for (const Command *const *command = command_group_at(i)->commands; *command; command++)
+    for (size_t i = 0; i < commands->group_count; i++)
+        for (const Command *const *command = commands->groups[i].commands; *command; command++)
             add_line(grid, (*command)->name, (*command)->summary);
 }
 
@@ -60,9 +63,8 @@ static void help_command(Call *call, const Command *command)
 {
     Result *result = call->result;
     Arena *arena = call->arena;
-    result_heading(result, "%s%s%s: %s", command->name, *command->arguments ? " " : "",
-                   command->arguments, command->summary);
-    Strings details = strings_split(command->details, '\n', arena);
+    result_heading(result, "%s: %s", command_usage(command, arena), command->summary);
+    Strings details = command_details(command, arena);
     Grid *forms = NULL; // a paragraph such as "`plot k`: the score..." is a line of a list
     for (size_t i = 0; i < details.count; i++) {
         const char *text = details.items[i], *end = *text == '`' ? strstr(text, "`: ") : NULL;
@@ -75,7 +77,7 @@ static void help_command(Call *call, const Command *command)
     Grid *grid = command->options ? open_list(result) : NULL;
     for (const Option *option = command->options; option && option->name; option++)
         add_line(grid, arena_format(arena, "  %s %s", option->name, option->value), option->help);
-    Strings examples = strings_split(command->example, '\n', arena);
+    Strings examples = command_examples(command, arena);
     if (examples.count)
         result_text(result, TONE_FAINT, "for example:");
     for (size_t i = 0; i < examples.count; i++)
@@ -129,20 +131,21 @@ static bool help_metric(Call *call, const Method *method)
 
 static void complete_topics(const Call *call, Completions *completions)
 {
-    completions->words = command_first_words(call->arena);
+    completions->words = command_first_words(session_commands(call->session), call->arena);
     strings_add(&completions->words, call->arena, "commands");
-    for (size_t i = 0; term_at(i); i++)
-        strings_add(&completions->words, call->arena, term_at(i)->name);
+    for (size_t i = 0; glossary_at(i); i++)
+        strings_add(&completions->words, call->arena, glossary_at(i)->name);
     for (MetricKind metric = 0; metric < METRIC_COUNT; metric++)
         strings_add(&completions->words, call->arena, metric_info(metric)->name);
 }
 
-static bool help_term(Call *call, const char *name)
+static bool help_glossary(Call *call, const char *name)
 {
-    for (size_t i = 0; term_at(i); i++) {
-        if (text_same(term_at(i)->name, name)) {
-            result_text(call->result, TONE_PLAIN, "%s: %s", term_at(i)->name, term_at(i)->meaning);
-            field_text(call->result->fields, "summary", term_at(i)->meaning);
+    for (size_t i = 0; glossary_at(i); i++) {
+        if (text_same(glossary_at(i)->name, name)) {
+            result_text(call->result, TONE_PLAIN, "%s: %s", glossary_at(i)->name,
+                        glossary_at(i)->meaning);
+            field_text(call->result->fields, "summary", glossary_at(i)->meaning);
             return true;
         }
     }
@@ -159,10 +162,11 @@ static bool help(Call *call)
     ValueText typed = word_value(topic);
     Settings settings = call->settings;
     field_text(call->result->fields, "topic", topic->text);
-    if (help_term(call, topic->text))
+    const Command *command = command_find(session_commands(call->session), topic->text);
+    if (help_glossary(call, topic->text))
         return true;
-    if (command_find(topic->text))
-        help_command(call, command_find(topic->text));
+    if (command)
+        help_command(call, command);
     else if (setting_find(topic->text))
         help_setting(call, setting_find(topic->text));
     else if (word_is(topic, "commands"))
@@ -174,7 +178,7 @@ static bool help(Call *call)
         Completions topics = {0};
         complete_topics(call, &topics);
         return refuse_unknown("topic", topic->text, topics.words, call->error) ||
-               call_blame(call, topic);
+               call_point_at(call, topic);
     }
     return true;
 }
@@ -183,10 +187,10 @@ const Command command_help = {
     .name = "help",
     .arguments = "[TOPIC]",
     .summary = "explain a command, a setting, a metric or a score",
-    .details = "",
     .example = "help sweep\nhelp cosine",
     .most = 1,
-    .record = RECORD_NOTHING,
+    .keep = KEEP_NOTHING,
+    .details = "",
     .run = help,
     .complete = complete_topics,
 };

@@ -1,5 +1,6 @@
 #include "knnlab/data/datasets.h"
-#include "knnlab/shell/state.h"
+#include "knnlab/shell/history.h"
+#include "knnlab/shell/script.h"
 #include "output.h"
 
 #include <libgen.h>
@@ -19,22 +20,22 @@ static const char *path_from(const char *folder, const char *path, Arena *arena)
     return arena_format(arena, "%s%s", dataset_find(inside) ? "./" : "", inside);
 }
 
-static void write_step(Call *call, const Step *step, const char *folder, FILE *stream)
+static void write_entry(Call *call, const JournalEntry *entry, const char *folder, FILE *stream)
 {
     size_t written = 0;
-    for (size_t i = 0; i < step->file_count; i++) {
-        const Word *file = &step->files[i];
+    for (size_t i = 0; i < entry->file_count; i++) {
+        const Word *file = &entry->files[i];
         bool is_stdin = strcmp(file->path, "-") == 0;
         if (is_stdin)
             result_note(call->result,
                         "the script reads standard input, so it needs the same data there");
-        fwrite(step->text + written, 1, file->start - written, stream);
+        fwrite(entry->text + written, 1, file->start - written, stream);
         fputs(is_stdin ? "-"
                        : session_quote(path_from(folder, file->path, call->arena), call->arena),
               stream);
         written = file->start + file->length;
     }
-    fprintf(stream, "%s\n", step->text + written);
+    fprintf(stream, "%s\n", entry->text + written);
 }
 
 static bool write_script(Call *call, const char *path, FILE *stream)
@@ -42,16 +43,16 @@ static bool write_script(Call *call, const char *path, FILE *stream)
     char folder[PATH_MAX];
     if (!realpath(dirname(arena_format(call->arena, "%s", path)), folder))
         *folder = '\0';
-    const Step **steps = NULL;
+    const JournalEntry **entries = NULL;
     size_t count = 0;
-    for (const Step *step = call->session->history.now.journal; step; step = step->earlier)
-        ARENA_PUSH(call->arena, steps, count, step);
+    for (const JournalEntry *entry = session_journal(call->session); entry; entry = entry->earlier)
+        ARENA_PUSH(call->arena, entries, count, entry);
 
     // It must give the same numbers in a session that has other data and settings.
     fprintf(stream, "%s%d\n", SAVED_SCRIPT_MARK, SAVED_SCRIPT_FORMAT);
-    fputs(count && steps[count - 1]->replaces_data ? "reset\n" : "reset\nload iris\n", stream);
+    fputs(count && entries[count - 1]->replaces_data ? "reset\n" : "reset\nload iris\n", stream);
     while (count--)
-        write_step(call, steps[count], folder, stream);
+        write_entry(call, entries[count], folder, stream);
     return true;
 }
 
@@ -65,7 +66,7 @@ static bool save(Call *call)
             error_set(call->error, "save writes a script of commands, not a %s file", ending);
             error_hint(call->error,
                        "`export FILE` writes the last result; a script might be mine.knn");
-            return call_blame(call, call->arguments);
+            return call_point_at(call, call->arguments);
         }
     }
     return output_write(call, write_script);
@@ -75,15 +76,13 @@ const Command command_save = {
     .name = "save",
     .arguments = "FILE [force]",
     .summary = "write this session as a script that `run` replays",
-    .details =
-        "The script holds the commands that succeeded and were not undone, and gives the same "
-        "numbers "
-        "again. Data files in the script's folder are named relative to it. A file that exists is "
-        "replaced only with `force`, or a yes at the prompt.",
+    .details = "The script holds the commands that succeeded and were not undone, and gives the "
+               "same numbers again. Data files in the script's folder are named relative to it. A "
+               "file that exists is replaced only with `force`, or a yes at the prompt.",
     .example = "k 7; eval; save mine.knn force",
     .least = 1,
     .most = 2,
-    .record = RECORD_NOTHING,
+    .keep = KEEP_NOTHING,
     .run = save,
     .complete = output_complete,
 };

@@ -1,7 +1,7 @@
 // Changing, showing and resetting the settings.
 #include "commands/common/values.h"
 #include "commands/data/summary.h"
-#include "knnlab/shell/state.h"
+#include "knnlab/shell/history.h"
 
 static void show_value(Call *call, const Setting *setting, Strings *parts)
 {
@@ -17,7 +17,7 @@ static bool set_bare(Call *call, Strings *parts)
     if (!setting)
         return refuse_unknown("setting", call->arguments->text, call_pair_names(call),
                               call->error) ||
-               call_blame(call, call->arguments);
+               call_point_at(call, call->arguments);
     if (setting->toggle) {
         setting->toggle(&call->settings);
         call_keep_settings(call, &call->settings);
@@ -36,7 +36,7 @@ static bool check_columns(Call *call)
     return settings_whole_problem(&call->settings, table, &problem, call->arena, call->error);
 }
 
-static void note_returning(Call *call)
+static void note_no_longer_ignored(Call *call)
 {
     Columns before = session_settings(call->session)->ignore, now = call->settings.ignore;
     for (size_t i = 0; i < before.count && now.count && call_setting(call, "ignore"); i++)
@@ -62,7 +62,7 @@ static bool set(Call *call)
         return call_refuse_usage(call, "set needs a setting and its value");
     if (columns_changed && !check_columns(call))
         return false;
-    note_returning(call);
+    note_no_longer_ignored(call);
     if (call_setting(call, "k") && call->settings.method.vote.k > call->table->rows)
         result_note(call->result, "this data has only %zu rows", call->table->rows);
     if (call->pair_count)
@@ -73,10 +73,10 @@ static bool set(Call *call)
     return true;
 }
 
-// Only a name with no value after it is an argument. Completion, which has no host, wants the pair.
-static bool claims_bare_name(const Call *call, const Word *word)
+// Only a name with no value after it is an argument. Completion wants the pair.
+static bool is_bare_name(const Call *call, const Word *word)
 {
-    return call->host && word == &call->statement.words[call->statement.count - 1];
+    return !call->is_unfinished && word == &call->statement.words[call->statement.count - 1];
 }
 
 static void add_setting(Call *call, const Setting *setting, Grid *grid)
@@ -123,13 +123,11 @@ static bool reset(Call *call)
 
 static bool undo(Call *call)
 {
-    const Step *undone = call->session->history.now.journal;
-    if (!session_undo(call->session))
+    const char *undone = session_undo(call->session);
+    if (!undone)
         return FAIL(call->error, "there is nothing to undo");
-    while (undone->earlier != call->session->history.now.journal)
-        undone = undone->earlier;
-    field_text(call->result->fields, "undone", undone->text);
-    result_text(call->result, TONE_PLAIN, "undone: %s", undone->text);
+    field_text(call->result->fields, "undone", undone);
+    result_text(call->result, TONE_PLAIN, "undone: %s", undone);
     return true;
 }
 
@@ -137,44 +135,42 @@ const Command command_set = {
     .name = "set",
     .arguments = "SETTING VALUE",
     .summary = "change a setting; the word `set` may be left out",
-    .details =
-        "The same pair after a command applies to that command alone. A setting's name on its own "
-        "shows "
-        "its value, except that `normalize` switches scaling off and on.",
+    .details = "The same pair after a command applies to that command alone. A setting's name on "
+               "its own shows its value, except that `normalize` switches scaling off and on.",
     .example = "k 3; metric manhattan\nnormalize",
     .most = 1,
     .pairs = PAIRS_APPLY,
-    .record = RECORD_CHANGE,
+    .keep = KEEP_LINE,
     .run = set,
-    .claims = claims_bare_name,
+    .takes_as_argument = is_bare_name,
 };
 
 const Command command_settings = {
     .name = "settings",
-    .arguments = "",
     .summary = "show every setting",
-    .details = "",
     .example = "settings",
-    .record = RECORD_RESULT,
+    .keep = KEEP_RESULT,
+    .arguments = "",
+    .details = "",
     .run = show_settings,
 };
 
 const Command command_reset = {
     .name = "reset",
-    .arguments = "",
     .summary = "put every setting back to its default",
-    .details = "",
     .example = "k 9; reset",
-    .record = RECORD_CHANGE,
+    .keep = KEEP_LINE,
+    .arguments = "",
+    .details = "",
     .run = reset,
 };
 
 const Command command_undo = {
     .name = "undo",
-    .arguments = "",
     .summary = "take back the last change to the data or the settings",
     .details = "It goes back up to 100 changes, as long as the older data fits in 256 MB.",
     .example = "remove 1; undo",
-    .record = RECORD_NOTHING,
+    .keep = KEEP_NOTHING,
+    .arguments = "",
     .run = undo,
 };

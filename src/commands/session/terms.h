@@ -1,13 +1,7 @@
-// The words that results use, in plain language.
-#ifndef KNNLAB_COMMANDS_SESSION_TERMS_H
-#define KNNLAB_COMMANDS_SESSION_TERMS_H
-
-#include <stddef.h>
-
-typedef struct {
-    const char *name, *meaning;
-} Term;
-
-const Term *term_at(size_t index); // NULL past the last
-
-#endif
+// Earlier names, for man/reference.c.
+#include "glossary.h"
+#include "knnlab/commands/commands.h"
+#include "knnlab/shell/command.h"
+#define term_at glossary_at
+#define session_new() session_new(&knnlab_commands)
+#define command_group_at(i) ((i) < knnlab_commands.group_count ? &knnlab_commands.groups[i] : NULL)

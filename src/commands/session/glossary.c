@@ -1,8 +1,8 @@
-#include "terms.h"
+#include "glossary.h"
 
 #include "knnlab/base/arena.h"
 
-static const Term terms[] = {
+static const GlossaryEntry glossary[] = {
     {"knn", "To predict a new row, find the k most similar known rows and let them vote. `lesson "
             "basics` shows how."},
     {"accuracy", "The share of test rows that were predicted right. Compare it with always "
@@ -25,7 +25,7 @@ static const Term terms[] = {
            "mean gets 0, and 1 is perfect."},
 };
 
-const Term *term_at(size_t index)
+const GlossaryEntry *glossary_at(size_t index)
 {
-    return index < COUNT_OF(terms) ? &terms[index] : NULL;
+    return index < COUNT_OF(glossary) ? &glossary[index] : NULL;
 }
