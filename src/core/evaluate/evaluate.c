@@ -1,4 +1,4 @@
-// For each repeat: draw the split, predict its test rows once for each family of methods that can
+// For each repeat: draw the split, predict its test rows once for each group of methods that can
 // share a search, and score. Scores come from the pooled predictions of a repeat (the AUC from each
 // fold), and are then averaged over the repeats.
 #include "knnlab/core/evaluate/evaluate.h"
@@ -8,16 +8,17 @@
 #include "knnlab/base/parallel.h"
 #include "knnlab/base/statistics.h"
 
+#include <assert.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum { FAMILY_BYTES = 1 << 28 }; // a family whose answers need more is searched in pieces
+enum { GROUP_BYTES = 1 << 28 }; // a group whose answers need more is searched in pieces
 
 // Methods that share one search.
 typedef struct {
     size_t *members;
     size_t count;
-} Family;
+} SearchGroup;
 
 typedef struct {
     const Experiment *experiment;
@@ -26,33 +27,33 @@ typedef struct {
     Evaluation *evaluation;
     Arena *arena;
     size_t classes, share_width; // the latter is 0 unless shares are needed
-    Family *families;
-    size_t family_count;
+    SearchGroup *groups;
+    size_t group_count;
     bool *ever_tested;
 
-    // The repeat at hand, and the family at hand.
+    // The repeat at hand, and the group at hand.
     size_t repeat;
     Split split;
     double *truth;
-    Family family;
+    SearchGroup group;
     Batch batch;
-    double *columns; // room for one method's answers, for each worker
-} Run;
+    double *columns; // one method's answers, for each worker
+} Evaluator;
 
-static void form_families(Run *run)
+static void form_groups(Evaluator *run)
 {
     size_t method_bytes = (run->split.tested.count + 1) * (1 + run->share_width) * sizeof(double);
-    size_t largest = MAX(FAMILY_BYTES / method_bytes, 1);
+    size_t largest = MAX(GROUP_BYTES / method_bytes, 1);
     for (size_t method = 0; method < run->method_count; method++) {
         size_t f = 0;
-        while (f < run->family_count &&
-               (run->families[f].count == largest ||
-                !methods_share_search(&run->methods[run->families[f].members[0]],
+        while (f < run->group_count &&
+               (run->groups[f].count == largest ||
+                !methods_share_search(&run->methods[run->groups[f].members[0]],
                                       &run->methods[method])))
             f++;
-        if (f == run->family_count)
-            ARENA_PUSH(run->arena, run->families, run->family_count, (Family){0});
-        ARENA_PUSH(run->arena, run->families[f].members, run->families[f].count, method);
+        if (f == run->group_count)
+            ARENA_PUSH(run->arena, run->groups, run->group_count, (SearchGroup){0});
+        ARENA_PUSH(run->arena, run->groups[f].members, run->groups[f].count, method);
     }
 }
 
@@ -70,11 +71,14 @@ static bool test_complete_rows_only(const Problem *problem, Split *split, Arena 
         starts[fold + 1] = starts[fold] + rows.count;
     }
     split->fold_starts = starts;
-    return problem_keep_complete(problem, &split->tested, arena, error) &&
-           (split->tested.count > 0 || FAIL(error, "every test row has a missing value"));
+    if (!problem_keep_complete(problem, &split->tested, arena, error))
+        return false;
+    if (split->tested.count == 0)
+        return FAIL(error, "every test row has a missing value");
+    return true;
 }
 
-static bool draw_split(Run *run, Arena *arena, Error *error)
+static bool draw_split(Evaluator *run, Arena *arena, Error *error)
 {
     const Problem *problem = run->experiment->problem;
     if (!split_draw(&run->split, problem, &run->experiment->plan, run->repeat, arena, error))
@@ -86,12 +90,14 @@ static bool draw_split(Run *run, Arena *arena, Error *error)
         if (!vote_by_radius(&method->vote) && (!widest || method->vote.k > widest->k))
             widest = &method->vote;
     }
-    if ((widest && !model_check_k(widest, split_fewest_training(&run->split), error)) ||
-        (drops && !test_complete_rows_only(problem, &run->split, arena, error)))
+    if (widest && !model_check_k(widest, split_fewest_training(&run->split), error))
+        return false;
+    if (drops && !test_complete_rows_only(problem, &run->split, arena, error))
         return false;
 
     Rows tested = run->split.tested;
-    if (!(run->truth = ARENA_TRY(arena, double, tested.count, error)))
+    run->truth = ARENA_TRY(arena, double, tested.count, error);
+    if (!run->truth)
         return false;
     for (size_t place = 0; place < tested.count; place++) {
         run->truth[place] = problem->truth[tested.items[place]];
@@ -102,21 +108,29 @@ static bool draw_split(Run *run, Arena *arena, Error *error)
     return true;
 }
 
-static bool open_outcome(const Run *run, Outcome *outcome, bool details, Error *error)
+static bool allocate_outcome(const Evaluator *run, Outcome *outcome, bool details, Error *error)
 {
     const Experiment *experiment = run->experiment;
     size_t count = run->split.tested.count;
     *outcome = (Outcome){.kept = SIZE_MAX};
-    if (!(outcome->fold_scores = ARENA_TRY(run->arena, double, run->evaluation->fold_count, error)))
+    outcome->fold_scores = ARENA_TRY(run->arena, double, run->evaluation->fold_count, error);
+    if (!outcome->fold_scores)
         return false;
-    if (details && experiment->keep_confusion &&
-        !(outcome->confusion = ARENA_TRY(run->arena, size_t, run->classes * run->classes, error)))
-        return false;
-    return !details || !experiment->keep_answers ||
-           (outcome->storage = ARENA_TRY(run->arena, double, count *(1 + run->share_width), error));
+    if (details && experiment->keep_confusion) {
+        outcome->confusion = ARENA_TRY(run->arena, size_t, run->classes * run->classes, error);
+        if (!outcome->confusion)
+            return false;
+    }
+    if (details && experiment->keep_answers) {
+        outcome->storage =
+            arena_try(run->arena, count, (1 + run->share_width) * sizeof(double), error);
+        if (!outcome->storage)
+            return false;
+    }
+    return true;
 }
 
-static bool open_evaluation(Run *run, Error *error)
+static bool start_evaluation(Evaluator *run, Error *error)
 {
     Evaluation *evaluation = run->evaluation;
     evaluation->split = run->split;
@@ -124,16 +138,16 @@ static bool open_evaluation(Run *run, Error *error)
     evaluation->fold_count = evaluation->repeats * run->split.folds;
     evaluation->outcomes = ARENA_NEW(run->arena, Outcome, run->method_count);
     for (size_t method = 0; method < run->method_count; method++)
-        if (!open_outcome(run, &evaluation->outcomes[method], true, error))
+        if (!allocate_outcome(run, &evaluation->outcomes[method], true, error))
             return false;
-    form_families(run);
+    form_groups(run);
     progress_plan(run->experiment->progress, "searching",
-                  evaluation->repeats * run->family_count * run->split.tested.count);
-    return open_outcome(run, &evaluation->baseline, false, error);
+                  evaluation->repeats * run->group_count * run->split.tested.count);
+    return allocate_outcome(run, &evaluation->baseline, false, error);
 }
 
 // Adds one repeat's answers to an outcome.
-static void score_repeat(const Run *run, Answers answers, Outcome *outcome)
+static void score_repeat(const Evaluator *run, Answers answers, Outcome *outcome)
 {
     const Split *split = &run->split;
     Score chosen = run->experiment->score;
@@ -161,15 +175,15 @@ static void score_repeat(const Run *run, Answers answers, Outcome *outcome)
 
 static void score_members(void *context, size_t start, size_t end, size_t worker)
 {
-    const Run *run = context;
+    const Evaluator *run = context;
     size_t count = run->split.tested.count, width = run->share_width;
     for (size_t member = start; member < end; member++) {
-        Outcome *outcome = &run->evaluation->outcomes[run->family.members[member]];
+        Outcome *outcome = &run->evaluation->outcomes[run->group.members[member]];
         bool keep = outcome->storage && run->repeat == 0;
         double *predictions = keep ? outcome->storage : run->columns + worker * count * (1 + width);
         double *shares = width ? predictions + count : NULL;
         Outcome counts = *outcome; // a copy, as other workers write right beside it
-        for (size_t place = 0, at = member; place < count; place++, at += run->family.count) {
+        for (size_t place = 0, at = member; place < count; place++, at += run->group.count) {
             predictions[place] = run->batch.predictions[at];
             outcome_count_decision(&counts, run->batch.decisions[at]);
             if (shares)
@@ -188,15 +202,15 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
     }
 }
 
-static bool run_family(Run *run, Arena *arena, Error *error)
+static bool run_group(Evaluator *run, Arena *arena, Error *error)
 {
-    Family family = run->family;
-    size_t tested = run->split.tested.count, answers = tested * family.count, kept;
-    VoteRule *rules = ARENA_NEW(arena, VoteRule, family.count);
-    for (size_t member = 0; member < family.count; member++)
-        rules[member] = run->methods[family.members[member]].vote;
+    SearchGroup group = run->group;
+    size_t tested = run->split.tested.count, answers = tested * group.count, kept;
+    VoteRule *rules = ARENA_NEW(arena, VoteRule, group.count);
+    for (size_t member = 0; member < group.count; member++)
+        rules[member] = run->methods[group.members[member]].vote;
     Batch *batch = &run->batch;
-    *batch = (Batch){.rules = rules, .rule_count = family.count};
+    *batch = (Batch){.rules = rules, .rule_count = group.count};
     run->columns =
         ARENA_TRY(arena, double, parallel_workers() * tested * (1 + run->share_width), error);
     batch->predictions = ARENA_TRY(arena, double, answers *(1 + run->share_width), error);
@@ -204,21 +218,21 @@ static bool run_family(Run *run, Arena *arena, Error *error)
     if (!run->columns || !batch->predictions || !batch->decisions)
         return false;
     batch->shares = run->share_width ? batch->predictions + answers : NULL;
-    if (!folds_predict(run->experiment, &run->split, &run->methods[family.members[0]], batch, &kept,
+    if (!folds_predict(run->experiment, &run->split, &run->methods[group.members[0]], batch, &kept,
                        error))
         return false;
     run->evaluation->route = batch->route;
-    for (size_t member = 0; member < family.count; member++) {
-        Outcome *outcome = &run->evaluation->outcomes[family.members[member]];
+    for (size_t member = 0; member < group.count; member++) {
+        Outcome *outcome = &run->evaluation->outcomes[group.members[member]];
         outcome->kept = MIN(outcome->kept, kept);
     }
-    return blocks_run(family.count, 8 * tested, score_members, run, run->experiment->progress,
+    return blocks_run(group.count, 8 * tested, score_members, run, run->experiment->progress,
                       error);
 }
 
 // The guess is that of all rows that train. Taken fold by fold it would be perverse: leaving a row
 // out of equal classes always makes its own class the smaller one.
-static bool score_baseline(Run *run, Arena *arena, Error *error)
+static bool score_baseline(Evaluator *run, Arena *arena, Error *error)
 {
     size_t count = run->split.tested.count;
     double *guesses = ARENA_TRY(arena, double, count, error);
@@ -239,49 +253,57 @@ static bool score_baseline(Run *run, Arena *arena, Error *error)
     return true;
 }
 
-static bool run_repeat(Run *run, Arena *scratch, Error *error)
+static bool run_repeat(Evaluator *run, Arena *scratch, Error *error)
 {
     bool first = run->repeat == 0; // its split is part of the answer, and so outlives the scratch
-    if (!draw_split(run, first ? run->arena : scratch, error) ||
-        (first && !open_evaluation(run, error)) || !score_baseline(run, scratch, error))
+    if (!draw_split(run, first ? run->arena : scratch, error))
         return false;
-    bool ok = true;
-    for (size_t f = 0; f < run->family_count && ok; f++) {
+    if (first && !start_evaluation(run, error))
+        return false;
+    if (!score_baseline(run, scratch, error))
+        return false;
+    for (size_t f = 0; f < run->group_count; f++) {
         Arena arena = {0};
-        run->family = run->families[f];
-        ok = run_family(run, &arena, error);
+        run->group = run->groups[f];
+        bool ok = run_group(run, &arena, error);
         arena_free(&arena);
+        if (!ok)
+            return false;
     }
-    return ok;
+    return true;
 }
 
 bool evaluate(const Experiment *experiment, const Method *methods, size_t method_count,
               Evaluation *evaluation, Arena *arena, Error *error)
 {
+    assert(method_count > 0);
     const Problem *problem = experiment->problem;
     *evaluation = (Evaluation){.repeats = split_repeats(&experiment->plan)};
-    Run run = {.experiment = experiment,
-               .methods = methods,
-               .method_count = method_count,
-               .evaluation = evaluation,
-               .arena = arena,
-               .classes = problem->labels.count};
+    Evaluator run = {.experiment = experiment,
+                     .methods = methods,
+                     .method_count = method_count,
+                     .evaluation = evaluation,
+                     .arena = arena,
+                     .classes = problem->labels.count};
     if (experiment->keep_shares || score_info(experiment->score)->needs_shares)
         run.share_width = run.classes;
     run.ever_tested =
         ARENA_TRY(arena, bool, problem->table->rows + problem->table->test_rows, error);
-    bool ok = run.ever_tested != NULL;
-    for (; run.repeat < evaluation->repeats && ok; run.repeat++) {
+    if (!run.ever_tested)
+        return false;
+    for (; run.repeat < evaluation->repeats; run.repeat++) {
         Arena scratch = {0};
-        ok = run_repeat(&run, &scratch, error);
+        bool ok = run_repeat(&run, &scratch, error);
         arena_free(&scratch);
+        if (!ok)
+            return false;
     }
-    for (Score score = 0; score < SCORE_COUNT && ok; score++) {
+    for (Score score = 0; score < SCORE_COUNT; score++) {
         evaluation->baseline.scores[score] /= (double)evaluation->repeats;
         for (size_t method = 0; method < method_count; method++)
             evaluation->outcomes[method].scores[score] /= (double)evaluation->repeats;
     }
-    return ok;
+    return true;
 }
 
 // Repeats reuse the same rows, so they steady this estimate but do not shrink it.

@@ -26,7 +26,7 @@ static void clear_tally(const Ballot *ballot, Tally *tally)
     tally->weight = tally->value = (Sum){0, 0};
 }
 
-static void start_over(Ballot *ballot)
+static void clear_ballot(Ballot *ballot)
 {
     clear_tally(ballot, &ballot->whole);
     clear_tally(ballot, &ballot->tied);
@@ -37,7 +37,7 @@ static void start_over(Ballot *ballot)
 
 void ballot_open(Ballot *ballot, const Neighbor *neighbors, size_t count, uint32_t left_out)
 {
-    start_over(ballot);
+    clear_ballot(ballot);
     ballot->neighbors = neighbors;
     ballot->neighbor_count = count;
     ballot->left_out = left_out;
@@ -77,19 +77,19 @@ static size_t tie_end(const Ballot *ballot, size_t from, double distance)
     return first_beyond(ballot->neighbors, from, ballot->neighbor_count, limit, false);
 }
 
-// The last in the file of the `seats` tied rows that come first. Rows that tie only within the
+// The last in the file of the `votes` tied rows that come first. Rows that tie only within the
 // tolerance are not in file order, so it is found by bisection.
-static uint32_t last_seated(const Neighbor *tied, size_t count, size_t seats)
+static uint32_t last_voting_row(const Neighbor *tied, size_t count, size_t votes)
 {
     if (tied[0].distance == tied[count - 1].distance)
-        return tied[seats - 1].row;
+        return tied[votes - 1].row;
     uint32_t low = 0, high = UINT32_MAX;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        size_t seated = 0;
+        size_t voting = 0;
         for (size_t i = 0; i < count; i++)
-            seated += tied[i].row <= middle;
-        if (seated >= seats)
+            voting += tied[i].row <= middle;
+        if (voting >= votes)
             high = middle;
         else
             low = middle + 1;
@@ -100,20 +100,22 @@ static uint32_t last_seated(const Neighbor *tied, size_t count, size_t seats)
 // Weights that use only a row's own distance are the same at every k.
 static bool weights_follow_k(Weights weights)
 {
-    return weights > WEIGHTS_SQUARED;
+    return weights != WEIGHTS_UNIFORM && weights != WEIGHTS_DISTANCE && weights != WEIGHTS_SQUARED;
 }
 
 static double kernel_weight(const Ballot *ballot, size_t place)
 {
     const VoteRule *rule = &ballot->rule;
-    double seats = (double)(vote_by_radius(rule) ? ballot->end : rule->k);
+    double votes = (double)(vote_by_radius(rule) ? ballot->end : rule->k);
     if (rule->weights == WEIGHTS_RANK)
-        return seats - (double)tie_start(ballot, MIN(place, ballot->nearer));
+        return votes - (double)tie_start(ballot, MIN(place, ballot->nearer));
     double reach = vote_by_radius(rule) ? rule->radius : ballot->neighbors[rule->k - 1].distance;
     double distance = ballot->neighbors[place].distance;
-    double fraction = distance == 0 ? 0 : distance < reach ? distance / reach : 1;
+    double fraction = distance < reach ? distance / reach : 1;
+    if (distance == 0)
+        fraction = 0;
     return rule->weights == WEIGHTS_GAUSSIAN ? exp(-2 * fraction * fraction)
-                                             : 1 - fraction * seats / (seats + 1);
+                                             : 1 - fraction * votes / (votes + 1);
 }
 
 // 1/d is taken relative to the nearest row's. That cannot overflow, and where the nearest is at
@@ -129,7 +131,7 @@ static double weight_at(const Ballot *ballot, size_t place)
     return ballot->rule.weights == WEIGHTS_SQUARED ? ratio * ratio : ratio;
 }
 
-static bool is_seated(const Ballot *ballot, size_t place)
+static bool may_vote(const Ballot *ballot, size_t place)
 {
     return place < ballot->nearer || ballot->neighbors[place].row <= ballot->last_tied_row;
 }
@@ -146,7 +148,7 @@ static void add_votes(Ballot *ballot, Tally *tally, size_t start, size_t end)
 {
     bool regression = ballot->model->problem->task == TASK_REGRESSION;
     for (size_t place = start; place < end; place++) {
-        if (!is_seated(ballot, place))
+        if (!may_vote(ballot, place))
             continue;
         double truth = ballot->model->truth[ballot->neighbors[place].row];
         double weight = weight_at(ballot, place);
@@ -178,11 +180,11 @@ static void collect_votes(Ballot *ballot, const VoteRule *rule)
         if (end > rule->k && rule->ties == TIES_SHARE)
             ballot->tied_share = (double)(rule->k - nearer) / (double)(end - nearer);
         if (end > rule->k && rule->ties == TIES_FIRST)
-            last_row = last_seated(ballot->neighbors + nearer, end - nearer, rule->k - nearer);
+            last_row = last_voting_row(ballot->neighbors + nearer, end - nearer, rule->k - nearer);
     }
     if (rule->weights != ballot->rule.weights || weights_follow_k(rule->weights) ||
         nearer < ballot->nearer)
-        start_over(ballot);
+        clear_ballot(ballot);
     ballot->rule = *rule;
     if (nearer == ballot->nearer && end == ballot->end && last_row == ballot->last_tied_row)
         return;
@@ -213,7 +215,7 @@ static size_t class_size(const Ballot *ballot, size_t label)
 }
 
 // Among the classes whose total reaches `enough`: the nearest voter, then the size, then the label.
-static size_t settle_by_nearest(const Ballot *ballot, double enough, Decision *decision)
+static size_t break_tie_by_nearest(const Ballot *ballot, double enough, Decision *decision)
 {
     size_t winner = SIZE_MAX;
     double limit = INFINITY;
@@ -223,7 +225,7 @@ static size_t settle_by_nearest(const Ballot *ballot, double enough, Decision *d
         size_t label = (size_t)ballot->model->truth[neighbor.row];
         if (neighbor.distance > limit)
             break;
-        if (label == winner || total_of(ballot, label) < enough || !is_seated(ballot, place))
+        if (label == winner || total_of(ballot, label) < enough || !may_vote(ballot, place))
             continue;
         if (winner == SIZE_MAX) {
             winner = label;
@@ -258,7 +260,7 @@ static size_t winning_class(Ballot *ballot, Decision *decision)
         first = MIN(first, leads ? ballot->present[i] : SIZE_MAX);
     }
     if (leaders > 1 && ballot->rule.tiebreak == TIEBREAK_NEAREST)
-        return settle_by_nearest(ballot, enough, decision);
+        return break_tie_by_nearest(ballot, enough, decision);
     *decision = leaders > 1 ? DECIDED_BY_LABEL : DECIDED_BY_VOTE;
     return first;
 }
@@ -307,7 +309,7 @@ double ballot_count(Ballot *ballot, const VoteRule *rule, Decision *decision, do
            combine(ballot->whole.weight, ballot->tied.weight, ballot->tied_share);
 }
 
-// Each further seat brings at most one vote, so a lead that is larger than their number holds.
+// Each further neighbor brings at most one vote, so a lead that is larger than their number holds.
 static bool lead_holds(const Ballot *ballot, const VoteRule *rule)
 {
     const VoteRule *counted = &ballot->rule;
@@ -341,7 +343,9 @@ void vote_widen_search(const VoteRule *rule, Search *search)
 Voter ballot_voter(const Ballot *ballot, size_t place)
 {
     Neighbor neighbor = ballot->neighbors[place];
-    double share = place < ballot->nearer ? 1 : is_seated(ballot, place) ? ballot->tied_share : 0;
+    double share = 1;
+    if (place >= ballot->nearer)
+        share = may_vote(ballot, place) ? ballot->tied_share : 0;
     double weight = weight_at(ballot, place), nearest = ballot->neighbors[0].distance;
     if (nearest > 0 && ballot->rule.weights == WEIGHTS_DISTANCE)
         weight /= nearest;

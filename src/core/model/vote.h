@@ -17,7 +17,8 @@ typedef struct {
     Sum weight, value;
 } Tally;
 
-// One worker's counting table. It remembers the last count, so a run of rising k costs little.
+// One worker's count of the votes for a query. It remembers the last count, so a run of rising k
+// costs little.
 typedef struct {
     const Model *model;
     const Neighbor *neighbors;
