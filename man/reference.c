@@ -109,15 +109,15 @@ static void write_settings(Arena *arena)
 
 static void write_metrics(Arena *arena)
 {
-    for (MetricKind kind = 0; kind < METRIC_COUNT; kind++) {
-        const MetricInfo *metric = metric_info(kind);
+    for (size_t i = 0; metric_at(i); i++) {
+        const MetricType *metric = metric_at(i);
         Strings aliases = {0};
         for (const char *const *alias = metric->aliases; *alias; alias++)
             strings_format(&aliases, arena, "or %s", *alias);
         write_item(metric->name, strings_join(aliases, " ", arena), arena);
         write_prose(metric->formula, arena);
         puts(".Pp");
-        write_prose(metric->advice, arena);
+        write_prose(metric_summary(metric, arena), arena);
     }
 }
 

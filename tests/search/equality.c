@@ -11,6 +11,7 @@
 
 extern const Kernels KERNELS_PORTABLE_WIDE;
 
+enum { CLASSES = 3 };
 enum { QUERIES = 43, MOST_ROWS = 4200, MOST_COLUMNS = 141, STRIDE = MOST_COLUMNS + 1 };
 
 typedef struct {
@@ -18,8 +19,9 @@ typedef struct {
     uint32_t picks[MOST_ROWS], own_rows[QUERIES];
     Matrix train, queries;
     Search search;
-    MetricKind kind;
-    double p;
+    const MetricType *type;
+    Parameters parameters;
+    double truth[MOST_ROWS];
     Neighbor expected[QUERIES][MOST_ROWS];
     size_t counts[QUERIES];
     atomic_int right[QUERIES], wrong;
@@ -28,21 +30,33 @@ typedef struct {
 typedef struct {
     const Kernels *sets[MAX_KERNEL_SETS + 1];
     size_t count;
-    size_t answered[MAX_KERNEL_SETS + 1][ROUTE_COUNT], asked;
-} Tally;
+    size_t answered[MAX_KERNEL_SETS + 1][ROUTE_COUNT];
+    size_t asked, asked_fast; // queries: all, and those under a metric with a fast route
+} RouteCounts;
 
 #define ONE_OF(random, Type, ...)                                                                  \
     ((const Type[]){__VA_ARGS__})[random_below(random, COUNT_OF(((const Type[]){__VA_ARGS__})))]
+
+// A setting that is not a number above 0 keeps its default.
+static void draw_parameters(Case *test, Random *random)
+{
+    test->parameters = (Parameters){0};
+    double number = ONE_OF(random, double, 0.02, 0.5, 1.5, 3, 3, 40, 1000);
+    for (const Setting *const *own = test->type->settings;
+         own < test->type->settings + MOST_METRIC_SETTINGS; own++)
+        if (*own && (*own)->type == &type_positive)
+            parameter_set(&test->parameters, *own, (SettingValue){.number = number});
+}
 
 static void make_data(Case *test, const Awkward *awkward, Random *random)
 {
     size_t rows = ONE_OF(random, size_t, 2, 17, 64, 97, 257, 300, 500);
     size_t columns = ONE_OF(random, size_t, 1, 2, 3, 3, 5, 8, 9, 17, 41), categories = 0;
-    if (rows < 100 && random_below(random, 4) == 0 && test->kind != METRIC_MAHALANOBIS)
+    if (rows < 100 && random_below(random, 4) == 0 && !test->type->fit)
         columns = MOST_COLUMNS;
     if (columns <= 5 && random_below(random, 30) == 0)
         rows = MOST_ROWS; // a tree of four levels
-    if (metric_info(test->kind)->takes_categories && random_below(random, 3) == 0)
+    if (test->type->categories != CATEGORIES_ONE_HOT && random_below(random, 3) == 0)
         categories = 1 + random_below(random, columns);
     size_t queries = ONE_OF(random, size_t, 1, 5, 9, 11, 21, QUERIES);
     size_t levels = ONE_OF(random, size_t, 2, 5, 1000);
@@ -51,8 +65,10 @@ static void make_data(Case *test, const Awkward *awkward, Random *random)
             test->values[row * STRIDE + column] = column < columns - categories
                                                       ? awkward->cell(random, row, column)
                                                       : (double)random_below(random, levels);
-    for (size_t row = 0; row < rows; row++)
+    for (size_t row = 0; row < rows; row++) {
         test->picks[row] = (uint32_t)(rows - 1 - row);
+        test->truth[row] = (double)(row % CLASSES);
+    }
     const uint32_t *picks = random_below(random, 2) ? test->picks : NULL;
     test->train = (Matrix){.values = test->values,
                            .rows = rows,
@@ -122,8 +138,8 @@ static void compare(void *context, size_t worker, size_t query, const Neighbor *
 
 static bool complain(const Case *test, const char *fault, const char *way)
 {
-    printf("# %s (%s): %s p %g, %zu x %zu with %zu categories, k %zu\n", fault, way,
-           metric_info(test->kind)->name, test->p, test->train.rows, test->train.columns,
+    printf("# %s (%s): %s %g, %zu x %zu with %zu categories, k %zu\n", fault, way, test->type->name,
+           test->search.metric->values[0].number, test->train.rows, test->train.columns,
            test->train.categories, test->search.k);
     return false;
 }
@@ -139,43 +155,47 @@ static bool judge(Case *test, bool done, const char *way, Route route)
     return done || complain(test, fault, way);
 }
 
-static bool try_every_way(Case *test, Tally *tally)
+static bool try_every_way(Case *test, RouteCounts *totals)
 {
     Arena arena = {0};
     Error error;
-    const char *path;
-    test->search.metric = metric_fit(test->kind, test->p, &test->train, NULL, &arena, &error);
+    const char *route_taken;
+    MetricTraining training = {.rows = &test->train, .truth = test->truth, .class_count = CLASSES};
+    test->search.metric = metric_fit(test->type, &test->parameters, &training, &arena, &error);
     test->search.sink = compare;
     sort_everything(test);
-    bool good = judge(test, search_run(&test->search, &path, &error), "as planned", ROUTE_COUNT);
-    tally->asked += test->queries.rows;
-    for (size_t set = 0; set < tally->count; set++)
+    bool good =
+        judge(test, search_run(&test->search, &route_taken, &error), "as planned", ROUTE_COUNT);
+    totals->asked += test->queries.rows;
+    if (test->search.metric->type->fast.formula != FAST_NONE)
+        totals->asked_fast += test->queries.rows;
+    for (size_t set = 0; set < totals->count; set++)
         for (Route route = 0; route < ROUTE_COUNT; route++) {
-            if (set > 0 && (route == ROUTE_DISTINCT || route >= ROUTE_CROWDS))
+            if (set > 0 && (route == ROUTE_DISTINCT || route >= ROUTE_MANY_NEIGHBORS))
                 continue; // they have no kernel of their own
             size_t answered = 0;
-            bool done = search_by(&test->search, route, tally->sets[set], &answered, &error);
-            good &= judge(test, done, tally->sets[set]->name, route);
-            tally->answered[set][route] += answered;
+            bool done = search_by(&test->search, route, totals->sets[set], &answered, &error);
+            good &= judge(test, done, totals->sets[set]->name, route);
+            totals->answered[set][route] += answered;
         }
-    for (size_t set = 0; set < tally->count; set++)
-        good &= bounds_hold(&test->search, tally->sets[set]) ||
-                complain(test, "a bound fails", tally->sets[set]->name);
+    for (size_t set = 0; set < totals->count; set++)
+        good &= bounds_hold(&test->search, totals->sets[set]) ||
+                complain(test, "a bound fails", totals->sets[set]->name);
     arena_free(&arena);
     return good;
 }
 
-static bool try_data(Case *test, size_t awkward, size_t rounds, Tally *tally)
+static bool try_data(Case *test, size_t awkward, size_t rounds, RouteCounts *totals)
 {
     bool good = true;
-    for (size_t round = 0; round < rounds * METRIC_COUNT; round++) {
+    for (size_t round = 0; round < rounds * metric_count(); round++) {
         Random random = random_start(awkward, round);
-        test->kind = (MetricKind)(round % METRIC_COUNT);
-        test->p = ONE_OF(&random, double, 0.02, 0.5, 1.5, 3, 3, 40, 1000);
+        test->type = metric_at(round % metric_count());
+        draw_parameters(test, &random);
         make_data(test, &AWKWARD[awkward], &random);
         // Threads that outnumber the cores take long to meet, so most cases go without.
         parallel_set_workers(round % 29 == awkward ? 2 + round % 2 : 1);
-        good &= try_every_way(test, tally);
+        good &= try_every_way(test, totals);
     }
     return good;
 }
@@ -191,23 +211,23 @@ int main(int count, char **arguments)
     size_t rounds = count > 1 ? strtoul(arguments[1], NULL, 10) : 3, number = 0;
     Arena arena = {0};
     Case *test = ARENA_NEW(&arena, Case, 1);
-    Tally tally = {0};
-    tally.count = kernels_available(tally.sets);
-    tally.sets[tally.count++] = &KERNELS_PORTABLE_WIDE;
+    RouteCounts totals = {0};
+    totals.count = kernels_available(totals.sets);
+    totals.sets[totals.count++] = &KERNELS_PORTABLE_WIDE;
     bool good = true;
     for (size_t awkward = 0; awkward < AWKWARD_COUNT; awkward++)
-        good &= report(try_data(test, awkward, rounds, &tally), &number, "the same neighbors with",
+        good &= report(try_data(test, awkward, rounds, &totals), &number, "the same neighbors with",
                        AWKWARD[awkward].name);
-    // A route that left everything to the plain one would pass the above. Integers serve 7 of the
-    // 12 metrics, and two sieves 4.
-    for (size_t set = 0; set < tally.count; set++) {
-        const size_t *answered = tally.answered[set];
-        bool busy = tally.answered[0][ROUTE_DISTINCT] == tally.asked &&
-                    answered[ROUTE_TREE] > tally.asked * 8 / 10 &&
-                    answered[ROUTE_FLOATS] > tally.asked * 8 / 10 &&
-                    answered[ROUTE_INTEGERS] > tally.asked / 2 &&
-                    answered[ROUTE_TWO_SIEVES] > tally.asked / 5;
-        good &= report(busy, &number, "every route did its own work in", tally.sets[set]->name);
+    // A route that left everything to the plain one would pass the above. Integers serve over half
+    // of the metrics with a fast route, and two passes a third.
+    for (size_t set = 0; set < totals.count; set++) {
+        const size_t *answered = totals.answered[set];
+        bool busy = totals.answered[0][ROUTE_DISTINCT] == totals.asked &&
+                    answered[ROUTE_TREE] > totals.asked_fast * 8 / 10 &&
+                    answered[ROUTE_FLOATS] > totals.asked_fast * 8 / 10 &&
+                    answered[ROUTE_INTEGERS] > totals.asked_fast / 2 &&
+                    answered[ROUTE_TWO_PASSES] > totals.asked_fast / 5;
+        good &= report(busy, &number, "every route did its own work in", totals.sets[set]->name);
     }
     arena_free(&arena);
     return !good;

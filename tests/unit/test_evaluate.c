@@ -61,7 +61,7 @@ static VoteRule random_rule(Random *random)
 
 static Method random_method(Random *random)
 {
-    Method method = {.metric = (MetricKind)random_below(random, METRIC_COUNT), .p = 3};
+    Method method = {.metric = metric_at(random_below(random, metric_count()))};
     method.normalize = (Normalize)random_below(random, 5);
     method.scale_on = (ScaleOn)random_below(random, 2);
     method.encode = (Encode)random_below(random, 3);
@@ -103,9 +103,8 @@ TEST(the_order_of_rows_and_columns_changes_no_prediction)
         random_shuffle(&random, order, ROWS);
         Problem plain = problem_of(&cells, NULL, NULL, &arena);
         Problem shuffled = problem_of(&cells, order, (size_t[]){3, 1, 0, 2}, &arena);
-        Method method = {.metric = (MetricKind)(trial % 4),
+        Method method = {.metric = metric_at(trial % 4),
                          .normalize = (Normalize)(trial % 5),
-                         .p = 3,
                          .vote = random_rule(&random)};
         method.vote.ties = TIES_SHARE;
         Answers a = run(&plain, leave_one_out, &method, 1, &arena).outcomes->answers;
@@ -127,9 +126,10 @@ TEST(leave_one_out_equals_a_fit_for_each_row)
         Problem problem = problem_of(&cells, NULL, (size_t[]){0, 1, 3, 2}, &arena);
         Method method = random_method(&random);
         if (trial % 2 == 0) { // the Minkowski family has a shortcut of its own
-            method.metric %= 4;
+            method.metric = metric_at(random_below(&random, 4));
             method.encode = ENCODE_OVERLAP;
-            method.p = trial % 4 ? 3 : 0.5;
+            parameter_set(&method.parameters, metric_find("minkowski")->settings[0],
+                          (SettingValue){.number = trial % 4 ? 3 : 0.5});
         }
         SplitPlan folds = {.kind = SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
         Evaluation fast = run(&problem, leave_one_out, &method, 1, &arena);

@@ -88,7 +88,9 @@ TEST(regions_by_blocks_are_those_of_every_pixel)
                        .target = 2,
                        .task = TASK_CLASSIFICATION,
                        .features = {(size_t[]){0, 1}, 2}};
-    Method method = {.normalize = NORMALIZE_NONE, .vote = {.k = 1, .radius = RADIUS_OFF}};
+    Method method = {.metric = metric_default(),
+                     .normalize = NORMALIZE_NONE,
+                     .vote = {.k = 1, .radius = RADIUS_OFF}};
     Regions regions = {.window = {{-2, 3}, {-1.5, 2}}, .columns = COLUMNS, .rows = ROWS};
     Plane plane;
     require(problem_build(&problem, MISSING_IMPUTE, &arena, &error) &&

@@ -32,10 +32,11 @@ static void look(void *context, size_t worker, size_t query, const Neighbor *nei
         seen->progress.cancelled = true;
 }
 
-static bool run(Search search, MetricKind kind, Seen *seen)
+static bool run(Search search, const char *metric, Seen *seen)
 {
     Arena arena = {0};
-    search.metric = metric_fit(kind, 3, search.train, NULL, &arena, &seen->error);
+    search.metric = metric_fit(metric_find(metric), NULL, &(MetricTraining){.rows = search.train},
+                               &arena, &seen->error);
     search.sink = look;
     search.context = seen;
     search.progress = &seen->progress;
@@ -52,7 +53,7 @@ static void expect_on_line(Search search, double query, const char *rows)
     search.train = &(Matrix){LINE, COUNT_OF(LINE), 1, 1, NULL, 0};
     search.queries = &(Matrix){&query, 1, 1, 1, NULL, 0};
     Seen seen = {0};
-    assert_true(run(search, METRIC_EUCLIDEAN, &seen));
+    assert_true(run(search, "euclidean", &seen));
     char found[KEPT + 1] = "";
     for (size_t i = 0; i < seen.count && i < KEPT; i++)
         found[i] = (char)('0' + seen.first[i].row);
@@ -80,20 +81,17 @@ TEST(leaving_a_row_out_keeps_its_duplicate)
 }
 
 typedef struct {
-    MetricKind kind;
+    const char *metric;
     size_t rows, columns, categories, queries;
     const char *path;
 } Shape;
 
 static const Shape SHAPES[] = {
-    {METRIC_EUCLIDEAN, 20000, 2, 0, 3000, "k-d tree"},
-    {METRIC_EUCLIDEAN, 500, 12, 0, 150, "16-bit scan"},
-    {METRIC_MANHATTAN, 500, 30, 0, 300, "8-bit scan"},
-    {METRIC_HAMMING, 500, 30, 30, 300, "category scan"},
-    {METRIC_EUCLIDEAN, 3000, 2, 2, 300, "plain"}, // only 16 rows are distinct
-    {METRIC_CANBERRA, 500, 30, 0, 300, "float scan"},
-    {METRIC_EUCLIDEAN, 20, 30, 0, 300, "plain"},
-    {METRIC_EUCLIDEAN, 5000, 30, 0, 1, "plain"},
+    {"euclidean", 20000, 2, 0, 3000, "k-d tree"}, {"euclidean", 500, 12, 0, 150, "16-bit scan"},
+    {"manhattan", 500, 30, 0, 300, "8-bit scan"}, {"hamming", 500, 30, 30, 300, "category scan"},
+    {"euclidean", 3000, 2, 2, 300, "plain"}, // only 16 rows are distinct
+    {"canberra", 500, 30, 0, 300, "float scan"},  {"euclidean", 20, 30, 0, 300, "plain"},
+    {"euclidean", 5000, 30, 0, 1, "plain"},
 };
 
 static bool run_shape(const Shape *shape, Seen *seen)
@@ -108,7 +106,7 @@ static bool run_shape(const Shape *shape, Seen *seen)
            queries = train;
     queries.values += shape->rows * columns;
     queries.rows = shape->queries;
-    bool done = run((Search){&train, &queries, .k = 3}, shape->kind, seen);
+    bool done = run((Search){&train, &queries, .k = 3}, shape->metric, seen);
     arena_free(&arena);
     return done;
 }
@@ -145,7 +143,7 @@ TEST(a_crowd_of_ties_arrives_whole)
     Seen seen = {0};
     size_t workers = parallel_workers();
     parallel_set_workers(THREADS);
-    assert_true(run((Search){&train, &queries, .k = 1}, METRIC_MANHATTAN, &seen));
+    assert_true(run((Search){&train, &queries, .k = 1}, "manhattan", &seen));
     parallel_set_workers(workers);
     assert_int_equal(seen.progress.done, QUERIES);
     assert_int_equal(seen.total, ROWS * QUERIES);

@@ -27,9 +27,12 @@ void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation 
         plan->kind != SPLIT_TRAIN)
         result_note(result, "`scale-on all` is a leak: the test rows helped to fit the scaling");
     notes_on_votes(call, &method->vote, "", evaluation, outcome);
-    if (call_setting(call, "p") && method->metric != METRIC_MINKOWSKI &&
-        call->command->pairs == PAIRS_APPLY)
-        result_note(result, "p changes nothing without `metric minkowski`");
+    for (size_t i = 0; metric_setting_at(i) && call->command->pairs == PAIRS_APPLY; i++) {
+        const Setting *setting = metric_setting_at(i);
+        if (setting->unused_note && call_setting(call, setting->name) &&
+            !setting_in_use(setting, settings))
+            result_note(result, "%s", setting->unused_note);
+    }
     if (method->reduce != REDUCE_NONE)
         result_note(result, "`reduce %s` kept %zu of %zu training rows%s%s",
                     method->reduce == REDUCE_EDIT ? "edit" : "condense", outcome->kept,

@@ -1,5 +1,3 @@
-#include "distance.h"
-
 #include "commands/common/arguments.h"
 #include "commands/common/evaluation.h"
 #include "commands/common/values.h"
@@ -8,42 +6,37 @@
 
 #include <string.h>
 
-enum { WRITTEN_TERMS = 8, SCREEN_FEATURES = 20 };
+enum { SCREEN_FEATURES = 20 };
 
-const char *distance_arithmetic(const Method *method, const Matrix *ends, Arena *arena)
+// A category's gap is 0 or 1, however it is encoded.
+static double feature_gap(const Feature *feature, const Matrix *both)
 {
-    MetricKind metric = method->metric;
-    if (metric > METRIC_MINKOWSKI || ends->columns > WRITTEN_TERMS)
-        return "";
-    const char *p = arena_format(arena, "%s", number_brief(method->p).text);
-    const char *power = metric == METRIC_EUCLIDEAN   ? "^2"
-                        : metric == METRIC_MINKOWSKI ? arena_format(arena, "^%s", p)
-                                                     : "";
-    Strings terms = {0};
-    for (size_t column = 0; column < ends->columns; column++) {
-        double gap = fabs(matrix_row(ends, 0)[column] - matrix_row(ends, 1)[column]);
-        bool is_category = column >= ends->columns - ends->categories;
-        strings_format(&terms, arena, "%s%s", number_brief(is_category ? gap > 0 : gap).text,
-                       power);
-    }
-    const char *joined = strings_join(terms, metric == METRIC_CHEBYSHEV ? ", " : " + ", arena);
-    return metric == METRIC_MANHATTAN ? arena_format(arena, "%s = ", joined)
-           : metric == METRIC_MINKOWSKI
-               ? arena_format(arena, "(%s)^(1/%s) = ", joined, p)
-               : arena_format(arena, "%s(%s) = ", metric == METRIC_EUCLIDEAN ? "sqrt" : "max",
-                              joined);
+    const double *a = matrix_row(both, 0) + feature->column,
+                 *b = matrix_row(both, 1) + feature->column;
+    if (feature->coding == CODING_NUMBER)
+        return fabs(*a - *b);
+    for (size_t i = 0; i < feature->width; i++)
+        if (a[i] != b[i])
+            return 1;
+    return 0;
 }
 
 static void show_features(Call *call, const Model *model, const Query ends[2], const Matrix *both)
 {
     bool scaled = model_scales_numbers(model);
+    bool has_parts = metric_has_parts(model->metric);
     Grid *grid =
-        result_grid(call->result, scaled ? "feature|A|B|A scaled|B scaled|gap|part of distance"
-                                         : "feature|A|B|gap|part of distance");
+        result_grid(call->result, scaled ? "feature|A|B|A scaled|B scaled|gap" : "feature|A|B|gap");
     grid->screen_rows = SCREEN_FEATURES;
     double *parts = ARENA_NEW(call->arena, double, model->preparation.feature_count);
-    feature_parts_add(model, matrix_row(both, 0), matrix_row(both, 1), 1, parts);
-    json_t *fields = field_object(call->result->fields, "parts");
+    json_t *fields = NULL;
+    if (has_parts) {
+        grid_heading(grid, "part of distance");
+        feature_parts_add(model, matrix_row(both, 0), matrix_row(both, 1), 1, parts);
+        fields = field_object(call->result->fields, "parts");
+    } else {
+        note_no_parts(call, model);
+    }
     for (size_t f = 0; f < model->preparation.feature_count; f++) {
         const Feature *feature = &model->preparation.features[f];
         const char *name = model->problem->table->columns[feature->source].name;
@@ -54,7 +47,9 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
             grid_add(grid, cell_value(ends[end].table, ends[end].row, feature->source));
         for (size_t end = 0; end < 2 && scaled; end++)
             grid_add(grid, NUMBER(is_number ? *(end ? b : a) : NAN));
-        grid_add(grid, NUMBER(is_number ? fabs(*a - *b) : parts[f] > 0));
+        grid_add(grid, NUMBER(feature_gap(feature, both)));
+        if (!has_parts)
+            continue;
         grid_add(grid, PERCENT(parts[f]));
         field_number(fields, name, parts[f]);
     }
@@ -89,7 +84,7 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
                    .categories = model.matrix.categories};
     double distance = metric_distance(model.metric, values, values + columns);
     bool scaled = model_scales_numbers(&model);
-    const MetricInfo *metric = metric_info(method->metric);
+    const MetricType *metric = method->metric;
     result_heading(call->result, "%s distance from A = %s%s to B = %s%s, %s", metric->name,
                    ends[0].table == call->table ? "row " : "", call->arguments[0].text,
                    ends[1].table == call->table ? "row " : "", call->arguments[1].text,
@@ -99,8 +94,9 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
     show_features(call, &model, ends, &both);
     result_text(call->result, TONE_PLAIN, "formula: %s", metric->formula);
     result_text(call->result, TONE_GOOD, "distance: %s%s",
-                distance_arithmetic(method, &both, call->arena), number_brief(distance).text);
-    if (scaled && method->metric != METRIC_GOWER)
+                metric_arithmetic(model.metric, values, values + columns, call->arena),
+                number_brief(distance).text);
+    if (scaled && !metric->scales_by_range)
         result_note(call->result, "this is on scaled values; `normalize none` uses the raw ones");
     return true;
 }
@@ -115,7 +111,7 @@ static bool find_end(Call *call, const Problem *problem, const Word *word, Query
         end->table = table_retain(call->table);
     end->row = (uint32_t)row;
     if (!end->table)
-        call_blame(call, word);
+        call_point_at(call, word);
     return end->table != NULL;
 }
 
@@ -166,10 +162,10 @@ static bool distance(Call *call)
     if (!are_free_points(call))
         return measure_in_table(call);
     Method method = call->settings.method;
-    if (method.metric == METRIC_MAHALANOBIS || method.metric == METRIC_GOWER)
+    if (method.metric->fit || method.metric->scales_by_range)
         return FAIL(call->error,
                     "%s depends on the data, so give two rows, or a value for each feature",
-                    metric_info(method.metric)->name);
+                    method.metric->name);
     Call on_paper = *call;
     if (!(on_paper.table = table_of_points(call)))
         return false;

@@ -22,7 +22,7 @@ static bool find_place(Call *call, const Split *split, size_t row, size_t *place
     error_set(call->error, "row %s is not among the test rows", number);
     error_hint(call->error, "those begin %s; `explain %s split loo` tests any labelled row",
                strings_join(some, ", ", call->arena), number);
-    return call_blame(call, call->arguments);
+    return call_point_at(call, call->arguments);
 }
 
 // Each feature's part of the distance to a neighbor, averaged over the neighbors.
@@ -42,6 +42,10 @@ static double *mean_parts(Call *call, const Model *model, const Query *query)
 static void show_parts(Call *call, const Model *model, const Query *query)
 {
     Strings names = column_names(call->table, model->problem->features, call->arena);
+    if (!metric_has_parts(model->metric)) {
+        note_no_parts(call, model);
+        return;
+    }
     double *parts = mean_parts(call, model, query);
     json_t *fields = field_object(call->result->fields, "parts");
     for (size_t f = 0; f < names.count; f++)

@@ -4,6 +4,12 @@
 
 enum { SCREEN_VOTERS = 25, MOST_VALUE_CELLS = 200 * 1000 };
 
+void note_no_parts(Call *call, const Model *model)
+{
+    result_note(call->result, "%s distance has no breakdown by feature",
+                model->metric->chosen->name);
+}
+
 void feature_parts_add(const Model *model, const double *x, const double *y, double weight,
                        double *parts)
 {
@@ -189,7 +195,7 @@ static void add_notes(Call *call, const Model *model, const Query *query)
         result_note(result, "rows at distance 0 exist, so they alone vote");
     if (model_scales_numbers(model))
         result_note(result, "distances are on scaled values%s",
-                    method->metric == METRIC_GOWER ? "" : "; `normalize none` uses the raw ones");
+                    method->metric->scales_by_range ? "" : "; `normalize none` uses the raw ones");
     for (size_t f = 0; f < model->preparation.feature_count; f++) {
         const Feature *feature = &model->preparation.features[f];
         const Column *column = &model->problem->table->columns[feature->source];

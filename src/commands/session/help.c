@@ -1,4 +1,3 @@
-#include "commands/model/distance.h"
 #include "glossary.h"
 #include "knnlab/shell/command.h"
 
@@ -99,32 +98,33 @@ static void help_setting(Call *call, const Setting *setting)
 
 static bool help_metric(Call *call, const Method *method)
 {
-    // Two metrics look at the data as a whole. These six points have variance 4 on each axis.
-    const double far = sqrt(10), range = 10;
+    // For a metric that learns from the data: six points that have variance 4 on each axis.
+    const double far = sqrt(10), range = 10, classes[] = {0, 1, 0, 1, 0, 1};
     const double cloud[] = {far, 0, 0, -far, 0, 0, 0, far, 0, 0, -far, 0, 0, 0, far, 0, 0, -far};
     double points[] = {1, 2, 0, 4, 6, 0};
-    const char *given = "";
-    if (method->metric == METRIC_MAHALANOBIS)
-        given = ", for uncorrelated columns of variance 4";
-    if (method->metric == METRIC_GOWER) {
+    const MetricType *type = method->metric;
+    const char *given = type->fit ? ", for uncorrelated columns of variance 4" : "";
+    if (type->scales_by_range) {
         given = ", for columns whose range is 10";
         for (size_t i = 0; i < COUNT_OF(points); i++)
             points[i] /= range;
     }
-    Matrix data = {.values = cloud, .rows = 6, .columns = 3, .stride = 3},
-           ends = {.values = points, .rows = 2, .columns = 3, .stride = 3};
+    Matrix rows = {.values = cloud, .rows = 6, .columns = 3, .stride = 3};
+    MetricTraining training = {.rows = &rows, .truth = classes, .class_count = 2};
     const Metric *metric =
-        metric_fit(method->metric, method->p, &data, NULL, call->arena, call->error);
+        metric_fit(type, &method->parameters, &training, call->arena, call->error);
     if (!metric)
         return false;
-    const MetricInfo *info = metric_info(method->metric);
+    const char *summary = metric_summary(type, call->arena);
     double distance = metric_distance(metric, points, points + 3);
-    result_heading(call->result, "%s: %s", info->name, info->formula);
-    result_text(call->result, TONE_PLAIN, "%s", info->advice);
+    result_heading(call->result, "%s: %s", type->name, type->formula);
+    result_text(call->result, TONE_PLAIN, "%s", summary);
     result_text(call->result, TONE_GOOD, "from x = (1, 2, 0) to y = (4, 6, 0)%s: %s%s", given,
-                distance_arithmetic(method, &ends, call->arena), number_brief(distance).text);
-    field_text(call->result->fields, "formula", info->formula);
-    field_text(call->result->fields, "summary", info->advice);
+                metric_arithmetic(metric, points, points + 3, call->arena),
+                number_brief(distance).text);
+    field_text(call->result->fields, "formula", type->formula);
+    field_text(call->result->fields, "summary", summary);
+    field_text(call->result->fields, "family", type->family);
     field_number(call->result->fields, "example", distance);
     return true;
 }
@@ -135,8 +135,8 @@ static void complete_topics(const Call *call, Completions *completions)
     strings_add(&completions->words, call->arena, "commands");
     for (size_t i = 0; glossary_at(i); i++)
         strings_add(&completions->words, call->arena, glossary_at(i)->name);
-    for (MetricKind metric = 0; metric < METRIC_COUNT; metric++)
-        strings_add(&completions->words, call->arena, metric_info(metric)->name);
+    for (size_t metric = 0; metric_at(metric); metric++)
+        strings_add(&completions->words, call->arena, metric_at(metric)->name);
 }
 
 static bool help_glossary(Call *call, const char *name)

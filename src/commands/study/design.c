@@ -1,8 +1,8 @@
 #include "design.h"
 
 #include "commands/common/evaluation.h"
+#include "knnlab/shell/hints.h"
 #include "knnlab/shell/lists.h"
-#include "knnlab/shell/slips.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -28,8 +28,8 @@ static bool apply_factors(Call *call, Design *design, size_t index)
         ok = setting_apply(factor->setting, &typed, call->table, settings,
                            is_columns ? call->arena : &scratch, call->error);
         if (!ok) {
-            slip_hint_value(call, factor->setting, &value);
-            call_blame(call, factor->word);
+            hint_value(call, factor->setting, &value);
+            call_point_at(call, factor->word);
         }
     }
     arena_free(&scratch);
@@ -88,11 +88,11 @@ static void note_idle_settings(Call *call, const Design *design)
 {
     bool uses_p = false, uses_k = false;
     for (size_t i = 0; i < design->count; i++) {
-        uses_p |= design->entries[i].settings.method.metric == METRIC_MINKOWSKI;
+        uses_p |= setting_in_use(setting_find("p"), &design->entries[i].settings);
         uses_k |= !vote_by_radius(&design->entries[i].settings.method.vote);
     }
     if (!uses_p && call_setting(call, "p"))
-        result_note(call->result, "p changes nothing without `metric minkowski`");
+        result_note(call->result, "%s", setting_find("p")->unused_note);
     if (!uses_k && call_setting(call, "k"))
         result_note(call->result, "k changes nothing under a radius; `radius off` ends that");
 }
@@ -126,7 +126,7 @@ bool design_require_one_split(Call *call, const Design *design)
                       "%s needs the same rows and score for every entry, so %s takes one value",
                       call->command->name, factor->setting->name);
             error_hint(call->error, "`sweep` takes such a list");
-            return call_blame(call, factor->word);
+            return call_point_at(call, factor->word);
         }
     }
     return true;

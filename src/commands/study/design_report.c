@@ -21,7 +21,7 @@ const char *design_label(const Call *call, const Design *design, const Entry *en
 void design_entry_fields(const Call *call, const Design *design, const Entry *entry, json_t *object)
 {
     field_count(object, "k", entry->settings.method.vote.k);
-    field_text(object, "metric", metric_info(entry->settings.method.metric)->name);
+    field_text(object, "metric", entry->settings.method.metric->name);
     for (size_t f = 0; f < design->factor_count; f++)
         setting_field(design->factors[f].setting, &entry->settings, call->table, object);
     score_fields(object, entry->outcome, entry->experiment->problem->task,

@@ -142,9 +142,9 @@ static Member *sign_rows(const Training *training, Arena *arena, Error *error)
         !prepare_fit(&preparation, training, arena, error))
         return NULL;
     signing.by_z_score = true;
-    // A covariance, or a choice of prototypes, depends on every row.
+    // What a metric learns, or a choice of prototypes, depends on every row.
     const Method *method = training->method;
-    bool each_alone = method->metric == METRIC_MAHALANOBIS || method->reduce != REDUCE_NONE;
+    bool each_alone = method->metric->fit || method->reduce != REDUCE_NONE;
     for (size_t i = 0; i < count; i++)
         signing.members[i] = (Member){each_alone ? i : 0, (uint32_t)i};
     for (size_t f = 0; f < preparation.feature_count && !each_alone; f++) {

@@ -78,7 +78,7 @@ static double fit_without(const Remeasure *job, size_t row, double reach, Featur
         moved += fabs(scaling_apply(all->scale, features[f].fill) -
                       scaling_apply(all->scale, all->fill));
     }
-    bool obeys_triangle = job->method->metric != METRIC_MINKOWSKI || job->method->p >= 1;
+    bool obeys_triangle = metric_obeys_triangle(model->metric);
     return moved == 0 || obeys_triangle ? (reach - moved) * stretch : NAN;
 }
 
@@ -130,7 +130,7 @@ static bool only_stretches(const Training *training)
         if (coding_of(method, &problem->table->columns[problem->features.items[f]]) ==
             CODING_ONEHOT)
             return false;
-    return (method->metric <= METRIC_MINKOWSKI || method->metric == METRIC_GOWER) &&
+    return method->metric->scales_with_gaps && !method->metric->fit &&
            method->reduce == REDUCE_NONE;
 }
 

@@ -3,25 +3,29 @@
 #ifndef KNNLAB_CORE_METRIC_LOOPS_H
 #define KNNLAB_CORE_METRIC_LOOPS_H
 
+#include <float.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
 // For a function that takes another as an argument, and is fast only once the two are merged.
 #define INLINE static inline __attribute__((always_inline))
+#define UNUSED __attribute__((unused))
 
-typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
-typedef double Term(double x, double y, const void *constants);
+#define SAFE_SQUARES 1e-280 // above this, what underflow took from a sum of squares is nothing
 
-INLINE double sum_terms(Term *term, const double *x, const double *y, size_t count,
+typedef double DoublePair __attribute__((vector_size(2 * sizeof(double))));
+typedef double ColumnTerm(double x, double y, const void *constants);
+
+INLINE double sum_terms(ColumnTerm *term, const double *x, const double *y, size_t count,
                         const void *constants)
 {
-
-    Pair front = {0}, back = {0};
+    DoublePair front = {0}, back = {0};
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
-        front += (Pair){term(x[i], y[i], constants), term(x[i + 1], y[i + 1], constants)};
-        back += (Pair){term(x[i + 2], y[i + 2], constants), term(x[i + 3], y[i + 3], constants)};
+        front += (DoublePair){term(x[i], y[i], constants), term(x[i + 1], y[i + 1], constants)};
+        back +=
+            (DoublePair){term(x[i + 2], y[i + 2], constants), term(x[i + 3], y[i + 3], constants)};
     }
     front += back;
     double sum = front[0] + front[1];
@@ -31,18 +35,18 @@ INLINE double sum_terms(Term *term, const double *x, const double *y, size_t cou
 }
 
 // A test is -1 in each lane where it holds. It must not hold between two zeros.
-typedef int64_t Truths __attribute__((vector_size(sizeof(Pair))));
-typedef Truths Test(Pair x, Pair y);
+typedef int64_t PairMask __attribute__((vector_size(sizeof(DoublePair))));
+typedef PairMask PairTest(DoublePair x, DoublePair y);
 
-INLINE double count_where(Test *test, const double *x, const double *y, size_t count)
+INLINE double count_where(PairTest *test, const double *x, const double *y, size_t count)
 {
-    Truths sums = {0};
+    PairMask sums = {0};
     size_t i = 0;
     for (; i + 4 <= count; i += 4)
-        sums -= test((Pair){x[i], x[i + 1]}, (Pair){y[i], y[i + 1]}) +
-                test((Pair){x[i + 2], x[i + 3]}, (Pair){y[i + 2], y[i + 3]});
+        sums -= test((DoublePair){x[i], x[i + 1]}, (DoublePair){y[i], y[i + 1]}) +
+                test((DoublePair){x[i + 2], x[i + 3]}, (DoublePair){y[i + 2], y[i + 3]});
     for (; i < count; i++)
-        sums -= test((Pair){x[i]}, (Pair){y[i]});
+        sums -= test((DoublePair){x[i]}, (DoublePair){y[i]});
     return (double)(sums[0] + sums[1]);
 }
 
@@ -66,6 +70,15 @@ static inline double larger(double a, double b)
 static inline double smaller(double a, double b)
 {
     return a < b ? a : b;
+}
+
+// A power of two that brings the largest of the values near 1.
+static inline double shrink_for(const double *x, size_t count)
+{
+    double largest = DBL_MIN;
+    for (size_t i = 0; i < count; i++)
+        largest = larger(largest, fabs(x[i]));
+    return ldexp(1, -ilogb(smaller(largest, DBL_MAX)));
 }
 
 static inline size_t least(size_t a, size_t b)

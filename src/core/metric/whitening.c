@@ -4,7 +4,10 @@
 // redundant. Cholesky's factorization with pivoting picks independent columns, and the inverse of
 // its triangle whitens them. Each other column is a combination of those, which gives a direction
 // in which the data does not vary; projecting these out of W makes the inverse Moore and Penrose's.
-#include "fitted.h"
+//
+// GSL is not used here: its matrix product alone takes longer than all of this, and Ctrl-C cannot
+// stop its factorization, which takes over a second on 2000 columns.
+#include "whitening.h"
 #include "loops.h"
 
 #include "knnlab/base/parallel.h"
@@ -27,10 +30,10 @@ typedef struct {
     double *axes;        // `rank` rows of W, then the directions with no variance
     size_t *order;       // the pivots, then the other columns
     size_t rank;
-} Fit;
+} WhiteningFit;
 
 // For now the spread is half the largest deviation, which keeps the squares in range.
-static void measure_columns(Fit *fit)
+static void measure_columns(WhiteningFit *fit)
 {
     const Matrix *train = fit->train;
     const double *first = matrix_row(train, 0);
@@ -53,13 +56,13 @@ static void measure_columns(Fit *fit)
 static void add_products(void *context, size_t i, size_t worker)
 {
     (void)worker;
-    Fit *fit = context;
+    WhiteningFit *fit = context;
     for (size_t j = 0; j <= i; j++)
         fit->correlation[i * fit->size + j] +=
             dot_product(fit->batch + i * BATCH_ROWS, fit->batch + j * BATCH_ROWS, fit->batch_rows);
 }
 
-static void add_batch(Fit *fit, size_t first)
+static void add_batch(WhiteningFit *fit, size_t first)
 {
     fit->batch_rows = least(BATCH_ROWS, fit->train->rows - first);
     for (size_t row = 0; row < fit->batch_rows; row++) {
@@ -75,7 +78,7 @@ static void add_batch(Fit *fit, size_t first)
             add_products(fit, i, 0);
 }
 
-static void correlate(Fit *fit)
+static void correlate(WhiteningFit *fit)
 {
     size_t size = fit->size, rows = fit->train->rows;
     for (size_t first = 0; first < rows && progress_advance(fit->progress, 0); first += BATCH_ROWS)
@@ -93,7 +96,7 @@ static void correlate(Fit *fit)
 }
 
 // The diagonal of `correlation` keeps the variance that the pivots so far leave unexplained.
-static void factorize(Fit *fit)
+static void factorize(WhiteningFit *fit)
 {
     size_t size = fit->size, *order = fit->order;
     double *matrix = fit->correlation;
@@ -131,7 +134,7 @@ static void subtract_multiple(double *x, double multiple, const double *y, size_
 
 // Forward substitution: what is left of a column once the earlier axes are taken out. Of a pivot
 // that is a new axis; of any other column it is a combination that is always 0.
-static void substitute(Fit *fit, size_t step)
+static void substitute(WhiteningFit *fit, size_t step)
 {
     size_t size = fit->size, column = fit->order[step];
     const double *factors = fit->factor + column * size;
@@ -139,9 +142,12 @@ static void substitute(Fit *fit, size_t step)
     axis[column] = 1;
     for (size_t earlier = 0; earlier < least(step, fit->rank); earlier++)
         subtract_multiple(axis, factors[earlier], fit->axes + earlier * size, size);
-    for (size_t i = 0; i < size; i++)
-        axis[i] =
-            step < fit->rank ? axis[i] / factors[step] : (fabs(axis[i]) < NEGLIGIBLE ? 0 : axis[i]);
+    for (size_t i = 0; i < size; i++) {
+        if (step < fit->rank)
+            axis[i] /= factors[step];
+        else if (fabs(axis[i]) < NEGLIGIBLE)
+            axis[i] = 0;
+    }
 }
 
 static void divide_by_largest(double *x, size_t count)
@@ -155,7 +161,7 @@ static void divide_by_largest(double *x, size_t count)
 
 // Returns to the data's units, and takes out the directions with no variance that come before
 // `end`. Doing that twice removes what rounding left the first time.
-static void project(Fit *fit, size_t step, size_t end)
+static void project(WhiteningFit *fit, size_t step, size_t end)
 {
     size_t size = fit->size;
     double *axis = fit->axes + step * size;
@@ -164,16 +170,16 @@ static void project(Fit *fit, size_t step, size_t end)
             axis[i] /= fit->spread[i];
     for (int round = 0; round < 2; round++)
         for (size_t other = fit->rank; other < end; other++) {
-            const double *still = fit->axes + other * size;
-            double squares = dot_product(still, still, size);
+            const double *flat = fit->axes + other * size;
+            double squares = dot_product(flat, flat, size);
             if (squares > 0)
-                subtract_multiple(axis, dot_product(axis, still, size) / squares, still, size);
+                subtract_multiple(axis, dot_product(axis, flat, size) / squares, flat, size);
         }
     if (step >= fit->rank)
         divide_by_largest(axis, size);
 }
 
-static void find_axes(Fit *fit)
+static void find_axes(WhiteningFit *fit)
 {
     measure_columns(fit);
     correlate(fit);
@@ -190,27 +196,23 @@ bool whitening_fit(Whitening *whitening, const Matrix *train, Progress *progress
                    Error *error)
 {
     size_t size = train->columns;
-    if (size > MAHALANOBIS_MAX_COLUMNS) {
-        error_set(error, "mahalanobis takes at most %d columns, and this data has %zu",
-                  MAHALANOBIS_MAX_COLUMNS, size);
-        error_hint(error, "choose another metric, or fewer columns with `features`");
-        return false;
-    }
     Arena scratch = {0};
-    Fit fit = {.train = train,
-               .progress = progress,
-               .size = size,
-               .centre = ARENA_NEW(arena, double, size),
-               .spread = ARENA_NEW(&scratch, double, size),
-               .order = ARENA_NEW(&scratch, size_t, size),
-               .batch = arena_try(&scratch, size, BATCH_ROWS * sizeof(double), error),
-               .correlation = arena_try(&scratch, size, size * sizeof(double), error),
-               .factor = arena_try(&scratch, size, size * sizeof(double), error),
-               .axes = arena_try(arena, size, size * sizeof(double), error)};
+    WhiteningFit fit = {.train = train,
+                        .progress = progress,
+                        .size = size,
+                        .centre = ARENA_NEW(arena, double, size),
+                        .spread = ARENA_NEW(&scratch, double, size),
+                        .order = ARENA_NEW(&scratch, size_t, size),
+                        .batch = arena_try(&scratch, size, BATCH_ROWS * sizeof(double), error),
+                        .correlation = arena_try(&scratch, size, size * sizeof(double), error),
+                        .factor = arena_try(&scratch, size, size * sizeof(double), error),
+                        .axes = arena_try(arena, size, size * sizeof(double), error)};
     bool allocated = fit.batch && fit.correlation && fit.factor && fit.axes;
     if (allocated && train->rows > 1)
         find_axes(&fit);
     arena_free(&scratch);
     *whitening = (Whitening){fit.rank, fit.axes, fit.centre};
-    return allocated && progress_check(progress, error);
+    if (!allocated)
+        return false;
+    return progress_check(progress, error);
 }

@@ -46,9 +46,14 @@ bool model_fit_matrix(Model *model, const Training *training, Matrix matrix, Are
                      .progress = training->progress,
                      .rows = training->rows,
                      .matrix = matrix};
-    model->metric =
-        metric_fit(method->metric, method->p, &model->matrix, model->progress, arena, error);
-    if (!model->metric || !learn_truth(model, arena, error))
+    if (!learn_truth(model, arena, error))
+        return false;
+    MetricTraining examples = {.rows = &model->matrix,
+                               .truth = model->truth,
+                               .class_count = model->problem->labels.count,
+                               .progress = model->progress};
+    model->metric = metric_fit(method->metric, &method->parameters, &examples, arena, error);
+    if (!model->metric)
         return false;
     if (method->reduce == REDUCE_NONE)
         return true;

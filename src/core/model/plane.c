@@ -62,7 +62,7 @@ static bool project(Plane *plane, const Training *training, Arena *scratch, Erro
     const Problem *problem = training->problem;
     Method method = *training->method;
     method.encode = method.encode == ENCODE_OVERLAP ? ENCODE_ONEHOT : method.encode;
-    method.metric = METRIC_EUCLIDEAN;
+    method.metric = metric_default();
     Training spread = *training;
     spread.method = &method;
     Projection projection = {.plane = plane, .training = training};

@@ -26,17 +26,15 @@ typedef struct {
 // each. Writing all points of a kind alike lets one search serve them.
 static void merge_equivalents(const Plane *plane, Matrix *queries, double *points)
 {
-    MetricKind metric = plane->method.metric;
+    const MetricType *metric = plane->method.metric;
     const Column *columns = plane->table.columns;
-    if ((metric != METRIC_CORRELATION && metric != METRIC_HAMMING && metric != METRIC_JACCARD) ||
-        queries->columns != 2 || columns[0].level_count || columns[1].level_count)
+    if (!metric->merge_pixel || queries->columns != 2 || columns[0].level_count ||
+        columns[1].level_count)
         return;
     for (size_t i = 0; i < queries->rows; i++) {
-        double x = matrix_row(queries, i)[0], y = matrix_row(queries, i)[1];
-        bool by_order = metric == METRIC_CORRELATION;
-        // For the other two, a pixel's middle is neither 0 nor the value of any row.
-        points[2 * i] = by_order ? x > y : M_PI;
-        points[2 * i + 1] = by_order ? x < y : M_PI;
+        points[2 * i] = matrix_row(queries, i)[0];
+        points[2 * i + 1] = matrix_row(queries, i)[1];
+        metric->merge_pixel(points + 2 * i);
     }
     *queries = (Matrix){.values = points, .rows = queries->rows, .columns = 2, .stride = 2};
 }

@@ -8,21 +8,21 @@ static inline Coding coding_of(const Method *method, const Column *column)
 {
     if (column->kind == COLUMN_NUMBER || method->encode == ENCODE_ORDINAL)
         return CODING_NUMBER;
-    if (method->metric == METRIC_GOWER)
+    if (method->metric->categories == CATEGORIES_ALWAYS)
         return CODING_OVERLAP;
     bool overlap =
-        method->encode == ENCODE_OVERLAP && metric_info(method->metric)->takes_categories;
+        method->encode == ENCODE_OVERLAP && method->metric->categories == CATEGORIES_OPTIONAL;
     return overlap ? CODING_OVERLAP : CODING_ONEHOT;
 }
 
 static inline Normalize normalize_of(const Method *method)
 {
-    return method->metric == METRIC_GOWER ? NORMALIZE_MINMAX : method->normalize;
+    return method->metric->scales_by_range ? NORMALIZE_MINMAX : method->normalize;
 }
 
 static inline bool scales_on_all(const Method *method)
 {
-    return method->scale_on == SCALE_ON_ALL && method->metric != METRIC_GOWER;
+    return method->scale_on == SCALE_ON_ALL && !method->metric->scales_by_range;
 }
 
 // Numbers without gaps that stand side by side in the table can be used where they are.

@@ -1,7 +1,7 @@
 // Where many training rows are copies, only the distinct ones are searched. The k nearest of those
 // stand for at least k rows, so every neighbor is among their copies.
 #include "core/metric/loops.h"
-#include "job.h"
+#include "routes.h"
 
 #include "knnlab/base/random.h"
 
@@ -11,21 +11,20 @@ enum {
     FEWEST_QUERIES = 100,
     MOST_COLUMNS = 64,
     TRIAL_ROWS = 2048,
-
 };
 
 typedef struct {
     _Alignas(64) Nearest nearest;
-} Worker;
+} DistinctWorker;
 
 typedef struct {
-    Job *job;
+    SearchState *state;
     size_t count;
     uint32_t *picks;   // the stored row of each distinct one
     uint32_t *group;   // by training row: which distinct row it is
     uint32_t *starts;  // by distinct row: where its copies begin in `members`
     uint32_t *members; // training rows
-    Worker *workers;
+    DistinctWorker *workers;
 } Distinct;
 
 static uint64_t hash_row(const double *row, size_t columns)
@@ -42,7 +41,7 @@ static uint64_t hash_row(const double *row, size_t columns)
 // Groups the first `rows` rows in a hash table, and stops once more than `enough` are distinct.
 static bool find_groups(Distinct *distinct, size_t rows, size_t enough, Arena *arena, Error *error)
 {
-    const Matrix *train = distinct->job->search->train;
+    const Matrix *train = distinct->state->search->train;
     size_t size = 1, bytes = train->columns * sizeof(double);
     while (size < 2 * enough + 2)
         size *= 2;
@@ -52,7 +51,7 @@ static bool find_groups(Distinct *distinct, size_t rows, size_t enough, Arena *a
     if (!table || !distinct->picks || !distinct->group)
         return false;
     Matrix found = {.values = train->values, .stride = train->stride, .picks = distinct->picks};
-    for (size_t row = 0; row < rows && found.rows <= enough && !job_cancelled(distinct->job);
+    for (size_t row = 0; row < rows && found.rows <= enough && !search_cancelled(distinct->state);
          row++) {
         const double *x = matrix_row(train, row);
         size_t at = hash_row(x, train->columns) & (size - 1);
@@ -71,7 +70,7 @@ static bool find_groups(Distinct *distinct, size_t rows, size_t enough, Arena *a
 // A counting sort of the rows by group.
 static bool list_members(Distinct *distinct, Arena *arena, Error *error)
 {
-    size_t rows = distinct->job->search->train->rows;
+    size_t rows = distinct->state->search->train->rows;
     uint32_t *starts = distinct->starts = ARENA_TRY(arena, uint32_t, distinct->count + 1, error);
     distinct->members = ARENA_TRY(arena, uint32_t, rows, error);
     if (!starts || !distinct->members)
@@ -90,9 +89,9 @@ static bool list_members(Distinct *distinct, Arena *arena, Error *error)
 static void expand(void *context, size_t worker, size_t query, const Neighbor *groups, size_t count)
 {
     const Distinct *distinct = context;
-    const Search *search = distinct->job->search;
-    size_t room = CANDIDATE_BYTES / distinct->job->workers / (3 * sizeof(Neighbor));
-    uint32_t unseen = search->left_out ? search->left_out[query] : UINT32_MAX;
+    const Search *search = distinct->state->search;
+    size_t room = CANDIDATE_BYTES / distinct->state->workers / (3 * sizeof(Neighbor));
+    uint32_t left_out = search->left_out ? search->left_out[query] : UINT32_MAX;
     Nearest *nearest = &distinct->workers[worker].nearest;
     nearest_start(nearest, search);
     for (size_t i = 0; i < count && groups[i].distance <= nearest->reach; i++) {
@@ -103,44 +102,44 @@ static void expand(void *context, size_t worker, size_t query, const Neighbor *g
             return;
         }
         for (; start < end; start++)
-            if (distinct->members[start] != unseen)
+            if (distinct->members[start] != left_out)
                 nearest_offer(nearest, (Neighbor){groups[i].distance, distinct->members[start]});
         if (nearest->reach == INFINITY)
             nearest_bound(nearest);
     }
-    nearest_settle(nearest);
-    job_answer(distinct->job, worker, query, nearest);
+    nearest_trim(nearest);
+    search_deliver(distinct->state, worker, query, nearest);
 }
 
-static bool search_groups(Distinct *distinct, const char **path, Arena *arena, Error *error)
+static bool search_groups(Distinct *distinct, const char **route_taken, Arena *arena, Error *error)
 {
-    const Job *job = distinct->job;
-    Matrix train = *job->search->train;
+    const SearchState *state = distinct->state;
+    Matrix train = *state->search->train;
     train.rows = distinct->count;
     train.picks = distinct->picks;
-    Search search = *job->search;
+    Search search = *state->search;
     search.train = &train;
     search.k = search.k ? least(search.k + (search.left_out != NULL), train.rows) : 0;
     search.left_out = NULL;
     search.sink = expand;
     search.context = distinct;
-    distinct->workers = ARENA_TRY(arena, Worker, job->workers, error);
+    distinct->workers = ARENA_TRY(arena, DistinctWorker, state->workers, error);
     if (!distinct->workers)
         return false;
-    bool done = search_run(&search, path, error);
-    for (size_t worker = 0; worker < job->workers; worker++)
+    bool done = search_run(&search, route_taken, error);
+    for (size_t worker = 0; worker < state->workers; worker++)
         nearest_free(&distinct->workers[worker].nearest);
     return done;
 }
 
-bool distinct_answer(Job *job, const char **path, Arena *arena, Error *error)
+bool distinct_answer(SearchState *state, const char **route_taken, Arena *arena, Error *error)
 {
-    const Matrix *train = job->search->train;
-    Distinct distinct = {.job = job};
-    size_t enough = job->stubborn ? train->rows : train->rows / 4 * 3;
-    if (!job->stubborn) {
+    const Matrix *train = state->search->train;
+    Distinct distinct = {.state = state};
+    size_t enough = state->forced ? train->rows : train->rows / 4 * 3;
+    if (!state->forced) {
         if (train->rows < TRIAL_ROWS || train->columns > MOST_COLUMNS ||
-            job->pending_count < FEWEST_QUERIES)
+            state->pending_count < FEWEST_QUERIES)
             return true;
         if (!find_groups(&distinct, TRIAL_ROWS, TRIAL_ROWS, arena, error))
             return false;
@@ -150,7 +149,9 @@ bool distinct_answer(Job *job, const char **path, Arena *arena, Error *error)
     }
     if (!find_groups(&distinct, train->rows, enough, arena, error))
         return false;
-    if (distinct.count > enough || job_cancelled(job))
+    if (distinct.count > enough || search_cancelled(state))
         return true;
-    return list_members(&distinct, arena, error) && search_groups(&distinct, path, arena, error);
+    if (!list_members(&distinct, arena, error))
+        return false;
+    return search_groups(&distinct, route_taken, arena, error);
 }

@@ -1,6 +1,6 @@
-// Sorting is most of the work at large k or with many ties. So neighbors are dealt into more
+// Sorting is most of the work at large k or with many ties. So neighbors are put into more
 // buckets than there are of them: by distance or, where that is equal, by row. Most runs are then
-// short enough for an insertion sort. A long one is dealt again, and in the end left to a merge
+// short enough for an insertion sort. A long one is split again, and in the end left to a merge
 // sort.
 #include "nearest.h"
 #include "core/metric/loops.h"
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORT_RUN = 12, MAX_BUCKETS = 2048, MOST_DEALS = 3 };
+enum { SHORT_RUN = 12, MAX_BUCKETS = 2048, MOST_PASSES = 3 };
 
 double nearest_first_reach(const Search *search)
 {
@@ -97,7 +97,7 @@ static inline double key_of(Neighbor neighbor, bool by_row)
     return by_row ? neighbor.row : neighbor.distance;
 }
 
-static void bucket_sort(Neighbor *items, Neighbor *spare, size_t count, int deals)
+static void bucket_sort(Neighbor *items, Neighbor *spare, size_t count, int passes)
 {
     if (count <= SHORT_RUN / 2) {
         insertion_sort(items, count);
@@ -116,7 +116,7 @@ static void bucket_sort(Neighbor *items, Neighbor *spare, size_t count, int deal
         return;
     low = by_row ? 0 : low;
     double range = by_row ? last_row : high - low;
-    if (deals == 0 || range > DBL_MAX || range < 1e-300) {
+    if (passes == 0 || range > DBL_MAX || range < 1e-300) {
         merge_sort(items, spare, count);
         return;
     }
@@ -137,16 +137,16 @@ static void bucket_sort(Neighbor *items, Neighbor *spare, size_t count, int deal
     for (size_t bucket = 0, start = 0; fullest > SHORT_RUN && bucket < buckets;
          start = ends[bucket++])
         if (ends[bucket] - start > SHORT_RUN)
-            bucket_sort(items + start, spare, ends[bucket] - start, deals - 1);
+            bucket_sort(items + start, spare, ends[bucket] - start, passes - 1);
     insertion_sort(items, count);
 }
 
 void neighbors_sort(Neighbor *items, Neighbor *spare, size_t count)
 {
-    bucket_sort(items, spare, count, MOST_DEALS);
+    bucket_sort(items, spare, count, MOST_PASSES);
 }
 
-void nearest_settle(Nearest *nearest)
+void nearest_trim(Nearest *nearest)
 {
     neighbors_sort(nearest->items, nearest->spare, nearest->count);
     if (nearest->k == 0 || nearest->count < nearest->k)

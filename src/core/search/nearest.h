@@ -28,10 +28,10 @@ static inline void nearest_offer(Nearest *nearest, Neighbor neighbor)
     nearest->count += neighbor.distance <= nearest->reach;
 }
 
-// Draws the reach in to the farthest row so far, if there are k of them.
+// Lowers the reach to the farthest row so far, if there are k of them.
 void nearest_bound(Nearest *nearest);
-// Sorts the rows so far, draws the reach in to the k-th of them, and drops those beyond it.
-void nearest_settle(Nearest *nearest);
+// Sorts the rows so far, lowers the reach to the k-th of them, and drops those beyond it.
+void nearest_trim(Nearest *nearest);
 void nearest_free(Nearest *nearest);
 
 #endif

@@ -1,7 +1,7 @@
 // The plain route: every distance, by its definition. It needs no preparation, so it is also the
 // fastest for a few queries.
 #include "core/metric/loops.h"
-#include "job.h"
+#include "routes.h"
 
 #include "knnlab/base/parallel.h"
 
@@ -10,11 +10,11 @@ enum { SLICES = 64, FEWEST_NEW_ROWS = 16 };
 typedef struct {
     _Alignas(64) Nearest nearest;
     Neighbor *batch;
-} Worker;
+} PlainWorker;
 
 typedef struct {
-    Job *job;
-    Worker *workers;
+    SearchState *state;
+    PlainWorker *workers;
     size_t step;   // rows measured between two looks at whether to stop
     size_t slices; // steps that the threads share; 1 where each has queries of its own
     atomic_bool short_of_memory;
@@ -25,12 +25,12 @@ typedef struct {
     const double *query;
     Neighbor *rows;
     size_t first, count, step;
-} Batch;
+} RowBatch;
 
 static void measure_slice(void *context, size_t slice, size_t worker)
 {
     (void)worker;
-    const Batch *batch = context;
+    const RowBatch *batch = context;
     size_t start = slice * batch->step, count = least(batch->step, batch->count - start);
     for (size_t i = start; i < start + count; i++)
         batch->rows[i].row = (uint32_t)(batch->first + i);
@@ -41,16 +41,16 @@ static void measure_slice(void *context, size_t slice, size_t worker)
 static void answer(void *context, size_t index, size_t worker)
 {
     Plain *plain = context;
-    const Search *search = plain->job->search;
-    size_t query = plain->job->pending[index], rows = search->train->rows;
-    uint32_t unseen = search->left_out ? search->left_out[query] : UINT32_MAX;
+    const Search *search = plain->state->search;
+    size_t query = plain->state->pending[index], rows = search->train->rows;
+    uint32_t left_out = search->left_out ? search->left_out[query] : UINT32_MAX;
     Nearest *nearest = &plain->workers[worker].nearest;
-    Batch batch = {.search = search,
-                   .query = matrix_row(search->queries, query),
-                   .rows = plain->workers[worker].batch,
-                   .first = 0,
-                   .count = 0,
-                   .step = plain->step};
+    RowBatch batch = {.search = search,
+                      .query = matrix_row(search->queries, query),
+                      .rows = plain->workers[worker].batch,
+                      .first = 0,
+                      .count = 0,
+                      .step = plain->step};
     size_t due = 2 * search->k + FEWEST_NEW_ROWS;
     nearest_start(nearest, search);
     for (; batch.first < rows; batch.first += batch.count) {
@@ -61,46 +61,49 @@ static void answer(void *context, size_t index, size_t worker)
             return;
         parallel_for(divide_up(batch.count, batch.step), measure_slice, &batch);
         for (size_t i = 0; i < batch.count; i++) {
-            if (batch.rows[i].distance > nearest->reach || batch.rows[i].row == unseen)
+            if (batch.rows[i].distance > nearest->reach || batch.rows[i].row == left_out)
                 continue;
             nearest_offer(nearest, batch.rows[i]);
             if (nearest->count == due && search->k > 0) {
-                nearest_settle(nearest);
+                nearest_trim(nearest);
                 due = 2 * nearest->count + FEWEST_NEW_ROWS;
             }
         }
     }
-    nearest_settle(nearest);
-    job_answer(plain->job, worker, query, nearest);
+    nearest_trim(nearest);
+    search_deliver(plain->state, worker, query, nearest);
     progress_advance(search->progress, 1);
 }
 
-bool plain_answer(Job *job, Arena *arena, Error *error)
+bool plain_answer(SearchState *state, Arena *arena, Error *error)
 {
-    const Search *search = job->search;
-    size_t rows = search->train->rows, step = job->batch;
+    const Search *search = state->search;
+    size_t rows = search->train->rows, step = state->batch;
     // Every row may tie, so with very many rows the threads work on one query at a time.
-    bool together = job->pending_count < 2 * job->workers || job->pending_count * rows < step ||
-                    rows * job->workers * 2 * sizeof(Neighbor) > CANDIDATE_BYTES;
-    Plain plain = {.job = job,
-                   .workers = ARENA_TRY(arena, Worker, job->workers, error),
+    bool together = state->pending_count < 2 * state->workers ||
+                    state->pending_count * rows < step ||
+                    rows * state->workers * 2 * sizeof(Neighbor) > CANDIDATE_BYTES;
+    Plain plain = {.state = state,
+                   .workers = ARENA_TRY(arena, PlainWorker, state->workers, error),
                    .step = step,
                    .slices = together ? SLICES : 1,
                    .short_of_memory = false};
     if (!plain.workers)
         return false;
-    for (size_t worker = 0; worker < (together ? 1 : job->workers); worker++) {
+    for (size_t worker = 0; worker < (together ? 1 : state->workers); worker++) {
         plain.workers[worker].batch =
             ARENA_TRY(arena, Neighbor, least(rows, plain.slices * plain.step), error);
         if (!plain.workers[worker].batch)
             return false;
     }
     if (together)
-        for (size_t index = 0; index < job->pending_count; index++)
+        for (size_t index = 0; index < state->pending_count; index++)
             answer(&plain, index, 0);
     else
-        parallel_for(job->pending_count, answer, &plain);
-    for (size_t worker = 0; worker < job->workers; worker++)
+        parallel_for(state->pending_count, answer, &plain);
+    for (size_t worker = 0; worker < state->workers; worker++)
         nearest_free(&plain.workers[worker].nearest);
-    return !plain.short_of_memory || FAIL(error, "out of memory: too many rows are neighbors");
+    if (plain.short_of_memory)
+        return FAIL(error, "out of memory: too many rows are neighbors");
+    return true;
 }

@@ -1,9 +1,11 @@
 // Chooses the routes. The cheapest that suits the data goes first, and what it leaves unanswered
 // passes to the next. The choice bears on speed alone.
 #include "core/metric/loops.h"
-#include "job.h"
+#include "routes.h"
 
 #include "knnlab/base/parallel.h"
+
+#include <assert.h>
 
 enum {
     FEWEST_SCANNED_QUERIES = 4,
@@ -13,154 +15,177 @@ enum {
 };
 
 typedef struct {
-    Job job;
+    SearchState state;
     const Kernels *kernels;
-    Space space; // fitted when first needed
-    const char *distinct_path;
+    Embedding embedding; // fitted when first needed
+    const char *distinct_route;
     Arena arena;
-} Plan;
+} RoutePlan;
 
-void job_answer(Job *job, size_t worker, size_t query, const Nearest *nearest)
+void search_deliver(SearchState *state, size_t worker, size_t query, const Nearest *nearest)
 {
-    const Search *search = job->search;
+    assert(!state->answered[query]);
+    const Search *search = state->search;
     search->sink(search->context, worker, query, nearest->items, nearest->count);
-    job->answered[query] = true;
+    state->answered[query] = true;
 }
 
-static bool start(Plan *plan, const Search *search, const Kernels *kernels, Error *error)
+static bool start(RoutePlan *plan, const Search *search, const Kernels *kernels, Error *error)
 {
+    assert(search->sink);
+    assert(search->train->columns == search->metric->columns);
+    assert(search->queries->columns == search->metric->columns);
     size_t count = search->queries->rows;
-    *plan = (Plan){.job = {.search = search,
-                           .workers = parallel_workers(),
-                           .batch = metric_batch(search->metric),
-                           .pending_count = count},
-                   .kernels = kernels};
-    Job *job = &plan->job;
-    job->pending = ARENA_TRY(&plan->arena, uint32_t, count, error);
-    job->answered = ARENA_TRY(&plan->arena, bool, count, error);
-    if (!job->pending || !job->answered)
+    *plan = (RoutePlan){.state = {.search = search,
+                                  .workers = parallel_workers(),
+                                  .batch = metric_batch(search->metric),
+                                  .pending_count = count},
+                        .kernels = kernels};
+    SearchState *state = &plan->state;
+    state->pending = ARENA_TRY(&plan->arena, uint32_t, count, error);
+    state->answered = ARENA_TRY(&plan->arena, bool, count, error);
+    if (!state->pending || !state->answered)
         return false;
     for (size_t query = 0; query < count; query++)
-        job->pending[query] = (uint32_t)query;
+        state->pending[query] = (uint32_t)query;
     return true;
 }
 
 // Encoding a row costs as much as a few distances, or a dozen short ones, and saves nothing if most
 // rows are neighbors.
-static bool sieve_may_pay(const Job *job)
+static bool screening_may_pay(const SearchState *state)
 {
-    const Search *search = job->search;
-    bool cheap = search->metric->kind <= METRIC_CHEBYSHEV;
+    const Search *search = state->search;
+    bool cheap = search->metric->type->fast.plain_is_cheap;
     size_t fewest =
         FEWEST_SCANNED_QUERIES + (cheap ? ROW_OVERHEAD / (search->train->columns + 8) : 0);
-    return job->pending_count >= fewest &&
+    return state->pending_count >= fewest &&
            search->train->rows >= FEWEST_SCANNED_ROWS + 2 * search->k;
 }
 
-static bool survey(Plan *plan, Error *error)
+static bool embed_once(RoutePlan *plan, Error *error)
 {
-    const Search *search = plan->job.search;
-    if (plan->space.metric)
+    const Search *search = plan->state.search;
+    if (plan->embedding.metric)
         return true;
-    if (!space_fit(&plan->space, search->metric, search->train, &plan->arena, error))
+    if (!embedding_fit(&plan->embedding, search->metric, search->train, &plan->arena, error))
         return false;
-    if (search->train->rows * plan->job.pending_count >= PROBED_PAIRS && plan->job.batch > 1)
-        space_probe(&plan->space, search->train);
+    if (search->train->rows * plan->state.pending_count >= PROBED_PAIRS && plan->state.batch > 1)
+        embedding_probe(&plan->embedding, search->train);
     return true;
 }
 
-static Formula formula_for(Route route, const Space *space)
+static KernelFormula formula_for(Route route, const Embedding *embedding)
 {
     if (route == ROUTE_INTEGERS)
-        return space->formula == FLOAT_SQUARES ? SHORT_SQUARES : BYTE_GAPS;
-    return route == ROUTE_TWO_SIEVES ? SHORT_ROWS : space->formula;
+        return embedding->formula == FLOAT_SQUARES ? SHORT_SQUARES : BYTE_GAPS;
+    return route == ROUTE_TWO_PASSES ? SHORT_ROWS : embedding->formula;
 }
 
-static bool sift(Plan *plan, Route route, Arena *arena, Error *error)
+// The tree and the scans, which screen the rows in narrow numbers.
+static bool try_screening(RoutePlan *plan, Route route, Arena *arena, Error *error)
 {
-    Job *job = &plan->job;
-    const Space *space = &plan->space;
-    if (!job->stubborn && !sieve_may_pay(job))
+    SearchState *state = &plan->state;
+    const Embedding *embedding = &plan->embedding;
+    if (state->search->metric->type->fast.formula == FAST_NONE)
         return true;
-    if (!survey(plan, error))
+    if (!state->forced && !screening_may_pay(state))
+        return true;
+    if (!embed_once(plan, error))
         return false;
-    size_t length = space->numbers + MAX_LANES;
+    size_t length = embedding->numbers + MAX_LANES;
     double *origins = ARENA_TRY(arena, double, 2 * length, error);
     if (!origins)
         return false;
-    Sieve sieve, first, *coarse = route == ROUTE_TWO_SIEVES ? &first : NULL;
-    if (!sieve_make(&sieve, formula_for(route, space), space, plan->kernels, origins) ||
-        (coarse && !sieve_make(coarse, BYTE_SQUARES, space, plan->kernels, origins + length)))
+    Quantizer quantizer, first, *coarse = route == ROUTE_TWO_PASSES ? &first : NULL;
+    if (!quantizer_make(&quantizer, formula_for(route, embedding), embedding, plan->kernels,
+                        origins))
+        return true;
+    if (coarse && !quantizer_make(coarse, BYTE_SQUARES, embedding, plan->kernels, origins + length))
         return true;
     if (route == ROUTE_TREE) {
-        bool pays =
-            job->stubborn || tree_may_pay(space, job->search->train->rows, job->pending_count);
-        return !pays || tree_answer(job, &sieve, arena, error);
+        if (!state->forced &&
+            !tree_may_pay(embedding, state->search->train->rows, state->pending_count))
+            return true;
+        return tree_answer(state, &quantizer, arena, error);
     }
-    bool pays = job->stubborn || scan_may_pay(job, &sieve, coarse);
-    return !pays || scan_answer(job, &sieve, coarse, arena, error);
+    if (!state->forced && !scan_may_pay(state, &quantizer, coarse))
+        return true;
+    return scan_answer(state, &quantizer, coarse, arena, error);
 }
 
-static bool follow(Plan *plan, Route route, Arena *arena, Error *error)
+static bool try_route(RoutePlan *plan, Route route, Arena *arena, Error *error)
 {
+    if (plan->state.pending_count == 0)
+        return true;
     if (route == ROUTE_DISTINCT)
-        return distinct_answer(&plan->job, &plan->distinct_path, arena, error);
-    return route == ROUTE_PLAIN ? plain_answer(&plan->job, arena, error)
-                                : sift(plan, route, arena, error);
+        return distinct_answer(&plan->state, &plan->distinct_route, arena, error);
+    if (route == ROUTE_PLAIN)
+        return plain_answer(&plan->state, arena, error);
+    return try_screening(plan, route, arena, error);
 }
 
-static bool take(Plan *plan, Route route, size_t *answered, Error *error)
+// Tries the route, and takes the queries that it answered off the pending list.
+static bool take_route(RoutePlan *plan, Route route, size_t *answered, Error *error)
 {
-    Job *job = &plan->job;
+    SearchState *state = &plan->state;
     Arena arena = {0};
-    job->route = route;
-    bool done = job->pending_count == 0 || follow(plan, route, &arena, error);
+    state->route = route;
+    bool done = try_route(plan, route, &arena, error);
     arena_free(&arena);
     size_t left = 0;
-    for (size_t i = 0; i < job->pending_count; i++)
-        if (!job->answered[job->pending[i]])
-            job->pending[left++] = job->pending[i];
-    *answered = job->pending_count - left;
-    job->pending_count = left;
-    return done && progress_check(job->search->progress, error);
+    for (size_t i = 0; i < state->pending_count; i++)
+        if (!state->answered[state->pending[i]])
+            state->pending[left++] = state->pending[i];
+    *answered = state->pending_count - left;
+    state->pending_count = left;
+    return done && progress_check(state->search->progress, error);
 }
 
-static const char *route_name(Route route, const Plan *plan)
+static const char *route_name(Route route, const RoutePlan *plan)
 {
-    const Space *space = &plan->space;
+    const Embedding *embedding = &plan->embedding;
     switch (route) {
     case ROUTE_DISTINCT:
-        return plan->distinct_path;
+        return plan->distinct_route;
     case ROUTE_TREE:
         return "k-d tree";
-    case ROUTE_TWO_SIEVES:
+    case ROUTE_TWO_PASSES:
         return "8-bit and 16-bit scan";
     case ROUTE_INTEGERS:
-        return space->numbers == 0               ? "category scan"
-               : space->formula == FLOAT_SQUARES ? "16-bit scan"
-                                                 : "8-bit scan";
+        if (embedding->numbers == 0)
+            return "category scan";
+        return embedding->formula == FLOAT_SQUARES ? "16-bit scan" : "8-bit scan";
     case ROUTE_FLOATS:
-    case ROUTE_CROWDS:
+    case ROUTE_MANY_NEIGHBORS:
         return "float scan";
     default:
         return "plain";
     }
 }
 
-bool search_run(const Search *search, const char **path, Error *error)
+static bool take_all_routes(RoutePlan *plan, const char **route_taken, Error *error)
 {
-    Plan plan;
-    bool done = start(&plan, search, kernels_choose(), error);
-    size_t busiest = 0;
-    *path = route_name(ROUTE_PLAIN, &plan);
-    for (Route route = 0; done && route < ROUTE_COUNT; route++) {
+    size_t most_answered = 0;
+    for (Route route = 0; route < ROUTE_COUNT; route++) {
         size_t answered;
-        done = take(&plan, route, &answered, error);
-        if (answered > busiest) {
-            busiest = answered;
-            *path = route_name(route, &plan);
+        if (!take_route(plan, route, &answered, error))
+            return false;
+        if (answered > most_answered) {
+            most_answered = answered;
+            *route_taken = route_name(route, plan);
         }
     }
+    return true;
+}
+
+bool search_run(const Search *search, const char **route_taken, Error *error)
+{
+    RoutePlan plan;
+    *route_taken = "plain";
+    bool done = start(&plan, search, kernels_choose(), error);
+    if (done)
+        done = take_all_routes(&plan, route_taken, error);
     arena_free(&plan.arena);
     return done;
 }
@@ -168,11 +193,14 @@ bool search_run(const Search *search, const char **path, Error *error)
 bool search_by(const Search *search, Route route, const Kernels *kernels, size_t *answered,
                Error *error)
 {
-    Plan plan;
+    RoutePlan plan;
     size_t rest;
     bool done = start(&plan, search, kernels, error);
-    plan.job.stubborn = true;
-    done = done && take(&plan, route, answered, error) && take(&plan, ROUTE_PLAIN, &rest, error);
+    plan.state.forced = true;
+    if (done)
+        done = take_route(&plan, route, answered, error);
+    if (done)
+        done = take_route(&plan, ROUTE_PLAIN, &rest, error);
     arena_free(&plan.arena);
     return done;
 }

@@ -1,28 +1,33 @@
-// The k-d tree: the rows in k-d order, with a tight box around every FAN of them, around every FAN
-// boxes, and so on up. The queries are put in k-d order too, so each finds the last one's rows in
-// the cache. If they visit so much of the tree that a scan would be faster, the rest are left to
-// it.
+// The k-d tree: the rows in k-d order, with a tight box around every FANOUT of them, around every
+// FANOUT boxes, and so on up. The queries are put in k-d order too, so each finds the last one's
+// rows in the cache. If they visit so much of the tree that a scan would be faster, the rest are
+// left to it.
 #include "core/metric/loops.h"
 #include "core/search/screen/shortlist.h"
-#include "order.h"
+#include "kd_order.h"
 
 #include "knnlab/base/parallel.h"
 
 #include <string.h>
 
-enum { PART_ROWS = 2048, BLOCK_QUERIES = 32, TRIAL_QUERIES = 32, ROOM = MOST_ORDERED_COLUMNS };
+enum {
+    PART_ROWS = 2048,
+    BLOCK_QUERIES = 32,
+    TRIAL_QUERIES = 32,
+    MOST_COLUMNS = MOST_ORDERED_COLUMNS
+};
 
 typedef struct {
     _Alignas(64) Nearest nearest;
     Shortlist list;
-    const Screen *screen;
+    const Screening *screening;
     double row_slack;
-} Worker;
+} TreeWorker;
 
 typedef struct {
-    Screen screen;
+    Screening screening;
     Tree tree;
-    Worker *workers;
+    TreeWorker *workers;
     double affordable_visits; // by one query
     atomic_size_t visits;     // by the trial queries
 
@@ -31,79 +36,88 @@ typedef struct {
     const uint32_t *picks;
     float *points;
     size_t count;
-} Index;
+} TreeSearch;
 
-static double visit_cycles(const Space *space)
+static double visit_cycles(const Embedding *embedding)
 {
-    return 40 + 2.5 * FAN * scan_cycles(space, 1);
+    return 40 + 2.5 * FANOUT * scan_cycles(embedding, 1);
 }
 
 // Boxes prune well where near rows are much nearer than most, as in few dimensions or in clusters.
 // A tree that may not prune is tried only if it costs a small part of the scan that it may save.
-bool tree_may_pay(const Space *space, size_t rows, size_t queries)
+bool tree_may_pay(const Embedding *embedding, size_t rows, size_t queries)
 {
-    double columns = (double)(space->numbers + space->codes), levels = log2((double)rows / FAN);
+    double columns = (double)(embedding->numbers + embedding->codes),
+           levels = log2((double)rows / FANOUT);
     double building = (double)rows * (levels * (12 + columns / 3) + 8 * columns);
-    double saving = (double)queries * (scan_cycles(space, rows) - 20 * visit_cycles(space));
-    bool prunes = columns < levels / 1.5 || space->near < space->far / 4;
-    bool hopeless = space->near > space->far / 2 && space->codes == 0;
-    return columns <= MOST_ORDERED_COLUMNS && saving > building * (prunes ? 1 : hopeless ? 30 : 6);
+    double saving = (double)queries * (scan_cycles(embedding, rows) - 20 * visit_cycles(embedding));
+    bool prunes = columns < levels / 1.5 || embedding->near < embedding->far / 4;
+    bool hopeless = embedding->near > embedding->far / 2 && embedding->codes == 0;
+    if (columns > MOST_ORDERED_COLUMNS)
+        return false;
+    if (prunes)
+        return saving > building;
+    return saving > building * (hopeless ? 30 : 6);
 }
 
 // A category is spread over the grid, so that it weighs in the choice of splits as in a distance.
-static void unpack(const Sieve *sieve, const uint32_t *words, float *point)
+static void unpack(const Quantizer *quantizer, const uint32_t *words, float *point)
 {
-    const Space *space = sieve->space;
-    for (size_t i = 0; i < space->numbers; i++)
+    const Embedding *embedding = quantizer->embedding;
+    for (size_t i = 0; i < embedding->numbers; i++)
         memcpy(point + i, words + i, sizeof *point);
-    const uint8_t *codes = (const uint8_t *)(words + space->numbers);
-    for (size_t i = 0; i < space->codes; i++)
-        point[space->numbers + i] = (float)(codes[i] * sieve->grid.scale);
+    const uint8_t *codes = (const uint8_t *)(words + embedding->numbers);
+    for (size_t i = 0; i < embedding->codes; i++)
+        point[embedding->numbers + i] = (float)(codes[i] * quantizer->grid.scale);
 }
 
 static void make_points(void *context, size_t part, size_t worker)
 {
-    Index *index = context;
-    const Sieve *sieve = index->screen.sieve;
-    if (!progress_advance(index->screen.job->search->progress, 0))
+    TreeSearch *index = context;
+    const Quantizer *quantizer = index->screening.quantizer;
+    if (!progress_advance(index->screening.state->search->progress, 0))
         return;
-    double room[ROOM], slack = index->workers[worker].row_slack;
-    uint32_t words[ROOM + MAX_LANES];
+    double scratch[MOST_COLUMNS], slack = index->workers[worker].row_slack;
+    uint32_t words[MOST_COLUMNS + MAX_LANES];
     for (size_t i = part * PART_ROWS; i < least((part + 1) * PART_ROWS, index->count); i++) {
         const double *row = matrix_row(index->matrix, index->picks ? index->picks[i] : i);
-        slack =
-            larger(slack, sieve_encode(sieve, space_point(sieve->space, row, false, room), words));
-        unpack(sieve, words, index->points + i * index->tree.columns);
+        slack = larger(slack,
+                       quantizer_encode(quantizer,
+                                        embedding_point(quantizer->embedding, row, false, scratch),
+                                        words));
+        unpack(quantizer, words, index->points + i * index->tree.columns);
     }
     index->workers[worker].row_slack = slack;
 }
 
 // The k-d order of some rows of a matrix, whose points stay in the index.
-static uint32_t *order_rows(Index *index, const Matrix *matrix, const uint32_t *picks, size_t count,
-                            size_t leaf, Arena *arena, Error *error)
+static uint32_t *order_rows(TreeSearch *index, const Matrix *matrix, const uint32_t *picks,
+                            size_t count, size_t leaf, Arena *arena, Error *error)
 {
     index->matrix = matrix;
     index->picks = picks;
     index->count = count;
     parallel_for(divide_up(count, PART_ROWS), make_points, index);
     uint32_t *order = ARENA_TRY(arena, uint32_t, count, error);
-    Cloud cloud = {index->points, count, index->tree.columns};
-    Progress *progress = index->screen.job->search->progress;
-    return order && order_points(cloud, leaf, order, progress, error) ? order : NULL;
+    PointArray points = {index->points, count, index->tree.columns};
+    Progress *progress = index->screening.state->search->progress;
+    if (!order || !order_points(points, leaf, order, progress, error))
+        return NULL;
+    return order;
 }
 
 static float *item_at(const Tree *tree, float *level, size_t item)
 {
-    return level + item / FAN * FAN * tree->columns + item % FAN;
+    return level + item / FANOUT * FANOUT * tree->columns + item % FANOUT;
 }
 
 // Makes the box around one group of the level below.
 static void enclose(const Tree *tree, size_t level, size_t group)
 {
-    size_t count = least(tree->counts[level - 1] - group * FAN, FAN);
-    const float *lows = item_at(tree, tree->lows[level - 1], group * FAN);
-    const float *highs = item_at(tree, tree->highs[level - 1], group * FAN);
-    for (size_t at = 0; at < tree->columns * FAN; at += FAN) {
+    size_t count = least(tree->counts[level - 1] - group * FANOUT, FANOUT);
+    const float *lows = item_at(tree, tree->lows[level - 1], group * FANOUT);
+    const float *highs = item_at(tree, tree->highs[level - 1], group * FANOUT);
+    for (size_t at = 0; at < tree->columns * FANOUT; at += FANOUT) {
         float low = lows[at], high = highs[at];
         for (size_t i = at + 1; i < at + count; i++) {
             low = lows[i] < low ? lows[i] : low;
@@ -117,33 +131,34 @@ static void enclose(const Tree *tree, size_t level, size_t group)
 static void fill_leaves(void *context, size_t part, size_t worker)
 {
     (void)worker;
-    const Index *index = context;
+    const TreeSearch *index = context;
     const Tree *tree = &index->tree;
     size_t first = part * PART_ROWS, end = least(first + PART_ROWS, tree->counts[0]);
-    if (!progress_advance(index->screen.job->search->progress, 0))
+    if (!progress_advance(index->screening.state->search->progress, 0))
         return;
     for (size_t slot = first; slot < end; slot++) {
-        const float *point = index->points + index->screen.rows[slot] * tree->columns;
+        const float *point = index->points + index->screening.rows[slot] * tree->columns;
         float *item = item_at(tree, tree->lows[0], slot);
         for (size_t column = 0; column < tree->columns; column++)
-            item[column * FAN] = point[column];
+            item[column * FANOUT] = point[column];
     }
-    for (size_t group = first / FAN; group * FAN < end; group++)
+    for (size_t group = first / FANOUT; group * FANOUT < end; group++)
         enclose(tree, 1, group);
 }
 
-static bool build(Index *index, Arena *arena, Error *error)
+static bool build(TreeSearch *index, Arena *arena, Error *error)
 {
     Tree *tree = &index->tree;
-    const Matrix *train = index->screen.job->search->train;
-    index->screen.rows = order_rows(index, train, NULL, train->rows, FAN, arena, error);
-    if (!index->screen.rows)
+    const Matrix *train = index->screening.state->search->train;
+    index->screening.rows = order_rows(index, train, NULL, train->rows, FANOUT, arena, error);
+    if (!index->screening.rows)
         return false;
-    for (size_t count = train->rows; tree->levels < 2 || count > 1; count = divide_up(count, FAN)) {
+    for (size_t count = train->rows; tree->levels < 2 || count > 1;
+         count = divide_up(count, FANOUT)) {
         size_t level = tree->levels++, bytes = tree->columns * sizeof(float);
         tree->counts[level] = count;
-        tree->lows[level] = arena_try(arena, count + FAN, bytes, error);
-        tree->highs[level] = level ? arena_try(arena, count + FAN, bytes, error) : tree->lows[0];
+        tree->lows[level] = arena_try(arena, count + FANOUT, bytes, error);
+        tree->highs[level] = level ? arena_try(arena, count + FANOUT, bytes, error) : tree->lows[0];
         if (!tree->lows[level] || !tree->highs[level])
             return false;
     }
@@ -154,37 +169,38 @@ static bool build(Index *index, Arena *arena, Error *error)
     return true;
 }
 
-static bool order_queries(Index *index, Arena *arena, Error *error)
+static bool order_queries(TreeSearch *index, Arena *arena, Error *error)
 {
-    Job *job = index->screen.job;
-    uint32_t *order = order_rows(index, job->search->queries, job->pending, job->pending_count,
-                                 BLOCK_QUERIES / 2, arena, error);
+    SearchState *state = index->screening.state;
+    uint32_t *order = order_rows(index, state->search->queries, state->pending,
+                                 state->pending_count, BLOCK_QUERIES / 2, arena, error);
     if (!order)
         return false;
-    for (size_t i = 0; i < job->pending_count; i++)
-        order[i] = job->pending[order[i]];
-    memcpy(job->pending, order, job->pending_count * sizeof *order);
+    for (size_t i = 0; i < state->pending_count; i++)
+        order[i] = state->pending[order[i]];
+    memcpy(state->pending, order, state->pending_count * sizeof *order);
     return true;
 }
 
 static void review(void *context)
 {
-    Worker *own = context;
-    shortlist_review(&own->list, own->screen, FAN);
+    TreeWorker *own = context;
+    shortlist_review(&own->list, own->screening, FANOUT);
 }
 
 // Returns the visits that it took; a query that is given up counts as two scans.
-static size_t answer(Index *index, size_t query, size_t worker)
+static size_t answer(TreeSearch *index, size_t query, size_t worker)
 {
-    Worker *own = &index->workers[worker];
-    double room[ROOM];
-    uint32_t words[ROOM + MAX_LANES];
-    float point[ROOM];
-    const Sieve *sieve = index->screen.sieve;
-    const double *row = matrix_row(index->screen.job->search->queries, query);
-    double slack = sieve_encode(sieve, space_point(sieve->space, row, true, room), words);
-    shortlist_start(&own->list, &index->screen, query, slack);
-    unpack(sieve, words, point);
+    TreeWorker *own = &index->workers[worker];
+    double scratch[MOST_COLUMNS];
+    uint32_t words[MOST_COLUMNS + MAX_LANES];
+    float point[MOST_COLUMNS];
+    const Quantizer *quantizer = index->screening.quantizer;
+    const double *row = matrix_row(index->screening.state->search->queries, query);
+    double slack = quantizer_encode(
+        quantizer, embedding_point(quantizer->embedding, row, true, scratch), words);
+    shortlist_start(&own->list, &index->screening, query, slack);
+    unpack(quantizer, words, point);
     Walk walk = {.tree = &index->tree,
                  .query = point,
                  .hits = &own->list.hits,
@@ -192,77 +208,78 @@ static size_t answer(Index *index, size_t query, size_t worker)
                  .review = review,
                  .context = own,
                  .visits = 0};
-    Verdict verdict;
+    ShortlistStatus status;
     do {
         review(own);
-        sieve->kernels->walk(&walk);
-        verdict = shortlist_finish(&own->list, &index->screen, worker, &own->nearest);
-    } while (verdict == VERDICT_AGAIN);
-    return verdict == VERDICT_ANSWERED ? walk.visits : 2 * (size_t)index->affordable_visits;
+        quantizer->kernels->walk(&walk);
+        status = shortlist_finish(&own->list, &index->screening, worker, &own->nearest);
+    } while (status == SHORTLIST_AGAIN);
+    return status == SHORTLIST_ANSWERED ? walk.visits : 2 * (size_t)index->affordable_visits;
 }
 
 static void answer_trial(void *context, size_t trial, size_t worker)
 {
-    Index *index = context;
-    const Job *job = index->screen.job;
+    TreeSearch *index = context;
+    const SearchState *state = index->screening.state;
     size_t query =
-        job->pending[trial * job->pending_count / least(TRIAL_QUERIES, job->pending_count)];
-    if (!job_cancelled(job))
+        state->pending[trial * state->pending_count / least(TRIAL_QUERIES, state->pending_count)];
+    if (!search_cancelled(state))
         index->visits += answer(index, query, worker);
-    progress_advance(job->search->progress, job->answered[query]);
+    progress_advance(state->search->progress, state->answered[query]);
 }
 
 static void answer_block(void *context, size_t block, size_t worker)
 {
-    Index *index = context;
-    const Job *job = index->screen.job;
-    size_t first = block * BLOCK_QUERIES, end = least(first + BLOCK_QUERIES, job->pending_count);
+    TreeSearch *index = context;
+    const SearchState *state = index->screening.state;
+    size_t first = block * BLOCK_QUERIES, end = least(first + BLOCK_QUERIES, state->pending_count);
     size_t answered = 0;
-    for (size_t i = first; i < end && !job_cancelled(job); i++) {
-        size_t query = job->pending[i];
-        if (job->answered[query])
+    for (size_t i = first; i < end && !search_cancelled(state); i++) {
+        size_t query = state->pending[i];
+        if (state->answered[query])
             continue;
         answer(index, query, worker);
-        answered += job->answered[query];
+        answered += state->answered[query];
     }
-    progress_advance(job->search->progress, answered);
+    progress_advance(state->search->progress, answered);
 }
 
-static bool answer_all(Index *index, Arena *arena, Error *error)
+static bool answer_all(TreeSearch *index, Arena *arena, Error *error)
 {
-    Job *job = index->screen.job;
-    parallel_for(least(TRIAL_QUERIES, job->pending_count), answer_trial, index);
-    if (job_cancelled(job))
+    SearchState *state = index->screening.state;
+    parallel_for(least(TRIAL_QUERIES, state->pending_count), answer_trial, index);
+    if (search_cancelled(state))
         return true;
-    if (!job->stubborn && (double)index->visits > TRIAL_QUERIES * index->affordable_visits)
+    if (!state->forced && (double)index->visits > TRIAL_QUERIES * index->affordable_visits)
         return true;
     if (!order_queries(index, arena, error))
         return false;
-    parallel_for(divide_up(job->pending_count, BLOCK_QUERIES), answer_block, index);
+    parallel_for(divide_up(state->pending_count, BLOCK_QUERIES), answer_block, index);
     return true;
 }
 
-bool tree_answer(Job *job, Sieve *sieve, Arena *arena, Error *error)
+bool tree_answer(SearchState *state, Quantizer *quantizer, Arena *arena, Error *error)
 {
-    const Space *space = sieve->space;
-    size_t rows = job->search->train->rows, columns = space->numbers + space->codes;
+    const Embedding *embedding = quantizer->embedding;
+    size_t rows = state->search->train->rows, columns = embedding->numbers + embedding->codes;
     if (columns > MOST_ORDERED_COLUMNS)
         return true;
-    Index index = {
-        .screen = {job, sieve, NULL, shortlist_crowd(job, 1)},
-        .tree = {.recipe = sieve->recipe, .columns = columns},
-        .workers = ARENA_TRY(arena, Worker, job->workers, error),
+    TreeSearch index = {
+        .screening = {state, quantizer, NULL, shortlist_most_hits(state, 1)},
+        .tree = {.format = quantizer->format, .columns = columns},
+        .workers = ARENA_TRY(arena, TreeWorker, state->workers, error),
         .affordable_visits =
-            scan_cycles(space, rows) / visit_cycles(space) + (double)job->search->k,
-        .points = arena_try(arena, most(rows, job->pending_count), columns * sizeof(float), error)};
+            scan_cycles(embedding, rows) / visit_cycles(embedding) + (double)state->search->k,
+        .points =
+            arena_try(arena, most(rows, state->pending_count), columns * sizeof(float), error)};
     if (!index.workers || !index.points || !build(&index, arena, error))
         return false;
-    for (Worker *own = index.workers; own < index.workers + job->workers; own++) {
-        own->screen = &index.screen;
-        sieve->row_slack = larger(sieve->row_slack, own->row_slack);
+    for (TreeWorker *own = index.workers; own < index.workers + state->workers; own++) {
+        own->screening = &index.screening;
+        quantizer->row_slack = larger(quantizer->row_slack, own->row_slack);
     }
     bool done = answer_all(&index, arena, error);
-    for (Worker *own = index.workers; own < index.workers + job->workers; own++) {
+    for (TreeWorker *own = index.workers; own < index.workers + state->workers; own++) {
         shortlist_free(&own->list);
         nearest_free(&own->nearest);
     }

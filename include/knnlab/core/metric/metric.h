@@ -1,64 +1,161 @@
-// Distances between rows of numbers. Double precision on the differences defines each of them.
+// Distances between rows of numbers. A MetricType describes a metric, and a Metric is one made
+// ready for some training rows. Code outside this folder asks a type what it can do, never which
+// one it is.
 #ifndef KNNLAB_CORE_METRIC_METRIC_H
 #define KNNLAB_CORE_METRIC_METRIC_H
 
 #include "knnlab/base/arena.h"
 #include "knnlab/base/progress.h"
+#include "knnlab/core/metric/matrix.h"
+#include "knnlab/core/setting/setting.h"
 
-#include <stdint.h>
+enum { MOST_METRIC_SETTINGS = 3 };
 
-// A view of finite numbers that someone else owns.
+typedef struct MetricType MetricType;
+
 typedef struct {
-    const double *values;
-    size_t rows, columns;
-    size_t stride;         // from one stored row to the next, in doubles
-    const uint32_t *picks; // row i is stored row picks[i]; NULL for row i
-    size_t categories;     // the last so many columns are codes (0, 1, 2...) that differ by 0 or 1
-} Matrix;
+    const MetricType *type;   // the one that measures: `chosen`, or its special case
+    const MetricType *chosen; // the one that was asked for
+    size_t columns;
+    size_t numbers;                            // the columns before the categories
+    SettingValue values[MOST_METRIC_SETTINGS]; // of chosen->settings, in their order
+    const void *state;                         // what `fit` returned
+} Metric;
 
-static inline const double *matrix_row(const Matrix *matrix, size_t row)
-{
-    return matrix->values + (matrix->picks ? matrix->picks[row] : row) * matrix->stride;
-}
+// What a metric may learn from.
+typedef struct {
+    const Matrix *rows;
+    const double *truth; // for each row: its class (0, 1, 2...), or its amount in regression
+    size_t class_count;  // 0 in regression
+    Progress *progress;  // to ask whether to stop, with progress_advance(progress, 0); may be NULL
+} MetricTraining;
 
+// How a metric wants categories prepared.
 typedef enum {
-    METRIC_EUCLIDEAN,
-    METRIC_MANHATTAN,
-    METRIC_CHEBYSHEV,
-    METRIC_MINKOWSKI,
-    METRIC_COSINE,
-    METRIC_CORRELATION,
-    METRIC_HAMMING,
-    METRIC_JACCARD,
-    METRIC_CANBERRA,
-    METRIC_BRAYCURTIS,
-    METRIC_MAHALANOBIS,
-    METRIC_GOWER, // the mean difference: its columns come already divided by their range
-    METRIC_COUNT,
-} MetricKind;
+    CATEGORIES_ONE_HOT,  // it takes numbers only: Matrix.categories is 0
+    CATEGORIES_OPTIONAL, // it takes codes, and `encode` decides
+    CATEGORIES_ALWAYS,   // it takes codes, even under `encode onehot`
+} CategoryUse;
+
+// The distances that the search has vector code for. Under the first four, a code adds a gap of 0
+// or 1; the last two take no codes.
+typedef enum {
+    FAST_NONE,
+    FAST_SQUARES,    // sqrt(sum (x - y)^2)
+    FAST_GAPS,       // sum |x - y|
+    FAST_LARGEST,    // max |x - y|
+    FAST_POWERS,     // (sum |x - y|^p)^(1/p), where p is the metric's first setting
+    FAST_CANBERRA,   // sum |x - y| / (|x| + |y|)
+    FAST_BRAYCURTIS, // sum |x - y| / sum |x + y|
+} FastFormula;
 
 typedef struct {
+    size_t numbers;
+    size_t codes; // these are the last columns of the row, as they stand
+} PointShape;
+
+// Maps rows to points, on which a FastFormula rules out most rows. The rest are measured by
+// `distance`, so the answer is exact. With only a formula, a row is its own point.
+typedef struct {
+    FastFormula formula;
+    PointShape (*shape)(const Metric *metric);
+    // Writes the point's numbers. Returns how far rounding may have moved it, if that can be more
+    // than the last few bits.
+    double (*to_point)(const Metric *metric, const double *row, bool is_query, double *numbers);
+    // Rows within this distance have points within the one returned.
+    double (*point_distance)(const Metric *metric, double distance);
+    bool plain_is_cheap; // a few queries are then answered sooner without the points
+} FastRoute;
+
+// It needs `name`, `family`, `formula`, `meaning` and `distance`. Whatever else is left out, the
+// answers stay right.
+struct MetricType {
     const char *name;
     const char *aliases[3]; // ends with NULL
-    const char *formula;    // one line of ASCII, in x and y
-    const char *advice;     // when to use it
-    bool takes_categories;  // else Matrix.categories must be 0
-} MetricInfo;
+    const char *family;
+    const char *formula; // one line of ASCII, in x and y
+    const char *meaning; // a sentence on what it measures
+    const char *suits;   // a sentence on the data that it is good for
+    // Its parameters: settings of STAGE_SEARCH with no field. Metrics may share one.
+    const Setting *settings[MOST_METRIC_SETTINGS];
 
-const MetricInfo *metric_info(MetricKind kind);
+    CategoryUse categories;
+    bool scales_by_range; // numbers come divided by their training range, whatever `normalize` is
 
-// A metric made ready for one training matrix.
-typedef struct Metric Metric;
+    // Returns the state, from the arena, or NULL with an error. A metric that has this is fitted
+    // anew for each row of leave-one-out.
+    const void *(*fit)(const Metric *metric, const MetricTraining *training, Arena *arena,
+                       Error *error);
+    // At least 0, and never NaN. Several threads call it at once; x is the query.
+    double (*distance)(const Metric *metric, const double *x, const double *y);
 
-enum { MAHALANOBIS_MAX_COLUMNS = 2000 };
+    // Writes how much each column adds to a distance above 0, in any common unit.
+    void (*parts)(const Metric *metric, const double *x, const double *y, double *parts);
+    // The formula with the numbers filled in, as in "sqrt(3^2 + 4^2)".
+    const char *(*arithmetic)(const Metric *metric, const double *x, const double *y, Arena *arena);
 
-// `p` is Minkowski's exponent. Mahalanobis takes its covariance from `train`, which can take long:
-// `progress` is asked whether to stop, and is not advanced.
-const Metric *metric_fit(MetricKind kind, double p, const Matrix *train, Progress *progress,
-                         Arena *arena, Error *error);
-// Never NaN. It is infinite past the largest double, and for Bray-Curtis between x and -x.
-double metric_distance(const Metric *metric, const double *x, const double *y);
-// Each column's fraction of that distance. They sum to 1, or are all 0 at distance 0.
+    // Promises, which the tests check.
+    bool is_symmetric;
+    bool (*obeys_triangle)(const Metric *metric); // metric_always, unless a parameter decides
+    // It depends only on the gaps |x - y|, never falls as one grows, doubles when all do, and is at
+    // most the gap where only one column differs. Leave-one-out then needs one search for all rows.
+    bool scales_with_gaps;
+
+    // These bear on speed alone.
+    bool suits_large_data; // one of the few to compare unasked where all would take too long
+    FastRoute fast;
+    // A quicker metric that gives the same distances for these values, or NULL.
+    const MetricType *(*special_case)(const SettingValue *values);
+    // metric_measure, with `distance` inlined.
+    void (*measure)(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,
+                    size_t count);
+    // The steps that a distance takes for each column, where that is much more than 1.
+    size_t (*column_cost)(const Metric *metric);
+    // For a metric that tells few kinds of pixel apart in a plot of two numbers: moves the middle
+    // of a pixel to one point for its whole kind, so that one search serves them all.
+    void (*merge_pixel)(double point[2]);
+};
+
+// The built-in metrics.
+size_t metric_count(void);
+const MetricType *metric_at(size_t index);       // NULL past the last
+const MetricType *metric_find(const char *name); // or an alias, in any case; NULL if unknown
+const MetricType *metric_default(void);          // the straight line
+
+// Its `meaning`, and the data that it suits.
+const char *metric_summary(const MetricType *type, Arena *arena);
+
+// Their settings, each once.
+const Setting *metric_setting_at(size_t index); // NULL past the last
+bool metric_uses(const MetricType *type, const Setting *setting);
+const MetricType *metric_using(const Setting *setting); // the first that does, or NULL
+
+// `parameters` may be NULL, for the defaults. The result lives in the arena. NULL with an error if
+// the metric refuses the rows or is stopped.
+const Metric *metric_fit(const MetricType *type, const Parameters *parameters,
+                         const MetricTraining *training, Arena *arena, Error *error);
+
+// Never NaN, but it may be infinite.
+static inline double metric_distance(const Metric *metric, const double *x, const double *y)
+{
+    return metric->type->distance(metric, x, y);
+}
+
+// Fills in the distance from x to each of these training rows, just as metric_distance gives it.
+void metric_measure(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,
+                    size_t count);
+// How many distances take some 20 microseconds: a batch between two looks at whether to stop.
+size_t metric_batch(const Metric *metric);
+
+bool metric_has_parts(const Metric *metric);
+// Each column's fraction of the distance, for a metric that has parts. They sum to 1, or are all 0
+// at distance 0.
 void metric_parts(const Metric *metric, const double *x, const double *y, double *parts);
+// The working and an equals sign, as in "sqrt(3^2 + 4^2) = ". It is "" where that would be long, or
+// the metric has none.
+const char *metric_arithmetic(const Metric *metric, const double *x, const double *y, Arena *arena);
+
+bool metric_obeys_triangle(const Metric *metric); // false where that is not known
+bool metric_always(const Metric *metric);         // true, for a descriptor's promises
 
 #endif

@@ -46,13 +46,12 @@ static inline bool vote_by_radius(const VoteRule *rule)
 }
 
 typedef struct Method {
-    MetricKind metric;
+    const MetricType *metric;
     Normalize normalize;
     ScaleOn scale_on;
     Encode encode;
     Missing missing;
     Reduce reduce;
-    double p; // Minkowski's exponent
     VoteRule vote;
     Parameters parameters; // of the metric and the steps
 } Method;

@@ -1,4 +1,4 @@
-// Exact nearest-neighbor search. Whichever path runs, the answer is that of the plain one.
+// Exact nearest-neighbor search. Whichever route runs, the answer is that of the plain one.
 #ifndef KNNLAB_CORE_SEARCH_SEARCH_H
 #define KNNLAB_CORE_SEARCH_SEARCH_H
 
@@ -7,11 +7,6 @@
 
 // Distances this close, relatively, are tied: 0.3 - 0.2 and 0.2 - 0.1 are equal on paper.
 #define TIE_TOLERANCE 1e-9
-
-typedef struct {
-    double distance;
-    uint32_t row; // of the training matrix
-} Neighbor;
 
 // Gets one query's neighbors, by distance and then row; the array is gone after the call.
 // It is called once per query, from several threads, with `worker` as in parallel_for.
@@ -31,7 +26,7 @@ typedef struct {
     Progress *progress; // already planned; it advances by one for each query
 } Search;
 
-// `path` receives a literal that names the way taken, such as "k-d tree".
-bool search_run(const Search *search, const char **path, Error *error);
+// `route_taken` receives a literal that names the way taken, such as "k-d tree".
+bool search_run(const Search *search, const char **route_taken, Error *error);
 
 #endif

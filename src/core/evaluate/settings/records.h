@@ -9,8 +9,6 @@
 // Writes this one value, and nothing that follows from it.
 void setting_store(const Setting *setting, SettingValue value, Settings *settings);
 
-// The parameters of all metrics, one after another; NULL past the last. One may come up twice.
-const Setting *metric_setting_at(size_t index);
 // Whether it is a parameter of some metrics, but not of this method's.
 bool setting_is_of_other_metric(const Setting *setting, const Method *method);
 

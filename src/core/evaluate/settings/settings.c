@@ -9,6 +9,7 @@ Settings settings_default(const Table *table)
     for (size_t i = 0; setting_at(i); i++)
         if (setting_at(i)->field.size)
             setting_store(setting_at(i), setting_at(i)->initial, &settings);
+    settings.method.metric = metric_default();
     if (table->test_rows)
         settings.split.kind = SPLIT_FILE;
     return settings;

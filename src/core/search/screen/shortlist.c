@@ -1,6 +1,6 @@
 // While rows are scored, the limit is a guess: a little beyond where the k-th best will be. Exact
-// distances then give a true reach, and the sieve says what limit that needs. If the guess was no
-// lower, no neighbor was missed. If it was, the query goes round again with the limit it needs.
+// distances then give a true reach, and the quantizer says what limit that needs. If the guess was
+// no lower, no neighbor was missed. If it was, the query goes round again with the limit it needs.
 #include "shortlist.h"
 #include "core/metric/loops.h"
 
@@ -14,17 +14,17 @@ static size_t wanted(const Search *search)
     return search->k + (search->left_out != NULL);
 }
 
-size_t shortlist_share(const Job *job, size_t lists)
+size_t shortlist_share(const SearchState *state, size_t lists)
 {
     size_t hit_bytes = 4 * sizeof(int32_t); // a score and a slot, in arrays that may be half empty
-    return CANDIDATE_BYTES / job->workers / (lists * hit_bytes + 2 * sizeof(Neighbor));
+    return CANDIDATE_BYTES / state->workers / (lists * hit_bytes + 2 * sizeof(Neighbor));
 }
 
 // Where most rows tie, the plain route measures nothing in vain and has nothing to sort.
-size_t shortlist_crowd(const Job *job, size_t lists)
+size_t shortlist_most_hits(const SearchState *state, size_t lists)
 {
-    size_t worthwhile = job->search->train->rows / (job->stubborn ? 1 : 2) + 2 * job->search->k;
-    return most(least(shortlist_share(job, lists), worthwhile), 2 * job->search->k);
+    size_t worthwhile = state->search->train->rows / (state->forced ? 1 : 2) + 2 * state->search->k;
+    return most(least(shortlist_share(state, lists), worthwhile), 2 * state->search->k);
 }
 
 static void give_up(Shortlist *list)
@@ -33,13 +33,14 @@ static void give_up(Shortlist *list)
     list->hits.count = 0;
 }
 
-void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double slack)
+void shortlist_start(Shortlist *list, const Screening *screening, size_t query, double slack)
 {
-    const Search *search = screen->job->search;
+    const Search *search = screening->state->search;
     list->query = query;
     list->slack = slack;
     list->guessing = search->k > 0;
-    list->hits.limit = sieve_limit(screen->sieve, list->slack, nearest_first_reach(search));
+    list->hits.limit =
+        quantizer_limit(screening->quantizer, list->slack, nearest_first_reach(search));
     list->hits.count = 0;
     list->due = FEWEST_NEW_HITS;
     list->seen = 1;
@@ -70,12 +71,13 @@ static size_t likely_seen(const Shortlist *list, const Search *search)
 }
 
 // Returns the score at this rank, or at up to `spare` rows later.
-static int32_t tighten(Shortlist *list, const Screen *screen, size_t rank, size_t spare)
+static int32_t tighten(Shortlist *list, const Screening *screening, size_t rank, size_t spare)
 {
-    if (screen->job->search->k == 0 || list->hits.count < rank)
+    if (screening->state->search->k == 0 || list->hits.count < rank)
         return NO_LIMIT;
-    int32_t cut = screen->sieve->kernels->cut(&list->hits, rank, spare);
-    int32_t guess = list->guessing ? sieve_guess(screen->sieve, list->slack, cut) : NO_LIMIT;
+    int32_t cut = screening->quantizer->kernels->cut(&list->hits, rank, spare);
+    int32_t guess =
+        list->guessing ? quantizer_guess(screening->quantizer, list->slack, cut) : NO_LIMIT;
     if (guess < list->hits.limit) {
         list->hits.limit = guess;
         drop_beyond_limit(&list->hits);
@@ -97,19 +99,20 @@ static bool grow(Shortlist *list, size_t capacity)
     return true;
 }
 
-void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more)
+void shortlist_make_room(Shortlist *list, const Screening *screening, size_t more)
 {
     Hits *hits = &list->hits;
     if (hits->count >= list->due) {
-        size_t rank = likely_seen(list, screen->job->search);
+        size_t rank = likely_seen(list, screening->state->search);
         if (list->guessing)
-            tighten(list, screen, rank, rank / 8);
-        if (hits->count > screen->crowd)
+            tighten(list, screening, rank, rank / 8);
+        if (hits->count > screening->most_hits)
             give_up(list);
-        // Behind a coarse sieve a loose limit costs several rescored rows for each hit.
-        size_t patience = hits->count / 2 + FEWEST_NEW_HITS;
-        list->due = hits->count +
-                    (uint32_t)(screen->job->route == ROUTE_TWO_SIEVES ? patience / 3 : patience);
+        // Behind a coarse quantizer a loose limit costs several rescored rows for each hit.
+        size_t interval = hits->count / 2 + FEWEST_NEW_HITS;
+        list->due =
+            hits->count +
+            (uint32_t)(screening->state->route == ROUTE_TWO_PASSES ? interval / 3 : interval);
     }
     size_t needed = list->due + more + MAX_LANES;
     if (needed > list->capacity && !grow(list, needed + list->due / 2 + SPARE_HITS))
@@ -118,50 +121,51 @@ void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more)
 
 // Moves the rows of the hits that score above `low` and up to `high` to the end of `nearest`, with
 // their exact distances.
-static void measure(const Shortlist *list, const Screen *screen, int32_t low, int32_t high,
+static void measure(const Shortlist *list, const Screening *screening, int32_t low, int32_t high,
                     Nearest *nearest)
 {
-    const Search *search = screen->job->search;
+    const Search *search = screening->state->search;
     const Hits *hits = &list->hits;
-    uint32_t unseen = search->left_out ? search->left_out[list->query] : UINT32_MAX;
+    uint32_t left_out = search->left_out ? search->left_out[list->query] : UINT32_MAX;
     Neighbor *chosen = nearest->spare;
     size_t count = 0;
     for (size_t i = 0; i < hits->count; i++) {
-        uint32_t row = screen->rows[hits->slots[i]];
+        uint32_t row = screening->rows[hits->slots[i]];
         chosen[count].row = row;
-        count += (hits->scores[i] > low) & (hits->scores[i] <= high) & (row != unseen);
+        count += (hits->scores[i] > low) & (hits->scores[i] <= high) & (row != left_out);
     }
     const double *query = matrix_row(search->queries, list->query);
-    for (size_t done = 0; done < count; done += screen->job->batch) {
-        if (job_cancelled(screen->job))
+    for (size_t done = 0; done < count; done += screening->state->batch) {
+        if (search_cancelled(screening->state))
             return;
         metric_measure(search->metric, query, search->train, chosen + done,
-                       least(screen->job->batch, count - done));
+                       least(screening->state->batch, count - done));
     }
     for (size_t i = 0; i < count; i++)
         nearest_offer(nearest, chosen[i]);
 }
 
-Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, Nearest *nearest)
+ShortlistStatus shortlist_finish(Shortlist *list, const Screening *screening, size_t worker,
+                                 Nearest *nearest)
 {
-    int32_t cut = tighten(list, screen, wanted(screen->job->search), 0);
-    nearest_start(nearest, screen->job->search);
-    if (shortlist_given_up(list) || list->hits.count > screen->crowd ||
+    int32_t cut = tighten(list, screening, wanted(screening->state->search), 0);
+    nearest_start(nearest, screening->state->search);
+    if (shortlist_given_up(list) || list->hits.count > screening->most_hits ||
         !nearest_reserve(nearest, list->hits.count))
-        return VERDICT_GIVEN_UP;
+        return SHORTLIST_GIVEN_UP;
 
     // The best scores first, since their distances rule out most of the others.
-    measure(list, screen, -1, cut, nearest);
+    measure(list, screening, -1, cut, nearest);
     if (nearest->count < list->hits.count) {
         nearest_bound(nearest);
-        measure(list, screen, cut, sieve_limit(screen->sieve, list->slack, nearest->reach),
-                nearest);
+        measure(list, screening, cut,
+                quantizer_limit(screening->quantizer, list->slack, nearest->reach), nearest);
     }
-    if (job_cancelled(screen->job))
-        return VERDICT_GIVEN_UP;
-    nearest_settle(nearest);
+    if (search_cancelled(screening->state))
+        return SHORTLIST_GIVEN_UP;
+    nearest_trim(nearest);
 
-    int32_t needed = sieve_limit(screen->sieve, list->slack, nearest->reach);
+    int32_t needed = quantizer_limit(screening->quantizer, list->slack, nearest->reach);
     if (list->guessing && needed > list->hits.limit) {
         // With fewer than k rows there is no reach yet, so it guesses again, more cautiously.
         list->guessing = needed == NO_LIMIT && !list->second_round;
@@ -169,10 +173,10 @@ Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, N
         list->due = FEWEST_NEW_HITS;
         list->hits.limit = needed;
         list->hits.count = 0;
-        return VERDICT_AGAIN;
+        return SHORTLIST_AGAIN;
     }
-    job_answer(screen->job, worker, list->query, nearest);
-    return VERDICT_ANSWERED;
+    search_deliver(screening->state, worker, list->query, nearest);
+    return SHORTLIST_ANSWERED;
 }
 
 void shortlist_free(Shortlist *list)

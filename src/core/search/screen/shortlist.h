@@ -1,16 +1,16 @@
-// The rows that passed a sieve for one query, and how they become its exact neighbors.
+// The rows that passed a quantizer for one query, and how they become its exact neighbors.
 #ifndef KNNLAB_CORE_SEARCH_SCREEN_SHORTLIST_H
 #define KNNLAB_CORE_SEARCH_SCREEN_SHORTLIST_H
 
-#include "core/search/job.h"
+#include "core/search/routes.h"
 
 // What the shortlists of one route share.
 typedef struct {
-    Job *job;
-    const Sieve *sieve;
+    SearchState *state;
+    const Quantizer *quantizer;
     const uint32_t *rows; // the training row in each slot
-    size_t crowd;         // a list that cannot be kept shorter than this is given up
-} Screen;
+    size_t most_hits;     // a list that cannot be kept shorter than this is given up
+} Screening;
 
 // {0} is ready to start, and keeps its memory from one query to the next.
 typedef struct {
@@ -26,24 +26,26 @@ typedef struct {
     bool second_round;
 } Shortlist;
 
-typedef enum { VERDICT_ANSWERED, VERDICT_AGAIN, VERDICT_GIVEN_UP } Verdict;
+typedef enum { SHORTLIST_ANSWERED, SHORTLIST_AGAIN, SHORTLIST_GIVEN_UP } ShortlistStatus;
 
-// With so many lists at once in each thread: the hits that each has memory for, and a Screen.crowd.
-size_t shortlist_share(const Job *job, size_t lists);
-size_t shortlist_crowd(const Job *job, size_t lists);
+// With so many lists at once in each thread: the hits that each has memory for, and a
+// Screening.most_hits.
+size_t shortlist_share(const SearchState *state, size_t lists);
+size_t shortlist_most_hits(const SearchState *state, size_t lists);
 
-void shortlist_start(Shortlist *list, const Screen *screen, size_t query, double slack);
-void shortlist_make_room(Shortlist *list, const Screen *screen, size_t more); // see below
-// Once every row has been scored. After VERDICT_AGAIN the list is empty and has a safer limit:
+void shortlist_start(Shortlist *list, const Screening *screening, size_t query, double slack);
+void shortlist_make_room(Shortlist *list, const Screening *screening, size_t more); // see below
+// Once every row has been scored. After SHORTLIST_AGAIN the list is empty and has a safer limit:
 // score the rows once more.
-Verdict shortlist_finish(Shortlist *list, const Screen *screen, size_t worker, Nearest *nearest);
+ShortlistStatus shortlist_finish(Shortlist *list, const Screening *screening, size_t worker,
+                                 Nearest *nearest);
 void shortlist_free(Shortlist *list);
 
 // Tightens the limit if that is due, and makes room for `more` hits beyond the next time it is.
-static inline void shortlist_review(Shortlist *list, const Screen *screen, size_t more)
+static inline void shortlist_review(Shortlist *list, const Screening *screening, size_t more)
 {
     if (list->hits.count >= list->due || list->due + more + MAX_LANES > list->capacity)
-        shortlist_make_room(list, screen, more);
+        shortlist_make_room(list, screening, more);
 }
 
 // No score is below 0, so such a list gets no more hits.

@@ -11,8 +11,8 @@ typedef VECTOR_OF(int16_t, VECTOR_BYTES / 2) NarrowShorts;
 typedef VECTOR_OF(uint8_t, VECTOR_BYTES / 4) NarrowBytes;
 
 // Rounds LANES values, and adds up how far that moved them.
-INLINE Ints round_lanes(Formula formula, const Grid *grid, const double *x, const double *origin,
-                        Doubles *errors)
+INLINE Ints round_lanes(KernelFormula formula, const RoundingGrid *grid, const double *x,
+                        const double *origin, Doubles *errors)
 {
     const Doubles zero = {0};
     const double no_fraction = 0x1p52; // a double this large has no bits for one
@@ -32,7 +32,7 @@ INLINE Ints round_lanes(Formula formula, const Grid *grid, const double *x, cons
     return __builtin_convertvector(rounded.whole, Ints);
 }
 
-INLINE void store_cells(Formula formula, Ints cells, size_t column, uint32_t *words)
+INLINE void store_cells(KernelFormula formula, Ints cells, size_t column, uint32_t *words)
 {
     NarrowShorts shorts = __builtin_convertvector(cells, NarrowShorts);
     NarrowBytes bytes = __builtin_convertvector(shorts, NarrowBytes);
@@ -44,7 +44,7 @@ INLINE void store_cells(Formula formula, Ints cells, size_t column, uint32_t *wo
 
 // The norm word of BYTE_SQUARES: half the sum, for each of the two halves of a word. A query's is
 // rounded up and a row's down, so that together they never take a distance of 0 below 0.
-INLINE uint32_t halve_norms(Words norms, bool is_query)
+INLINE uint32_t halve_norms(Uints norms, bool is_query)
 {
     uint32_t sums[2] = {is_query, is_query};
     UNROLLED
@@ -55,11 +55,11 @@ INLINE uint32_t halve_norms(Words norms, bool is_query)
 
 // With m for BYTE_MIDDLE, the kernels take (x - y)^2 to be x^2 + y^2 + x (-2y) in shorts,
 // and x (x - 2m) + y^2 + 2 x (m - y) in bytes.
-INLINE double round_with(Formula formula, Grid grid, const double *x, size_t count, bool is_query,
-                         uint32_t *norm_words, uint32_t *words)
+INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double *x, size_t count,
+                         bool is_query, uint32_t *norm_words, uint32_t *words)
 {
     Doubles errors = {0};
-    Words norms = {0};
+    Uints norms = {0};
     int32_t shift = formula == BYTE_SQUARES && !is_query ? 2 * BYTE_MIDDLE : 0;
     for (size_t column = 0; column < count; column += LANES) {
         const double *values = x + column;
@@ -79,7 +79,7 @@ INLINE double round_with(Formula formula, Grid grid, const double *x, size_t cou
         size_t next = column + LANES;
         if (formula == BYTE_SQUARES && (next >= count || next / 4 % SEGMENT_WORDS == 0)) {
             *norm_words++ = halve_norms(norms, is_query);
-            norms = (Words){0};
+            norms = (Uints){0};
         }
     }
     if (formula == SHORT_SQUARES)
@@ -90,11 +90,11 @@ INLINE double round_with(Formula formula, Grid grid, const double *x, size_t cou
     return formula == BYTE_GAPS ? error : sqrt(error);
 }
 
-static double round_row(const Recipe *recipe, const Grid *grid, const double *x, size_t count,
-                        bool is_query, uint32_t *words)
+static double round_row(const RowFormat *format, const RoundingGrid *grid, const double *x,
+                        size_t count, bool is_query, uint32_t *words)
 {
-    uint32_t *numbers = words + recipe->norm_words;
-    switch (recipe->formula) {
+    uint32_t *numbers = words + format->norm_words;
+    switch (format->formula) {
     case BYTE_GAPS:
         return round_with(BYTE_GAPS, *grid, x, count, is_query, words, numbers);
     case BYTE_SQUARES:

@@ -10,7 +10,7 @@
 
 enum { PANEL_VECTORS = 2, PANEL_ROWS = PANEL_VECTORS * LANES, HELD_TILES = 16 };
 
-typedef Words Tile[TILE_QUERIES][PANEL_VECTORS];
+typedef Uints Tile[TILE_QUERIES][PANEL_VECTORS];
 
 #define EACH_SUM(q, v)                                                                             \
     UNROLLED for (size_t q = 0; (q) < TILE_QUERIES; (q)++)                                         \
@@ -21,12 +21,12 @@ typedef struct {
     size_t words; // of one row
 } Operands;
 
-INLINE Words row_words(Operands in, size_t v, size_t word)
+INLINE Uints row_words(Operands in, size_t v, size_t word)
 {
     return load(in.panel + word * PANEL_ROWS + v * LANES);
 }
 
-INLINE Words query_word(Operands in, size_t q, size_t word)
+INLINE Uints query_word(Operands in, size_t q, size_t word)
 {
     return repeat(in.queries[q * in.words + word]);
 }
@@ -38,15 +38,15 @@ INLINE void count_unequal(Tile tile, Operands in, size_t first)
         size_t end = least(first + UINT8_MAX, in.words);
         Tile equal;
         EACH_SUM (q, v)
-            equal[q][v] = (Words){0};
+            equal[q][v] = (Uints){0};
         for (size_t word = first; word < end; word++)
             EACH_SUM (q, v) {
-                Bytes same =
-                    (Bytes)((Bytes)row_words(in, v, word) == (Bytes)query_word(in, q, word));
-                equal[q][v] = (Words)((Bytes)equal[q][v] - same);
+                Uchars same =
+                    (Uchars)((Uchars)row_words(in, v, word) == (Uchars)query_word(in, q, word));
+                equal[q][v] = (Uints)((Uchars)equal[q][v] - same);
             }
         EACH_SUM (q, v) {
-            Words matches = add_halves(byte_products((Bytes)equal[q][v], (Bytes){0} + 1));
+            Uints matches = add_halves(byte_products((Uchars)equal[q][v], (Uchars){0} + 1));
             tile[q][v] += 4 * (uint32_t)(end - first) - matches;
         }
         first = end;
@@ -78,7 +78,7 @@ INLINE void add_byte_squares(Tile tile, Operands in, size_t segments)
         for (size_t word = first; word < end; word++)
             EACH_SUM (q, v)
                 sums[q][v] +=
-                    byte_products((Bytes)row_words(in, v, word), (Bytes)query_word(in, q, word));
+                    byte_products((Uchars)row_words(in, v, word), (Uchars)query_word(in, q, word));
         EACH_SUM (q, v)
             tile[q][v] += add_halves(sums[q][v]);
     }
@@ -92,19 +92,19 @@ INLINE void add_byte_gaps(Tile tile, Operands in, size_t count)
         EACH_SUM (q, v) {
             uint64_t eight;
             memcpy(&eight, in.queries + q * in.words + word, sizeof eight);
-            Bytes query = (Bytes)((Longs){0} + eight);
-            Longs even = byte_gaps((Bytes)row_words(in, v, word), query);
-            Longs odd = byte_gaps((Bytes)row_words(in, v, word + 1), query);
-            tile[q][v] += (Words)(even | odd << 32);
+            Uchars query = (Uchars)((Longs){0} + eight);
+            Longs even = byte_gaps((Uchars)row_words(in, v, word), query);
+            Longs odd = byte_gaps((Uchars)row_words(in, v, word + 1), query);
+            tile[q][v] += (Uints)(even | odd << 32);
         }
 }
 
-INLINE void add_floats(Formula formula, float power, Tile tile, Operands in, size_t count)
+INLINE void add_floats(KernelFormula formula, float power, Tile tile, Operands in, size_t count)
 {
     for (size_t word = 0; word < count; word++)
         EACH_SUM (q, v)
             tile[q][v] =
-                (Words)add_term(formula, power, (Floats)tile[q][v], (Floats)row_words(in, v, word),
+                (Uints)add_term(formula, power, (Floats)tile[q][v], (Floats)row_words(in, v, word),
                                 (Floats)query_word(in, q, word));
 }
 
@@ -118,32 +118,32 @@ INLINE void divide_by_totals(Tile tile, Operands in, size_t count)
             totals[q][v] +=
                 floats_abs((Floats)row_words(in, v, word) + (Floats)query_word(in, q, word));
     EACH_SUM (q, v)
-        tile[q][v] = (Words)((Floats)tile[q][v] / totals[q][v]);
+        tile[q][v] = (Uints)((Floats)tile[q][v] / totals[q][v]);
 }
 
 // Leaves in the tile each score plus its query's bias.
-INLINE void score_tile(Formula formula, const Recipe *recipe, Tile tile, Operands in,
-                       const Words *biases)
+INLINE void score_tile(KernelFormula formula, const RowFormat *format, Tile tile, Operands in,
+                       const Uints *biases)
 {
-    size_t count = recipe->number_words;
+    size_t count = format->number_words;
     EACH_SUM (q, v)
-        tile[q][v] = (Words){0};
-    if (takes_categories(formula) && recipe->code_words > 0) {
-        count_unequal(tile, in, recipe->norm_words + count);
+        tile[q][v] = (Uints){0};
+    if (takes_categories(formula) && format->code_words > 0) {
+        count_unequal(tile, in, format->norm_words + count);
         EACH_SUM (q, v)
-            tile[q][v] = weigh_categories(formula, tile[q][v], recipe->code_weight);
+            tile[q][v] = weigh_categories(formula, tile[q][v], format->code_weight);
     }
     if (!is_integer(formula))
-        add_floats(formula, recipe->power, tile, in, count);
+        add_floats(formula, format->power, tile, in, count);
     if (formula == FLOAT_BRAYCURTIS)
         divide_by_totals(tile, in, count);
-    uint32_t flipped = formula == BYTE_SQUARES ? (uint32_t)recipe->norm_words << 16 : 0;
+    uint32_t flipped = formula == BYTE_SQUARES ? (uint32_t)format->norm_words << 16 : 0;
     EACH_SUM (q, v)
         tile[q][v] += biases[q] + flipped;
     if (formula == BYTE_GAPS)
         add_byte_gaps(tile, in, count);
     if (formula == BYTE_SQUARES)
-        add_byte_squares(tile, in, recipe->norm_words);
+        add_byte_squares(tile, in, format->norm_words);
     if (formula == SHORT_SQUARES)
         add_short_squares(tile, in, count);
 }
@@ -152,9 +152,9 @@ INLINE void score_tile(Formula formula, const Recipe *recipe, Tile tile, Operand
 typedef struct {
     Tile tiles[HELD_TILES];
     size_t slots[HELD_TILES];
-} Held;
+} HitTiles;
 
-static void record_tiles(const Held *held, size_t count, Hits *hits)
+static void record_tiles(const HitTiles *held, size_t count, Hits *hits)
 {
     enum { GROUP_QUERIES = 64 / PANEL_ROWS < TILE_QUERIES ? 64 / PANEL_ROWS : TILE_QUERIES };
     for (size_t tile = 0; tile < count; tile++)
@@ -175,22 +175,22 @@ static void record_tiles(const Held *held, size_t count, Hits *hits)
 }
 
 // A query's bias makes exactly its hits negative, so one OR per vector finds whether there are any.
-INLINE void scan_with(Formula formula, Recipe recipe, const uint32_t *panels, size_t first,
+INLINE void scan_with(KernelFormula formula, RowFormat format, const uint32_t *panels, size_t first,
                       size_t end, const uint32_t *queries, Hits *hits)
 {
-    size_t words = recipe.norm_words + recipe.number_words + recipe.code_words;
-    Words biases[TILE_QUERIES];
+    size_t words = format.norm_words + format.number_words + format.code_words;
+    Uints biases[TILE_QUERIES];
     UNROLLED
     for (size_t q = 0; q < TILE_QUERIES; q++)
         biases[q] = repeat(~(uint32_t)hits[q].limit);
     for (size_t slot = first; slot < end;) {
-        Held held;
+        HitTiles held;
         size_t count = 0;
         for (; slot < end && count < HELD_TILES; slot += PANEL_ROWS) {
             Tile tile;
-            score_tile(formula, &recipe, tile, (Operands){panels + slot * words, queries, words},
+            score_tile(formula, &format, tile, (Operands){panels + slot * words, queries, words},
                        biases);
-            Words any = {0};
+            Uints any = {0};
             EACH_SUM (q, v) {
                 any |= tile[q][v];
                 held.tiles[count][q][v] = tile[q][v];
@@ -202,20 +202,20 @@ INLINE void scan_with(Formula formula, Recipe recipe, const uint32_t *panels, si
     }
 }
 
-static void scan(const Recipe *shared, const uint32_t *panels, size_t first, size_t end,
+static void scan(const RowFormat *shared, const uint32_t *panels, size_t first, size_t end,
                  const uint32_t *queries, Hits *hits)
 {
-    Recipe recipe = *shared;
-    if (recipe.formula == SHORT_SQUARES && recipe.code_words == 0) {
+    RowFormat format = *shared;
+    if (format.formula == SHORT_SQUARES && format.code_words == 0) {
         // The commonest case gets a loop in which the compiler knows that there are no categories.
-        scan_with(SHORT_SQUARES, recipe, panels, first, end, queries, hits);
+        scan_with(SHORT_SQUARES, format, panels, first, end, queries, hits);
         return;
     }
-    switch (recipe.formula) {
-        FORMULA_CASE(BYTE_GAPS, scan_with, recipe, panels, first, end, queries, hits)
-        FORMULA_CASE(BYTE_SQUARES, scan_with, recipe, panels, first, end, queries, hits)
-        FORMULA_CASE(SHORT_SQUARES, scan_with, recipe, panels, first, end, queries, hits)
-        FLOAT_CASES(scan_with, recipe, panels, first, end, queries, hits)
+    switch (format.formula) {
+        FORMULA_CASE(BYTE_GAPS, scan_with, format, panels, first, end, queries, hits)
+        FORMULA_CASE(BYTE_SQUARES, scan_with, format, panels, first, end, queries, hits)
+        FORMULA_CASE(SHORT_SQUARES, scan_with, format, panels, first, end, queries, hits)
+        FLOAT_CASES(scan_with, format, panels, first, end, queries, hits)
     default:
         break;
     }
@@ -228,7 +228,7 @@ static void rescore(size_t words, const uint32_t *rows, const uint32_t *query, H
     size_t kept = first;
     for (size_t i = first; i < own.count; i++) {
         const uint32_t *row = rows + own.slots[i] * words;
-        Words sums = {0};
+        Uints sums = {0};
         for (size_t word = 0; word < words; word += LANES) {
             Shorts gaps = (Shorts)load(row + word) - (Shorts)load(query + word);
             sums += short_products(gaps, gaps);

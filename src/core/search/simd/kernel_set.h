@@ -8,24 +8,24 @@ static size_t count_within(const int32_t *scores, size_t count, int32_t limit)
     Ints above = {0};
     for (size_t i = 0; i < count; i += LANES)
         above -= (Ints)load(scores + i) > limit;
-    return count - lanes_sum((Words)above);
+    return count - lanes_sum((Uints)above);
 }
 
 typedef struct {
     int32_t low, high;
-} Range;
+} ScoreRange;
 
 // The lowest and the highest score that are in the range.
-static Range shrink_range(const int32_t *scores, size_t count, Range range)
+static ScoreRange shrink_range(const int32_t *scores, size_t count, ScoreRange range)
 {
     Ints lows = (Ints)repeat((uint32_t)range.high), highs = (Ints)repeat((uint32_t)range.low);
     for (size_t i = 0; i < count; i += LANES) {
         Ints some = (Ints)load(scores + i);
-        lows = (Ints)choose((Words)((some < lows) & (some >= range.low)), (Words)some, (Words)lows);
+        lows = (Ints)choose((Uints)((some < lows) & (some >= range.low)), (Uints)some, (Uints)lows);
         highs =
-            (Ints)choose((Words)((some > highs) & (some <= range.high)), (Words)some, (Words)highs);
+            (Ints)choose((Uints)((some > highs) & (some <= range.high)), (Uints)some, (Uints)highs);
     }
-    range = (Range){NO_LIMIT, 0};
+    range = (ScoreRange){NO_LIMIT, 0};
     for (int lane = 0; lane < LANES; lane++) {
         range.low = lows[lane] < range.low ? lows[lane] : range.low;
         range.high = highs[lane] > range.high ? highs[lane] : range.high;
@@ -40,7 +40,7 @@ static int32_t cut(Hits *hits, size_t k, size_t spare)
     enum { HALVINGS = 7 };
     size_t count = hits->count, within = count;
     memset(hits->scores + count, UINT8_MAX, sizeof(Ints)); // -1 is in no range, and above no limit
-    Range range = shrink_range(hits->scores, count, (Range){0, NO_LIMIT});
+    ScoreRange range = shrink_range(hits->scores, count, (ScoreRange){0, NO_LIMIT});
     for (size_t round = 1; range.low < range.high && within - k > spare; round++) {
         int32_t middle = range.low + (range.high - range.low) / 2;
         within = count_within(hits->scores, count, middle);

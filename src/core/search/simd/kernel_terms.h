@@ -24,7 +24,7 @@ INLINE Floats rough_power(Floats base, float power)
 }
 
 // For Bray-Curtis this is the numerator.
-INLINE Floats add_term(Formula formula, float power, Floats sum, Floats x, Floats y)
+INLINE Floats add_term(KernelFormula formula, float power, Floats sum, Floats x, Floats y)
 {
     Floats gap = x - y;
     switch (formula) {
@@ -41,19 +41,19 @@ INLINE Floats add_term(Formula formula, float power, Floats sum, Floats x, Float
     }
 }
 
-INLINE bool takes_categories(Formula formula)
+INLINE bool takes_categories(KernelFormula formula)
 {
     return formula != BYTE_SQUARES && formula != FLOAT_CANBERRA && formula != FLOAT_BRAYCURTIS;
 }
 
 // The score that so many unequal categories start a row with.
-INLINE Words weigh_categories(Formula formula, Words unequal, uint32_t weight)
+INLINE Uints weigh_categories(KernelFormula formula, Uints unequal, uint32_t weight)
 {
     if (is_integer(formula))
         return unequal * weight;
     if (formula == FLOAT_LARGEST)
-        return (Words)(unequal != 0) & weight;
-    return (Words)(__builtin_convertvector((Ints)unequal, Floats) * (Floats)repeat(weight));
+        return (Uints)(unequal != 0) & weight;
+    return (Uints)(__builtin_convertvector((Ints)unequal, Floats) * (Floats)repeat(weight));
 }
 
 // Calls `function` with the formula as a constant, so that each gets a loop of its own.

@@ -12,7 +12,7 @@
 
 enum {
     MAX_LANES = 16, // in any instruction set; arrays have this much room to spare at their end
-    FAN = 16,       // the children of a tree's node, and the rows of its leaf
+    FANOUT = 16,    // the children of a tree's node, and the rows of its leaf
     NO_LIMIT = INT32_MAX,
     // In BYTE_SQUARES:
     SEGMENT_WORDS = 32, // summed in 16 bits before the sum is widened
@@ -30,20 +30,21 @@ typedef enum {
     FLOAT_POWERS, // roughly: at most POWER_EXCESS times too much
     FLOAT_CANBERRA,
     FLOAT_BRAYCURTIS,
-} Formula;
+} KernelFormula;
 
 #define POWER_EXCESS 1.07
 
 typedef struct {
-    Formula formula;
+    KernelFormula formula;
     size_t norm_words, number_words, code_words;
     uint32_t code_weight; // the score of one unequal category
     float power;
-} Recipe;
+} RowFormat;
 
-static inline bool is_integer(Formula formula)
+static inline bool is_integer(KernelFormula formula)
 {
-    return formula < FLOAT_SQUARES;
+    return formula == BYTE_GAPS || formula == BYTE_SQUARES || formula == SHORT_SQUARES ||
+           formula == SHORT_ROWS;
 }
 
 // The rows whose score against one query is within a limit.
@@ -56,10 +57,10 @@ typedef struct {
 
 enum { MAX_TREE_LEVELS = 8 };
 
-// Level 0 holds the rows, and each level above it a box around every FAN items of the one below.
-// Items are stored FAN at a time, column by column, and a category takes a float of its own.
+// Level 0 holds the rows, and each level above it a box around every FANOUT items of the one below.
+// Items are stored FANOUT at a time, column by column, and a category takes a float of its own.
 typedef struct {
-    Recipe recipe;
+    RowFormat format;
     size_t columns, levels;
     size_t counts[MAX_TREE_LEVELS];
     float *lows[MAX_TREE_LEVELS], *highs[MAX_TREE_LEVELS];
@@ -70,7 +71,7 @@ typedef struct Walk {
     const Tree *tree;
     const float *query;
     Hits *hits;
-    const uint32_t *due; // at this count of hits, `review` must make room for FAN more
+    const uint32_t *due; // at this count of hits, `review` must make room for FANOUT more
     void (*review)(void *context);
     void *context;
     size_t visits;
@@ -80,7 +81,7 @@ typedef struct Walk {
 typedef struct {
     double *origin;
     double scale, top;
-} Grid;
+} RoundingGrid;
 
 typedef struct {
     const char *name;
@@ -88,7 +89,7 @@ typedef struct {
     bool multiplies_bytes; // twice as fast as shorts
     // Scores a tile of queries, stored one after another, against the panels from slot `first` to
     // `end`, and appends to their hits, which must have room for all.
-    void (*scan)(const Recipe *recipe, const uint32_t *panels, size_t first, size_t end,
+    void (*scan)(const RowFormat *format, const uint32_t *panels, size_t first, size_t end,
                  const uint32_t *queries, Hits *hits);
     // Scores the hits from `first` on afresh, by SHORT_ROWS, and drops those beyond the limit.
     void (*rescore)(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits,
@@ -98,8 +99,8 @@ typedef struct {
     int32_t (*cut)(Hits *hits, size_t k, size_t spare);
     // Writes the norms and numbers of an integer formula, and returns the length of the rounding
     // error under that formula's metric.
-    double (*round_row)(const Recipe *recipe, const Grid *grid, const double *x, size_t count,
-                        bool is_query, uint32_t *words);
+    double (*round_row)(const RowFormat *format, const RoundingGrid *grid, const double *x,
+                        size_t count, bool is_query, uint32_t *words);
 } Kernels;
 
 // Those that this processor can run, best first. Returns how many.

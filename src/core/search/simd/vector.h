@@ -12,12 +12,12 @@
 enum { LANES = VECTOR_BYTES / 4 };
 
 #define VECTOR_OF(Type, bytes) Type __attribute__((vector_size(bytes)))
-typedef VECTOR_OF(uint32_t, VECTOR_BYTES) Words; // whatever is packed in the lanes
+typedef VECTOR_OF(uint32_t, VECTOR_BYTES) Uints; // whatever is packed in the lanes
 typedef VECTOR_OF(int32_t, VECTOR_BYTES) Ints;
 typedef VECTOR_OF(float, VECTOR_BYTES) Floats;
 typedef VECTOR_OF(int16_t, VECTOR_BYTES) Shorts;
 typedef VECTOR_OF(uint16_t, VECTOR_BYTES) Halves;
-typedef VECTOR_OF(uint8_t, VECTOR_BYTES) Bytes;
+typedef VECTOR_OF(uint8_t, VECTOR_BYTES) Uchars;
 typedef VECTOR_OF(uint64_t, VECTOR_BYTES) Longs;
 typedef VECTOR_OF(double, VECTOR_BYTES) Doubles;
 
@@ -34,16 +34,16 @@ typedef __m128i Native;
 #endif
 #endif
 
-INLINE Words load(const void *memory)
+INLINE Uints load(const void *memory)
 {
-    Words words;
+    Uints words;
     memcpy(&words, memory, sizeof words);
     return words;
 }
 
-INLINE Words repeat(uint32_t word)
+INLINE Uints repeat(uint32_t word)
 {
-    return (Words){0} + word;
+    return (Uints){0} + word;
 }
 
 // A bit for each lane in which a > b.
@@ -54,7 +54,7 @@ INLINE uint32_t lanes_above(Ints a, Ints b)
 #elif defined(VECTOR_X86)
     return (uint32_t)X86(movemask_ps)((Floats)(a > b));
 #elif defined(VECTOR_NEON)
-    return vaddvq_u32((Words)(a > b) & (Words){1, 2, 4, 8});
+    return vaddvq_u32((Uints)(a > b) & (Uints){1, 2, 4, 8});
 #else
     uint32_t bits = 0;
     for (int lane = 0; lane < LANES; lane++)
@@ -64,14 +64,14 @@ INLINE uint32_t lanes_above(Ints a, Ints b)
 }
 
 // In each lane, the sum of the products of its two shorts.
-INLINE Words short_products(Shorts a, Shorts b)
+INLINE Uints short_products(Shorts a, Shorts b)
 {
 #if defined(VECTOR_X86)
-    return (Words)X86(madd_epi16)((Native)a, (Native)b);
+    return (Uints)X86(madd_epi16)((Native)a, (Native)b);
 #elif defined(VECTOR_NEON)
-    return (Words)vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
+    return (Uints)vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
 #else
-    Words sums = {0};
+    Uints sums = {0};
     for (int i = 0; i < 2 * LANES; i++)
         sums[i / 2] += (uint32_t)(a[i] * b[i]);
     return sums;
@@ -80,7 +80,7 @@ INLINE Words short_products(Shorts a, Shorts b)
 
 // In each half of a lane, the sum of the products of its two bytes, of which b's are signed.
 // The sum must fit a short.
-INLINE Halves byte_products(Bytes a, Bytes b)
+INLINE Halves byte_products(Uchars a, Uchars b)
 {
 #if defined(VECTOR_X86) && VECTOR_BYTES > 16
     return (Halves)X86(maddubs_epi16)((Native)a, (Native)b);
@@ -91,7 +91,7 @@ INLINE Halves byte_products(Bytes a, Bytes b)
 }
 
 // In each pair of lanes, the sum of the absolute differences of its eight bytes.
-INLINE Longs byte_gaps(Bytes a, Bytes b)
+INLINE Longs byte_gaps(Uchars a, Uchars b)
 {
 #if defined(VECTOR_X86)
     return (Longs)X86(sad_epu8)((Native)a, (Native)b);
@@ -105,7 +105,7 @@ INLINE Longs byte_gaps(Bytes a, Bytes b)
 #endif
 }
 
-INLINE Words choose(Words mask, Words yes, Words no)
+INLINE Uints choose(Uints mask, Uints yes, Uints no)
 {
     return (mask & yes) | (~mask & no);
 }
@@ -117,7 +117,7 @@ INLINE Floats floats_max(Floats a, Floats b)
 #elif defined(VECTOR_NEON)
     return vmaxq_f32(a, b);
 #else
-    return (Floats)choose((Words)(a > b), (Words)a, (Words)b);
+    return (Floats)choose((Uints)(a > b), (Uints)a, (Uints)b);
 #endif
 }
 
@@ -128,7 +128,7 @@ INLINE Floats floats_min(Floats a, Floats b)
 #elif defined(VECTOR_NEON)
     return vminq_f32(a, b);
 #else
-    return (Floats)choose((Words)(a < b), (Words)a, (Words)b);
+    return (Floats)choose((Uints)(a < b), (Uints)a, (Uints)b);
 #endif
 }
 
@@ -150,22 +150,22 @@ INLINE Doubles doubles_clamp(Doubles x, Doubles low, Doubles high)
 #if defined(VECTOR_X86)
     return X86(min_pd)(X86(max_pd)(x, low), high);
 #else
-    x = (Doubles)choose((Words)(x > low), (Words)x, (Words)low);
-    return (Doubles)choose((Words)(x < high), (Words)x, (Words)high);
+    x = (Doubles)choose((Uints)(x > low), (Uints)x, (Uints)low);
+    return (Doubles)choose((Uints)(x < high), (Uints)x, (Uints)high);
 #endif
 }
 
 INLINE Floats floats_abs(Floats x)
 {
-    return (Floats)((Words)x & INT32_MAX);
+    return (Floats)((Uints)x & INT32_MAX);
 }
 
-INLINE Words add_halves(Halves halves) // which it takes to be signed
+INLINE Uints add_halves(Halves halves) // which it takes to be signed
 {
     return short_products((Shorts)halves, (Shorts){0} + 1);
 }
 
-INLINE uint32_t lanes_sum(Words words)
+INLINE uint32_t lanes_sum(Uints words)
 {
     uint32_t sum = 0;
     for (int lane = 0; lane < LANES; lane++)

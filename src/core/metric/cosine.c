@@ -1,0 +1,135 @@
+// Cosine distance, and correlation, which is the same after each row has lost its mean. Both are
+// half the squared distance between unit vectors, which equals 1 - cos but keeps its digits at
+// small angles.
+#include "knnlab/core/metric/metric.h"
+#include "loops.h"
+
+static const double SAME_DIRECTION = 1e-12; // a smaller distance is 0
+
+// The unit vector of a row x is (x * shrink - mean) * stretch. With no direction, `stretch` is 0.
+typedef struct {
+    double shrink, mean, stretch;
+} Direction;
+
+static inline double along(double x, const Direction *direction)
+{
+    return (x * direction->shrink - direction->mean) * direction->stretch;
+}
+
+static inline double along_term(double x, double y UNUSED, const void *constants)
+{
+    return along(x, constants);
+}
+
+static inline double length_term(double x, double y UNUSED, const void *constants)
+{
+    return along(x, constants) * along(x, constants);
+}
+
+static inline double chord_term(double x, double y, const void *constants)
+{
+    const Direction *pair = constants;
+    double gap = along(x, &pair[0]) - along(y, &pair[1]);
+    return gap * gap;
+}
+
+extern const MetricType metric_correlation;
+
+INLINE Direction direction_at(const Metric *metric, const double *x, double shrink)
+{
+    size_t count = metric->columns;
+    Direction direction = {shrink, 0, 1};
+    if (metric->type == &metric_correlation && count > 0) {
+        // Measured from the first value, the mean of equal values is exact.
+        direction.mean = x[0] * shrink;
+        direction.mean += sum_terms(along_term, x, x, count, &direction) / (double)count;
+    }
+    double squares = sum_terms(length_term, x, x, count, &direction);
+    direction.stretch = squares >= SAFE_SQUARES && squares <= DBL_MAX ? 1 / sqrt(squares) : 0;
+    return direction;
+}
+
+static Direction direction_of(const Metric *metric, const double *x)
+{
+    Direction direction = direction_at(metric, x, 1);
+    return direction.stretch > 0 ? direction
+                                 : direction_at(metric, x, shrink_for(x, metric->columns));
+}
+
+static double cosine(const Metric *metric, const double *x, const double *y)
+{
+    Direction pair[] = {direction_of(metric, x), direction_of(metric, y)};
+    if (pair[0].stretch == 0 || pair[1].stretch == 0)
+        return 1;
+    double distance = sum_terms(chord_term, x, y, metric->columns, pair) / 2;
+    return distance < SAME_DIRECTION ? 0 : smaller(distance, 2);
+}
+
+static void cosine_parts(const Metric *metric, const double *x, const double *y, double *parts)
+{
+    Direction pair[] = {direction_of(metric, x), direction_of(metric, y)};
+    for (size_t i = 0; i < metric->columns; i++)
+        parts[i] = chord_term(x[i], y[i], pair);
+}
+
+static PointShape unit_vector_shape(const Metric *metric)
+{
+    return (PointShape){.numbers = metric->columns + 2};
+}
+
+// A row with no direction gets one at right angles to all that it is compared with.
+static double to_unit_vector(const Metric *metric, const double *row, bool is_query,
+                             double *numbers)
+{
+    Direction direction = direction_of(metric, row);
+    for (size_t i = 0; i < metric->columns; i++)
+        numbers[i] = along(row[i], &direction);
+    numbers[metric->columns] = direction.stretch == 0 && is_query;
+    numbers[metric->columns + 1] = direction.stretch == 0 && !is_query;
+    return 0;
+}
+
+static double chord_length(const Metric *metric UNUSED, double distance)
+{
+    return sqrt(2 * larger(distance, SAME_DIRECTION));
+}
+
+const MetricType metric_cosine = {
+    .name = "cosine",
+    .family = "angle",
+    .formula = "1 - sum(x y) / sqrt(sum(x^2) sum(y^2))",
+    .meaning = "The angle between two rows, whatever their lengths.",
+    .suits = "For word counts and other data where proportions matter and totals do not.",
+    .distance = cosine,
+    .parts = cosine_parts,
+    .is_symmetric = true,
+    .suits_large_data = true,
+    .fast = {.formula = FAST_SQUARES,
+             .shape = unit_vector_shape,
+             .to_point = to_unit_vector,
+             .point_distance = chord_length},
+};
+
+// Of two numbers, correlation sees only which is larger.
+static void keep_order(double point[2])
+{
+    double x = point[0], y = point[1];
+    point[0] = x > y;
+    point[1] = x < y;
+}
+
+const MetricType metric_correlation = {
+    .name = "correlation",
+    .family = "angle",
+    .formula = "cosine distance of x - mean(x) and y - mean(y)",
+    .meaning = "Compares the ups and downs along two rows, whatever their level and size.",
+    .suits = "For spectra, time series and ratings.",
+    .distance = cosine,
+    .parts = cosine_parts,
+    .is_symmetric = true,
+    .fast = {.formula = FAST_SQUARES,
+             .shape = unit_vector_shape,
+             .to_point = to_unit_vector,
+             .point_distance = chord_length},
+    .merge_pixel = keep_order,
+};

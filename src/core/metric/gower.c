@@ -1,0 +1,23 @@
+// Gower's distance is the mean gap, since its numbers come already divided by their range.
+#include "gaps.h"
+
+static double gower(const Metric *metric, const double *x, const double *y)
+{
+    return sum_of_gaps(metric, x, y) / (double)most(metric->columns, 1);
+}
+
+const MetricType metric_gower = {
+    .name = "gower",
+    .family = "mixed",
+    .formula = "mean of |x - y| / range, or of 0 or 1 for a category",
+    .meaning = "Gives every feature a say between 0 and 1.",
+    .suits = "For tables that mix numbers and categories.",
+    .categories = CATEGORIES_ALWAYS,
+    .scales_by_range = true,
+    .distance = gower,
+    .parts = gap_parts,
+    .is_symmetric = true,
+    .obeys_triangle = metric_always,
+    .scales_with_gaps = true,
+    .fast = {.formula = FAST_GAPS, .point_distance = mean_to_sum},
+};

@@ -1,0 +1,76 @@
+// Finds the metrics of list.def, and their settings.
+#include "knnlab/core/metric/metric.h"
+
+#include <strings.h>
+
+#define METRIC(name) extern const MetricType metric_##name;
+#include "core/metric/list.def"
+#undef METRIC
+
+static const MetricType *const METRICS[] = {
+#define METRIC(name) &metric_##name,
+#include "core/metric/list.def"
+#undef METRIC
+};
+
+size_t metric_count(void)
+{
+    return COUNT_OF(METRICS);
+}
+
+const MetricType *metric_at(size_t index)
+{
+    return index < COUNT_OF(METRICS) ? METRICS[index] : NULL;
+}
+
+static bool is_called(const MetricType *type, const char *name)
+{
+    for (const char *const *alias = type->aliases; *alias; alias++)
+        if (strcasecmp(*alias, name) == 0)
+            return true;
+    return strcasecmp(type->name, name) == 0;
+}
+
+const MetricType *metric_find(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(METRICS); i++)
+        if (is_called(METRICS[i], name))
+            return METRICS[i];
+    return NULL;
+}
+
+const MetricType *metric_default(void)
+{
+    return &metric_euclidean;
+}
+
+bool metric_uses(const MetricType *type, const Setting *setting)
+{
+    for (size_t own = 0; own < MOST_METRIC_SETTINGS && type->settings[own]; own++)
+        if (type->settings[own] == setting)
+            return true;
+    return false;
+}
+
+const MetricType *metric_using(const Setting *setting)
+{
+    for (size_t i = 0; i < COUNT_OF(METRICS); i++)
+        if (metric_uses(METRICS[i], setting))
+            return METRICS[i];
+    return NULL;
+}
+
+const Setting *metric_setting_at(size_t index)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(METRICS); i++) {
+        for (size_t own = 0; own < MOST_METRIC_SETTINGS && METRICS[i]->settings[own]; own++) {
+            const Setting *setting = METRICS[i]->settings[own];
+            if (metric_using(setting) != METRICS[i])
+                continue;
+            if (count++ == index)
+                return setting;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,117 @@
+// Mahalanobis distance is Euclidean distance after whitening.
+#include "loops.h"
+#include "whitening.h"
+
+enum { MAX_COLUMNS = 2000 };
+
+typedef struct {
+    Whitening whitening;
+    double *leverage; // how far a unit of each column can move a whitened point
+} Mahalanobis;
+
+static const Whitening *whitening_of(const Metric *metric)
+{
+    return &((const Mahalanobis *)metric->state)->whitening;
+}
+
+static const void *mahalanobis_fit(const Metric *metric, const MetricTraining *training,
+                                   Arena *arena, Error *error)
+{
+    size_t columns = metric->columns;
+    if (columns > MAX_COLUMNS) {
+        error_set(error, "mahalanobis takes at most %d columns, and this data has %zu", MAX_COLUMNS,
+                  columns);
+        error_hint(error, "choose another metric, or fewer columns with `features`");
+        return NULL;
+    }
+    Mahalanobis *state = ARENA_NEW(arena, Mahalanobis, 1);
+    if (!whitening_fit(&state->whitening, training->rows, training->progress, arena, error))
+        return NULL;
+    state->leverage = ARENA_NEW(arena, double, columns);
+    for (size_t axis = 0; axis < state->whitening.rank; axis++)
+        for (size_t i = 0; i < columns; i++)
+            state->leverage[i] += fabs(state->whitening.axes[axis * columns + i]);
+    return state;
+}
+
+// Writes the `rank` coordinates of x - y.
+static void whiten(const Metric *metric, const double *x, const double *y, double *whitened)
+{
+    const Whitening *whitening = whitening_of(metric);
+    size_t count = metric->columns;
+    double half[MAX_COLUMNS]; // of the difference, since that cannot overflow
+    for (size_t i = 0; i < count; i++)
+        half[i] = x[i] / 2 - y[i] / 2;
+    for (size_t axis = 0; axis < whitening->rank; axis++)
+        whitened[axis] = 2 * dot_product(whitening->axes + axis * count, half, count);
+}
+
+static double mahalanobis(const Metric *metric, const double *x, const double *y)
+{
+    size_t rank = whitening_of(metric)->rank;
+    double whitened[MAX_COLUMNS];
+    whiten(metric, x, y, whitened);
+    double squares = dot_product(whitened, whitened, rank);
+    if (squares >= SAFE_SQUARES && squares <= DBL_MAX)
+        return sqrt(squares);
+    double shrink = shrink_for(whitened, rank);
+    for (size_t axis = 0; axis < rank; axis++)
+        whitened[axis] *= shrink;
+    squares = dot_product(whitened, whitened, rank);
+    return isnan(squares) ? INFINITY : sqrt(squares) / shrink;
+}
+
+// The squared distance is the sum over columns of d * (inverse covariance x d). Correlation can
+// make such a term negative, so a column's part is the size of its term.
+static void mahalanobis_parts(const Metric *metric, const double *x, const double *y, double *parts)
+{
+    const Whitening *whitening = whitening_of(metric);
+    double whitened[MAX_COLUMNS];
+    whiten(metric, x, y, whitened);
+    double shrink = shrink_for(whitened, whitening->rank);
+    for (size_t i = 0; i < metric->columns; i++) {
+        double pull = 0;
+        for (size_t axis = 0; axis < whitening->rank; axis++)
+            pull += whitening->axes[axis * metric->columns + i] * (whitened[axis] * shrink);
+        parts[i] = fabs((x[i] / 2 - y[i] / 2) * pull * shrink);
+    }
+}
+
+static PointShape whitened_shape(const Metric *metric)
+{
+    return (PointShape){.numbers = whitening_of(metric)->rank};
+}
+
+// Whitening a row, and whitening a difference for the exact distance, each err by at most
+// (columns + 4) * DBL_EPSILON times the sum of the sizes of all products.
+static double to_whitened(const Metric *metric, const double *row, bool is_query UNUSED,
+                          double *numbers)
+{
+    const Mahalanobis *state = metric->state;
+    const double *centre = state->whitening.centre;
+    whiten(metric, row, centre, numbers);
+    double products = 0;
+    for (size_t i = 0; i < metric->columns; i++)
+        products += state->leverage[i] * fabs(row[i] / 2 - centre[i] / 2);
+    return 4 * (double)(metric->columns + 4) * DBL_EPSILON * products;
+}
+
+static size_t mahalanobis_cost(const Metric *metric)
+{
+    return whitening_of(metric)->rank + 1;
+}
+
+const MetricType metric_mahalanobis = {
+    .name = "mahalanobis",
+    .family = "learned",
+    .formula = "sqrt((x - y)' inverse(covariance) (x - y))",
+    .meaning = "Euclidean after undoing the features' scales and correlations.",
+    .suits = "For features that repeat each other, given many more rows than features.",
+    .fit = mahalanobis_fit,
+    .distance = mahalanobis,
+    .parts = mahalanobis_parts,
+    .is_symmetric = true,
+    .obeys_triangle = metric_always,
+    .fast = {.formula = FAST_SQUARES, .shape = whitened_shape, .to_point = to_whitened},
+    .column_cost = mahalanobis_cost,
+};

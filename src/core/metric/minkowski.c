@@ -1,0 +1,233 @@
+// The Minkowski family: a sum of the gaps' powers. Where that sum would overflow or underflow, the
+// gaps are first divided by the largest, as hypot() does.
+#include "gaps.h"
+#include "measure.h"
+
+#include "knnlab/base/number.h"
+
+enum { LARGEST_MULTIPLIED_POWER = 16 };
+
+static inline double square_term(double x, double y, const void *constants UNUSED)
+{
+    return (x - y) * (x - y);
+}
+
+typedef struct {
+    double unit, p;
+} Power;
+
+static inline double power_term(double x, double y, const void *constants)
+{
+    const Power *power = constants;
+    double base = fabs(x - y) / power->unit;
+    if (power->p > LARGEST_MULTIPLIED_POWER || power->p != (int)power->p)
+        return pow(base, power->p);
+    double result = base;
+    for (int factors = 1; factors < (int)power->p; factors++)
+        result *= base;
+    return result;
+}
+
+static double power_distance(const Metric *metric, const double *x, const double *y, double p)
+{
+    Power power = {largest_gap(metric, x, y), p};
+    if (power.unit == 0 || power.unit > DBL_MAX)
+        return power.unit;
+    double sum = sum_terms(power_term, x, y, metric->numbers, &power);
+    double unequal = unequal_categories(metric, x, y);
+    if (unequal > 0)
+        sum += unequal * power_term(0, 1, &power);
+    return power.unit * pow(sum, 1 / power.p);
+}
+
+static void power_parts(const Metric *metric, const double *x, const double *y, double p,
+                        double *parts)
+{
+    gap_parts(metric, x, y, parts);
+    for (size_t i = 0; i < metric->columns; i++)
+        parts[i] = power_term(parts[i], 0, &(Power){1, p});
+}
+
+// As in "3^2 + 4^2".
+static const char *write_gaps(const Metric *metric, const double *x, const double *y,
+                              const char *power, const char *separator, Arena *arena)
+{
+    const char *text = "";
+    for (size_t i = 0; i < metric->columns; i++)
+        text = arena_format(arena, "%s%s%s%s", text, i > 0 ? separator : "",
+                            number_brief(gap_at(metric, x, y, i)).text, power);
+    return text;
+}
+
+INLINE double euclidean(const Metric *metric, const double *x, const double *y)
+{
+    double sum =
+        sum_terms(square_term, x, y, metric->numbers, NULL) + unequal_categories(metric, x, y);
+    return sum >= SAFE_SQUARES && sum <= DBL_MAX ? sqrt(sum) : power_distance(metric, x, y, 2);
+}
+
+static void euclidean_measure(const Metric *metric, const double *x, const Matrix *train,
+                              Neighbor *rows, size_t count)
+{
+    measure_with(euclidean, metric, x, train, rows, count);
+}
+
+static void euclidean_parts(const Metric *metric, const double *x, const double *y, double *parts)
+{
+    power_parts(metric, x, y, 2, parts);
+}
+
+static const char *euclidean_arithmetic(const Metric *metric, const double *x, const double *y,
+                                        Arena *arena)
+{
+    return arena_format(arena, "sqrt(%s)", write_gaps(metric, x, y, "^2", " + ", arena));
+}
+
+const MetricType metric_euclidean = {
+    .name = "euclidean",
+    .aliases = {"l2"},
+    .family = "minkowski",
+    .formula = "sqrt(sum (x - y)^2)",
+    .meaning = "The straight line.",
+    .suits = "The usual first choice for measurements on comparable scales.",
+    .categories = CATEGORIES_OPTIONAL,
+    .distance = euclidean,
+    .parts = euclidean_parts,
+    .arithmetic = euclidean_arithmetic,
+    .is_symmetric = true,
+    .obeys_triangle = metric_always,
+    .scales_with_gaps = true,
+    .suits_large_data = true,
+    .fast = {.formula = FAST_SQUARES, .plain_is_cheap = true},
+    .measure = euclidean_measure,
+};
+
+static void manhattan_measure(const Metric *metric, const double *x, const Matrix *train,
+                              Neighbor *rows, size_t count)
+{
+    measure_with(sum_of_gaps, metric, x, train, rows, count);
+}
+
+static const char *manhattan_arithmetic(const Metric *metric, const double *x, const double *y,
+                                        Arena *arena)
+{
+    return write_gaps(metric, x, y, "", " + ", arena);
+}
+
+const MetricType metric_manhattan = {
+    .name = "manhattan",
+    .aliases = {"l1", "cityblock"},
+    .family = "minkowski",
+    .formula = "sum |x - y|",
+    .meaning = "The walk along a street grid.",
+    .suits = "One large difference counts for less than under euclidean, which helps with outliers "
+             "and many features.",
+    .categories = CATEGORIES_OPTIONAL,
+    .distance = sum_of_gaps,
+    .parts = gap_parts,
+    .arithmetic = manhattan_arithmetic,
+    .is_symmetric = true,
+    .obeys_triangle = metric_always,
+    .scales_with_gaps = true,
+    .suits_large_data = true,
+    .fast = {.formula = FAST_GAPS, .plain_is_cheap = true},
+    .measure = manhattan_measure,
+};
+
+// The largest gaps share everything.
+static void chebyshev_parts(const Metric *metric, const double *x, const double *y, double *parts)
+{
+    double largest = largest_gap(metric, x, y);
+    for (size_t i = 0; i < metric->columns; i++)
+        parts[i] = gap_at(metric, x, y, i) == largest;
+}
+
+static const char *chebyshev_arithmetic(const Metric *metric, const double *x, const double *y,
+                                        Arena *arena)
+{
+    return arena_format(arena, "max(%s)", write_gaps(metric, x, y, "", ", ", arena));
+}
+
+const MetricType metric_chebyshev = {
+    .name = "chebyshev",
+    .aliases = {"linf"},
+    .family = "minkowski",
+    .formula = "max |x - y|",
+    .meaning = "The largest difference alone.",
+    .suits = "For rows that are alike only if every feature is close.",
+    .categories = CATEGORIES_OPTIONAL,
+    .distance = largest_gap,
+    .parts = chebyshev_parts,
+    .arithmetic = chebyshev_arithmetic,
+    .is_symmetric = true,
+    .obeys_triangle = metric_always,
+    .scales_with_gaps = true,
+    .suits_large_data = true,
+    .fast = {.formula = FAST_LARGEST, .plain_is_cheap = true},
+};
+
+static const Setting EXPONENT = {
+    .name = "p",
+    .stage = STAGE_SEARCH,
+    .type = &type_positive,
+    .initial.number = 3,
+    .always_named = true,
+    .unused_note = "p changes nothing without `metric minkowski`",
+    .values = "any number above 0",
+    .help = "The exponent of the minkowski metric.",
+};
+
+static double minkowski(const Metric *metric, const double *x, const double *y)
+{
+    return power_distance(metric, x, y, metric->values[0].number);
+}
+
+static void minkowski_parts(const Metric *metric, const double *x, const double *y, double *parts)
+{
+    power_parts(metric, x, y, metric->values[0].number, parts);
+}
+
+static const char *minkowski_arithmetic(const Metric *metric, const double *x, const double *y,
+                                        Arena *arena)
+{
+    NumberText p = number_brief(metric->values[0].number);
+    const char *power = arena_format(arena, "^%s", p.text);
+    return arena_format(arena, "(%s)^(1/%s)", write_gaps(metric, x, y, power, " + ", arena),
+                        p.text);
+}
+
+static bool minkowski_obeys_triangle(const Metric *metric)
+{
+    return metric->values[0].number >= 1;
+}
+
+static const MetricType *minkowski_special_case(const SettingValue *values)
+{
+    if (values[0].number == 1)
+        return &metric_manhattan;
+    return values[0].number == 2 ? &metric_euclidean : NULL;
+}
+
+static size_t minkowski_cost(const Metric *metric UNUSED)
+{
+    return 8;
+}
+
+const MetricType metric_minkowski = {
+    .name = "minkowski",
+    .family = "minkowski",
+    .formula = "(sum |x - y|^p)^(1/p)",
+    .meaning = "A dial between the others: p 1 is manhattan, p 2 is euclidean, and a large p nears "
+               "chebyshev.",
+    .settings = {&EXPONENT},
+    .categories = CATEGORIES_OPTIONAL,
+    .distance = minkowski,
+    .parts = minkowski_parts,
+    .arithmetic = minkowski_arithmetic,
+    .is_symmetric = true,
+    .obeys_triangle = minkowski_obeys_triangle,
+    .scales_with_gaps = true,
+    .fast = {.formula = FAST_POWERS},
+    .special_case = minkowski_special_case,
+    .column_cost = minkowski_cost,
+};

@@ -1,0 +1,65 @@
+// Metrics that divide the gaps by the size of the values.
+#include "gaps.h"
+
+static inline double canberra_term(double x, double y, const void *constants UNUSED)
+{
+    double size = fabs(x) + fabs(y);
+    if (size > DBL_MAX)
+        return fabs(x / 2 - y / 2) / (fabs(x / 2) + fabs(y / 2));
+    return fabs(x - y) / larger(size, DBL_TRUE_MIN);
+}
+
+static double canberra(const Metric *metric, const double *x, const double *y)
+{
+    return sum_terms(canberra_term, x, y, metric->columns, NULL);
+}
+
+static void canberra_parts(const Metric *metric, const double *x, const double *y, double *parts)
+{
+    for (size_t i = 0; i < metric->columns; i++)
+        parts[i] = canberra_term(x[i], y[i], NULL);
+}
+
+const MetricType metric_canberra = {
+    .name = "canberra",
+    .family = "relative",
+    .formula = "sum |x - y| / (|x| + |y|)",
+    .meaning = "Each difference relative to the size of its values.",
+    .suits = "For counts of very different sizes; it is touchy near 0.",
+    .distance = canberra,
+    .parts = canberra_parts,
+    .is_symmetric = true,
+    .obeys_triangle = metric_always,
+    .fast = {.formula = FAST_CANBERRA},
+};
+
+// |a x + b y|, for two factors a and b.
+static inline double blend_term(double x, double y, const void *constants)
+{
+    const double *factors = constants;
+    return fabs(x * factors[0] + y * factors[1]);
+}
+
+static double braycurtis(const Metric *metric, const double *x, const double *y)
+{
+    size_t count = metric->columns;
+    double apart = sum_terms(blend_term, x, y, count, (double[]){1, -1});
+    double total = sum_terms(blend_term, x, y, count, (double[]){1, 1});
+    if (apart + total > DBL_MAX) {
+        apart = sum_terms(blend_term, x, y, count, (double[]){0x1p-64, -0x1p-64});
+        total = sum_terms(blend_term, x, y, count, (double[]){0x1p-64, 0x1p-64});
+    }
+    return apart == 0 ? 0 : apart / total; // infinite between x and -x
+}
+
+const MetricType metric_braycurtis = {
+    .name = "braycurtis",
+    .family = "relative",
+    .formula = "sum |x - y| / sum |x + y|",
+    .meaning = "The part of two rows' total that they do not share.",
+    .suits = "For amounts that are never negative, such as counts of species.",
+    .distance = braycurtis,
+    .parts = gap_parts,
+    .is_symmetric = true,
+    .fast = {.formula = FAST_BRAYCURTIS},
+};
