@@ -3,6 +3,7 @@
 #include "knnlab/base/arena.h"
 
 #define SIGNATURE(bytes) bytes, sizeof(bytes) - 1
+
 static const char export[] = "open it in the program that made it, and save the table as CSV";
 static const char unpack[] = "unpack it, and load the data file that is inside";
 static const char download[] = "download the data itself: look for a Raw or Download button";

@@ -56,10 +56,13 @@ static bool read_row(CellScan *scan, RowBlock *block, size_t row, TextField *fie
                                    fields, &block->error))
         return false;
     double *cells = builder_cell(reader->table, row, 0);
+    // Copied, so that the loop need not load them again after each call.
     char decimal = reader->layout.decimal;
+    const bool *as_text = scan->as_text;
+    bool has_missing_numbers = scan->missing_number_count > 0;
     for (size_t column = 0, width = reader->table->column_count; column < width; column++) {
         Span text = fields[column].text;
-        if (scan->as_text[column]) {
+        if (as_text[column]) {
             size_t group = column * QUOTINGS + fields[column].quoting;
             const DictionaryEntry *word = dictionary_add(&block->words, group, text, &block->error);
             if (!word)
@@ -68,7 +71,7 @@ static bool read_row(CellScan *scan, RowBlock *block, size_t row, TextField *fie
             continue;
         }
         bool number = number_scan(text.start, text.end, decimal, &cells[column]) == text.end;
-        if (number && !is_missing_number(scan, cells[column]))
+        if (number && (!has_missing_numbers || !is_missing_number(scan, cells[column])))
             continue;
         cells[column] = NAN;
         bool missing = number || reader_is_missing(reader, text);

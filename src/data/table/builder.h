@@ -31,7 +31,7 @@ bool builder_check_size(size_t rows, size_t columns, Error *error);
 Table *builder_new(const char *name, size_t column_count, Error *error);
 // The original's columns and levels with no rows, and `extra` new columns after them.
 Table *builder_copy_columns(const Table *original, size_t extra, Error *error);
-Table *builder_copy(const Table *table, Error *error);
+Table *builder_copy(const Table *original, Error *error);
 // Names the first `count` columns with the prefix and their number: x1, x2...
 bool builder_number_columns(Table *table, size_t count, const char *prefix, Error *error);
 // Room for this many rows, test rows included. New cells and row numbers are not set.

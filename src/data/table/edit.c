@@ -161,9 +161,9 @@ const Table *table_add_row(const Table *table, const char *const *words, Error *
     return with_row(builder_copy(table, error), table, words, error);
 }
 
-const Table *table_query(const Table *original, const char *const *words, Error *error)
+const Table *table_query(const Table *training, const char *const *words, Error *error)
 {
-    return with_row(builder_copy_columns(original, 0, error), original, words, error);
+    return with_row(builder_copy_columns(training, 0, error), training, words, error);
 }
 
 const Table *table_remove_row(const Table *original, size_t row, Error *error)

@@ -3,11 +3,13 @@
 
 #include "knnlab/base/span.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 const char *table_text(const Table *table, size_t row, size_t column, NumberText *buffer)
 {
+    assert(row < table->rows + table->test_rows && column < table->column_count);
     double cell = table_row(table, row)[column];
     if (isnan(cell))
         return "?";

@@ -108,9 +108,10 @@ bool table_targets(const Table *table, size_t column, Task task, Targets *target
 const Table *table_new(Strings names, Error *error);
 // `words` has one entry per column; NULL or "?" is a missing value.
 const Table *table_add_row(const Table *table, const char *const *words, Error *error);
-const Table *table_remove_row(const Table *table, size_t row, Error *error);
-const Table *table_order(const Table *table, size_t column, Strings levels, Error *error);
-// One row in the model's columns and codes; a level that the model lacks gets a new code.
-const Table *table_query(const Table *model, const char *const *words, Error *error);
+const Table *table_remove_row(const Table *original, size_t row, Error *error);
+// Turns a text column into the numbers 0, 1, 2..., by each value's place in `levels`.
+const Table *table_order(const Table *original, size_t column, Strings levels, Error *error);
+// One row in the training table's columns and codes; a level that it lacks gets a new code.
+const Table *table_query(const Table *training, const char *const *words, Error *error);
 
 #endif
