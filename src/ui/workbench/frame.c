@@ -1,7 +1,8 @@
-// What surrounds the view: the header and the tabs above, the status and the hints below.
-#include "state.h"
+#include "frame.h"
 
-#include "knnlab/core/evaluate/score.h"
+#include "keys.h"
+#include "line.h"
+#include "state.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -25,35 +26,25 @@ Screen frame_view_screen(const Workbench *bench)
 
 static const char *header_score(Workbench *bench)
 {
-    Score score = 0;
-    const char *name = bench->facts.settings[SHOWN_SCORE];
-    while (score + 1 < SCORE_COUNT && !text_same(score_info(score)->name, name))
-        score++;
-    double value = answers_score(bench);
+    Score score = bench->snapshot.score;
+    const char *name = score_info(score)->name;
+    double value = refresh_score(bench);
     if (isnan(value))
-        return arena_format(&bench->scratch, " %s %s ", name, bench->view_session ? "  ..." : "-");
+        return arena_format(&bench->scratch, " %s %s ", name,
+                            bench->refresh.session ? "  ..." : "-");
     return arena_format(&bench->scratch, " %s %s ", name,
                         score_text(score, value, &bench->scratch));
 }
 
-// With `spelled`, each value has the name of its setting.
-static const char *settings_text(Workbench *bench, bool spelled)
+static const char *settings_text(Workbench *bench, bool in_full)
 {
-    static const Shown ORDER[] = {SHOWN_METRIC, SHOWN_NORMALIZE, SHOWN_WEIGHTS, SHOWN_SPLIT,
-                                  SHOWN_SEED};
-    const char *const *settings = bench->facts.settings;
+    const ShownSetting *settings = bench->snapshot.settings;
     Arena *arena = &bench->scratch;
     Strings parts = {0};
-    Shown reach = text_same(settings[SHOWN_RADIUS], "off") ? SHOWN_K : SHOWN_RADIUS;
-    strings_format(&parts, arena, "%s %s", commands_setting_name(reach), settings[reach]);
-    for (size_t i = 0; i < COUNT_OF(ORDER); i++) {
-        const char *name = commands_setting_name(ORDER[i]), *value = settings[ORDER[i]];
-        if (spelled || ORDER[i] == SHOWN_SEED)
-            strings_format(&parts, arena, "%s %s", name, value);
-        else
-            strings_add(&parts, arena, text_same(value, "none") ? "unscaled" : value);
-    }
-    return strings_join(parts, spelled ? "   " : "  ", arena);
+    strings_add(&parts, arena, bench->snapshot.neighborhood);
+    for (size_t i = 0; i < SHOWN_SETTINGS; i++)
+        strings_add(&parts, arena, in_full ? settings[i].full : settings[i].brief);
+    return strings_join(parts, in_full ? "   " : "  ", arena);
 }
 
 static void draw_header(Workbench *bench, const Canvas *line)
@@ -65,7 +56,7 @@ static void draw_header(Workbench *bench, const Canvas *line)
     strong.bold = true;
     canvas_clear(line, plain);
 
-    const char *name = bench->facts.table->name, *score = header_score(bench);
+    const char *name = bench->snapshot.table->name, *score = header_score(bench);
     int end = line->width - glyphs_width(score), room = end - 1 - GAP;
     const char *settings = settings_text(bench, true);
     if (glyphs_width(name) + glyphs_width(settings) > room)
@@ -77,21 +68,31 @@ static void draw_header(Workbench *bench, const Canvas *line)
     canvas_text(line, end, 0, score, strong);
 }
 
+// Returns the column after the last tab. Without `all_names`, only the chosen one has its name.
+static int draw_tab_row(Workbench *bench, const Canvas *line, bool all_names)
+{
+    static const Attributes highlight = {.bold = true, .reverse = true};
+    int x = 0;
+    for (size_t i = 0; i < view_count(); i++) {
+        const View *view = view_at(i);
+        if (view->is_overlay)
+            continue;
+        bool chosen = view == bench->shown->view;
+        x = canvas_text(line, x, 0, arena_format(&bench->scratch, " %c ", view->key),
+                        chosen ? highlight : attributes_of_style(0));
+        if (chosen || all_names)
+            x = canvas_text(line, x, 0, arena_format(&bench->scratch, "%s ", view->name),
+                            chosen ? highlight : attributes_of_tone(TONE_FAINT));
+    }
+    return x;
+}
+
 static void draw_tabs(Workbench *bench, const Canvas *line)
 {
-    static const char *const NAMES[VIEW_COUNT] = {"k curve",   "boundary", "neighbors", "metrics",
-                                                  "confusion", "data",     "log"};
-    enum { ALL_NAMES = 76 }; // the columns that they take
-    for (int view = 0, x = 0; view < VIEW_COUNT; view++) {
-        bool chosen = (View)view == bench->view;
-        Attributes attributes =
-            chosen ? (Attributes){.bold = true, .reverse = true} : attributes_of_tone(TONE_FAINT);
-        x = canvas_text(line, x, 0, arena_format(&bench->scratch, " %d ", view + 1),
-                        chosen ? attributes : attributes_of_style(0));
-        if (chosen || line->width >= ALL_NAMES)
-            x = canvas_text(line, x, 0, arena_format(&bench->scratch, "%s ", NAMES[view]),
-                            attributes);
-    }
+    if (draw_tab_row(bench, line, true) < line->width)
+        return;
+    canvas_clear(line, (Attributes){0});
+    draw_tab_row(bench, line, false);
 }
 
 static void draw_progress(Workbench *bench, const Worker *worker, const Canvas *line)
@@ -101,7 +102,8 @@ static void draw_progress(Workbench *bench, const Worker *worker, const Canvas *
         canvas_put(line, i, 0,
                    i < filled ? canvas_glyph(line, u'█', '#') : canvas_glyph(line, u'░', '.'),
                    attributes_of_style(0));
-    bool for_score = worker == &bench->viewer && bench->pending_view == VIEW_SCORE;
+    bool for_score =
+        worker == &bench->refresh.worker && bench->refresh.pane == &bench->refresh.score;
     canvas_text(line, BAR_WIDTH + 1, 0,
                 arena_format(&bench->scratch, "%3d%%  %s%s; Esc cancels", percent, worker->activity,
                              for_score ? ", for the score" : ""),
@@ -110,23 +112,24 @@ static void draw_progress(Workbench *bench, const Worker *worker, const Canvas *
 
 static void draw_status(Workbench *bench, const Canvas *line, const char *caption)
 {
-    bool commanding = bench->commanding && !bench->asking;
-    bool viewing = bench->view_session &&
-                   !(bench->message[0] && (bench->line || bench->message_tone == TONE_BAD));
+    const StatusMessage *message = &bench->message;
+    bool is_urgent = message->text[0] && (bench->line || message->tone == TONE_BAD);
+    const char *score_error = refresh_score_error(bench);
     int width = line->width;
     if (bench->more_below) {
         const char *more = line->unicode ? "  more ↓" : "  more v";
         width -= glyphs_width(more);
         canvas_text(line, width, 0, more, attributes_of_style(0));
     }
-    if (commanding || viewing)
-        draw_progress(bench, commanding ? &bench->commander : &bench->viewer, line);
-    else if (bench->message[0])
-        canvas_fit(line, 0, 0, width, ALIGN_LEFT, bench->message,
-                   attributes_of_tone(bench->message_tone));
-    else if (answers_score_failure(bench))
+    if (commands_have_session(bench))
+        draw_progress(bench, &bench->commands.worker, line);
+    else if (bench->refresh.session && !is_urgent)
+        draw_progress(bench, &bench->refresh.worker, line);
+    else if (message->text[0])
+        canvas_fit(line, 0, 0, width, ALIGN_LEFT, message->text, attributes_of_tone(message->tone));
+    else if (score_error)
         canvas_fit(line, 0, 0, width, ALIGN_LEFT,
-                   arena_format(&bench->scratch, "no score: %s", answers_score_failure(bench)),
+                   arena_format(&bench->scratch, "no score: %s", score_error),
                    attributes_of_tone(TONE_BAD));
     else
         canvas_fit(line, 0, 0, width, ALIGN_LEFT, caption, (Attributes){0});
@@ -140,33 +143,43 @@ static void draw_too_small(Workbench *bench, const Canvas *screen)
     for (int i = 0; i < (int)COUNT_OF(lines); i++)
         canvas_fit(screen, 0, MAX(0, screen->height / 2 - 1) + i, screen->width, ALIGN_CENTER,
                    lines[i], (Attributes){.bold = i == 0});
-    bench->area = (PlotArea){0};
+}
+
+// Returns the view's caption.
+static const char *draw_view(Workbench *bench, const Canvas *screen)
+{
+    Pane *pane = bench->shown;
+    Screen room = frame_view_screen(bench);
+    Canvas canvas = canvas_part(screen, 1, LINES_ABOVE, room.width, room.height);
+    const char *caption = pane->view->draw(bench, pane, &canvas);
+    bench->area.left += 1;
+    bench->area.top += LINES_ABOVE;
+    if (pane->view->shows_cursor)
+        cursor_draw(bench, screen);
+    return caption;
 }
 
 void frame_paint(Workbench *bench)
 {
-    int width = bench->screen.width, height = bench->screen.height, cursor = -1;
+    int width = bench->screen.width, height = bench->screen.height, caret = -1;
     Canvas screen = canvas_new(&bench->screen, width, height, &bench->scratch);
+    bench->area = (PlotArea){0};
+    bench->more_below = false;
     if (!frame_fits(bench)) {
         draw_too_small(bench, &screen);
-    } else {
-        Screen room = frame_view_screen(bench);
-        Canvas header = canvas_part(&screen, 0, 0, width, 1);
-        Canvas tabs = canvas_part(&screen, 0, 1, width, 1);
-        Canvas view = canvas_part(&screen, 1, LINES_ABOVE, room.width, room.height);
-        Canvas status = canvas_part(&screen, 1, height - 2, room.width, 1);
-        Canvas last = canvas_part(&screen, 0, height - 1, width - 1, 1);
-        draw_header(bench, &header);
-        draw_tabs(bench, &tabs);
-        draw_status(bench, &status, views_draw(bench, &view));
-        bench->area.left += 1;
-        bench->area.top += LINES_ABOVE;
-        if (bench->view == VIEW_BOUNDARY)
-            pointer_draw(bench, &screen);
-        if (bench->line)
-            cursor = line_draw(bench, &last);
-        else
-            keys_draw_hints(bench, &last);
+        terminal_show(bench->terminal, &screen, caret);
+        return;
     }
-    terminal_show(bench->terminal, &screen, cursor);
+    Canvas header = canvas_part(&screen, 0, 0, width, 1);
+    Canvas tabs = canvas_part(&screen, 0, 1, width, 1);
+    Canvas status = canvas_part(&screen, 1, height - 2, width - 2, 1);
+    Canvas last = canvas_part(&screen, 0, height - 1, width - 1, 1);
+    draw_header(bench, &header);
+    draw_tabs(bench, &tabs);
+    draw_status(bench, &status, draw_view(bench, &screen));
+    if (bench->line)
+        caret = line_draw(bench, &last);
+    else
+        keys_draw_hints(bench, &last);
+    terminal_show(bench->terminal, &screen, caret);
 }

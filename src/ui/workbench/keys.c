@@ -1,49 +1,97 @@
-// Every key, declared once: what it does, where, its hint and its help.
+#include "keys.h"
+
+#include "draw.h"
+#include "frame.h"
+#include "line.h"
 #include "state.h"
 
-#include "knnlab/base/number.h"
-
+#include <assert.h>
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
+enum { HINT_GAP = 2 };
+
+static const double radius_step = 1.25, least_radius = 0.001;
+
+static Pane *next_tab(Workbench *bench)
+{
+    size_t index = (size_t)(bench->tab - bench->panes);
+    do
+        index = (index + 1) % view_count();
+    while (view_at(index)->is_overlay);
+    return &bench->panes[index];
+}
+
+static Pane *pane_of_key(Workbench *bench, int code)
+{
+    size_t index = 0;
+    while (view_at(index)->key != code)
+        index++;
+    return &bench->panes[index];
+}
+
+// Choosing a view that failed or was cancelled tries it again.
 static void choose_view(Workbench *bench, Input input)
 {
-    View view = input.code == '\t' ? (bench->view + 1) % VIEW_COUNT : (View)(input.code - '1');
-    if (bench->answers[view].failed) {
-        answers_forget(bench, view);
-        answers_forget(bench, VIEW_SCORE);
+    Pane *pane = input.code == '\t' ? next_tab(bench) : pane_of_key(bench, input.code);
+    if (pane->output.failed) {
+        refresh_discard(bench, pane);
+        refresh_discard(bench, &bench->refresh.score);
     }
-    workbench_show(bench, view);
+    workbench_show(bench, pane);
 }
 
 static void change_k(Workbench *bench, Input input)
 {
+    const Snapshot *now = &bench->snapshot;
     bool up = input.code == '+' || input.code == '=';
-    double radius;
-    if (number_parse(bench->facts.settings[SHOWN_RADIUS], &radius))
-        commands_issue(bench, "radius %.3g", up ? MAX(radius * 1.25, 0.001) : radius / 1.25);
-    else if (up || bench->facts.k > 1)
-        commands_issue(bench, "k %zu", up ? bench->facts.k + 1 : bench->facts.k - 1);
+    if (now->by_radius)
+        commands_issue(bench, "radius %.3g",
+                       up ? MAX(now->radius * radius_step, least_radius)
+                          : now->radius / radius_step);
+    else if (up)
+        commands_set_k(bench, now->k + 1);
+    else if (now->k > 1)
+        commands_set_k(bench, now->k - 1);
 }
 
-static void cycle_setting(Workbench *bench, Input input)
+const char *keys_next_choice(Strings choices, const char *current, Input input)
 {
-    int letter = tolower(input.code);
-    Shown shown = letter == 'm' ? SHOWN_METRIC : letter == 'n' ? SHOWN_NORMALIZE : SHOWN_WEIGHTS;
-    Strings choices = session_choices(commands_setting_name(shown), &bench->scratch);
+    assert(choices.count > 0);
     size_t at = 0;
-    while (at + 1 < choices.count && strcmp(choices.items[at], bench->facts.settings[shown]) != 0)
+    while (at + 1 < choices.count && strcmp(choices.items[at], current) != 0)
         at++;
-    at += isupper(input.code) ? choices.count - 1 : 1;
-    commands_issue(bench, "%s %s", commands_setting_name(shown), choices.items[at % choices.count]);
+    size_t step = isupper(input.code) ? choices.count - 1 : 1;
+    return choices.items[(at + step) % choices.count];
+}
+
+static void cycle_setting(Workbench *bench, const char *name, Input input)
+{
+    Strings choices = session_choices(name, &bench->scratch);
+    const char *current = session_setting(bench->session, name, &bench->scratch);
+    commands_issue(bench, "%s %s", name, keys_next_choice(choices, current, input));
+}
+
+static void next_metric(Workbench *bench, Input input)
+{
+    cycle_setting(bench, "metric", input);
+}
+
+static void next_normalize(Workbench *bench, Input input)
+{
+    cycle_setting(bench, "normalize", input);
+}
+
+static void next_weights(Workbench *bench, Input input)
+{
+    cycle_setting(bench, "weights", input);
 }
 
 static void new_split(Workbench *bench, Input input)
 {
     (void)input;
-    commands_issue(bench, "seed %llu", strtoull(bench->facts.settings[SHOWN_SEED], NULL, 10) + 1);
+    commands_issue(bench, "seed %zu", bench->snapshot.seed + 1);
 }
 
 static void undo(Workbench *bench, Input input)
@@ -52,183 +100,207 @@ static void undo(Workbench *bench, Input input)
     commands_issue(bench, "undo");
 }
 
-static void open_cover(Workbench *bench, Input input)
-{
-    View cover = input.code == 'd' ? VIEW_DATASETS : VIEW_HELP;
-    workbench_show(bench, bench->view == cover ? bench->covered : cover);
-}
-
 static void open_line(Workbench *bench, Input input)
 {
     (void)input;
     line_open(bench, ":");
 }
 
-static void back_out(Workbench *bench, Input input)
+static void cancel(Workbench *bench, Input input)
 {
-    if (bench->view >= VIEW_COUNT)
-        workbench_show(bench, bench->covered);
-    else if (input.code == 'q')
-        bench->leaving = true;
-    else if (bench->view_session)
-        answers_cancel(bench);
+    if (bench->refresh.session)
+        refresh_cancel(bench);
     else if (input.code == INPUT_INTERRUPT)
         workbench_say(bench, TONE_PLAIN, "there is nothing to cancel; q leaves");
 }
 
-// The views keep these within their bounds as they draw.
-static void scroll_view(Workbench *bench, Input input)
-{
-    enum { WHEEL = 3, FARTHEST = 1 << 30 };
-    long page = MAX(1, frame_view_screen(bench).height - 2);
-    long moves[] = {
-        [0] = -1,
-        [INPUT_DOWN - INPUT_UP] = 1,
-        [INPUT_HOME - INPUT_UP] = -FARTHEST,
-        [INPUT_END - INPUT_UP] = FARTHEST,
-        [INPUT_PAGE_UP - INPUT_UP] = -page,
-        [INPUT_PAGE_DOWN - INPUT_UP] = page,
-        [INPUT_WHEEL_UP - INPUT_UP] = -WHEEL,
-        [INPUT_WHEEL_DOWN - INPUT_UP] = WHEEL,
-    };
-    long *scroll = &bench->scroll[bench->view];
-    *scroll = MAX(0, MIN(FARTHEST, *scroll + moves[input.code - INPUT_UP]));
-}
-
-static void scroll_columns(Workbench *bench, Input input)
-{
-    if (input.code == INPUT_LEFT)
-        bench->first_column -= bench->first_column > 0;
-    else
-        bench->first_column += bench->first_column + 2 < bench->facts.table->column_count;
-}
-
-static void load_choice(Workbench *bench, Input input)
+static void quit(Workbench *bench, Input input)
 {
     (void)input;
-    workbench_show(bench, bench->covered);
-    commands_issue(bench, "%s", views_chosen_dataset(bench));
+    bench->leaving = true;
 }
 
-#define IN(view) (1U << VIEW_##view)
-#define VIEWS ((1U << VIEW_COUNT) - 1)
-#define COVERS (IN(DATASETS) | IN(HELP))
-#define PLANES (IN(BOUNDARY) | IN(NEIGHBORS))
-#define SCROLLS (IN(METRICS) | IN(CONFUSION) | IN(DATA) | IN(LOG) | COVERS)
-#define ARROWS INPUT_UP, INPUT_DOWN, INPUT_LEFT, INPUT_RIGHT
-
-typedef struct {
-    const char *keys, *help; // a binding without help is explained by another
-    const char *hint;        // a key, a space and a word
-    unsigned views;
-    int codes[9];
-    void (*act)(Workbench *bench, Input input);
-} Binding;
-
-// The hints come in this order, as many as fit.
-// clang-format off
-static const Binding BINDINGS[] = {
-    {"1 to 7, Tab", "choose the view", NULL,
-     VIEWS | COVERS, {'1', '2', '3', '4', '5', '6', '7', '\t'}, choose_view},
-    {"+ -", "raise or lower k, or the radius if one is set", "+- k",
-     VIEWS, {'+', '=', '-', '_'}, change_k},
-    {"p P", "view 1: pin the curve to compare others with; unpin all", "p pin",
-     IN(K), {'p', 'P'}, curve_pin},
-    {"arrows", "view 2: move the cursor; view 3: move the query", "arrows move",
-     PLANES, {ARROWS, INPUT_DRAG}, pointer_move},
-    {"a, click", "view 2: add a row at the cursor", "a add",
-     IN(BOUNDARY), {'a', ' ', INPUT_ENTER, INPUT_CLICK}, pointer_add},
-    {"c", "view 2: choose the class of the rows to add", "c class",
-     IN(BOUNDARY), {'c'}, pointer_next_class},
-    {"r, right click", "view 2: remove the row at the cursor", "r remove",
-     IN(BOUNDARY), {'r', INPUT_DELETE, INPUT_RIGHT_CLICK}, pointer_remove},
-    {"click, drag", "view 3: move the query", NULL,
-     IN(NEIGHBORS), {INPUT_CLICK}, pointer_move},
-    {"z Z", "view 3: zoom in on the query, and out", "z zoom",
-     IN(NEIGHBORS), {'z', 'Z'}, pointer_zoom},
-    {"x y", "views 2 and 3: next feature on that axis; X Y go back", "xy axes",
-     PLANES, {'x', 'y', 'X', 'Y'}, pointer_next_axis},
-    {"arrows, wheel", "views 4 to 7: scroll; also PgUp, PgDn, Home, End", "arrows scroll",
-     SCROLLS & ~IN(DATASETS), {INPUT_UP, INPUT_DOWN, INPUT_HOME, INPUT_END, INPUT_PAGE_UP,
-     INPUT_PAGE_DOWN, INPUT_WHEEL_UP, INPUT_WHEEL_DOWN}, scroll_view},
-    {NULL, NULL, NULL, IN(DATA), {INPUT_LEFT, INPUT_RIGHT}, scroll_columns},
-    {"m n w", "next metric, normalization, weighting; M N W go back", "m metric",
-     VIEWS, {'m', 'M'}, cycle_setting},
-    {NULL, NULL, "n normalize", VIEWS, {'n', 'N'}, cycle_setting},
-    {NULL, NULL, "w weights", VIEWS, {'w', 'W'}, cycle_setting},
-    {"s", "draw a new split, with the next seed", "s split", VIEWS, {'s'}, new_split},
-    {"d", "pick a dataset", "d data", VIEWS, {'d'}, open_cover},
-    {NULL, NULL, "arrows choose", IN(DATASETS), {INPUT_UP, INPUT_DOWN, INPUT_HOME, INPUT_END,
-     INPUT_WHEEL_UP, INPUT_WHEEL_DOWN}, scroll_view},
-    {NULL, NULL, "Enter load", IN(DATASETS), {INPUT_ENTER}, load_choice},
-    {"u", "undo the last change", "u undo", VIEWS, {'u'}, undo},
-    {"Esc, Ctrl-C", "cancel what is running", NULL,
-     VIEWS, {INPUT_ESCAPE, INPUT_INTERRUPT}, back_out},
-    {NULL, NULL, "Esc back", COVERS, {INPUT_ESCAPE, INPUT_INTERRUPT, 'q', '?', 'd'}, back_out},
-    {":", "type any command, with history and completion", ": command", VIEWS, {':'}, open_line},
-    {"?", "show these keys", "? help", VIEWS, {'?'}, open_cover},
-    {"q", "leave the workbench", "q quit", VIEWS, {'q'}, back_out},
-};
-// clang-format on
-
-enum { ALWAYS_HINTED = 3 }; // the last so many
-
-static const Binding *find_binding(View view, int wanted)
+static void close_overlay(Workbench *bench, Input input)
 {
-    for (const Binding *binding = BINDINGS; binding < BINDINGS + COUNT_OF(BINDINGS); binding++)
-        for (const int *code = binding->codes; *code; code++)
-            if (*code == wanted && binding->views >> view & 1)
-                return binding;
+    (void)input;
+    workbench_show(bench, bench->tab);
+}
+
+static const Key key_change_k = {
+    .codes = {'+', '=', '-', '_'},
+    .act = change_k,
+    .label = "+ -",
+    .help = "raise or lower k, or the radius if one is set",
+    .hint = "+- k",
+};
+
+static const Key SETTING_KEYS[] = {
+    {.codes = {'m', 'M'},
+     .act = next_metric,
+     .label = "m n w",
+     .help = "next metric, normalization, weighting; M N W go back",
+     .hint = "m metric"},
+    {.codes = {'n', 'N'}, .act = next_normalize, .hint = "n normalize"},
+    {.codes = {'w', 'W'}, .act = next_weights, .hint = "w weights"},
+    {.codes = {'s'},
+     .act = new_split,
+     .label = "s",
+     .help = "draw a new split, with the next seed",
+     .hint = "s split"},
+};
+
+static const Key LAST_KEYS[] = {
+    {.codes = {'u'}, .act = undo, .label = "u", .help = "undo the last change", .hint = "u undo"},
+    {.codes = {INPUT_ESCAPE, INPUT_INTERRUPT},
+     .act = cancel,
+     .label = "Esc, Ctrl-C",
+     .help = "cancel what is running"},
+    {.codes = {':'},
+     .act = open_line,
+     .label = ":",
+     .help = "type any command, with history and completion",
+     .hint = ": command",
+     .always_hinted = true},
+    {.codes = {'?'},
+     .act = choose_view,
+     .label = "?",
+     .help = "show these keys",
+     .hint = "? help",
+     .always_hinted = true},
+    {.codes = {'q'},
+     .act = quit,
+     .label = "q",
+     .help = "leave the workbench",
+     .hint = "q quit",
+     .always_hinted = true},
+};
+
+static void add_keys(Keys *keys, const Key *more, size_t count, Arena *arena)
+{
+    for (size_t i = 0; i < count; i++)
+        ARENA_PUSH(arena, keys->items, keys->count, more[i]);
+}
+
+// Appends the key of every overlay, or of every tab. Returns the number of codes.
+static size_t add_view_codes(Key *key, bool of_overlays)
+{
+    size_t count = 0;
+    while (key->codes[count])
+        count++;
+    for (size_t i = 0; i < view_count(); i++) {
+        if (view_at(i)->is_overlay != of_overlays)
+            continue;
+        assert(count < MAX_KEY_CODES);
+        key->codes[count++] = (unsigned char)view_at(i)->key;
+    }
+    return count;
+}
+
+static Key tab_key(Arena *arena)
+{
+    Key key = {.codes = {'\t'}, .act = choose_view, .help = "choose the view"};
+    size_t count = add_view_codes(&key, false);
+    key.label = arena_format(arena, "%c to %c, Tab", key.codes[1], key.codes[count - 1]);
+    return key;
+}
+
+Keys keys_before_view(Arena *arena)
+{
+    Keys keys = {0};
+    ARENA_PUSH(arena, keys.items, keys.count, tab_key(arena));
+    ARENA_PUSH(arena, keys.items, keys.count, key_change_k);
+    return keys;
+}
+
+Keys keys_after_view(Arena *arena)
+{
+    Keys keys = {0};
+    add_keys(&keys, SETTING_KEYS, COUNT_OF(SETTING_KEYS), arena);
+    for (size_t i = 0; i < view_count(); i++) {
+        const View *view = view_at(i);
+        if (view->is_overlay && view->help)
+            ARENA_PUSH(arena, keys.items, keys.count,
+                       (Key){.codes = {view->key},
+                             .act = choose_view,
+                             .label = arena_format(arena, "%c", view->key),
+                             .help = view->help,
+                             .hint = view->hint});
+    }
+    add_keys(&keys, LAST_KEYS, COUNT_OF(LAST_KEYS), arena);
+    return keys;
+}
+
+static void add_own_keys(Keys *keys, const View *view, Arena *arena)
+{
+    for (size_t i = 0; i < MAX_VIEW_KEYS && view->keys[i]; i++)
+        add_keys(keys, view->keys[i], 1, arena);
+}
+
+// All the keys that work in a view, in the order of their hints.
+static Keys keys_of_view(const View *view, Arena *arena)
+{
+    if (view->is_overlay) {
+        Key close = {.codes = {INPUT_ESCAPE, INPUT_INTERRUPT, 'q'},
+                     .act = close_overlay,
+                     .hint = "Esc back"};
+        add_view_codes(&close, true);
+        Keys keys = {0};
+        add_own_keys(&keys, view, arena);
+        ARENA_PUSH(arena, keys.items, keys.count, tab_key(arena));
+        ARENA_PUSH(arena, keys.items, keys.count, close);
+        return keys;
+    }
+    Keys keys = keys_before_view(arena), after = keys_after_view(arena);
+    add_own_keys(&keys, view, arena);
+    add_keys(&keys, after.items, after.count, arena);
+    return keys;
+}
+
+static const Key *find_key(Workbench *bench, int code)
+{
+    assert(code != INPUT_NONE);
+    Keys keys = keys_of_view(bench->shown->view, &bench->scratch);
+    for (size_t i = 0; i < keys.count; i++)
+        for (size_t j = 0; j < MAX_KEY_CODES; j++)
+            if (keys.items[i].codes[j] == code)
+                return &keys.items[i];
     return NULL;
 }
 
 void keys_handle(Workbench *bench, Input input)
 {
-    const Binding *binding = find_binding(bench->view, input.code);
-    if (binding)
-        binding->act(bench, input);
+    const Key *key = find_key(bench, input.code);
+    if (key)
+        key->act(bench, input);
 }
 
-bool keys_need_picture(Workbench *bench, Input input)
+bool keys_wait_for_plot(Workbench *bench, Input input)
 {
-    const Binding *binding = find_binding(bench->view, input.code);
-    if (!binding || binding->views & ~(IN(K) | PLANES))
+    const Key *key = find_key(bench, input.code);
+    if (!key || key->waits == WAITS_FOR_NOTHING)
         return false;
-    if (answers_are_fresh(bench, bench->view))
-        return bench->area.columns == 0 && answers_plot(bench, bench->view) && frame_fits(bench);
-    bool old_one_will_do = binding->act == pointer_move || binding->act == pointer_add;
-    return !old_one_will_do || !pointer_is_ready(bench);
+    if (!refresh_is_current(bench, bench->shown))
+        return key->waits == WAITS_FOR_CURRENT_PLOT || !cursor_is_ready(bench);
+    bool is_drawn = bench->area.columns > 0;
+    return !is_drawn && pane_plot(bench->shown) && frame_fits(bench);
 }
 
-void keys_draw_hints(const Workbench *bench, const Canvas *line)
+void keys_draw_hints(Workbench *bench, const Canvas *line)
 {
-    enum { GAP = 2 };
-    int reserved = 0, x = 1;
-    for (size_t i = COUNT_OF(BINDINGS) - ALWAYS_HINTED; i < COUNT_OF(BINDINGS); i++)
-        reserved += glyphs_width(BINDINGS[i].hint) + GAP;
-    for (size_t i = 0; i < COUNT_OF(BINDINGS); i++) {
-        const char *hint = BINDINGS[i].hint;
-        bool always = i + ALWAYS_HINTED >= COUNT_OF(BINDINGS);
-        if (!hint || !(BINDINGS[i].views >> bench->view & 1) ||
-            (!always && x + glyphs_width(hint) + reserved > line->width))
+    Keys keys = keys_of_view(bench->shown->view, &bench->scratch);
+    int room = line->width, x = 1;
+    for (size_t i = 0; i < keys.count; i++)
+        if (keys.items[i].always_hinted)
+            room -= glyphs_width(keys.items[i].hint) + HINT_GAP;
+    for (size_t i = 0; i < keys.count; i++) {
+        const char *hint = keys.items[i].hint;
+        if (!hint)
+            continue;
+        if (!keys.items[i].always_hinted && x + glyphs_width(hint) > room)
             continue;
         int end = canvas_text(line, x, 0, hint, (Attributes){0});
-        for (; *hint != ' '; hint++)
-            canvas_put(line, x++, 0, *hint, attributes_of_style(0));
-        x = end + GAP;
+        canvas_text(line, x, 0, arena_copy(&bench->scratch, hint, strcspn(hint, " ")),
+                    attributes_of_style(0));
+        x = end + HINT_GAP;
     }
-}
-
-Result *workbench_help(void)
-{
-    Result *result = result_new("help");
-    Listing *listing = result_listing(result, "key|does");
-    listing->wraps = listing->headless = true;
-    for (size_t i = 0; i < COUNT_OF(BINDINGS); i++) {
-        if (BINDINGS[i].help) {
-            listing_add(listing, value_toned(TEXT(BINDINGS[i].keys), TONE_STRONG));
-            listing_add(listing, TEXT(BINDINGS[i].help));
-        }
-    }
-    return result;
 }

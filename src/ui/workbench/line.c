@@ -1,5 +1,7 @@
-// The command line. Readline edits it without touching the terminal: it is fed bytes, and the
-// workbench draws its buffer. Its hooks are global, and are put back when the line closes.
+// Readline's hooks are global, and are put back when the line closes.
+#include "line.h"
+
+#include "keys.h"
 #include "state.h"
 #include "ui/editing.h"
 
@@ -17,10 +19,10 @@ typedef struct {
     rl_vintfunc_t *prepare_terminal;
     rl_compdisp_func_t *show_matches;
     int catches_signals, catches_resizes;
-} Hooks;
+} ReadlineHooks;
 
-struct Line {
-    Hooks before;
+struct CommandLine {
+    ReadlineHooks before;
     bool done;
     char *text; // as entered; NULL at Ctrl-D
 };
@@ -28,17 +30,17 @@ struct Line {
 // Readline's callbacks take no context.
 static Workbench *editing;
 
-static Hooks swap_hooks(Hooks hooks)
+static ReadlineHooks swap_hooks(ReadlineHooks hooks)
 {
-    Hooks old = {.output = rl_outstream,
-                 .get_byte = rl_getc_function,
-                 .has_input = rl_input_available_hook,
-                 .redisplay = rl_redisplay_function,
-                 .restore_terminal = rl_deprep_term_function,
-                 .prepare_terminal = rl_prep_term_function,
-                 .show_matches = rl_completion_display_matches_hook,
-                 .catches_signals = rl_catch_signals,
-                 .catches_resizes = rl_catch_sigwinch};
+    ReadlineHooks old = {.output = rl_outstream,
+                         .get_byte = rl_getc_function,
+                         .has_input = rl_input_available_hook,
+                         .redisplay = rl_redisplay_function,
+                         .restore_terminal = rl_deprep_term_function,
+                         .prepare_terminal = rl_prep_term_function,
+                         .show_matches = rl_completion_display_matches_hook,
+                         .catches_signals = rl_catch_signals,
+                         .catches_resizes = rl_catch_sigwinch};
     rl_outstream = hooks.output;
     rl_getc_function = hooks.get_byte;
     rl_input_available_hook = hooks.has_input;
@@ -52,7 +54,7 @@ static Hooks swap_hooks(Hooks hooks)
 }
 
 // Only a command that waits for one more key asks for it this way; it is told to give up.
-static int give_up(FILE *stream)
+static int abort_key(FILE *stream)
 {
     (void)stream;
     return ABORT_CHAR;
@@ -95,7 +97,7 @@ void line_finish(void)
     rl_reset_screen_size();
 }
 
-bool line_needs_picture(Workbench *bench, Input input)
+bool line_waits_for_plot(Workbench *bench, Input input)
 {
     return input.code == INPUT_ENTER && commands_is_early_export(bench, rl_line_buffer);
 }
@@ -103,18 +105,18 @@ bool line_needs_picture(Workbench *bench, Input input)
 void line_open(Workbench *bench, const char *prompt)
 {
     FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
-    bench->line = ARENA_NEW(&bench->arena, Line, 1);
-    bench->line->before = swap_hooks((Hooks){.output = nowhere ? nowhere : rl_outstream,
-                                             .get_byte = give_up,
-                                             .has_input = no_input,
-                                             .redisplay = no_redisplay,
-                                             .show_matches = show_matches});
+    bench->line = ARENA_NEW(&bench->arena, CommandLine, 1);
+    bench->line->before = swap_hooks((ReadlineHooks){.output = nowhere ? nowhere : rl_outstream,
+                                                     .get_byte = abort_key,
+                                                     .has_input = no_input,
+                                                     .redisplay = no_redisplay,
+                                                     .show_matches = show_matches});
     rl_callback_handler_install(prompt, take_line);
 }
 
 void line_close(Workbench *bench)
 {
-    Line *line = bench->line;
+    CommandLine *line = bench->line;
     if (!line)
         return;
     if (!line->done) {
@@ -152,21 +154,21 @@ static void feed(const char *bytes)
 
 void line_feed(Workbench *bench, Input input)
 {
-    Line *line = bench->line;
+    CommandLine *line = bench->line;
     bool backs_out = input.code == INPUT_ESCAPE || input.code == INPUT_INTERRUPT ||
-                     (input.code == INPUT_BACKSPACE && rl_end == 0 && !bench->asking);
+                     (input.code == INPUT_BACKSPACE && rl_end == 0 && !bench->commands.asking);
     if (input.code == INPUT_DELETE)
         rl_delete(rl_point < rl_end, 0);
     else if (input.code >= INPUT_UP && sequence_of(input.code))
         feed(sequence_of(input.code));
-    else if (input.code >= INPUT_UP && bench->view == VIEW_LOG)
-        keys_handle(bench, input); // it scrolls
+    else if (input.code >= INPUT_UP && bench->shown->view->scrolls_while_typing)
+        keys_handle(bench, input);
     else if (input.code < INPUT_UP && !backs_out)
         feed((char[]){(char)input.code, '\0'});
     if (!backs_out && !line->done)
         return;
     line_close(bench);
-    if (line->text && !bench->asking)
+    if (line->text && !bench->commands.asking)
         editing_remember(line->text);
     commands_enter(bench, line->text);
     free(line->text);

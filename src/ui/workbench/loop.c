@@ -1,52 +1,23 @@
 // The loop of the workbench: take in reports and keys, start what is due, repaint, sleep.
+#include "frame.h"
+#include "keys.h"
+#include "line.h"
 #include "state.h"
+#include "workbench.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-// A repaint waits this many ms for the finished picture, less where that is not to be expected, and
-// then shows progress at this pace.
-enum { PATIENCE = 22, SHORT_PATIENCE = 8, MANY_ROWS = 10000, PROGRESS_PACE = 100 };
-// A key that acts on a picture waits this many ms for it to be there.
-enum { KEY_PATIENCE = 1000 };
-
-double workbench_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-void workbench_say(Workbench *bench, Tone tone, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(bench->message, sizeof bench->message, format, arguments);
-    va_end(arguments);
-    bench->message_tone = tone;
-}
-
-void workbench_show(Workbench *bench, View view)
-{
-    if (bench->view < VIEW_COUNT)
-        bench->covered = bench->view;
-    if (bench->view != view)
-        bench->area = (PlotArea){0};
-    bench->view = view;
-}
-
-static bool session_is_taken(const Workbench *bench)
-{
-    return bench->commanding && !bench->asking;
-}
+// A repaint waits for the finished picture, less long where that is not to be expected.
+enum { PAINT_DELAY_MS = 22, SHORT_PAINT_DELAY_MS = 8, MANY_ROWS = 10000 };
+enum { PROGRESS_INTERVAL_MS = 100, KEY_WAIT_MS = 1000 };
 
 static bool is_busy(const Workbench *bench)
 {
-    return session_is_taken(bench) || bench->view_session;
+    return commands_have_session(bench) || bench->refresh.session;
 }
 
 static bool take_report(Workbench *bench, bool wait)
@@ -54,7 +25,10 @@ static bool take_report(Workbench *bench, bool wait)
     Report report;
     if (!worker_next_report(bench->reports[0], wait, &report))
         return false;
-    (report.worker == &bench->commander ? commands_report : answers_report)(bench, report);
+    if (report.worker == &bench->commands.worker)
+        commands_take_report(bench, report);
+    else
+        refresh_take_report(bench, report);
     return true;
 }
 
@@ -68,53 +42,70 @@ static bool take_input(Workbench *bench)
             bench->leaving = true;
             break;
         }
-        if (cancels && bench->view_session && !bench->line)
-            bench->typeahead_count = 0; // they may be waiting for the picture
-        if (cancels && session_is_taken(bench)) {
-            worker_cancel(&bench->commander);
-            bench->typeahead_count = 0;
-        } else if (input.code != INPUT_REPAINT && bench->typeahead_count < TYPEAHEAD) {
+        if (cancels && bench->refresh.session && !bench->line)
+            bench->typeahead.count = 0; // they may be waiting for the picture
+        if (cancels && commands_have_session(bench)) {
+            worker_cancel(&bench->commands.worker);
+            bench->typeahead.count = 0;
+        } else if (input.code != INPUT_REPAINT && bench->typeahead.count < MAX_TYPEAHEAD) {
             input.time = workbench_now();
-            bench->typeahead[bench->typeahead_count++] = input;
+            bench->typeahead.inputs[bench->typeahead.count++] = input;
         }
     }
     return any;
 }
 
-static void obey_input(Workbench *bench)
+static bool must_wait(Workbench *bench, Input input)
 {
+    if (workbench_now() >= input.time + KEY_WAIT_MS)
+        return false;
+    return bench->line ? line_waits_for_plot(bench, input) : keys_wait_for_plot(bench, input);
+}
+
+static void handle_typeahead(Workbench *bench)
+{
+    Typeahead *typeahead = &bench->typeahead;
     size_t taken = 0;
-    while (taken < bench->typeahead_count && !session_is_taken(bench) && !bench->leaving) {
-        Input next = bench->typeahead[taken];
-        if ((bench->line ? line_needs_picture : keys_need_picture)(bench, next) &&
-            workbench_now() < next.time + KEY_PATIENCE)
+    for (; taken < typeahead->count; taken++) {
+        Input input = typeahead->inputs[taken];
+        if (commands_have_session(bench) || bench->leaving || must_wait(bench, input))
             break;
-        bench->message[0] = '\0';
-        (bench->line ? line_feed : keys_handle)(bench, bench->typeahead[taken++]);
+        bench->message.text[0] = '\0';
+        if (bench->line)
+            line_feed(bench, input);
+        else
+            keys_handle(bench, input);
     }
-    bench->typeahead_count -= taken;
-    memmove(bench->typeahead, bench->typeahead + taken, bench->typeahead_count * sizeof(Input));
+    typeahead->count -= taken;
+    memmove(typeahead->inputs, typeahead->inputs + taken, typeahead->count * sizeof(Input));
+}
+
+// Just after a repaint: the time of the next, which is infinite if none is owed.
+static double next_paint(const Workbench *bench)
+{
+    if (is_busy(bench))
+        return workbench_now() + PROGRESS_INTERVAL_MS;
+    return bench->typeahead.count ? 0 : INFINITY;
 }
 
 static void run_loop(Workbench *bench)
 {
-    double due = workbench_now() + PATIENCE; // of the next repaint; infinite if none is owed
+    double due = workbench_now() + PAINT_DELAY_MS; // of the next repaint; infinite if none is owed
     while (!bench->leaving) {
-        double patience = bench->facts.table->rows > MANY_ROWS ? SHORT_PATIENCE : PATIENCE;
+        double delay =
+            bench->snapshot.table->rows > MANY_ROWS ? SHORT_PAINT_DELAY_MS : PAINT_DELAY_MS;
         double woken = workbench_now();
         bool has_input = take_input(bench);
         if (take_report(bench, false) || has_input)
-            due = fmin(due, woken + patience);
-        obey_input(bench);
+            due = fmin(due, woken + delay);
+        handle_typeahead(bench);
         if (bench->leaving)
             return;
-        if (!session_is_taken(bench))
-            answers_refresh(bench);
+        if (!commands_have_session(bench))
+            refresh_schedule(bench);
         if (isfinite(due) && (!is_busy(bench) || workbench_now() >= due)) {
             frame_paint(bench);
-            due = is_busy(bench)           ? workbench_now() + PROGRESS_PACE
-                  : bench->typeahead_count ? 0
-                                           : INFINITY;
+            due = next_paint(bench);
         }
         arena_free(&bench->scratch);
         terminal_wait(bench->terminal, bench->reports[0],
@@ -122,24 +113,22 @@ static void run_loop(Workbench *bench)
     }
 }
 
-static void wind_down(Workbench *bench)
+static void shut_down(Workbench *bench)
 {
-    worker_cancel(&bench->commander);
-    worker_cancel(&bench->viewer);
-    while (bench->commanding || bench->view_session) {
-        if (bench->asking)
-            worker_answer(&bench->commander, NULL);
-        bench->asking = false;
+    worker_cancel(&bench->commands.worker);
+    worker_cancel(&bench->refresh.worker);
+    while (bench->commands.running || bench->refresh.session) {
+        if (bench->commands.asking)
+            worker_reply(&bench->commands.worker, NULL);
+        bench->commands.asking = false;
         take_report(bench, true);
     }
     line_close(bench);
-    worker_stop(&bench->commander);
-    worker_stop(&bench->viewer);
-    for (View view = 0; view < VIEW_KINDS; view++)
-        answers_forget(bench, view);
-    curve_unpin_all(bench);
-    pointer_reset(&bench->pointer);
-    commands_free(bench);
+    worker_stop(&bench->commands.worker);
+    worker_stop(&bench->refresh.worker);
+    workbench_reset_panes(bench);
+    log_free(&bench->log);
+    snapshot_free(&bench->snapshot);
     close(bench->reports[0]);
     close(bench->reports[1]);
     arena_free(&bench->scratch);
@@ -147,15 +136,14 @@ static void wind_down(Workbench *bench)
 
 static bool run_on_terminal(Workbench *bench, Error *error)
 {
-    if (!worker_start(&bench->commander, bench->reports[1], error) ||
-        !worker_start(&bench->viewer, bench->reports[1], error))
+    if (!worker_start(&bench->commands.worker, bench->reports[1], error) ||
+        !worker_start(&bench->refresh.worker, bench->reports[1], error))
         return false;
     line_prepare(bench);
     bench->terminal = terminal_open(&bench->screen, &bench->arena, error);
     if (!bench->terminal)
         return false;
-    pointer_reset(&bench->pointer);
-    commands_read_facts(bench);
+    workbench_update_snapshot(bench);
     run_loop(bench);
     terminal_close(bench->terminal);
     line_finish();
@@ -166,16 +154,19 @@ bool workbench_run(Session *session, const Screen *screen, Error *error)
 {
     if (!workbench_can_run(error))
         return false;
+    int reports[2];
+    if (pipe2(reports, O_CLOEXEC) != 0)
+        return FAIL(error, "cannot start the workbench: %s", strerror(errno));
+
     Arena arena = {0};
     Workbench *bench = ARENA_NEW(&arena, Workbench, 1);
     bench->session = session;
     bench->screen = *screen;
-    bool ok = pipe2(bench->reports, O_CLOEXEC) == 0 ||
-              FAIL(error, "cannot start the workbench: %s", strerror(errno));
-    if (ok) {
-        ok = run_on_terminal(bench, error);
-        wind_down(bench);
-    }
+    memcpy(bench->reports, reports, sizeof reports);
+    workbench_open_panes(bench);
+    refresh_init(&bench->refresh);
+    bool ok = run_on_terminal(bench, error);
+    shut_down(bench);
     arena_free(&bench->arena);
     arena_free(&arena);
     return ok;

@@ -98,8 +98,10 @@ bool workbench_can_run(Error *error)
         del_curterm(cur_term);
     set_curterm(before);
     const char *name = getenv("TERM");
-    return usable ||
-           FAIL(error, "the workbench cannot draw on this terminal (TERM=%s)", name ? name : "");
+    if (!usable)
+        return FAIL(error, "the workbench cannot draw on this terminal (TERM=%s)",
+                    name ? name : "");
+    return true;
 }
 
 Terminal *terminal_open(Screen *screen, Arena *arena, Error *error)
@@ -156,7 +158,7 @@ void terminal_wait(Terminal *terminal, int other, int milliseconds)
 }
 
 // The signal has its usual effect, but on a terminal that is in order again.
-static void pass_on(Terminal *terminal, int number)
+static void raise_again(Terminal *terminal, int number)
 {
     leave();
     release_signals(terminal);
@@ -164,24 +166,29 @@ static void pass_on(Terminal *terminal, int number)
     catch_signals(terminal);
 }
 
-static int obey(Terminal *terminal, int number)
+static int handle_signal(Terminal *terminal, int number)
 {
     if (number == SIGINT)
         return INPUT_INTERRUPT;
     if (number != SIGWINCH)
-        pass_on(terminal, number);
+        raise_again(terminal, number);
     enter(terminal);
     return INPUT_REPAINT;
 }
 
 static int mouse_code(mmask_t state)
 {
-    return state & BUTTON1_PRESSED         ? INPUT_CLICK
-           : state & BUTTON3_PRESSED       ? INPUT_RIGHT_CLICK
-           : state & BUTTON4_PRESSED       ? INPUT_WHEEL_UP
-           : state & BUTTON5_PRESSED       ? INPUT_WHEEL_DOWN
-           : state & REPORT_MOUSE_POSITION ? INPUT_DRAG
-                                           : INPUT_REPAINT;
+    if (state & BUTTON1_PRESSED)
+        return INPUT_CLICK;
+    if (state & BUTTON3_PRESSED)
+        return INPUT_RIGHT_CLICK;
+    if (state & BUTTON4_PRESSED)
+        return INPUT_WHEEL_UP;
+    if (state & BUTTON5_PRESSED)
+        return INPUT_WHEEL_DOWN;
+    if (state & REPORT_MOUSE_POSITION)
+        return INPUT_DRAG;
+    return INPUT_REPAINT;
 }
 
 // Events that arrive together, as the press and release of a tap do, are announced by one key and
@@ -204,7 +211,7 @@ Input terminal_read(Terminal *terminal)
     };
     unsigned char number;
     if (read(terminal->signals[0], &number, 1) == 1)
-        return (Input){.code = obey(terminal, number)};
+        return (Input){.code = handle_signal(terminal, number)};
     if (terminal->hung_up)
         return (Input){.code = INPUT_HANGUP};
     if (terminal->stacked)
@@ -213,7 +220,7 @@ Input terminal_read(Terminal *terminal)
     if (key == KEY_MOUSE)
         stack_mouse_events(terminal);
     if (key == REDRAW_KEY)
-        return (Input){.code = obey(terminal, SIGWINCH)};
+        return (Input){.code = handle_signal(terminal, SIGWINCH)};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++)
         if (key == NAMES[i][0])
             return (Input){.code = NAMES[i][1]};

@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 typedef struct {
-    Session *session; // NULL in an answer
+    Session *session; // NULL in a reply
     Arena arena;      // holds the text, and is the reader's to free
     const char *text;
     int width, height;
-} Order;
+} WorkerTask;
 
 // A message smaller than PIPE_BUF goes through a pipe whole.
 static void post(int channel, const void *message, size_t size)
@@ -46,7 +46,7 @@ static void complain(void *context, const Error *error)
     if (error->hint[0])
         result_text(result, TONE_PLAIN, "hint: %s", error->hint);
     if (!error->cancelled)
-        field_text(result->fields, "error", error->message);
+        result->summary.error = arena_format(&result->arena, "%s", error->message);
     report(worker, REPORT_ERROR, result);
 }
 
@@ -56,11 +56,11 @@ static const char *ask(void *context, const char *prompt, Arena *arena)
     Result *question = result_new("question");
     result_heading(question, "%s", prompt);
     report(worker, REPORT_QUESTION, question);
-    Order order = {0};
-    receive(worker->orders[0], &order, sizeof order);
-    const char *answer = order.text ? arena_format(arena, "%s", order.text) : NULL;
-    arena_free(&order.arena);
-    return answer;
+    WorkerTask task = {0};
+    receive(worker->tasks[0], &task, sizeof task);
+    const char *reply = task.text ? arena_format(arena, "%s", task.text) : NULL;
+    arena_free(&task.arena);
+    return reply;
 }
 
 static bool refuse_workbench(void *context, Error *error)
@@ -80,20 +80,20 @@ static void *work(void *context)
 {
     Worker *worker = context;
     parallel_set_workers(worker->cores);
-    Order order;
-    while (receive(worker->orders[0], &order, sizeof order)) {
+    WorkerTask task;
+    while (receive(worker->tasks[0], &task, sizeof task)) {
         Host host = {.context = worker,
                      .emit = emit,
                      .ask = ask,
                      .complain = complain,
                      .workbench = refuse_workbench,
                      .progress = &worker->progress,
-                     .width = order.width,
-                     .height = order.height};
+                     .width = task.width,
+                     .height = task.height};
         Error error;
-        if (!session_execute(order.session, order.text, &host, &error))
+        if (!session_execute(task.session, task.text, &host, &error))
             complain(worker, &error);
-        arena_free(&order.arena);
+        arena_free(&task.arena);
         report(worker, REPORT_DONE, NULL);
     }
     return NULL;
@@ -103,36 +103,37 @@ bool worker_start(Worker *worker, int reports, Error *error)
 {
     worker->reports = reports;
     worker->cores = parallel_workers();
-    if (pipe2(worker->orders, O_CLOEXEC) != 0)
+    if (pipe2(worker->tasks, O_CLOEXEC) != 0)
         return FAIL(error, "cannot start the workbench: %s", strerror(errno));
     int failure = pthread_create(&worker->thread, NULL, work, worker);
     worker->started = !failure;
     if (worker->started)
         return true;
-    close(worker->orders[0]);
-    close(worker->orders[1]);
+    close(worker->tasks[0]);
+    close(worker->tasks[1]);
     return FAIL(error, "cannot start the workbench: %s", strerror(failure));
 }
 
-static void give(Worker *worker, Order order)
+static void send_task(Worker *worker, WorkerTask task)
 {
-    if (order.text)
-        order.text = arena_format(&order.arena, "%s", order.text);
-    post(worker->orders[1], &order, sizeof order);
+    if (task.text)
+        task.text = arena_format(&task.arena, "%s", task.text);
+    post(worker->tasks[1], &task, sizeof task);
 }
 
 void worker_run(Worker *worker, Session *session, const char *commands, int width, int height)
 {
     worker->progress = (Progress){.show = note_progress, .context = worker};
     note_progress(worker, "working", 0);
-    give(worker, (Order){.session = session, .text = commands, .width = width, .height = height});
+    send_task(worker,
+              (WorkerTask){.session = session, .text = commands, .width = width, .height = height});
 }
 
-void worker_answer(Worker *worker, const char *answer)
+void worker_reply(Worker *worker, const char *reply)
 {
-    if (answer) // a lesson goes on after one of its commands was cancelled
+    if (reply) // a lesson goes on after one of its commands was cancelled
         worker->progress.cancelled = false;
-    give(worker, (Order){.text = answer});
+    send_task(worker, (WorkerTask){.text = reply});
 }
 
 void worker_cancel(Worker *worker)
@@ -144,9 +145,9 @@ void worker_stop(Worker *worker)
 {
     if (!worker->started)
         return;
-    close(worker->orders[1]);
+    close(worker->tasks[1]);
     pthread_join(worker->thread, NULL);
-    close(worker->orders[0]);
+    close(worker->tasks[0]);
 }
 
 bool worker_next_report(int reports, bool wait, Report *report)

@@ -1,4 +1,4 @@
-// A thread that runs commands, so that the screen never waits for one. Orders go to it and reports
+// A thread that runs commands, so that the screen never waits for one. Tasks go to it and reports
 // come back through pipes, which need no locks and can be waited for along with the keyboard.
 #ifndef KNNLAB_UI_WORKBENCH_WORKER_H
 #define KNNLAB_UI_WORKBENCH_WORKER_H
@@ -8,7 +8,7 @@
 typedef struct {
     pthread_t thread;
     bool started;
-    int orders[2];
+    int tasks[2];
     int reports; // where it writes
     size_t cores;
     Progress progress;
@@ -19,7 +19,7 @@ typedef struct {
 typedef enum {
     REPORT_RESULT,
     REPORT_ERROR,
-    REPORT_QUESTION, // the result's heading is the prompt; it waits for worker_answer
+    REPORT_QUESTION, // the result's heading is the prompt; it waits for worker_reply
     REPORT_DONE,
 } ReportKind;
 
@@ -30,9 +30,9 @@ typedef struct {
 } Report;
 
 bool worker_start(Worker *worker, int reports, Error *error);
-// The session is the worker's until it is done, except while it waits for an answer.
+// The session is the worker's until it is done, except while it waits for a reply.
 void worker_run(Worker *worker, Session *session, const char *commands, int width, int height);
-void worker_answer(Worker *worker, const char *answer); // NULL declines
+void worker_reply(Worker *worker, const char *reply); // NULL declines
 void worker_cancel(Worker *worker);
 void worker_stop(Worker *worker); // once it is done
 

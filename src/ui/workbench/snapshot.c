@@ -1,0 +1,96 @@
+#include "snapshot.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    bool named_in_header, named_in_legend; // the value alone would not be understood there
+} SHOWN[SHOWN_SETTINGS] = {
+    {.name = "metric"},
+    {.name = "normalize", .named_in_legend = true},
+    {.name = "weights"},
+    {.name = "split"},
+    {.name = "seed", .named_in_header = true, .named_in_legend = true},
+};
+
+enum { SHOWN_NORMALIZE = 1 };
+
+static Strings copy_strings(Strings strings, Arena *arena)
+{
+    Strings copy = {0};
+    for (size_t i = 0; i < strings.count; i++)
+        strings_format(&copy, arena, "%s", strings.items[i]);
+    return copy;
+}
+
+static const char *name_and_value(Session *session, const char *name, Arena *arena)
+{
+    return arena_format(arena, "%s %s", name, session_setting(session, name, arena));
+}
+
+static void read_settings(Snapshot *snapshot, Session *session)
+{
+    Arena *arena = &snapshot->arena;
+    const Settings *settings = session_settings(session);
+    snapshot->target = settings_target(settings, snapshot->table);
+    snapshot->k = settings->method.vote.k;
+    snapshot->seed = settings->split.seed;
+    snapshot->by_radius = vote_by_radius(&settings->method.vote);
+    snapshot->radius = settings->method.vote.radius;
+    snapshot->score = settings_score(settings, snapshot->table);
+    snapshot->neighborhood = name_and_value(session, snapshot->by_radius ? "radius" : "k", arena);
+    for (size_t i = 0; i < SHOWN_SETTINGS; i++) {
+        const char *value = session_setting(session, SHOWN[i].name, arena);
+        const char *full = name_and_value(session, SHOWN[i].name, arena);
+        snapshot->settings[i] = (ShownSetting){.full = full,
+                                               .brief = SHOWN[i].named_in_header ? full : value,
+                                               .legend = SHOWN[i].named_in_legend ? full : value};
+    }
+    if (settings->method.normalize == NORMALIZE_NONE)
+        snapshot->settings[SHOWN_NORMALIZE].brief = "unscaled";
+}
+
+// Finding the classes reads every row, so it is done only when they may have changed.
+static Strings find_classes(Snapshot *snapshot, Session *session, const Snapshot *previous)
+{
+    if (settings_task(session_settings(session), snapshot->table) != TASK_CLASSIFICATION)
+        return (Strings){0};
+    bool same_target = previous->table == snapshot->table && previous->target == snapshot->target;
+    if (same_target && previous->classes.count)
+        return previous->classes;
+    return session_classes(session, &snapshot->arena);
+}
+
+Snapshot snapshot_take(Session *session, const Snapshot *previous, bool only_k_changed)
+{
+    Snapshot snapshot = {.table = table_retain(session_table(session)),
+                         .revision = session_revision(session)};
+    Arena *arena = &snapshot.arena;
+    snapshot.revision_ignoring_k =
+        only_k_changed ? previous->revision_ignoring_k : snapshot.revision;
+    read_settings(&snapshot, session);
+    snapshot.features = copy_strings(session_features(session, arena), arena);
+    snapshot.classes = copy_strings(find_classes(&snapshot, session, previous), arena);
+    return snapshot;
+}
+
+// An edit makes a new table as well, so comparing the tables' addresses would not do.
+bool snapshot_same_columns(const Snapshot *a, const Snapshot *b)
+{
+    if (!a->table || !b->table || strcmp(a->table->name, b->table->name) != 0)
+        return false;
+    if (a->target != b->target || (a->classes.count > 0) != (b->classes.count > 0))
+        return false;
+    if (a->features.count != b->features.count)
+        return false;
+    for (size_t i = 0; i < a->features.count; i++)
+        if (strcmp(a->features.items[i], b->features.items[i]) != 0)
+            return false;
+    return true;
+}
+
+void snapshot_free(Snapshot *snapshot)
+{
+    table_release(snapshot->table);
+    arena_free(&snapshot->arena);
+}
