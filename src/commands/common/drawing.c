@@ -7,8 +7,8 @@ Plot *plot_begin(Call *call, const char *format, ...)
     Plot *begun = result_plot(call->result);
     va_list arguments;
     va_start(arguments, format);
-    begun->title = arena_format(&call->result->arena, "%s: %s", call->table->name,
-                                arena_vformat(call->arena, format, arguments));
+    begun->data_name = arena_format(&call->result->arena, "%s", call->table->name);
+    begun->title = arena_vformat(&call->result->arena, format, arguments);
     va_end(arguments);
     field_text(call->result->fields, "title", begun->title);
     return begun;

@@ -59,7 +59,8 @@ static void show_bars(Call *call, Score score, const Importance *ranked, size_t 
     plot->x = (Axis){.label = arena_format(arena, "%s %s when shuffled", info->title,
                                            info->lower_is_better ? "added" : "lost"),
                      .percent = info->percent};
-    plot->title = arena_format(arena, "%s: what each feature is worth", call->table->name);
+    plot->data_name = arena_format(arena, "%s", call->table->name);
+    plot->title = "what each feature is worth";
     ARENA_PUSH(arena, plot->series, plot->series_count,
                (Series){NULL, SERIES_BARS, 0, count, x, .y = y});
 }

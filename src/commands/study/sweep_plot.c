@@ -106,8 +106,8 @@ Plot *sweep_plot(Call *call, const Design *design, const Entry *best)
         strings_format(&plot->x.names, arena, "%s", axis->values.items[step]);
     if (design->entries[design->count - 1].evaluation->fold_count > 1)
         plot->y.label = arena_format(arena, "%s +/- standard error", plot->y.label);
-    plot->title = arena_format(arena, "%s: %s against %s", call->table->name,
-                               score_axis(design).label, setting->name);
+    plot->data_name = arena_format(arena, "%s", call->table->name);
+    plot->title = arena_format(arena, "%s against %s", score_axis(design).label, setting->name);
     for (size_t series = 0; series < design->count / axis->values.count; series++)
         ARENA_PUSH(arena, plot->series, plot->series_count,
                    line_series(call, design, axis, series));
@@ -141,7 +141,8 @@ Plot *sweep_dot_plot(Call *call, const Design *design, const Entry *const *entri
             meaning = wilson ? "95% interval" : "one standard error";
     }
     plot->x = score_axis(design);
-    plot->title = arena_format(arena, "%s: %s of each setting", call->table->name, plot->x.label);
+    plot->data_name = arena_format(arena, "%s", call->table->name);
+    plot->title = arena_format(arena, "%s of each setting", plot->x.label);
     if (meaning)
         plot->x.label = arena_format(arena, "%s, with %s", plot->x.label, meaning);
     ARENA_PUSH(
