@@ -10,37 +10,54 @@ from harness import KNNLAB, ROOT, answer, answers, environment, knnlab, run_test
 
 
 def test_every_example_in_help_runs():
-    for topic in answer("help")["topics"]:
-        examples = answer(f"help {topic}").get("examples")
-        if examples:
-            assert answers("\n".join(examples))
+    examples = {topic: answer(f"help {topic}").get("examples")
+                for topic in answer("help")["topics"]}
+    assert examples["load"] and examples["sweep"]
+    for topic, lines in examples.items():
+        if lines:
+            assert answers("\n".join(lines)), topic
 
 
 def test_every_example_in_the_manual_runs():
-    for page in ROOT.glob("man/*.[1-9]"):
-        for example in re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", page.read_text(), re.S | re.M):
-            assert answers(example.replace("\\(dq", '"')), page
+    examples = [example for page in ROOT.glob("man/*.[1-9]") for example in
+                re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", page.read_text(), re.S | re.M)]
+    assert examples
+    for example in examples:
+        assert answers(example.replace("\\(dq", '"')), example
 
 
 def test_the_readme_shows_what_the_program_prints():
     blocks = re.findall(r"^```console\n(.*?)^```", (ROOT / "README.md").read_text(), re.S | re.M)
-    assert blocks
+    compared = 0
     for block in blocks:
         commands = re.findall(r"^knnlab> (.*)$", block, re.M)
         runs = [["-c", "\n".join(commands)]] if commands else [
             shlex.split(line) for line in re.findall(r"^\$ knnlab (.*)$", block, re.M)]
+        assert runs, block
+        printed = ""
         for arguments in runs:
             done = knnlab(*arguments)
-            assert done.returncode == 0, done.stderr
+            assert done.returncode == 0 and done.stdout.strip(), done
+            printed += done.stdout
+        for exported in re.findall(r"^knnlab> export (\S+)", block, re.M):
+            assert Path(exported).stat().st_size > 0
         shown = [line for line in block.splitlines() if not line.startswith(("knnlab> ", "$ "))]
-        assert "\n".join(shown) in done.stdout, done.stdout
+        if shown:
+            assert "\n".join(shown) in printed, printed
+            compared += 1
+    assert compared > 0
 
 
 def test_the_manuals_reference_is_up_to_date():
+    def regenerated(page):
+        return subprocess.run([Path(KNNLAB).parent / "man/reference"], input=page, text=True,
+                              capture_output=True, check=True).stdout
+
     page = (ROOT / "man/knnlab.1").read_text()
-    fresh = subprocess.run([Path(KNNLAB).parent / "man/reference"], input=page, text=True,
-                           capture_output=True, check=True).stdout
-    assert fresh == page, "run `make manual`"
+    assert regenerated(page) == page, "run `make manual`"
+    emptied = re.sub(r'^(\.\\" generated: .*?\n).*?^(?=\.\\" end of generated)', r"\1", page,
+                     flags=re.S | re.M)
+    assert emptied != page and regenerated(emptied) == page
 
 
 def test_install_and_uninstall():

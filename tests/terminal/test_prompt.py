@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from harness import Terminal, run_tests
+from harness import ROOT, Terminal, run_tests
 
 
 def prompt(*arguments, **options):
@@ -81,6 +81,18 @@ def test_history_outlives_the_session():
     with prompt(XDG_STATE_HOME=state) as terminal:
         terminal.press("Up", "Up")
         terminal.wait_for_line("knnlab> metric chebyshev")
+
+
+def test_the_first_history_format_opens_whole():
+    stored = (ROOT / "tests/fixtures/stored/history").read_text()
+    history = Path("state/knnlab/history")
+    history.parent.mkdir(parents=True)
+    history.write_text(stored)
+    with prompt(XDG_STATE_HOME=os.path.abspath("state")) as terminal:
+        for line in reversed(stored.splitlines()):
+            terminal.press("Up")
+            terminal.wait_for_line(f"knnlab> {line}")
+    assert history.read_text().startswith(stored)
 
 
 def test_it_runs_without_a_home():

@@ -7,7 +7,7 @@ import resource
 import subprocess
 from pathlib import Path
 
-from harness import KNNLAB, answer, answers, environment, knnlab, refusal, run_tests
+from harness import KNNLAB, ROOT, answer, answers, environment, knnlab, refusal, run_tests
 
 
 def setting(commands, name):
@@ -67,12 +67,42 @@ def test_words_that_could_be_keywords_or_ranges():
     assert answer("target 1 task regression; target species")["task"] == "classification"
 
 
+def test_a_range_of_columns_means_the_same_alone_and_after_load():
+    Path("t.csv").write_text("a,b,c,t:1,y\n1,2,3,4,A\n5,7,6,9,B\n2,3,1,5,A\n")
+    for columns, left in {"1..3:100": ["b", "c", "t:1"], "a..c:2": ["b", "t:1"], "b..t:1": ["a"],
+                          "c..t:1:2": ["a", "b", "t:1"]}.items():
+        for joint in (";", ""):
+            assert answer(f"load t.csv{joint} ignore {columns}")["features"] == left
+    for columns, cause in {"3..1": "backwards", "1..3:0": "at least 1", "1..z": "'z'"}.items():
+        for joint in (";", ""):
+            assert cause in refusal(f"load t.csv{joint} ignore {columns}")
+
+
+def test_listed_values_score_as_each_does_alone():
+    """A setting with the wrong stage would make an entry reuse another's search."""
+    start = "load penguins; metric minkowski; split cv; folds 3"
+    tried = []
+    for name, value in answer("settings")["settings"].items():
+        values = "all" if isinstance(value, str) else "2,4"
+        done = knnlab("--json", "-c", f"{start}; compare {name} {values}")
+        if done.returncode:  # it is no part of the method, or these values do not fit it
+            continue
+        entries = json.loads(done.stdout.splitlines()[-1])["ranking"]
+        if name == "missing":  # compare scores only the rows that all entries have
+            continue
+        alone = answers("; ".join([start] + [f"eval {name} {entry[name]}" for entry in entries]))
+        assert [entry["accuracy"] for entry in entries] == [
+            result["accuracy"] for result in alone[-len(entries):]], name
+        tried.append(name)
+    assert {"k", "metric", "p", "normalize", "weights", "encode", "reduce"} <= set(tried)
+
+
 def test_a_setting_that_does_nothing_is_named():
     for commands in ("compare p 1,2", "sweep k 1,2 radius 1", "generate moons k 3"):
         assert "nothing" in answer(commands)["notes"][0]
 
 
-def test_likely_slips_get_a_note():
+def test_likely_mistakes_get_a_note():
     for commands, words in {"ignore 1; ignore 2": "sepal_length is no longer ignored",
                             "predict 51 3 1 1": "sepal_length 51 is far outside",
                             "load penguins; predict dream 40 18 190 4000 male": "mean 'Dream'",
@@ -170,10 +200,16 @@ def test_the_number_of_threads_changes_nothing():
 
 
 def test_colour_and_unicode_only_where_wanted():
-    assert "\033" not in knnlab("-c", "sweep").stdout
-    assert "\033[" in knnlab("--color", "always", "-c", "sweep").stdout
-    assert knnlab("--ascii", "-c", "sweep; compare k 1,3; importance; settings").stdout.isascii()
-    assert knnlab("-c", "sweep", env={"LC_ALL": "C"}).stdout.isascii()
+    def shown(*arguments, **options):
+        done = knnlab(*arguments, **options)
+        assert done.returncode == 0 and "best:" in done.stdout, done
+        return done.stdout
+
+    plain = shown("-c", "sweep")
+    assert "\033" not in plain and not plain.isascii()
+    assert "\033[" in shown("--color", "always", "-c", "sweep")
+    assert shown("--ascii", "-c", "sweep; compare k 1,3; importance; settings").isascii()
+    assert shown("-c", "sweep", env={"LC_ALL": "C"}).isascii()
 
 
 def test_export_writes_the_last_result_in_each_format():
@@ -222,9 +258,17 @@ def test_a_saved_script_replays_from_anywhere_whatever_the_session_held():
     assert again[4] == first[0] and again[-2:] == first[-3:-1]
 
 
-def test_a_script_of_format_1_runs_and_a_newer_one_is_refused():
-    Path("s.knn").write_text("# knnlab script, format 1\nreset\nload movies\nk 3\npredict 18 90\n")
-    assert answer("run s.knn")["prediction"] == "romance"
+def test_a_script_that_format_1_saved_runs_whole():
+    script = ROOT / "tests/fixtures/stored/format1.knn"
+    *results, shown, summary = answers(f'run "{script}"; settings; info')
+    assert len(results) == len(script.read_text().splitlines()) - 1
+    assert results[-1]["prediction"] == "c"  # the row that the script adds is the query itself
+    assert (summary["classes"], summary["features"]) == ({"a": 2, "b": 3, "c": 1}, ["x", "y z"])
+    assert shown["settings"].items() >= {"metric": "minkowski", "p": 1.5, "k": 3,
+                                         "normalize": "none", "weights": "distance"}.items()
+
+
+def test_a_script_of_a_newer_format_is_refused():
     Path("s.knn").write_text("# knnlab script, format 2\nreset\n")
     assert "newer" in refusal("run s.knn")
 
