@@ -12,15 +12,17 @@ static void complete_shapes(const Call *call, Completions *completions)
 static bool read_count(Call *call, const char *name, size_t *count)
 {
     const Word *word = call_option(call, name);
-    return !word || parse_count(name, word->text, 1, (size_t)1 << 52, count, call->error) ||
-           call_point_at(call, word);
+    if (word && !parse_count(name, word->text, 1, (size_t)1 << 52, count, call->error))
+        return call_point_at(call, word);
+    return true;
 }
 
 static bool read_number(Call *call, const char *name, double *number)
 {
     const Word *word = call_option(call, name);
-    return !word || number_parse(word->text, number) ||
-           REFUSE(call, word, "%s must be a number, not '%s'", name, word->text);
+    if (word && !number_parse(word->text, number))
+        return REFUSE(call, word, "%s must be a number, not '%s'", name, word->text);
+    return true;
 }
 
 // Pairs after a command are for that command alone, and here only the seed has any say.
@@ -41,6 +43,21 @@ static bool read_seed(Call *call, uint64_t *seed)
     return true;
 }
 
+static bool read_options(Call *call, GeneratorOptions *options)
+{
+    if (!read_seed(call, &options->seed))
+        return false;
+    if (!read_count(call, "rows", &options->rows))
+        return false;
+    if (!read_count(call, "dims", &options->dims))
+        return false;
+    if (!read_count(call, "classes", &options->classes))
+        return false;
+    if (!read_number(call, "noise", &options->noise))
+        return false;
+    return read_number(call, "factor", &options->factor);
+}
+
 static bool generate(Call *call)
 {
     call->result->summary.only_confirms = true;
@@ -52,12 +69,9 @@ static bool generate(Call *call)
         return call_point_at(call, call->arguments);
     }
     GeneratorOptions options = {.noise = NAN, .factor = NAN, .progress = call->host->progress};
-    return read_seed(call, &options.seed) && read_count(call, "rows", &options.rows) &&
-           read_count(call, "dims", &options.dims) &&
-           read_count(call, "classes", &options.classes) &&
-           read_number(call, "noise", &options.noise) &&
-           read_number(call, "factor", &options.factor) &&
-           summary_adopt(call, generator_run(generator, &options, call->error), false);
+    if (!read_options(call, &options))
+        return false;
+    return summary_adopt(call, generator_run(generator, &options, call->error), false);
 }
 
 static const Option generate_options[] = {

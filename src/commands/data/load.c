@@ -29,7 +29,10 @@ static bool read_options(Call *call, LoadOptions *options)
     if ((word = call_setting(call, "target")))
         options->target = word->text;
     options->has_task = call_setting(call, "task") != NULL;
-    return !test || (options->test_path = reading_path(call, test)) != NULL;
+    if (!test)
+        return true;
+    options->test_path = reading_path(call, test);
+    return options->test_path != NULL;
 }
 
 static const Table *read_file(Call *call, const LoadOptions *options, LoadReport *report)

@@ -16,10 +16,10 @@ static bool read_mark(Call *call, const char *option, char *mark)
             *mark = marks[i];
     if (!is_decimal && strlen(word->text) == 1 && *word->text != '"')
         *mark = *word->text;
-    return *mark ||
-           refuse_unknown(is_decimal ? "decimal mark" : "separator", word->text, choices,
-                          call->error) ||
-           call_point_at(call, word);
+    if (*mark)
+        return true;
+    refuse_unknown(is_decimal ? "decimal mark" : "separator", word->text, choices, call->error);
+    return call_point_at(call, word);
 }
 
 bool reading_options(Call *call, LoadOptions *options)
@@ -36,8 +36,9 @@ bool reading_options(Call *call, LoadOptions *options)
         options->sheet = word->text;
     if ((word = call_option(call, "na")))
         options->missing_words = word->parts;
-    return read_mark(call, "sep", &options->separator) &&
-           read_mark(call, "decimal", &options->decimal);
+    if (!read_mark(call, "sep", &options->separator))
+        return false;
+    return read_mark(call, "decimal", &options->decimal);
 }
 
 const char *reading_path(Call *call, Word *word)

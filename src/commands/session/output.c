@@ -39,6 +39,11 @@ static int open_draft(Call *call, const char *path, const char **draft)
     }
 }
 
+static bool reaches_disk(FILE *stream)
+{
+    return fflush(stream) == 0 && !ferror(stream) && fsync(fileno(stream)) == 0;
+}
+
 static bool write_draft(Call *call, OutputWriter *writer, const char *path, int descriptor)
 {
     FILE *stream = fdopen(descriptor, "w");
@@ -47,10 +52,44 @@ static bool write_draft(Call *call, OutputWriter *writer, const char *path, int 
         close(descriptor);
         return false;
     }
-    bool ok =
-        writer(call, path, stream) &&
-        ((fflush(stream) == 0 && !ferror(stream) && fsync(descriptor) == 0) || cannot_write(call));
-    return fclose(stream) == 0 ? ok : ok && cannot_write(call);
+    bool ok = writer(call, path, stream);
+    if (ok && !reaches_disk(stream))
+        ok = cannot_write(call);
+    if (fclose(stream) != 0 && ok)
+        ok = cannot_write(call);
+    return ok;
+}
+
+// `old` describes the file that is replaced, or is NULL.
+static bool write_whole(Call *call, OutputWriter *writer, const char *path, const struct stat *old)
+{
+    const char *draft;
+    int descriptor = open_draft(call, path, &draft);
+    if (descriptor < 0)
+        return cannot_write(call);
+    if (old)
+        fchmod(descriptor, old->st_mode & ACCESSPERMS);
+    bool ok = write_draft(call, writer, path, descriptor);
+    if (ok && rename(draft, path) != 0)
+        ok = cannot_write(call);
+    if (!ok)
+        unlink(draft);
+    return ok;
+}
+
+static bool write_or_replace(Call *call, OutputWriter *writer, const char *path, bool force)
+{
+    struct stat old;
+    if (stat(path, &old) != 0)
+        return write_whole(call, writer, path, NULL);
+    if (!S_ISREG(old.st_mode))
+        return REFUSE(call, call->arguments, "cannot write %s: it is not an ordinary file", path);
+    if (!force && !may_replace(call))
+        return false;
+    char real[PATH_MAX]; // to write through a link, not over it
+    if (access(path, W_OK) != 0 || !realpath(path, real))
+        return cannot_write(call);
+    return write_whole(call, writer, real, &old);
 }
 
 bool output_write(Call *call, OutputWriter *writer)
@@ -58,28 +97,8 @@ bool output_write(Call *call, OutputWriter *writer)
     bool force = call->argument_count == 2;
     if (force && !word_is(&call->arguments[1], "force"))
         return REFUSE(call, &call->arguments[1], "only `force` may follow the file name");
-    const char *path = call_home_path(call, call->arguments->text), *draft;
-    char real[PATH_MAX];
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return REFUSE(call, call->arguments, "cannot write %s: it is not an ordinary file", path);
-    if (exists && !force && !may_replace(call))
+    if (!write_or_replace(call, writer, call_home_path(call, call->arguments->text), force))
         return false;
-    if (exists && (access(path, W_OK) != 0 || !realpath(path, real)))
-        return cannot_write(call);
-    path = exists ? real : path; // through a link, not over it
-
-    int descriptor = open_draft(call, path, &draft);
-    if (descriptor < 0)
-        return cannot_write(call);
-    if (exists)
-        fchmod(descriptor, old.st_mode & ACCESSPERMS);
-    if (!write_draft(call, writer, path, descriptor) ||
-        (rename(draft, path) != 0 && !cannot_write(call))) {
-        unlink(draft);
-        return false;
-    }
     field_text(call->result->fields, "file", call->arguments->text);
     result_text(call->result, TONE_PLAIN, "wrote %s", call->arguments->text);
     return true;
