@@ -10,7 +10,8 @@ Plot *plot_begin(Call *call, const char *format, ...)
     begun->data_name = arena_format(&call->result->arena, "%s", call->table->name);
     begun->title = arena_vformat(&call->result->arena, format, arguments);
     va_end(arguments);
-    field_text(call->result->fields, "title", begun->title);
+    field_text(call->result->fields, "title",
+               arena_format(call->arena, "%s: %s", begun->data_name, begun->title));
     return begun;
 }
 

@@ -4,7 +4,7 @@
 
 #include "knnlab/shell/command.h"
 
-// A new plot in the result, whose title begins with the name of the data.
+// A new plot in the result, with this title and the name of the data.
 Plot *plot_begin(Call *call, const char *format, ...) PRINTF_LIKE(2);
 void plot_add_series(Call *call, Plot *plot, Series series); // copies its name
 void plot_add_mark(Call *call, Plot *plot, Mark mark);

@@ -1,9 +1,29 @@
 #include "notes.h"
 
+void notes_on_problem(Call *call, const Problem *problem)
+{
+    if (problem->labels.count == 1)
+        result_note(call->result,
+                    "every row has the class %s, so there is nothing to learn and no error to make",
+                    problem->labels.items[0]);
+    if (problem->unlabelled)
+        result_note(call->result, "left out: %zu row%s with no %s", problem->unlabelled,
+                    text_plural(problem->unlabelled),
+                    problem->table->columns[problem->target].name);
+    if (problem->incomplete)
+        result_note(call->result, "left out by `missing drop`: %zu row%s", problem->incomplete,
+                    text_plural(problem->incomplete));
+}
+
+bool has_many_tied_votes(const Evaluation *evaluation, const Outcome *outcome)
+{
+    return outcome->tied_votes * 10 > evaluation->scored;
+}
+
 void notes_on_votes(Call *call, const VoteRule *rule, const char *label,
                     const Evaluation *evaluation, const Outcome *outcome)
 {
-    if (outcome->tied_votes * 10 > evaluation->scored)
+    if (has_many_tied_votes(evaluation, outcome))
         result_note(call->result, "at %s, %zu of %zu votes were ties that `tiebreak` settled: %s",
                     *label ? label : arena_format(call->arena, "k %zu", rule->k),
                     outcome->tied_votes, evaluation->scored,

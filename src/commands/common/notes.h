@@ -5,11 +5,15 @@
 #include "knnlab/core/evaluate/evaluate.h"
 #include "knnlab/shell/command.h"
 
+// The rows that were left out, and a problem with one class.
+void notes_on_problem(Call *call, const Problem *problem);
 // Notes on what may surprise: a leak, many tied votes, an empty radius, rows reduced away.
 void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation *evaluation,
                          const Outcome *outcome);
 // Just the notes on votes, for the entry with this label; "" stands for its k.
 void notes_on_votes(Call *call, const VoteRule *rule, const char *label,
                     const Evaluation *evaluation, const Outcome *outcome);
+// Whether they are enough for a note.
+bool has_many_tied_votes(const Evaluation *evaluation, const Outcome *outcome);
 
 #endif

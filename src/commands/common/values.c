@@ -22,43 +22,17 @@ void score_fields(json_t *object, const Outcome *outcome, Task task, Score chose
     arena_free(&scratch);
 }
 
-void setting_field(const Setting *setting, const Settings *settings, const Table *table,
-                   json_t *object)
+void setting_fact(Facts *facts, const Setting *setting, const Settings *settings,
+                  const Table *table)
 {
-    Arena arena = {0};
-    const char *text = setting_text(setting, settings, table, &arena);
+    const char *text = setting_text(setting, settings, table, facts->arena);
     double number;
     if (setting->type->list != LIST_OF_NUMBERS || !number_parse(text, &number))
-        field_text(object, setting->name, text);
+        fact_text(facts, setting->name, text);
     else if (setting->type->is_whole)
-        field_count(object, setting->name, (size_t)number);
+        fact_count(facts, setting->name, (size_t)number);
     else
-        field_number(object, setting->name, number);
-    arena_free(&arena);
-}
-
-static Value field_value(const json_t *field)
-{
-    if (json_is_boolean(field))
-        return TEXT(json_is_true(field) ? "yes" : "no");
-    return json_is_string(field) ? TEXT(json_string_value(field))
-                                 : NUMBER(json_is_number(field) ? json_number_value(field) : NAN);
-}
-
-void study_data_from(Result *result, json_t *objects)
-{
-    json_t *names = json_object(), *object, *field;
-    const char *name;
-    size_t index;
-    json_array_foreach (objects, index, object)
-        json_object_update_missing(names, object);
-    Listing *listing = result_data(result, NULL);
-    json_object_foreach (names, name, field)
-        listing_heading(listing, name);
-    json_array_foreach (objects, index, object)
-        json_object_foreach (names, name, field)
-            listing_add(listing, field_value(json_object_get(object, name)));
-    json_decref(names);
+        fact_number(facts, setting->name, number);
 }
 
 const char *accuracy_interval(Call *call, double accuracy, size_t rows)

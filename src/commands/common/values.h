@@ -10,11 +10,9 @@
 void score_facts(Facts *facts, const Outcome *outcome, Task task, Score chosen);
 // The same, where no table needs them.
 void score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen);
-// A setting as a JSON field: a number where it is one.
-void setting_field(const Setting *setting, const Settings *settings, const Table *table,
-                   json_t *object);
-// Makes an array of flat JSON objects the table that `export` writes, so that both say the same.
-void study_data_from(Result *result, json_t *objects);
+// A setting and its value: a number where it is one.
+void setting_fact(Facts *facts, const Setting *setting, const Settings *settings,
+                  const Table *table);
 // Wilson's interval for an accuracy on this many rows: writes the field, and returns the words.
 const char *accuracy_interval(Call *call, double accuracy, size_t rows);
 Value score_value(Score score, double number);

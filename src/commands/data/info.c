@@ -1,7 +1,8 @@
-#include "commands/common/values.h"
+#include "commands/common/facts.h"
 #include "knnlab/base/statistics.h"
 #include "summary.h"
 
+#include <math.h>
 #include <sys/param.h>
 
 enum { SCREEN_COLUMNS = 40, NAMED_LEVELS = 4 };
@@ -19,22 +20,22 @@ static Moments *find_moments(Call *call)
     return progress_check(call->host->progress, call->error) ? all : NULL;
 }
 
-static Grid *open_grid(Result *result, const char *headings)
+static Listing *open_listing(Result *result, const char *headings)
 {
     result_blank(result);
-    Grid *grid = result_grid(result, headings);
-    grid->screen_rows = SCREEN_COLUMNS;
-    return grid;
+    Listing *listing = result_listing(result, headings);
+    listing->screen_rows = SCREEN_COLUMNS;
+    return listing;
 }
 
-static void describe_numbers(Grid *grid, json_t *object, Moments moments)
+static void describe_numbers(Listing *listing, Facts *facts, Moments moments)
 {
     static const char *const names[] = {"min", "mean", "max", "deviation"};
     double values[] = {moments.least, moments_mean(&moments), moments.greatest,
                        moments_population_deviation(&moments)};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        field_number(object, names[i], moments.count ? values[i] : NAN);
-        grid_add(grid, NUMBER(moments.count ? values[i] : NAN));
+        fact_number(facts, names[i], moments.count ? values[i] : NAN);
+        listing_add(listing, NUMBER(moments.count ? values[i] : NAN));
     }
 }
 
@@ -45,32 +46,32 @@ static bool info(Call *call)
     if (!moments || !summary_show(call, table, &call->settings))
         return false;
     Result *result = call->result;
-    json_t *columns = field_array(result->fields, "columns");
-    Grid *numbers = NULL, *texts = NULL;
+    FactTable columns = fact_table(result, "columns", call->arena);
+    Listing *numbers = NULL, *texts = NULL;
     for (size_t c = 0; c < table->column_count; c++) {
         const Column *column = &table->columns[c];
         bool is_number = column->kind == COLUMN_NUMBER;
         if (is_number && !numbers)
-            numbers = open_grid(result, "numbers|missing|min|mean|max|deviation");
+            numbers = open_listing(result, "numbers|missing|min|mean|max|deviation");
         if (!is_number && !texts)
-            texts = open_grid(result, "categories|missing|kinds|such as");
-        Grid *grid = is_number ? numbers : texts;
-        json_t *object = field_item(columns);
-        field_text(object, "name", column->name);
-        field_text(object, "type", is_number ? "number" : "category");
-        field_count(object, "missing", table->rows - moments[c].count);
-        grid_add(grid, TEXT(column->name));
-        grid_add(grid, NUMBER(table->rows - moments[c].count));
+            texts = open_listing(result, "categories|missing|kinds|such as");
+        Listing *listing = is_number ? numbers : texts;
+        Facts *facts = fact_table_add_row(&columns);
+        fact_text(facts, "name", column->name);
+        fact_text(facts, "type", is_number ? "number" : "category");
+        fact_count(facts, "missing", table->rows - moments[c].count);
+        listing_add(listing, TEXT(column->name));
+        listing_add(listing, NUMBER(table->rows - moments[c].count));
         if (is_number) {
-            describe_numbers(grid, object, moments[c]);
+            describe_numbers(listing, facts, moments[c]);
             continue;
         }
         Strings levels = {column->levels, MIN(column->level_count, NAMED_LEVELS)};
-        field_count(object, "categories", column->level_count);
-        grid_add(grid, NUMBER(column->level_count));
-        grid_add(grid, TEXT(strings_join(levels, ", ", call->arena)));
+        fact_count(facts, "categories", column->level_count);
+        listing_add(listing, NUMBER(column->level_count));
+        listing_add(listing, TEXT(strings_join(levels, ", ", call->arena)));
     }
-    study_data_from(result, columns);
+    fact_table_export(&columns, result);
     return true;
 }
 

@@ -22,17 +22,16 @@ bool plot_train(Call *call)
 {
     scatter_keep_memory(call);
     Experiment experiment = {0};
-    Evaluation shape = {.repeats = 1};
+    Evaluation evaluation;
     if (!call_experiment(call, &call->settings, &experiment) ||
-        !split_draw(&shape.split, experiment.problem, &experiment.plan, 0, call->arena,
-                    call->error))
+        !experiment_split(&experiment, &evaluation, call->arena, call->error))
         return false;
     Scatter *scatter = scatter_of_arguments(call, experiment.problem, PREFER_COMPONENTS);
     if (!scatter)
         return false;
-    shape.train_rows = split_fewest_training(&shape.split);
-    heading_add(call, &call->settings, heading_split_text(&experiment.plan, &shape, call->arena));
-    scatter->rows = shape.split.pool;
+    heading_add(call, &call->settings,
+                heading_split_text(&experiment.plan, &evaluation, call->arena));
+    scatter->rows = evaluation.split.pool;
     return scatter_draw(call, scatter, "the training rows", false);
 }
 

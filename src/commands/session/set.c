@@ -6,7 +6,8 @@
 static void show_value(Call *call, const Setting *setting, Strings *parts)
 {
     const char *value = setting_text(setting, &call->settings, call->table, call->arena);
-    setting_field(setting, &call->settings, call->table, call->result->fields);
+    setting_fact(facts_new(call->result->fields, call->arena), setting, &call->settings,
+                 call->table);
     strings_format(parts, call->arena, "%s %s", setting->name, value);
 }
 
@@ -79,34 +80,35 @@ static bool is_bare_name(const Call *call, const Word *word)
     return !call->is_unfinished && word == &call->statement.words[call->statement.count - 1];
 }
 
-static void add_setting(Call *call, const Setting *setting, Grid *grid)
+static void add_setting(Call *call, const Setting *setting, Listing *listing)
 {
     const char *value =
         setting ? setting_text(setting, &call->settings, call->table, call->arena) : "";
     bool changed = setting && !setting_is_default(setting, &call->settings, call->table);
-    grid_add(grid, TEXT(setting ? setting->name : ""));
-    grid_add(grid, value_toned(TEXT(changed ? arena_format(call->arena, "%s *", value) : value),
-                               changed ? TONE_GOOD : TONE_STRONG));
+    listing_add(listing, TEXT(setting ? setting->name : ""));
+    listing_add(listing,
+                value_toned(TEXT(changed ? arena_format(call->arena, "%s *", value) : value),
+                            changed ? TONE_GOOD : TONE_STRONG));
 }
 
 // The method on the left; the split, the score and the columns on the right.
 static bool show_settings(Call *call)
 {
     json_t *values = field_object(call->result->fields, "settings");
-    Grid *data = result_data(call->result, "setting|value");
+    Listing *data = result_data(call->result, "setting|value");
     size_t count = 0, left = 0;
     for (const Setting *setting; (setting = setting_at(count)); count++) {
         left += setting_is_of_method(setting);
-        setting_field(setting, &call->settings, call->table, values);
-        grid_add(data, TEXT(setting->name));
-        grid_add(data, TEXT(setting_text(setting, &call->settings, call->table, call->arena)));
+        setting_fact(facts_new(values, call->arena), setting, &call->settings, call->table);
+        listing_add(data, TEXT(setting->name));
+        listing_add(data, TEXT(setting_text(setting, &call->settings, call->table, call->arena)));
     }
-    Grid *grid = result_grid(call->result, "method|||split and data|");
-    grid->wraps = true;
+    Listing *listing = result_listing(call->result, "method|||split and data|");
+    listing->wraps = true;
     for (size_t row = 0; row < left || left + row < count; row++) {
-        add_setting(call, row < left ? setting_at(row) : NULL, grid);
-        grid_add(grid, TEXT("  "));
-        add_setting(call, setting_at(left + row), grid);
+        add_setting(call, row < left ? setting_at(row) : NULL, listing);
+        listing_add(listing, TEXT("  "));
+        add_setting(call, setting_at(left + row), listing);
     }
     result_text(call->result, TONE_PLAIN,
                 "* is not the default; `help NAME` gives a setting's meaning and choices");

@@ -1,49 +1,10 @@
-// Permutation importance (Breiman, 2001): how much worse the score gets when one feature's values
-// are shuffled among the test rows.
+#include "knnlab/core/study/importance.h"
 #include "commands/common/evaluation.h"
-#include "commands/common/values.h"
-#include "knnlab/base/statistics.h"
+#include "commands/common/facts.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
-// A small test set is shuffled more often, to steady the mean.
-enum { MOST_ROUNDS = 10, PREDICTIONS_WANTED = 3000, PLOTTED_FEATURES = 15 };
-
-typedef struct {
-    size_t column;
-    double loss, deviation;
-} Importance;
-
-static bool measure(Call *call, Experiment experiment, double intact, size_t feature, size_t rounds,
-                    Importance *importance)
-{
-    Columns features = experiment.problem->features;
-    double losses[MOST_ROUNDS];
-    bool ok = true;
-    for (size_t round = 0; round < rounds && ok; round++) {
-        Arena scratch = {0};
-        Evaluation evaluation;
-        experiment.shuffle = &(FeatureShuffle){feature, round};
-        progress_stage(experiment.progress, feature * rounds + round, features.count * rounds);
-        ok = evaluate(&experiment, &call->settings.method, 1, &evaluation, &scratch, call->error);
-        double change = ok ? evaluation.outcomes->scores[experiment.score] - intact : NAN;
-        losses[round] = score_info(experiment.score)->lower_is_better ? change : 0 - change;
-        arena_free(&scratch);
-    }
-    if (ok)
-        *importance = (Importance){features.items[feature], statistics_mean(losses, rounds),
-                                   statistics_deviation(losses, rounds)};
-    return ok;
-}
-
-static int by_falling_loss(const void *a, const void *b)
-{
-    const Importance *x = a, *y = b;
-    if (x->loss > y->loss || x->loss < y->loss)
-        return x->loss > y->loss ? -1 : 1;
-    return x->column < y->column ? -1 : 1;
-}
+enum { PLOTTED_FEATURES = 15 };
 
 static void show_bars(Call *call, Score score, const Importance *ranked, size_t count)
 {
@@ -71,32 +32,31 @@ static bool importance(Call *call)
     Evaluation evaluation;
     if (!call_evaluate(call, &experiment, &evaluation))
         return false;
+    Importances importances;
+    if (!importance_measure(&experiment, &call->settings.method, &evaluation, &importances,
+                            call->arena, call->error))
+        return false;
+
     Result *result = call->result;
     Score score = experiment.score;
     double intact = evaluation.outcomes->scores[score];
-    size_t count = experiment.problem->features.count;
-    size_t rounds = MIN(howmany(PREDICTIONS_WANTED, evaluation.scored), MOST_ROUNDS);
-    Importance *ranked = ARENA_NEW(call->arena, Importance, count);
-    for (size_t feature = 0; feature < count; feature++)
-        if (!measure(call, experiment, intact, feature, rounds, &ranked[feature]))
-            return false;
-    qsort(ranked, count, sizeof *ranked, by_falling_loss);
-
+    const Importance *ranked = importances.features;
+    size_t count = importances.count;
     field_number(result->fields, score_info(score)->name, intact);
-    json_t *features = field_array(result->fields, "features");
+    FactTable features = fact_table(result, "features", call->arena);
     for (size_t i = 0; i < count; i++) {
-        json_t *object = field_item(features);
-        field_text(object, "feature", call->table->columns[ranked[i].column].name);
-        field_number(object, "importance", ranked[i].loss);
-        field_number(object, "deviation", ranked[i].deviation);
+        Facts *facts = fact_table_add_row(&features);
+        fact_text(facts, "feature", call->table->columns[ranked[i].column].name);
+        fact_number(facts, "importance", ranked[i].loss);
+        fact_number(facts, "deviation", ranked[i].deviation);
     }
-    study_data_from(result, features);
+    fact_table_export(&features, result);
     show_bars(call, score, ranked, MIN(count, PLOTTED_FEATURES));
-    result_text(result, TONE_PLAIN,
-                "%s is %s; with %s shuffled it is %s worse (%zu shuffle%s each)",
-                score_info(score)->title, score_text(score, intact, call->arena),
-                call->table->columns[ranked->column].name,
-                score_text(score, ranked->loss, call->arena), rounds, text_plural(rounds));
+    result_text(
+        result, TONE_PLAIN, "%s is %s; with %s shuffled it is %s worse (%zu shuffle%s each)",
+        score_info(score)->title, score_text(score, intact, call->arena),
+        call->table->columns[ranked->column].name, score_text(score, ranked->loss, call->arena),
+        importances.shuffles, text_plural(importances.shuffles));
     if (count > PLOTTED_FEATURES)
         result_note(result, "these are the first %d of %zu features; `export FILE.csv` has all",
                     PLOTTED_FEATURES, count);
@@ -108,8 +68,7 @@ const Command command_importance = {
     .arguments = "",
     .summary = "how much the score depends on each feature",
     .details = "It shuffles one feature at a time among the test rows and measures what the score "
-               "loses. Two "
-               "features that say the same thing can both look unimportant.",
+               "loses. Two features that say the same thing can both look unimportant.",
     .example = "load wine; importance normalize none",
     .pairs = PAIRS_APPLY,
     .run = importance,

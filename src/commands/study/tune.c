@@ -1,62 +1,64 @@
-#include "nested.h"
-
 #include "commands/common/heading.h"
-#include "sweep.h"
+#include "knnlab/core/study/tuning.h"
+#include "nested_report.h"
+#include "sweep_plot.h"
+#include "sweep_report.h"
+#include "sweep_setup.h"
 
 enum { PLOTTED_SERIES = 8 };
 
+// The session takes the winner's method and features. Returns those that were listed, in words.
+static const char *adopt(Call *call, const Sweep *sweep, const Settings *winner)
+{
+    Settings adopted = call->settings;
+    adopted.method = winner->method;
+    adopted.features = winner->features;
+    adopted.ignore = winner->ignore;
+    adopted.last_normalize = winner->last_normalize;
+    call_keep_settings(call, &adopted);
+
+    Strings choices = {0};
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const Setting *setting = sweep->lists[i].setting;
+        if (setting_is_of_method(setting) || setting->type == &type_columns)
+            strings_format(&choices, call->arena, "%s %s", setting->name,
+                           setting_text(setting, &adopted, call->table, call->arena));
+    }
+    return choices.count ? strings_join(choices, ", ", call->arena) : "nothing new";
+}
+
 static bool tune(Call *call)
 {
-    Design design;
-    Experiment experiment = {0};
-    Nested nested;
-    if (!design_build(call, true, &design) || !design_require_one_split(call, &design) ||
-        !design_experiment(call, &design, &experiment) ||
-        !nested_prepare(call, &experiment, &nested) ||
-        !design_fit_k(call, &design, nested.inner_rows) ||
-        !design_evaluate(call, &design, &nested.inner))
+    Sweep sweep;
+    if (!call_build_sweep_over_k(call, &sweep) || !call_require_one_split(call, &sweep))
         return false;
-    const Entry *best = design.entries;
-    for (size_t i = 1; i < design.count; i++)
-        best = entry_better(&design.entries[i], best) ? &design.entries[i] : best;
+    Tuning tuning;
+    if (!tuning_run(&sweep, &tuning, call->arena, call->error))
+        return false;
 
-    Arena *arena = call->arena;
-    Settings adopted = call->settings;
-    adopted.method = best->settings.method;
-    adopted.features = best->settings.features;
-    adopted.ignore = best->settings.ignore;
-    adopted.last_normalize = best->settings.last_normalize;
-    call_keep_settings(call, &adopted);
-    Strings choices = {0};
-    for (size_t f = 0; f < design.factor_count; f++) {
-        const Setting *setting = design.factors[f].setting;
-        if (setting_is_of_method(setting) || setting->type == &type_columns)
-            strings_format(&choices, arena, "%s %s", setting->name,
-                           setting_text(setting, &adopted, call->table, arena));
-    }
-
-    heading_add(call, &best->settings, nested_split_text(&nested, arena));
-    const Factor *axis = sweep_axis(&design);
-    if (design.count / (axis ? axis->values.count : 1) <= PLOTTED_SERIES)
-        sweep_plot(call, &design, best);
-    sweep_fields(call, &design, best);
+    const Entry *chosen = tuning.chosen;
+    call_note_shared_sweep(call, &sweep);
+    heading_add(call, &chosen->settings, nested_split_text(&tuning.split, call->arena));
+    const SettingList *axis = sweep_axis(&sweep);
+    size_t series_count = axis ? sweep_series_count(&sweep, axis) : sweep.count;
+    if (series_count <= PLOTTED_SERIES)
+        sweep_plot(call, &sweep, chosen);
+    sweep_add_fields(call, &sweep, chosen);
+    const char *choices = adopt(call, &sweep, &chosen->settings);
     result_text(call->result, TONE_STRONG, "chosen and now set: %s (%s in cross-validation)",
-                choices.count ? strings_join(choices, ", ", arena) : "nothing new",
-                score_text(experiment.score, entry_score(best), arena));
-    return nested_conclude(call, &nested, &best->settings, entry_score(best));
+                choices, score_text(chosen->experiment->score, entry_score(chosen), call->arena));
+    nested_show_test(call, &tuning.split, &chosen->settings, entry_score(chosen), &tuning.test);
+    return true;
 }
 
 const Command command_tune = {
     .name = "tune",
     .arguments = "[SETTING VALUES]...",
     .summary = "choose settings fairly, test once, and adopt them",
-    .details =
-        "The choice is made by cross-validation inside the training rows, so the test rows have no "
-        "say "
-        "in it and their score is fair. If the split has no single test set, a holdout is made. "
-        "Without a k it tries 1..20. The winner's settings become the session's, except for the "
-        "split, "
-        "the score and the target.",
+    .details = "The choice is made by cross-validation inside the training rows, so the test rows "
+               "have no say in it and their score is fair. If the split has no single test set, a "
+               "holdout is made. Without a k it tries 1..20. The winner's settings become the "
+               "session's, except for the split, the score and the target.",
     .example = "tune k 1..20 metric euclidean,manhattan",
     .pairs = PAIRS_LISTS,
     .run = tune,

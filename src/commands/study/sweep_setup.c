@@ -1,0 +1,135 @@
+#include "sweep_setup.h"
+
+#include "commands/common/evaluation.h"
+#include "commands/common/heading.h"
+#include "commands/common/notes.h"
+#include "knnlab/shell/hints.h"
+
+void call_add_setting(Call *call, const char *name, const char *value)
+{
+    Word *word = words_next(value, &(size_t){0}, call->arena).words;
+    word->length = 0; // it has no place on the line for a caret
+    ARENA_PUSH(call->arena, call->pairs, call->pair_count,
+               (Pair){setting_find(name), .value = word});
+}
+
+static const Word *word_of_list(const Call *call, const SettingList *list)
+{
+    return call_setting(call, list->setting->name);
+}
+
+static bool add_list(Call *call, const Pair *pair, Sweep *sweep)
+{
+    SettingContext context = {.setting = pair->setting,
+                              .settings = &call->settings,
+                              .table = call->table,
+                              .arena = call->arena,
+                              .error = call->error};
+    ValueText typed = word_value(pair->value);
+    ValueText *values;
+    size_t count;
+    if (!setting_expand(&context, &typed, SWEEP_MOST_ENTRIES, &values, &count))
+        return call_point_at(call, pair->value);
+    sweep_add_list(sweep, pair->setting, values, count, call->arena);
+    return true;
+}
+
+static void hint_refused_value(Call *call, const Sweep *sweep)
+{
+    if (!sweep->refused_value)
+        return;
+    Word word = word_of(sweep->refused_value->text, call->arena);
+    hint_value(call, sweep->refused_list->setting, &word);
+}
+
+bool call_build_sweep(Call *call, Sweep *sweep)
+{
+    *sweep =
+        (Sweep){.table = call->table, .base = call->settings, .progress = call->host->progress};
+    for (size_t i = 0; i < call->pair_count; i++)
+        if (call->pairs[i].setting && !add_list(call, &call->pairs[i], sweep))
+            return false;
+    if (!sweep_build(sweep, call->arena, call->error)) {
+        hint_refused_value(call, sweep);
+        return call_point_at(call, word_of_list(call, sweep->refused_list));
+    }
+    for (size_t i = 0; i < sweep->count; i++)
+        if (!call_check_score(call, &sweep->entries[i].settings))
+            return false;
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const Setting *setting = sweep->lists[i].setting;
+        if (setting->unused_note && !sweep_uses(sweep, setting))
+            result_note(call->result, "%s", setting->unused_note);
+    }
+    return true;
+}
+
+bool call_require_one_split(Call *call, const Sweep *sweep)
+{
+    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+        if (list->count == 1 || setting_is_of_method(list->setting))
+            continue;
+        error_set(call->error,
+                  "%s needs the same rows and score for every entry, so %s takes one value",
+                  call->command->name, list->setting->name);
+        error_hint(call->error, "`sweep` takes such a list");
+        return call_point_at(call, word_of_list(call, list));
+    }
+    return true;
+}
+
+bool call_build_sweep_over_k(Call *call, Sweep *sweep)
+{
+    return call_build_sweep(call, sweep) && sweep_add_default_k(sweep, call->arena, call->error);
+}
+
+static void note_rows_and_k(Call *call, const Sweep *sweep)
+{
+    for (size_t i = 0; i < sweep->count; i++)
+        notes_on_problem(call, sweep->entries[i].experiment->problem);
+    if (!sweep->k_is_default)
+        return;
+    size_t last = sweep->lists[0].count;
+    call_add_setting(call, "k", arena_format(call->arena, "1..%zu", last));
+    if (last < SWEEP_DEFAULT_LAST_K)
+        result_note(call->result, "k stops at %zu, the number of training rows", last);
+}
+
+void call_note_shared_sweep(Call *call, const Sweep *sweep)
+{
+    if (sweep_varies_rows(sweep))
+        result_note(call->result, "to be fair to `missing drop`, only complete rows are scored");
+    note_rows_and_k(call, sweep);
+}
+
+// Where part of the split is swept, the heading lists that part, and these are the rest.
+static const char *split_text(const Call *call, const Sweep *sweep)
+{
+    const Entry *first = sweep->entries;
+    Strings fixed = {0};
+    bool any_swept = false;
+    for (size_t i = 0; setting_at(i); i++) {
+        const Setting *setting = setting_at(i);
+        if (setting->stage != STAGE_SPLIT)
+            continue;
+        const SettingList *list = sweep_find_list(sweep, setting);
+        if (list && list->count > 1)
+            any_swept = true;
+        else if (setting->always_named ||
+                 !setting_is_default(setting, &first->settings, call->table))
+            strings_format(&fixed, call->arena, "%s %s", setting->name,
+                           setting_text(setting, &first->settings, call->table, call->arena));
+    }
+    if (any_swept)
+        return strings_join(fixed, ", ", call->arena);
+    return heading_split_text(&first->settings.split, first->evaluation, call->arena);
+}
+
+bool call_run_sweep(Call *call, Sweep *sweep)
+{
+    if (!sweep_run(sweep, call->arena, call->error))
+        return false;
+    note_rows_and_k(call, sweep);
+    heading_add(call, &sweep->entries->settings, split_text(call, sweep));
+    return true;
+}

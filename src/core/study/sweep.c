@@ -1,0 +1,206 @@
+#include "knnlab/core/study/sweep.h"
+
+#include <assert.h>
+#include <string.h>
+#include <sys/param.h>
+
+void sweep_add_list(Sweep *sweep, const Setting *setting, const ValueText *values, size_t count,
+                    Arena *arena)
+{
+    assert(count > 0);
+    SettingList list = {.setting = setting, .values = values, .count = count};
+    ARENA_PUSH(arena, sweep->lists, sweep->list_count, list);
+    if (setting->smooths) {
+        memmove(sweep->lists + 1, sweep->lists, (sweep->list_count - 1) * sizeof list);
+        sweep->lists[0] = list;
+    }
+}
+
+size_t sweep_position(const Sweep *sweep, const SettingList *list, const Entry *entry)
+{
+    return (size_t)(entry - sweep->entries) / list->stride % list->count;
+}
+
+static bool build_entry(Sweep *sweep, Entry *entry, Arena *arena, Error *error)
+{
+    entry->settings = sweep->base;
+    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+        const ValueText *value = &list->values[sweep_position(sweep, list, entry)];
+        if (!setting_apply(list->setting, value, sweep->table, &entry->settings, arena, error)) {
+            sweep->refused_list = list;
+            sweep->refused_value = value;
+            return false;
+        }
+    }
+    return true;
+}
+
+bool sweep_build(Sweep *sweep, Arena *arena, Error *error)
+{
+    sweep->count = 1;
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        sweep->lists[i].stride = sweep->count;
+        sweep->count *= sweep->lists[i].count;
+        if (sweep->count > SWEEP_MOST_ENTRIES) {
+            sweep->refused_list = &sweep->lists[i];
+            return FAIL(error, "that makes too many combinations: the limit is %d",
+                        SWEEP_MOST_ENTRIES);
+        }
+    }
+    sweep->entries = ARENA_NEW(arena, Entry, sweep->count);
+    for (size_t i = 0; i < sweep->count; i++)
+        if (!build_entry(sweep, &sweep->entries[i], arena, error))
+            return false;
+    return true;
+}
+
+bool sweep_add_default_k(Sweep *sweep, Arena *arena, Error *error)
+{
+    const Setting *k = setting_find("k");
+    if (sweep_find_list(sweep, k) || !sweep_uses(sweep, k))
+        return true;
+    ValueText *values = ARENA_NEW(arena, ValueText, SWEEP_DEFAULT_LAST_K);
+    for (size_t i = 0; i < SWEEP_DEFAULT_LAST_K; i++)
+        values[i] = value_text_of(arena_format(arena, "%zu", i + 1), arena);
+    sweep_add_list(sweep, k, values, SWEEP_DEFAULT_LAST_K, arena);
+    sweep->k_is_default = true;
+    return sweep_build(sweep, arena, error);
+}
+
+// Drops the entries whose default k is more than this experiment has training rows.
+static bool cut_default_k(Sweep *sweep, const Experiment *experiment, Error *error)
+{
+    if (!sweep->k_is_default)
+        return true;
+    size_t rows;
+    if (!experiment_training_rows(experiment, &rows, error))
+        return false;
+    size_t before = sweep->lists[0].count, after = MIN(before, rows), kept = 0;
+    for (size_t i = 0; i < sweep->count; i++)
+        if (i % before < after)
+            sweep->entries[kept++] = sweep->entries[i];
+    sweep->count = kept;
+    sweep->lists[0].count = after;
+    for (size_t i = 1; i < sweep->list_count; i++)
+        sweep->lists[i].stride = sweep->lists[i - 1].stride * sweep->lists[i - 1].count;
+    return true;
+}
+
+// Evaluates the entries of one experiment together, so that they share their searches.
+static bool run_experiment(Sweep *sweep, const Experiment *experiment, Arena *arena, Error *error)
+{
+    Arena scratch = {0};
+    Method *methods = ARENA_NEW(&scratch, Method, sweep->count);
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->count; i++)
+        if (sweep->entries[i].experiment == experiment)
+            methods[count++] = sweep->entries[i].settings.method;
+    Evaluation *evaluation = ARENA_NEW(arena, Evaluation, 1);
+    bool ok = evaluate(experiment, methods, count, evaluation, arena, error);
+    arena_free(&scratch);
+    if (!ok)
+        return false;
+    const Outcome *outcome = evaluation->outcomes;
+    for (Entry *entry = sweep->entries; entry < sweep->entries + sweep->count; entry++) {
+        if (entry->experiment == experiment) {
+            entry->evaluation = evaluation;
+            entry->outcome = outcome++;
+        }
+    }
+    return true;
+}
+
+// The first entry that has the same rows, split and score as this one.
+static const Entry *first_on_same_split(const Sweep *sweep, const Entry *entry)
+{
+    size_t first = 0;
+    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++)
+        if (!setting_is_of_method(list->setting) || list->setting->drops_rows)
+            first += sweep_position(sweep, list, entry) * list->stride;
+    return &sweep->entries[first];
+}
+
+bool sweep_run(Sweep *sweep, Arena *arena, Error *error)
+{
+    assert(sweep->entries);
+    Experiment *experiments = ARENA_NEW(arena, Experiment, sweep->count);
+    size_t count = 0;
+    for (Entry *entry = sweep->entries; entry < sweep->entries + sweep->count; entry++) {
+        const Entry *first = first_on_same_split(sweep, entry);
+        if (first != entry) {
+            entry->experiment = first->experiment;
+            continue;
+        }
+        Experiment *experiment = &experiments[count++];
+        experiment->progress = sweep->progress;
+        if (!experiment_from_settings(experiment, &entry->settings, sweep->table, false, arena,
+                                      error))
+            return false;
+        if (experiment->problem->task != experiments[0].problem->task)
+            return FAIL(error, "one sweep cannot mix classification and regression");
+        entry->experiment = experiment;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!cut_default_k(sweep, &experiments[i], error))
+            return false;
+    for (size_t i = 0; i < count; i++) {
+        progress_stage(sweep->progress, i, count);
+        if (!run_experiment(sweep, &experiments[i], arena, error))
+            return false;
+    }
+    return true;
+}
+
+bool sweep_shared_experiment(const Sweep *sweep, Experiment *experiment, Arena *arena, Error *error)
+{
+    assert(sweep->entries);
+    experiment->progress = sweep->progress;
+    return experiment_from_settings(experiment, &sweep->entries->settings, sweep->table,
+                                    sweep_varies_rows(sweep), arena, error);
+}
+
+bool sweep_run_shared(Sweep *sweep, const Experiment *experiment, Arena *arena, Error *error)
+{
+    if (!cut_default_k(sweep, experiment, error))
+        return false;
+    for (size_t i = 0; i < sweep->count; i++)
+        sweep->entries[i].experiment = experiment;
+    return run_experiment(sweep, experiment, arena, error);
+}
+
+const SettingList *sweep_find_list(const Sweep *sweep, const Setting *setting)
+{
+    for (size_t i = 0; i < sweep->list_count; i++)
+        if (sweep->lists[i].setting == setting)
+            return &sweep->lists[i];
+    return NULL;
+}
+
+bool sweep_varies_rows(const Sweep *sweep)
+{
+    for (size_t i = 0; i < sweep->list_count; i++)
+        if (sweep->lists[i].setting->drops_rows && sweep->lists[i].count > 1)
+            return true;
+    return false;
+}
+
+bool sweep_uses(const Sweep *sweep, const Setting *setting)
+{
+    for (size_t i = 0; i < sweep->count; i++)
+        if (setting_in_use(setting, &sweep->entries[i].settings))
+            return true;
+    return false;
+}
+
+size_t sweep_series_count(const Sweep *sweep, const SettingList *list)
+{
+    return sweep->count / list->count;
+}
+
+const Entry *sweep_series_entry(const Sweep *sweep, const SettingList *list, size_t series,
+                                size_t position)
+{
+    assert(series < sweep_series_count(sweep, list) && position < list->count);
+    size_t faster = series % list->stride, slower = series / list->stride;
+    return &sweep->entries[faster + list->stride * (position + list->count * slower)];
+}
