@@ -1,6 +1,7 @@
 // Copies a manual page from standard input, and writes each generated part of it afresh.
 #include "commands/class/lessons.h"
-#include "commands/session/terms.h"
+#include "commands/session/glossary.h"
+#include "knnlab/commands/commands.h"
 #include "knnlab/data/datasets.h"
 #include "knnlab/shell/command.h"
 #include "ui/workbench/workbench.h"
@@ -59,10 +60,10 @@ static void write_item(const char *name, const char *rest, Arena *arena)
 
 static void write_command(const Command *command, Arena *arena)
 {
-    write_item(command->name, command->arguments, arena);
+    write_item(command->name, command->arguments ? command->arguments : "", arena);
     write_prose(arena_format(arena, "%c%s.", toupper(*command->summary), command->summary + 1),
                 arena);
-    Strings details = strings_split(command->details, '\n', arena);
+    Strings details = command_details(command, arena);
     for (size_t i = 0; i < details.count; i++) {
         if (i > 0)
             puts(".Pp");
@@ -76,14 +77,14 @@ static void write_command(const Command *command, Arena *arena)
         }
         puts(".El");
     }
-    if (*command->example)
+    if (command_examples(command, arena).count)
         printf(".Bd -literal -offset indent\n%s\n.Ed\n", escaped(command->example, arena));
 }
 
 static void write_commands(Arena *arena)
 {
-    for (size_t i = 0; command_group_at(i); i++) {
-        const CommandGroup *group = command_group_at(i);
+    for (size_t i = 0; i < knnlab_commands.group_count; i++) {
+        const CommandGroup *group = &knnlab_commands.groups[i];
         printf(".Ss %c%s\n.Bl -tag -width Ds\n", toupper(*group->title), group->title + 1);
         for (const Command *const *command = group->commands; *command; command++)
             write_command(*command, arena);
@@ -93,7 +94,7 @@ static void write_commands(Arena *arena)
 
 static void write_settings(Arena *arena)
 {
-    Session *session = session_new();
+    Session *session = session_new(&knnlab_commands);
     for (size_t i = 0; setting_at(i); i++) {
         const Setting *setting = setting_at(i);
         const char *initial = setting->initial_help;
@@ -121,20 +122,20 @@ static void write_metrics(Arena *arena)
     }
 }
 
-static void write_terms(Arena *arena)
+static void write_glossary(Arena *arena)
 {
-    for (size_t i = 0; term_at(i); i++) {
-        write_item(term_at(i)->name, "", arena);
-        write_prose(term_at(i)->meaning, arena);
+    for (size_t i = 0; glossary_at(i); i++) {
+        write_item(glossary_at(i)->name, "", arena);
+        write_prose(glossary_at(i)->meaning, arena);
     }
 }
 
 static void write_keys(Arena *arena)
 {
     Result *help = workbench_help();
-    for (size_t row = 0; row < grid_rows(help->data); row++) {
-        write_item(grid_value(help->data, row, 0).text, "", arena);
-        write_prose(grid_value(help->data, row, 1).text, arena);
+    for (size_t row = 0; row < listing_rows(help->data); row++) {
+        write_item(listing_value(help->data, row, 0).text, "", arena);
+        write_prose(listing_value(help->data, row, 1).text, arena);
     }
     result_release(help);
 }
@@ -164,7 +165,7 @@ int main(void)
         {"commands\n", write_commands}, {"settings\n", write_settings},
         {"metrics\n", write_metrics},   {"datasets\n", write_datasets},
         {"lessons\n", write_lessons},   {"keys\n", write_keys},
-        {"terms\n", write_terms},
+        {"terms\n", write_glossary},
     };
     Arena arena = {0};
     bool is_stale = false;

@@ -165,16 +165,16 @@ static bool play(Call *call, Script *script)
 
 static void list_lessons(Call *call)
 {
-    Grid *grid = result_grid(call->result, "|lesson|what it teaches");
+    Listing *listing = result_listing(call->result, "|lesson|what it teaches");
     json_t *list = field_array(call->result->fields, "lessons");
     for (size_t i = 0; lesson_at(i); i++) {
         const char *title = lesson_title(lesson_at(i), call->arena);
         json_t *item = field_item(list);
         field_text(item, "name", lesson_at(i)->name);
         field_text(item, "title", title);
-        grid_add(grid, NUMBER(i + 1));
-        grid_add(grid, value_toned(TEXT(lesson_at(i)->name), TONE_STRONG));
-        grid_add(grid, TEXT(title));
+        listing_add(listing, NUMBER(i + 1));
+        listing_add(listing, value_toned(TEXT(lesson_at(i)->name), TONE_STRONG));
+        listing_add(listing, TEXT(title));
     }
     result_text(call->result, TONE_PLAIN, "`lesson %s` plays the first; each takes 5 to 10 minutes",
                 lesson_at(0)->name);

@@ -106,22 +106,22 @@ const Command command_load = {
 
 static bool datasets(Call *call)
 {
-    Grid *grid = result_grid(call->result, "load|what it is");
+    Listing *listing = result_listing(call->result, "load|what it is");
     json_t *list = field_array(call->result->fields, "datasets");
-    grid->wraps = true;
+    listing->wraps = true;
     for (size_t i = 0; dataset_at(i); i++) {
         json_t *item = field_item(list);
         field_text(item, "name", dataset_at(i)->name);
         field_text(item, "description", dataset_at(i)->description);
-        grid_add(grid, value_toned(TEXT(dataset_at(i)->name), TONE_STRONG));
-        grid_add(grid, TEXT(dataset_at(i)->description));
+        listing_add(listing, value_toned(TEXT(dataset_at(i)->name), TONE_STRONG));
+        listing_add(listing, TEXT(dataset_at(i)->description));
     }
     result_blank(call->result);
-    grid = result_grid(call->result, "generate|what it is");
-    grid->wraps = true;
+    listing = result_listing(call->result, "generate|what it is");
+    listing->wraps = true;
     for (size_t i = 0; generator_at(i); i++) {
-        grid_add(grid, value_toned(TEXT(generator_at(i)->name), TONE_STRONG));
-        grid_add(grid, TEXT(generator_at(i)->description));
+        listing_add(listing, value_toned(TEXT(generator_at(i)->name), TONE_STRONG));
+        listing_add(listing, TEXT(generator_at(i)->description));
     }
     return true;
 }
@@ -131,7 +131,5 @@ const Command command_datasets = {
     .summary = "list the data that comes with knnlab",
     .example = "datasets",
     .keep = KEEP_RESULT,
-    .arguments = "",
-    .details = "",
     .run = datasets,
 };

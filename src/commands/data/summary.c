@@ -4,13 +4,13 @@
 
 enum { NAMED_FEATURES = 12, NAMED_CLASSES = 12 };
 
-static void add_line(Grid *grid, const char *name, const char *text)
+static void add_line(Listing *listing, const char *name, const char *text)
 {
-    grid_add(grid, value_toned(TEXT(name), TONE_FAINT));
-    grid_add(grid, TEXT(text));
+    listing_add(listing, value_toned(TEXT(name), TONE_FAINT));
+    listing_add(listing, TEXT(text));
 }
 
-static void show_classes(Call *call, const Problem *problem, Grid *grid)
+static void show_classes(Call *call, const Problem *problem, Listing *listing)
 {
     json_t *classes = field_object(call->result->fields, "classes");
     const size_t *sizes = problem_class_sizes(problem, problem->rows, call->arena);
@@ -22,10 +22,11 @@ static void show_classes(Call *call, const Problem *problem, Grid *grid)
         strings_format(&parts, call->arena, "%s (%zu)", problem->labels.items[label], sizes[label]);
     }
     if (parts.count)
-        add_line(grid, "classes", strings_summary(parts, NAMED_CLASSES, call->arena));
+        add_line(listing, "classes", strings_summary(parts, NAMED_CLASSES, call->arena));
 }
 
-static void show_ignored(Call *call, const Problem *problem, const Settings *settings, Grid *grid)
+static void show_ignored(Call *call, const Problem *problem, const Settings *settings,
+                         Listing *listing)
 {
     const Table *table = problem->table;
     bool *used = ARENA_NEW(call->arena, bool, table->column_count);
@@ -44,23 +45,24 @@ static void show_ignored(Call *call, const Problem *problem, const Settings *set
     }
     field_strings(call->result->fields, "ignored", names);
     if (names.count)
-        add_line(grid, "ignored", strings_summary(reasons, NAMED_FEATURES, call->arena));
+        add_line(listing, "ignored", strings_summary(reasons, NAMED_FEATURES, call->arena));
 }
 
-static void show_features(Call *call, const Problem *problem, Grid *grid)
+static void show_features(Call *call, const Problem *problem, Listing *listing)
 {
     Strings names = column_names(problem->table, problem->features, call->arena), gaps = {0};
     field_strings(call->result->fields, "features", names);
-    add_line(grid, "features",
+    add_line(listing, "features",
              names.count ? strings_summary(names, NAMED_FEATURES, call->arena) : "none");
     for (size_t f = 0; f < names.count; f++)
         if (problem->table->columns[problem->features.items[f]].has_missing)
             strings_add(&gaps, call->arena, names.items[f]);
     if (gaps.count)
-        add_line(grid, "gaps in", strings_summary(gaps, NAMED_FEATURES, call->arena));
+        add_line(listing, "gaps in", strings_summary(gaps, NAMED_FEATURES, call->arena));
 }
 
-static void show_settings(Call *call, const Table *table, const Settings *settings, Grid *grid)
+static void show_settings(Call *call, const Table *table, const Settings *settings,
+                          Listing *listing)
 {
     Strings changed = {0};
     for (size_t i = 0; setting_at(i); i++) {
@@ -71,7 +73,7 @@ static void show_settings(Call *call, const Table *table, const Settings *settin
     }
     field_strings(call->result->fields, "settings", changed);
     if (changed.count)
-        add_line(grid, "settings", strings_join(changed, ", ", call->arena));
+        add_line(listing, "settings", strings_join(changed, ", ", call->arena));
 }
 
 bool summary_show(Call *call, const Table *table, const Settings *settings)
@@ -95,19 +97,20 @@ bool summary_show(Call *call, const Table *table, const Settings *settings)
                    table->test_rows ? arena_format(arena, " and %zu test rows", table->test_rows)
                                     : "",
                    problem.features.count, text_plural(problem.features.count));
-    Grid *grid = result_grid(result, "item|value");
-    grid->headless = grid->wraps = true;
-    add_line(grid, "target", table->rows ? arena_format(arena, "%s (%s)", target, task) : target);
-    show_classes(call, &problem, grid);
-    show_features(call, &problem, grid);
-    show_ignored(call, &problem, settings, grid);
+    Listing *listing = result_listing(result, "item|value");
+    listing->headless = listing->wraps = true;
+    add_line(listing, "target",
+             table->rows ? arena_format(arena, "%s (%s)", target, task) : target);
+    show_classes(call, &problem, listing);
+    show_features(call, &problem, listing);
+    show_ignored(call, &problem, settings, listing);
     if (!isnan(table->bayes_error)) {
         field_number(result->fields, "bayes_error", table->bayes_error);
-        add_line(grid, "Bayes error",
+        add_line(listing, "Bayes error",
                  arena_format(arena, "%.1f%%: no rule can expect fewer errors",
                               100 * table->bayes_error));
     }
-    show_settings(call, table, settings, grid);
+    show_settings(call, table, settings, listing);
     field_count(result->fields, "unlabelled", problem.unlabelled);
     if (problem.unlabelled)
         result_note(result, "left out: %zu row%s with no %s", problem.unlabelled,

@@ -21,8 +21,6 @@ const Command command_tui = {
     .summary = "open the full-screen workbench",
     .details = "It works on the same data and settings. There, ? lists the keys and q comes back.",
     .keep = KEEP_NOTHING,
-    .arguments = "",
-    .example = "",
     .run = open_workbench,
 };
 
@@ -33,6 +31,5 @@ const Command command_quit = {
     .details = "`exit` and Ctrl-D do the same.",
     .example = "quit",
     .keep = KEEP_NOTHING,
-    .arguments = "",
     .run = quit,
 };

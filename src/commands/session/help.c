@@ -4,17 +4,17 @@
 #include <math.h>
 #include <string.h>
 
-static void add_line(Grid *grid, const char *name, const char *text)
+static void add_line(Listing *listing, const char *name, const char *text)
 {
-    grid_add(grid, value_toned(TEXT(name), TONE_STRONG));
-    grid_add(grid, TEXT(text));
+    listing_add(listing, value_toned(TEXT(name), TONE_STRONG));
+    listing_add(listing, TEXT(text));
 }
 
-static Grid *open_list(Result *result)
+static Listing *open_list(Result *result)
 {
-    Grid *grid = result_grid(result, "name|meaning");
-    grid->headless = grid->wraps = true;
-    return grid;
+    Listing *listing = result_listing(result, "name|meaning");
+    listing->headless = listing->wraps = true;
+    return listing;
 }
 
 // One screen: a way in, and the name of everything.
@@ -23,20 +23,20 @@ static void help_overview(Call *call)
     const CommandList *commands = session_commands(call->session);
     Result *result = call->result;
     result_heading(result, "A first experiment");
-    Grid *grid = open_list(result);
-    add_line(grid, "  load wine", "read data: a bundled set, or your own file");
-    add_line(grid, "  k 3", "change a setting; `normalize` alone toggles scaling");
-    add_line(grid, "  eval", "score it on rows that did not train");
-    add_line(grid, "  sweep k 1..20", "plot accuracy against k");
-    add_line(grid, "  lesson", "or take a guided lesson");
+    Listing *listing = open_list(result);
+    add_line(listing, "  load wine", "read data: a bundled set, or your own file");
+    add_line(listing, "  k 3", "change a setting; `normalize` alone toggles scaling");
+    add_line(listing, "  eval", "score it on rows that did not train");
+    add_line(listing, "  sweep k 1..20", "plot accuracy against k");
+    add_line(listing, "  lesson", "or take a guided lesson");
     result_blank(result);
     result_heading(result, "Everything");
-    grid = open_list(result);
+    listing = open_list(result);
     for (size_t i = 0; i < commands->group_count; i++) {
         Strings names = {0};
         for (const Command *const *command = commands->groups[i].commands; *command; command++)
             strings_add(&names, call->arena, (*command)->name);
-        add_line(grid, arena_format(call->arena, "  %s", commands->groups[i].title),
+        add_line(listing, arena_format(call->arena, "  %s", commands->groups[i].title),
                  strings_join(names, " ", call->arena));
     }
     result_blank(result);
@@ -52,10 +52,28 @@ static void help_overview(Call *call)
 static void help_commands(Call *call)
 {
     const CommandList *commands = session_commands(call->session);
-    Grid *grid = open_list(call->result);
+    Listing *listing = open_list(call->result);
     for (size_t i = 0; i < commands->group_count; i++)
         for (const Command *const *command = commands->groups[i].commands; *command; command++)
-            add_line(grid, (*command)->name, (*command)->summary);
+            add_line(listing, (*command)->name, (*command)->summary);
+}
+
+// A paragraph such as "`plot k`: the score..." becomes a line of a list.
+static void add_details(Call *call, const Command *command)
+{
+    Strings details = command_details(command, call->arena);
+    Listing *forms = NULL;
+    for (size_t i = 0; i < details.count; i++) {
+        const char *text = details.items[i], *end = strstr(text, "`: ");
+        if (*text != '`' || !end) {
+            result_text(call->result, TONE_PLAIN, "%s", text);
+            continue;
+        }
+        if (!forms)
+            forms = open_list(call->result);
+        add_line(forms, arena_format(call->arena, "  %.*s", (int)(end - text - 1), text + 1),
+                 end + 3);
+    }
 }
 
 static void help_command(Call *call, const Command *command)
@@ -63,19 +81,11 @@ static void help_command(Call *call, const Command *command)
     Result *result = call->result;
     Arena *arena = call->arena;
     result_heading(result, "%s: %s", command_usage(command, arena), command->summary);
-    Strings details = command_details(command, arena);
-    Grid *forms = NULL; // a paragraph such as "`plot k`: the score..." is a line of a list
-    for (size_t i = 0; i < details.count; i++) {
-        const char *text = details.items[i], *end = *text == '`' ? strstr(text, "`: ") : NULL;
-        if (end)
-            add_line(forms = forms ? forms : open_list(result),
-                     arena_format(arena, "  %.*s", (int)(end - text - 1), text + 1), end + 3);
-        else
-            result_text(result, TONE_PLAIN, "%s", text);
-    }
-    Grid *grid = command->options ? open_list(result) : NULL;
+    add_details(call, command);
+    Listing *listing = command->options ? open_list(result) : NULL;
     for (const Option *option = command->options; option && option->name; option++)
-        add_line(grid, arena_format(arena, "  %s %s", option->name, option->value), option->help);
+        add_line(listing, arena_format(arena, "  %s %s", option->name, option->value),
+                 option->help);
     Strings examples = command_examples(command, arena);
     if (examples.count)
         result_text(result, TONE_FAINT, "for example:");
@@ -152,6 +162,18 @@ static bool help_glossary(Call *call, const char *name)
     return false;
 }
 
+static bool help_metric_or_refuse(Call *call, const Word *topic)
+{
+    Method method = call->settings.method;
+    method.metric = metric_find(topic->text);
+    if (method.metric)
+        return help_metric(call, &method);
+    Completions topics = {0};
+    complete_topics(call, &topics);
+    refuse_unknown("topic", topic->text, topics.words, call->error);
+    return call_point_at(call, topic);
+}
+
 static bool help(Call *call)
 {
     if (call->argument_count == 0) {
@@ -159,8 +181,6 @@ static bool help(Call *call)
         return true;
     }
     const Word *topic = call->arguments;
-    ValueText typed = word_value(topic);
-    Settings settings = call->settings;
     field_text(call->result->fields, "topic", topic->text);
     const Command *command = command_find(session_commands(call->session), topic->text);
     if (help_glossary(call, topic->text))
@@ -171,15 +191,8 @@ static bool help(Call *call)
         help_setting(call, setting_find(topic->text));
     else if (word_is(topic, "commands"))
         help_commands(call);
-    else if (setting_apply(setting_find("metric"), &typed, call->table, &settings, call->arena,
-                           call->error))
-        return help_metric(call, &settings.method);
-    else {
-        Completions topics = {0};
-        complete_topics(call, &topics);
-        return refuse_unknown("topic", topic->text, topics.words, call->error) ||
-               call_point_at(call, topic);
-    }
+    else
+        return help_metric_or_refuse(call, topic);
     return true;
 }
 
@@ -190,7 +203,6 @@ const Command command_help = {
     .example = "help sweep\nhelp cosine",
     .most = 1,
     .keep = KEEP_NOTHING,
-    .details = "",
     .run = help,
     .complete = complete_topics,
 };
