@@ -31,11 +31,24 @@ void heading_add(Call *call, const Settings *settings, const char *rows)
 
 void heading_add_all_rows(Call *call, const Model *model)
 {
-    size_t rows = model->problem->rows.count, kept = model->rows.count;
-    heading_add(call, &call->settings,
-                kept < rows ? arena_format(call->arena, "%zu of %zu rows kept", kept, rows)
-                            : arena_format(call->arena, "trained on all %zu row%s", rows,
-                                           text_plural(rows)));
+    size_t rows = model->problem->rows.count, synthetic = 0, relabelled = 0;
+    for (size_t row = 0; row < model->rows.count; row++) {
+        if (model_row_is_synthetic(model, row))
+            synthetic++;
+        else if (model->truth[row] != model->problem->truth[model->rows.items[row]])
+            relabelled++;
+    }
+    size_t kept = model->rows.count - synthetic;
+    Strings parts = {0};
+    if (kept < rows)
+        strings_format(&parts, call->arena, "%zu of %zu rows kept", kept, rows);
+    else
+        strings_format(&parts, call->arena, "trained on all %zu row%s", rows, text_plural(rows));
+    if (synthetic)
+        strings_format(&parts, call->arena, "%zu synthetic added", synthetic);
+    if (relabelled)
+        strings_format(&parts, call->arena, "%zu relabelled", relabelled);
+    heading_add(call, &call->settings, strings_join(parts, ", ", call->arena));
 }
 
 const char *heading_split_text(const SplitPlan *plan, const Evaluation *evaluation, Arena *arena)

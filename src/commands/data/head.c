@@ -41,6 +41,13 @@ static void name_columns(Call *call, const Preparation *preparation, Grid *grid)
         grid_heading(grid, names[column]);
 }
 
+// After a step that mixes the features, the columns have only numbers.
+static void number_columns(Call *call, const Step *mixing, size_t count, Grid *grid)
+{
+    for (size_t column = 0; column < count; column++)
+        grid_heading(grid, arena_format(call->arena, "%s%zu", mixing->name, column + 1));
+}
+
 static void show_constants(Call *call, const Preparation *preparation)
 {
     static const char *const headings[] = {
@@ -91,7 +98,11 @@ static bool show_scaled(Call *call, size_t count)
         problem->rows.count);
     Grid *grid = result_grid(call->result, "row");
     grid->keep_last = 1;
-    name_columns(call, &model.preparation, grid);
+    const Step *mixing = preparation_mixing_step(&model.preparation);
+    if (mixing)
+        number_columns(call, mixing, matrix.columns, grid);
+    else
+        name_columns(call, &model.preparation, grid);
     grid_heading(grid, call->table->columns[problem->target].name);
     for (size_t i = 0; i < rows.count; i++) {
         grid_add(grid, value_toned(NUMBER(call->table->row_numbers[rows.items[i]]), TONE_FAINT));
@@ -100,6 +111,9 @@ static bool show_scaled(Call *call, size_t count)
         grid_add(grid, target_value(problem, problem->truth[rows.items[i]]));
     }
     show_constants(call, &model.preparation);
+    for (size_t i = 0; i < model.preparation.transform_count; i++)
+        result_note(call->result, "the rows went through `%s` after any scaling",
+                    model.preparation.transforms[i].step->name);
     return true;
 }
 

@@ -24,7 +24,9 @@ static double feature_gap(const Feature *feature, const Matrix *both)
 static void show_features(Call *call, const Model *model, const Query ends[2], const Matrix *both)
 {
     bool scaled = model_scales_numbers(model);
-    bool has_parts = metric_has_parts(model->metric);
+    bool has_parts = has_feature_parts_or_note(call, model);
+    if (preparation_mixing_step(&model->preparation))
+        return;
     Grid *grid =
         result_grid(call->result, scaled ? "feature|A|B|A scaled|B scaled|gap" : "feature|A|B|gap");
     grid->screen_rows = SCREEN_FEATURES;
@@ -34,8 +36,6 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
         grid_heading(grid, "part of distance");
         feature_parts_add(model, matrix_row(both, 0), matrix_row(both, 1), 1, parts);
         fields = field_object(call->result->fields, "parts");
-    } else {
-        note_no_parts(call, model);
     }
     for (size_t f = 0; f < model->preparation.feature_count; f++) {
         const Feature *feature = &model->preparation.features[f];

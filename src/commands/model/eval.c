@@ -148,7 +148,7 @@ static bool eval(Call *call)
     score_facts(facts, evaluation.outcomes, task, experiment.score);
     score_fields(field_object(fields, "baseline"), &evaluation.baseline, task, SCORE_ACCURACY);
     field_text(fields, "search", evaluation.route);
-    if (call->settings.method.reduce != REDUCE_NONE)
+    if (method_dropping_step(&call->settings.method))
         fact_count(facts, "kept_rows", evaluation.outcomes->kept);
 
     call->result->summary.score = evaluation.outcomes->scores[experiment.score];

@@ -42,10 +42,8 @@ static double *mean_parts(Call *call, const Model *model, const Query *query)
 static void show_parts(Call *call, const Model *model, const Query *query)
 {
     Strings names = column_names(call->table, model->problem->features, call->arena);
-    if (!metric_has_parts(model->metric)) {
-        note_no_parts(call, model);
+    if (!has_feature_parts_or_note(call, model))
         return;
-    }
     double *parts = mean_parts(call, model, query);
     json_t *fields = field_object(call->result->fields, "parts");
     for (size_t f = 0; f < names.count; f++)

@@ -2,17 +2,31 @@
 
 #include "commands/common/values.h"
 
+#include <assert.h>
+
 enum { SCREEN_VOTERS = 25, MOST_VALUE_CELLS = 200 * 1000 };
 
-void note_no_parts(Call *call, const Model *model)
+bool has_feature_parts_or_note(Call *call, const Model *model)
 {
-    result_note(call->result, "%s distance has no breakdown by feature",
-                model->metric->chosen->name);
+    const Step *mixing = preparation_mixing_step(&model->preparation);
+    if (mixing) {
+        result_note(call->result,
+                    "`%s` mixes the features, so the distance has no breakdown by feature",
+                    mixing->name);
+        return false;
+    }
+    if (!metric_has_parts(model->metric)) {
+        result_note(call->result, "%s distance has no breakdown by feature",
+                    model->metric->chosen->name);
+        return false;
+    }
+    return true;
 }
 
 void feature_parts_add(const Model *model, const double *x, const double *y, double weight,
                        double *parts)
 {
+    assert(!preparation_mixing_step(&model->preparation));
     Arena arena = {0};
     double *columns = ARENA_NEW(&arena, double, model->matrix.columns);
     metric_parts(model->metric, x, y, columns);
@@ -74,11 +88,12 @@ static void show_voters(Call *call, const Model *model, const Query *query)
     for (size_t i = 0; i < working->voter_count; i++) {
         Voter voter = working->voters[i];
         size_t row = model->rows.items[voter.row];
-        listing_add(listing, NUMBER(table->row_numbers[row]));
+        bool real = !model_row_is_synthetic(model, voter.row);
+        listing_add(listing, real ? NUMBER(table->row_numbers[row]) : TEXT("synthetic"));
         if (named)
-            listing_add(listing, cell_value(table, row, table->name_column));
+            listing_add(listing, real ? cell_value(table, row, table->name_column) : TEXT(""));
         for (size_t f = 0; f < features.count; f++)
-            listing_add(listing, cell_value(table, row, features.items[f]));
+            listing_add(listing, real ? cell_value(table, row, features.items[f]) : TEXT(""));
         listing_add(listing, target_value(problem, model->truth[voter.row]));
         listing_add(listing, NUMBER(voter.distance));
         listing_add(listing, NUMBER(voter.share * voter.weight));
@@ -223,7 +238,8 @@ void explanation_fields(Call *call, const Model *model, const Query *query)
     for (size_t i = 0; i < working->voter_count; i++) {
         Voter voter = working->voters[i];
         json_t *neighbor = field_item(neighbors);
-        field_count(neighbor, "row", problem->table->row_numbers[model->rows.items[voter.row]]);
+        field_count(neighbor, model_row_is_synthetic(model, voter.row) ? "made_from" : "row",
+                    problem->table->row_numbers[model->rows.items[voter.row]]);
         field_number(neighbor, "distance", voter.distance);
         field_number(neighbor, "share", voter.share);
         field_number(neighbor, "weight", voter.weight);

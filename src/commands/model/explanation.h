@@ -21,8 +21,8 @@ void explanation_fields(Call *call, const Model *model, const Query *query);
 // Adds each feature's part of the distance between two prepared rows, times `weight`.
 void feature_parts_add(const Model *model, const double *x, const double *y, double weight,
                        double *parts);
-// In place of those, for a metric that has no parts.
-void note_no_parts(Call *call, const Model *model);
+// Whether a distance can be broken down by feature. If not, a note says why.
+bool has_feature_parts_or_note(Call *call, const Model *model);
 bool model_scales_numbers(const Model *model);
 
 #endif

@@ -42,6 +42,8 @@ void plot_images(Call *call, const Model *model, const Query *query)
             arena, "%s", target_text(model->problem, model->truth[voter.row], call->arena));
         plot->pictures[i].caption =
             arena_format(arena, "distance %s", number_brief(voter.distance).text);
+        if (model_row_is_synthetic(model, voter.row))
+            plot->pictures[i].caption = "source of a synthetic row";
     }
     size_t height = (table->column_count - 1) / width;
     for (size_t i = 0; i < count; i++) {

@@ -103,7 +103,8 @@ static void locate_query(Neighborhood *neighborhood)
             const Column *column = &plane->table.columns[axis];
             double cell = table_row(neighborhood->query.table, 0)[feature->source];
             neighborhood->place[axis] = cell_position(column, feature, cell);
-            if (!column->level_count && feature_unit(feature) > 0)
+            // The ball is traced on the features, which holds only if no later step moves them.
+            if (!column->level_count && feature_unit(feature) > 0 && !preparation->transform_count)
                 neighborhood->features[axis] = feature;
         }
     }
@@ -207,8 +208,10 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
     listing_heading(listing, "distance");
     for (size_t i = 0; i < working->voter_count; i++) {
         Voter voter = working->voters[i];
+        if (model_row_is_synthetic(neighborhood->model, voter.row))
+            continue; // it has no place on these axes
         size_t row = neighborhood->model->rows.items[voter.row];
-        double truth = problem->truth[row];
+        double truth = neighborhood->model->truth[voter.row];
         plot_add_mark(call, scatter->plot,
                       (Mark){.kind = MARK_RING,
                              .x = scatter_position(scatter, row, 0),
@@ -232,7 +235,8 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
                                  .count = BALL_POINTS,
                                  .x = neighborhood->ball[0],
                                  .y = neighborhood->ball[1]});
-    else if (neighborhood->features[0] && scatter->plane.problem.features.count == 1)
+    else if (neighborhood->features[0] && scatter->plane.problem.features.count == 1 &&
+             !neighborhood->model->synthetic)
         draw_interval(call, neighborhood);
 }
 

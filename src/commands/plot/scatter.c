@@ -97,6 +97,7 @@ Scatter *scatter_new(Call *call, const Problem *problem, Strings names, const Wo
 {
     Scatter *scatter = ARENA_NEW(call->arena, Scatter, 1);
     Training training = {.problem = problem,
+                         .seed = call->settings.split.seed,
                          .method = &call->settings.method,
                          .rows = problem->rows,
                          .progress = call->host->progress};

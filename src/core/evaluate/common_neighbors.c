@@ -10,53 +10,66 @@ typedef struct {
     const Model *model;
     size_t k;
     uint32_t *rows;
-} Lists;
+} NeighborLists;
 
 static void keep_nearest(void *context, size_t worker, size_t query, const Neighbor *neighbors,
                          size_t count)
 {
     (void)worker, (void)count;
-    const Lists *lists = context;
-    for (size_t i = 0; i < lists->k; i++)
-        lists->rows[query * lists->k + i] = lists->model->rows.items[neighbors[i].row];
+    const NeighborLists *lists = context;
+    for (size_t i = 0; i < lists->k; i++) {
+        uint32_t row = neighbors[i].row;
+        // A synthetic row gets a number that no row of the table has.
+        lists->rows[query * lists->k + i] = model_row_is_synthetic(lists->model, row)
+                                                ? UINT32_MAX - row
+                                                : lists->model->rows.items[row];
+    }
+}
+
+static bool search_sample(const Model *model, Rows sample, bool skip_selves, NeighborLists *lists,
+                          Arena *scratch, Error *error)
+{
+    Matrix queries;
+    if (!model_prepare(model, model->problem->table, sample, &queries, scratch, error))
+        return false;
+    uint32_t selves[SAMPLE_ROWS];
+    if (skip_selves)
+        for (size_t i = 0; i < sample.count; i++)
+            selves[i] = (uint32_t)rows_find(model->rows, sample.items[i]);
+    Search search = {.train = &model->matrix,
+                     .queries = &queries,
+                     .metric = model->metric,
+                     .k = lists->k,
+                     .left_out = skip_selves ? selves : NULL,
+                     .sink = keep_nearest,
+                     .context = lists,
+                     .progress = model->progress};
+    const char *route;
+    return search_run(&search, &route, error);
 }
 
 static bool list_neighbors(const Experiment *experiment, const Split *split, const Method *method,
-                           Rows sample, Lists *lists, Arena *arena, Error *error)
+                           Rows sample, NeighborLists *lists, Arena *arena, Error *error)
 {
-    Arena scratch = {0};
-    Model model;
-    Matrix queries;
     // Under leave-one-out one model of all rows serves, and each row skips itself.
-    uint32_t selves[SAMPLE_ROWS];
-    bool skips = split->kind == SPLIT_LOO && method->reduce == REDUCE_NONE;
+    bool skip_selves = split->kind == SPLIT_LOO && !method_resampling_step(method);
     Split fitted = *split;
     fitted.kind = split->kind == SPLIT_LOO ? SPLIT_TRAIN : split->kind;
-    bool ok = evaluation_model(experiment, &fitted, method, 0, &model, &scratch, error) &&
-              model_prepare(&model, model.problem->table, sample, &queries, &scratch, error);
+    Arena scratch = {0};
+    Model model;
+    bool ok = evaluation_model(experiment, &fitted, method, 0, &model, &scratch, error);
     if (ok) {
-        for (size_t i = 0; i < sample.count && skips; i++)
-            selves[i] = (uint32_t)rows_find(model.rows, sample.items[i]);
-        size_t k = MIN(MIN(method->vote.k, SAMPLE_NEIGHBORS), model.rows.count - skips);
-        *lists = (Lists){&model, k, ARENA_NEW(arena, uint32_t, sample.count * k)};
-        Search search = {.train = &model.matrix,
-                         .queries = &queries,
-                         .metric = model.metric,
-                         .k = k,
-                         .radius = 0,
-                         .left_out = skips ? selves : NULL,
-                         .sink = keep_nearest,
-                         .context = lists,
-                         .progress = experiment->progress};
-        const char *path;
-        ok = search_run(&search, &path, error);
+        size_t k = MIN(MIN(method->vote.k, SAMPLE_NEIGHBORS), model.rows.count - skip_selves);
+        *lists = (NeighborLists){&model, k, ARENA_NEW(arena, uint32_t, sample.count * k)};
+        ok = search_sample(&model, sample, skip_selves, lists, &scratch, error);
         lists->model = NULL;
     }
     arena_free(&scratch);
     return ok;
 }
 
-static double fraction_in_common(const Lists *own, const Lists *best, size_t queries)
+static double fraction_in_common(const NeighborLists *own, const NeighborLists *best,
+                                 size_t queries)
 {
     size_t common = 0;
     for (size_t query = 0; query < queries; query++)
@@ -78,7 +91,7 @@ bool comparison_common_neighbors(const Experiment *experiment, const Split *spli
         items[i] = fold.items[i * fold.count / sample.count];
 
     Arena arena = {0};
-    Lists best_lists, lists;
+    NeighborLists best_lists, lists;
     progress_plan(experiment->progress, "matching neighbors", count * sample.count);
     bool ok = list_neighbors(experiment, split, &methods[best], sample, &best_lists, &arena, error);
     for (size_t i = 0; i < count && ok; i++) {

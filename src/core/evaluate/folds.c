@@ -21,7 +21,7 @@ typedef struct {
     uint32_t *places; // in split->tested, part after part
     const size_t *starts;
     size_t part_count;
-    uint32_t *donors; // when scrambling: for each place, the row that lends its value
+    uint32_t *donors; // when a feature is shuffled: for each place, the row that lends its value
 
     pthread_mutex_t lock; // guards what follows, and the path in `answers`
     size_t kept;
@@ -35,6 +35,7 @@ static Training training_on(const Experiment *experiment, const Method *method, 
                       .method = method,
                       .rows = rows,
                       .with_test_file = experiment->plan.kind == SPLIT_FILE,
+                      .seed = experiment->plan.seed,
                       .progress = experiment->progress};
 }
 
@@ -50,8 +51,7 @@ bool evaluation_model(const Experiment *experiment, const Split *split, const Me
 static bool whole_pool(const Parts *parts, Training *training, Arena *arena, Error *error)
 {
     *training = training_on(parts->experiment, parts->method, parts->split->pool);
-    return parts->method->missing != MISSING_DROP ||
-           problem_keep_complete(training->problem, &training->rows, arena, error);
+    return training_drop_incomplete(training, arena, error);
 }
 
 // A model of all rows, prepared without one of the group. Each query then skips itself.
@@ -68,16 +68,12 @@ static bool fit_for_group(const Parts *parts, Rows tested, Model *model, Batch *
     batch->left_out_is_query = !parts->donors;
 
     Training others = all;
-    Preparation preparation;
-    Matrix matrix;
-    if (!split_all_but(all.rows, selves[0], &others.rows, arena, error) ||
-        !prepare_fit(&preparation, &others, arena, error) ||
-        !prepare_apply(&preparation, all.problem->table, all.rows, &matrix, all.progress, arena,
-                       error) ||
-        !model_fit_matrix(model, &all, matrix, arena, error))
+    if (!split_all_but(all.rows, selves[0], &others.rows, arena, error))
         return false;
-    model->preparation = preparation;
-    return true;
+    Preparation preparation;
+    if (!prepare_fit_features(&preparation, &others, arena, error))
+        return false;
+    return model_fit_rest(model, &all, preparation, arena, error);
 }
 
 static bool pick_rows(const uint32_t *from, const uint32_t *places, size_t count, Rows *rows,
@@ -90,16 +86,18 @@ static bool pick_rows(const uint32_t *from, const uint32_t *places, size_t count
     return items != NULL;
 }
 
-// Gives each query the scrambled feature of its donor.
-static bool scramble(const Parts *parts, const Model *model, Batch *batch, Arena *arena,
-                     Error *error)
+// Gives each query the shuffled feature of its donor.
+static bool shuffle_feature(const Parts *parts, const Model *model, Batch *batch, Arena *arena,
+                            Error *error)
 {
     const Feature *feature = &model->preparation.features[parts->experiment->shuffle->feature];
     Matrix own = batch->queries, lent;
     Rows donors;
     double *values = ARENA_TRY(arena, double, own.rows *own.columns, error);
-    if (!values || !pick_rows(parts->donors, batch->places, own.rows, &donors, arena, error) ||
-        !model_prepare(model, model->problem->table, donors, &lent, arena, error))
+    if (!values || !pick_rows(parts->donors, batch->places, own.rows, &donors, arena, error))
+        return false;
+    if (!prepare_apply_features(&model->preparation, model->problem->table, donors, &lent,
+                                model->progress, arena, error))
         return false;
     for (size_t row = 0; row < own.rows; row++) {
         double *out = values + row * own.columns;
@@ -114,6 +112,19 @@ static bool scramble(const Parts *parts, const Model *model, Batch *batch, Arena
                               .picks = NULL,
                               .categories = own.categories};
     return true;
+}
+
+// A feature is shuffled before any step can mix it with the others.
+static bool prepare_queries(const Parts *parts, const Model *model, Rows tested, Batch *batch,
+                            Arena *arena, Error *error)
+{
+    const Preparation *preparation = &model->preparation;
+    if (!prepare_apply_features(preparation, model->problem->table, tested, &batch->queries,
+                                model->progress, arena, error))
+        return false;
+    if (parts->donors && !shuffle_feature(parts, model, batch, arena, error))
+        return false;
+    return prepare_apply_rest(preparation, &batch->queries, model->progress, arena, error);
 }
 
 static bool predict_part(Parts *parts, size_t part, Arena *arena, Error *error)
@@ -134,10 +145,9 @@ static bool predict_part(Parts *parts, size_t part, Arena *arena, Error *error)
                       ? fit_for_group(parts, tested, &model, &batch, arena, error)
                       : evaluation_model(parts->experiment, parts->split, parts->method,
                                          batch.places[0], &model, arena, error);
-    if (!fitted ||
-        !model_prepare(&model, model.problem->table, tested, &batch.queries, arena, error) ||
-        (parts->donors && !scramble(parts, &model, &batch, arena, error)) ||
-        !model_predict(&model, &batch, error))
+    if (!fitted || !prepare_queries(parts, &model, tested, &batch, arena, error))
+        return false;
+    if (!model_predict(&model, &batch, error))
         return false;
 
     pthread_mutex_lock(&parts->lock);

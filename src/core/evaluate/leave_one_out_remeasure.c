@@ -6,7 +6,6 @@
 #include "leave_one_out.h"
 
 #include "core/model/vote.h"
-#include "core/prepare/coding.h"
 #include "knnlab/base/parallel.h"
 
 #include <stdlib.h>
@@ -21,7 +20,7 @@ typedef struct {
     Neighbor *neighbors;
     Feature *features;   // as fitted without the row at hand
     double *own, *other; // two prepared rows
-} Desk;
+} Workspace;
 
 typedef struct {
     const Model *model;
@@ -32,8 +31,8 @@ typedef struct {
     VoteRule widest; // of the rules, without the spare
     Batch *answers;
     bool *answered;
-    Desk *desks; // one for each worker
-} Remeasure;
+    Workspace *workspaces; // one for each worker
+} RemeasureJob;
 
 static const double *cells_of(const Model *model, size_t row)
 {
@@ -58,11 +57,13 @@ static bool exchange_rows(Feature *feature, const double *absent, const double *
     return variance > 0.5 && variance < 2;
 }
 
-// Sets the desk's features. Returns the least distance that a row beyond `reach` can then have.
-static double fit_without(const Remeasure *job, size_t row, double reach, Feature *features)
+// Sets the workspace's features. Returns the least distance that a row beyond `reach` can then
+// have.
+static double fit_without(const RemeasureJob *job, size_t row, double reach, Feature *features)
 {
     const Model *model = job->model;
-    bool z_scores = model->preparation.normalize == NORMALIZE_ZSCORE && !scales_on_all(job->method);
+    bool z_scores =
+        model->preparation.normalize == NORMALIZE_ZSCORE && !method_scales_on_all(job->method);
     double stretch = 1, moved = 0;
     for (size_t f = 0; f < model->preparation.feature_count; f++) {
         const Feature *all = &model->preparation.features[f];
@@ -99,42 +100,44 @@ static int by_distance(const void *a, const void *b)
 static void remeasure(void *context, size_t worker, size_t query, const Neighbor *found,
                       size_t count)
 {
-    const Remeasure *job = context;
+    const RemeasureJob *job = context;
     const Model *model = job->model;
-    const Desk *desk = &job->desks[worker];
+    const Workspace *workspace = &job->workspaces[worker];
     size_t k = job->widest.k;
-    double safe =
-        fit_without(job, query, k ? found[count - 1].distance : job->search.radius, desk->features);
+    double safe = fit_without(job, query, k ? found[count - 1].distance : job->search.radius,
+                              workspace->features);
     if (isnan(safe))
         return;
-    prepare_row(model, desk->features, query, desk->own);
+    prepare_row(model, workspace->features, query, workspace->own);
     for (size_t i = 0; i < count; i++) {
-        prepare_row(model, desk->features, found[i].row, desk->other);
-        desk->neighbors[i] =
-            (Neighbor){metric_distance(model->metric, desk->own, desk->other), found[i].row};
+        prepare_row(model, workspace->features, found[i].row, workspace->other);
+        workspace->neighbors[i] = (Neighbor){
+            metric_distance(model->metric, workspace->own, workspace->other), found[i].row};
     }
-    qsort(desk->neighbors, count, sizeof *desk->neighbors, by_distance);
-    double needed = k ? desk->neighbors[k - 1].distance : job->widest.radius;
+    qsort(workspace->neighbors, count, sizeof *workspace->neighbors, by_distance);
+    double needed = k ? workspace->neighbors[k - 1].distance : job->widest.radius;
     if (count < model->rows.count - 1 && safe < needed * (1 + 2 * TIE_TOLERANCE))
         return;
-    ballot_open(desk->ballot, desk->neighbors, count, (uint32_t)query);
-    ballot_answer(desk->ballot, job->answers->rules, job->answers, query);
+    ballot_open(workspace->ballot, workspace->neighbors, count, (uint32_t)query);
+    ballot_answer(workspace->ballot, job->answers->rules, job->answers, query);
     job->answered[query] = true;
 }
 
+// Whether leaving out a row does no more to the distances than stretch columns and move fills.
 static bool only_stretches(const Training *training)
 {
     const Problem *problem = training->problem;
     const Method *method = training->method;
+    if (!method_can_share_fits(method) || method_transforming_step(method))
+        return false;
     for (size_t f = 0; f < problem->features.count; f++)
-        if (coding_of(method, &problem->table->columns[problem->features.items[f]]) ==
+        if (method_coding(method, &problem->table->columns[problem->features.items[f]]) ==
             CODING_ONEHOT)
             return false;
-    return method->metric->scales_with_gaps && !method->metric->fit &&
-           method->reduce == REDUCE_NONE;
+    return method->metric->scales_with_gaps;
 }
 
-static bool furnish(Remeasure *job, const Training *training, Arena *arena, Error *error)
+static bool allocate_job(RemeasureJob *job, const Training *training, Arena *arena, Error *error)
 {
     const Model *model = job->model;
     size_t rows = model->rows.count, features = model->preparation.feature_count;
@@ -147,15 +150,16 @@ static bool furnish(Remeasure *job, const Training *training, Arena *arena, Erro
         if (!job->variants[f])
             return false;
     }
-    job->desks = ARENA_NEW(arena, Desk, parallel_workers());
-    for (Desk *desk = job->desks; desk < job->desks + parallel_workers(); desk++) {
-        *desk = (Desk){.ballot = ballot_new(model, arena),
-                       .neighbors = ARENA_TRY(arena, Neighbor, rows, error),
-                       .features = ARENA_TRY(arena, Feature, features, error),
-                       .own = ARENA_TRY(arena, double, 2 * features, error)};
-        if (!desk->neighbors || !desk->features || !desk->own)
+    job->workspaces = ARENA_NEW(arena, Workspace, parallel_workers());
+    for (Workspace *workspace = job->workspaces; workspace < job->workspaces + parallel_workers();
+         workspace++) {
+        *workspace = (Workspace){.ballot = ballot_new(model, arena),
+                                 .neighbors = ARENA_TRY(arena, Neighbor, rows, error),
+                                 .features = ARENA_TRY(arena, Feature, features, error),
+                                 .own = ARENA_TRY(arena, double, 2 * features, error)};
+        if (!workspace->neighbors || !workspace->features || !workspace->own)
             return false;
-        desk->other = desk->own + features;
+        workspace->other = workspace->own + features;
     }
     return true;
 }
@@ -165,7 +169,7 @@ bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *ans
 {
     size_t rows = training->rows.count;
     Model model;
-    Remeasure job = {
+    RemeasureJob job = {
         .model = &model, .method = training->method, .answers = answers, .answered = answered};
     Search *search = &job.search;
     for (size_t rule = 0; rule < answers->rule_count; rule++)
@@ -176,7 +180,7 @@ bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *ans
 
     uint32_t *selves = ARENA_TRY(arena, uint32_t, rows, error);
     if (!selves || !model_fit(&model, training, arena, error) ||
-        !furnish(&job, training, arena, error))
+        !allocate_job(&job, training, arena, error))
         return false;
     for (uint32_t row = 0; row < rows; row++)
         selves[row] = row;

@@ -1,84 +1,81 @@
 #include "knnlab/core/model/model.h"
 
-#include "core/prepare/picks.h"
-#include "reduce.h"
+#include <assert.h>
 
-static bool learn_truth(Model *model, Arena *arena, Error *error)
+// A model of the set as it is. The set's metric must have been fitted.
+static Model model_of_set(const TrainingSet *set, Arena *arena)
 {
-    const Problem *problem = model->problem;
-    double *truth = ARENA_TRY(arena, double, model->rows.count, error);
-    if (!truth)
-        return false;
-    for (size_t row = 0; row < model->rows.count; row++)
-        truth[row] = problem->truth[model->rows.items[row]];
-    model->truth = truth;
-    model->class_sizes = problem_class_sizes(problem, model->rows, arena);
+    assert(set->metric);
+    const Problem *problem = set->training->problem;
+    size_t count = set->rows.count;
+    double mean = 0;
     if (problem->task == TASK_REGRESSION)
-        model->mean = problem_baseline_guess(problem, model->rows);
+        for (size_t row = 0; row < count; row++)
+            mean += set->truth[row] / (double)count;
+    return (Model){.problem = problem,
+                   .progress = set->training->progress,
+                   .rows = set->rows,
+                   .synthetic = set->synthetic,
+                   .matrix = set->matrix,
+                   .metric = set->metric,
+                   .truth = set->truth,
+                   .class_sizes = problem_count_labels(problem, set->truth, NULL, count, arena),
+                   .mean = mean};
+}
+
+static bool cross_predict(const TrainingSet *set, size_t k, double *predictions, Error *error)
+{
+    assert(set->rows.count > 1);
+    Arena arena = {0};
+    uint32_t *selves = ARENA_TRY(&arena, uint32_t, set->rows.count, error);
+    if (!selves)
+        return false;
+    for (uint32_t row = 0; row < set->rows.count; row++)
+        selves[row] = row;
+    Model model = model_of_set(set, &arena);
+    VoteRule rule = {.k = k, .radius = RADIUS_OFF};
+    Batch batch = {.queries = set->matrix,
+                   .left_out = selves,
+                   .left_out_is_query = true,
+                   .rules = &rule,
+                   .rule_count = 1,
+                   .predictions = predictions};
+    bool ok = model_predict(&model, &batch, error);
+    arena_free(&arena);
+    return ok;
+}
+
+bool model_fit_rest(Model *model, const Training *training, Preparation preparation, Arena *arena,
+                    Error *error)
+{
+    Matrix matrix;
+    if (!prepare_apply_features(&preparation, training->problem->table, training->rows, &matrix,
+                                training->progress, arena, error))
+        return false;
+    TrainingSet set;
+    if (!training_set_start(&set, training, matrix, arena, error))
+        return false;
+    set.cross_predict = cross_predict;
+    if (!prepare_fit_rest(&preparation, &set, arena, error))
+        return false;
+    if (!training_set_fit_metric(&set, arena, error))
+        return false;
+    *model = model_of_set(&set, arena);
+    model->preparation = preparation;
     return true;
-}
-
-static bool keep_only(Model *model, const bool *kept, Arena *arena, Error *error)
-{
-    uint32_t *rows = ARENA_TRY(arena, uint32_t, model->rows.count, error);
-    uint32_t *picks = ARENA_TRY(arena, uint32_t, model->rows.count, error);
-    if (!rows || !picks)
-        return false;
-    size_t count = 0;
-    for (size_t row = 0; row < model->rows.count; row++) {
-        rows[count] = model->rows.items[row];
-        picks[count] = matrix_pick(&model->matrix, row);
-        count += kept[row];
-    }
-    if (count == 0)
-        return FAIL(error,
-                    "`reduce edit` leaves no training rows: each is outvoted by its neighbors");
-    model->rows = (Rows){rows, count};
-    model->matrix = matrix_view(model->matrix, picks, count);
-    return learn_truth(model, arena, error);
-}
-
-bool model_fit_matrix(Model *model, const Training *training, Matrix matrix, Arena *arena,
-                      Error *error)
-{
-    const Method *method = training->method;
-    *model = (Model){.problem = training->problem,
-                     .progress = training->progress,
-                     .rows = training->rows,
-                     .matrix = matrix};
-    if (!learn_truth(model, arena, error))
-        return false;
-    MetricTraining examples = {.rows = &model->matrix,
-                               .truth = model->truth,
-                               .class_count = model->problem->labels.count,
-                               .progress = model->progress};
-    model->metric = metric_fit(method->metric, &method->parameters, &examples, arena, error);
-    if (!model->metric)
-        return false;
-    if (method->reduce == REDUCE_NONE)
-        return true;
-    bool *kept = ARENA_TRY(arena, bool, matrix.rows, error);
-    return kept && reduce_choose(model, method->reduce, kept, error) &&
-           keep_only(model, kept, arena, error);
 }
 
 bool model_fit(Model *model, const Training *training, Arena *arena, Error *error)
 {
     Training usable = *training;
-    if (training->method->missing == MISSING_DROP &&
-        !problem_keep_complete(training->problem, &usable.rows, arena, error))
+    if (!training_drop_incomplete(&usable, arena, error))
         return false;
     if (usable.rows.count == 0)
         return FAIL(error, "there are no rows to train on");
     Preparation preparation;
-    Matrix matrix;
-    if (!prepare_fit(&preparation, &usable, arena, error) ||
-        !prepare_apply(&preparation, usable.problem->table, usable.rows, &matrix, usable.progress,
-                       arena, error) ||
-        !model_fit_matrix(model, &usable, matrix, arena, error))
+    if (!prepare_fit_features(&preparation, &usable, arena, error))
         return false;
-    model->preparation = preparation;
-    return true;
+    return model_fit_rest(model, &usable, preparation, arena, error);
 }
 
 bool model_prepare(const Model *model, const Table *table, Rows rows, Matrix *queries, Arena *arena,

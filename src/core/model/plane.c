@@ -38,8 +38,8 @@ static bool project_rows(const Projection *projection, Rows rows, Error *error)
         Arena arena = {0};
         Rows part = {rows.items + start, MIN(chunk, rows.count - start)};
         Matrix matrix;
-        ok = prepare_apply(&projection->preparation, projection->training->problem->table, part,
-                           &matrix, progress, &arena, error);
+        ok = prepare_apply_features(&projection->preparation, projection->training->problem->table,
+                                    part, &matrix, progress, &arena, error);
         for (size_t i = 0; ok && i < 2 * part.count; i++) {
             const PlaneAxis *axis = &plane->axes[i % 2];
             if (axis->kind != PLANE_COMPONENT)
@@ -67,15 +67,15 @@ static bool project(Plane *plane, const Training *training, Arena *scratch, Erro
     spread.method = &method;
     Projection projection = {.plane = plane, .training = training};
     progress_plan(training->progress, "projecting", problem->rows.count + problem->file_rows.count);
-    if (!prepare_fit(&projection.preparation, &spread, scratch, error))
+    if (!prepare_fit_features(&projection.preparation, &spread, scratch, error))
         return false;
 
     Rows sample = training->rows;
     Matrix matrix;
     if (!sample_evenly(&sample, COMPONENT_CELLS / projection.preparation.columns + 3, scratch,
                        error) ||
-        !prepare_apply(&projection.preparation, problem->table, sample, &matrix, training->progress,
-                       scratch, error) ||
+        !prepare_apply_features(&projection.preparation, problem->table, sample, &matrix,
+                                training->progress, scratch, error) ||
         !components_fit(&matrix, &projection.components, scratch, error))
         return false;
     for (size_t axis = 0; axis < 2; axis++)
@@ -114,7 +114,8 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
     *plane = (Plane){.axes = {axes[0], axes[1]},
                      .table = *problem->table,
                      .problem = *problem,
-                     .method = *training->method};
+                     .method = *training->method,
+                     .seed = training->seed};
     Table *table = &plane->table;
     table->column_count = 2;
     table->columns = ARENA_NEW(arena, Column, 2);
@@ -140,6 +141,7 @@ bool plane_fit(Plane *plane, Progress *progress, Arena *arena, Error *error)
     Training training = {.problem = &plane->problem,
                          .method = &plane->method,
                          .rows = plane->problem.rows,
+                         .seed = plane->seed,
                          .progress = progress};
     return model_check_k(&plane->method.vote, training.rows.count, error) &&
            model_fit(&plane->model, &training, arena, error);

@@ -2,6 +2,7 @@
 // the distance passes the radius. The rays include the axes and diagonals, where corners lie.
 #include "knnlab/core/model/plane.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { BISECTIONS = 40 };
@@ -9,6 +10,7 @@ enum { BISECTIONS = 40 };
 void plane_ball(const Model *model, const Feature *const features[2], const double *query,
                 double radius, const double far[2], double *offsets[2], Arena *arena)
 {
+    assert(model->preparation.transform_count == 0);
     double *point = ARENA_NEW(arena, double, model->matrix.columns);
     memcpy(point, query, model->matrix.columns * sizeof *point);
     double units[2] = {feature_unit(features[0]), feature_unit(features[1])};

@@ -2,7 +2,7 @@
 // Equal queries are searched once: data that is full of ties is full of equal queries too.
 #include "knnlab/core/model/model.h"
 
-#include "core/prepare/picks.h"
+#include "core/prepare/matrix_view.h"
 #include "knnlab/base/parallel.h"
 #include "knnlab/base/random.h"
 #include "vote.h"

@@ -41,17 +41,24 @@ bool problem_keep_complete(const Problem *problem, Rows *rows, Arena *arena, Err
     return true;
 }
 
-size_t *problem_class_sizes(const Problem *problem, Rows rows, Arena *arena)
+size_t *problem_count_labels(const Problem *problem, const double *truth, const uint32_t *places,
+                             size_t count, Arena *arena)
 {
-    enum {
-        LANES = 4
-    }; // rows take turns among copies of the tally, so none waits for the one before
+    enum { LANES = 4 };
+    // Rows take turns among copies of the counts, so that none waits for the one before.
     size_t classes = problem->labels.count, *sizes = ARENA_NEW(arena, size_t, LANES * classes);
-    for (size_t i = 0; i < rows.count && classes; i++)
-        sizes[i % LANES * classes + (uint32_t)problem->truth[rows.items[i]]]++;
+    if (classes == 0)
+        return sizes;
+    for (size_t i = 0; i < count; i++)
+        sizes[i % LANES * classes + (uint32_t)truth[places ? places[i] : i]]++;
     for (size_t i = classes; i < LANES * classes; i++)
         sizes[i % classes] += sizes[i];
     return sizes;
+}
+
+size_t *problem_class_sizes(const Problem *problem, Rows rows, Arena *arena)
+{
+    return problem_count_labels(problem, problem->truth, rows.items, rows.count, arena);
 }
 
 size_t problem_largest_class(const Problem *problem, const size_t *sizes, size_t absent)

@@ -9,18 +9,26 @@ typedef struct {
     const Problem *problem;
     Progress *progress;
     Preparation preparation;
-    Rows rows; // the table's row for each row of the matrix; fewer than given under `reduce`
     Matrix matrix;
     const Metric *metric;
-    const double *truth; // for each row of the matrix
+    Rows
+        rows; // these three are as in TrainingSet: steps may have dropped, added or relabelled rows
+    const double *truth;
+    const bool *synthetic;
     const size_t *class_sizes;
     double mean; // of the truth, in regression
 } Model;
 
+// Whether a step made this row of the matrix, so that no row of the table has its values.
+static inline bool model_row_is_synthetic(const Model *model, size_t row)
+{
+    return model->synthetic && model->synthetic[row];
+}
+
 bool model_fit(Model *model, const Training *training, Arena *arena, Error *error);
-// The same on coordinates that the caller made, one row for each of training->rows.
-bool model_fit_matrix(Model *model, const Training *training, Matrix matrix, Arena *arena,
-                      Error *error);
+// The same, with features that the caller has fitted, perhaps on other rows.
+bool model_fit_rest(Model *model, const Training *training, Preparation preparation, Arena *arena,
+                    Error *error);
 // Rows of any table with the model's columns, as the model sees them.
 bool model_prepare(const Model *model, const Table *table, Rows rows, Matrix *queries, Arena *arena,
                    Error *error);

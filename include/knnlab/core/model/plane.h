@@ -23,6 +23,7 @@ typedef struct {
     Table table;      // the two coordinates of each row of the problem's table
     Problem problem;  // on that table
     Method method;
+    uint64_t seed;
     Model model; // after plane_fit
 } Plane;
 

@@ -22,6 +22,9 @@ typedef struct {
 bool problem_build(Problem *problem, Missing missing, Arena *arena, Error *error);
 // Keeps those of the rows that miss no feature.
 bool problem_keep_complete(const Problem *problem, Rows *rows, Arena *arena, Error *error);
+// The size of each class in `truth` at these places, or with NULL at the first `count`.
+size_t *problem_count_labels(const Problem *problem, const double *truth, const uint32_t *places,
+                             size_t count, Arena *arena);
 size_t *problem_class_sizes(const Problem *problem, Rows rows, Arena *arena);
 // The first of the largest classes, once one row of class `absent` (or of SIZE_MAX) is taken away.
 size_t problem_largest_class(const Problem *problem, const size_t *sizes, size_t absent);

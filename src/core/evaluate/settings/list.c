@@ -1,10 +1,13 @@
 // Every setting, in the order that `settings`, headings and the manual show them.
 #include "records.h"
 
+#include "knnlab/core/prepare/step.h"
+
 #include <assert.h>
 #include <pthread.h>
 
 // A metric's parameters are not listed here: they come from the metric, and follow `metric`.
+// Nor need those of a preparation step be: they follow `missing`.
 #define SETTINGS(X)                                                                                \
     X(k)                                                                                           \
     X(metric)                                                                                      \
@@ -16,7 +19,6 @@
     X(radius)                                                                                      \
     X(encode)                                                                                      \
     X(missing)                                                                                     \
-    X(reduce)                                                                                      \
     X(split)                                                                                       \
     X(test_size)                                                                                   \
     X(train_size)                                                                                  \
@@ -39,7 +41,7 @@ SETTINGS(DECLARE)
 static const Setting *const listed[] = {SETTINGS(ADDRESS)};
 
 // Filled once, and constant from then on.
-static const Setting *all[COUNT_OF(listed) + MOST_PARAMETERS];
+static const Setting *all[COUNT_OF(listed) * 2 + MOST_PARAMETERS];
 static size_t all_count;
 
 static void add_if_new(const Setting *setting)
@@ -52,10 +54,19 @@ static void add_if_new(const Setting *setting)
     all[all_count++] = setting;
 }
 
+static void add_step_settings(void)
+{
+    for (size_t i = 0; step_at(i); i++)
+        for (size_t s = 0; s < MOST_STEP_SETTINGS && step_at(i)->settings[s]; s++)
+            add_if_new(step_at(i)->settings[s]);
+}
+
 static void collect_settings(void)
 {
     for (size_t i = 0; i < COUNT_OF(listed); i++) {
         add_if_new(listed[i]);
+        if (listed[i] == &missing_setting)
+            add_step_settings();
         if (listed[i] != &metric_setting)
             continue;
         for (size_t m = 0; metric_setting_at(m); m++)

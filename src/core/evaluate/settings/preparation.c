@@ -1,5 +1,18 @@
-// The settings that say how rows are prepared for the search.
+// The settings of the scaling step. They are here because `normalize` keeps its last value in
+// Settings; the other steps have theirs in their own files.
 #include "records.h"
+
+#include "knnlab/core/prepare/step.h"
+
+static bool metric_leaves_scaling_open(const Method *method)
+{
+    return !method->metric->scales_by_range;
+}
+
+static bool scaling_rows_matter(const Method *method)
+{
+    return metric_leaves_scaling_open(method) && method_scaling(method) != NORMALIZE_NONE;
+}
 
 static const char *resolve_on_and_off(const SettingContext *context, const char *text)
 {
@@ -34,6 +47,8 @@ const Setting normalize_setting = {
     .none = "none",
     .always_named = true,
     .bare_in_heading = true,
+    .used_by_method = metric_leaves_scaling_open,
+    .unused_note = "`normalize` changes nothing: this metric divides each number by its range",
     .resolve_alias = resolve_on_and_off,
     .after_set = remember_normalize,
     .toggle = toggle_normalize,
@@ -47,35 +62,5 @@ const Setting scale_on_setting = {
     .field = FIELD(method.scale_on),
     .type = &type_choice,
     .choices = "train all",
-};
-
-const Setting encode_setting = {
-    .name = "encode",
-    .help = "How categories become distances: they differ by 0 or 1, each gets a 0/1 column, or "
-            "they are numbered 0, 1, 2... as they first appear.",
-    .stage = STAGE_PREPARATION,
-    .field = FIELD(method.encode),
-    .type = &type_choice,
-    .choices = "overlap onehot ordinal",
-};
-
-const Setting missing_setting = {
-    .name = "missing",
-    .help = "A missing number becomes the training median and a missing category one of its own, "
-            "or rows with a missing value are left out.",
-    .stage = STAGE_PREPARATION,
-    .field = FIELD(method.missing),
-    .type = &type_choice,
-    .choices = "impute drop",
-    .drops_rows = true,
-};
-
-const Setting reduce_setting = {
-    .name = "reduce",
-    .help = "Train on fewer rows: only those that one neighbor needs to get all training rows "
-            "right (Hart), or only those that their 3 neighbors agree with (Wilson).",
-    .stage = STAGE_PREPARATION,
-    .field = FIELD(method.reduce),
-    .type = &type_choice,
-    .choices = "none condense edit",
+    .used_by_method = scaling_rows_matter,
 };

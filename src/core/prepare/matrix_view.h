@@ -1,6 +1,6 @@
 // For making a matrix that is a view of some rows of another.
-#ifndef KNNLAB_CORE_PREPARE_PICKS_H
-#define KNNLAB_CORE_PREPARE_PICKS_H
+#ifndef KNNLAB_CORE_PREPARE_MATRIX_VIEW_H
+#define KNNLAB_CORE_PREPARE_MATRIX_VIEW_H
 
 #include "knnlab/core/metric/metric.h"
 

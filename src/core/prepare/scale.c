@@ -1,20 +1,21 @@
 // All four scalings start from each column's least and greatest value. The z-score's sums are
 // taken on values brought into 0..1, so nothing overflows, and are exact, so that neither the order
 // of the rows nor the number of threads can change a bit of them.
-#include "scaling.h"
-
 #include "blocks.h"
-#include "coding.h"
+#include "feature_loops.h"
 #include "knnlab/base/parallel.h"
+#include "knnlab/base/random.h"
 #include "knnlab/base/statistics.h"
 
+#include <string.h>
 #include <sys/param.h>
 
-// One worker's findings for each feature: the least and greatest value, or two parts of a sum.
+// One worker's partial results for each feature: the least and greatest value, or two parts of a
+// sum.
 typedef struct {
     double *first, *second;
-    double *row; // room for the features of one row
-} Findings;
+    double *row; // the features of one row
+} Partials;
 
 enum { CACHE_LINE_DOUBLES = 8 }; // padding, so that two workers never write to the same line
 
@@ -22,27 +23,27 @@ typedef struct {
     Preparation *preparation;
     const Training *training;
     Rows rows;
-    bool lies_ready;
-    Findings *findings;
+    bool contiguous;
+    Partials *partials;
     Scalings units;      // bring each feature into 0..1
     const double *means; // if set, sums are of squared deviations from these
-    double *columns;     // room for one column for each worker
-} Fit;
+    double *columns;     // one column for each worker
+} ScaleFit;
 
-static const double *row_at(const Fit *fit, size_t place)
+static const double *row_at(const ScaleFit *fit, size_t place)
 {
     return table_row(fit->training->problem->table, fit->rows.items[place]);
 }
 
-static const double *features_at(const Fit *fit, size_t place, double *room)
+static const double *features_at(const ScaleFit *fit, size_t place, double *buffer)
 {
     const Feature *features = fit->preparation->features;
     const double *row = row_at(fit, place);
-    if (fit->lies_ready)
+    if (fit->contiguous)
         return row + features[0].source;
     for (size_t f = 0; f < fit->preparation->feature_count; f++)
-        room[f] = feature_read(&features[f], row);
-    return room;
+        buffer[f] = feature_read(&features[f], row);
+    return buffer;
 }
 
 static void widen(double *restrict least, double *restrict greatest, const double *values,
@@ -56,8 +57,8 @@ static void widen(double *restrict least, double *restrict greatest, const doubl
 
 static void find_extremes(void *context, size_t start, size_t end, size_t worker)
 {
-    const Fit *fit = context;
-    Findings own = fit->findings[worker];
+    const ScaleFit *fit = context;
+    Partials own = fit->partials[worker];
     for (size_t place = start; place < end; place++)
         widen(own.first, own.second, features_at(fit, place, own.row),
               fit->preparation->feature_count);
@@ -65,7 +66,7 @@ static void find_extremes(void *context, size_t start, size_t end, size_t worker
 
 // Adding and taking away a large number rounds to a grid, and sums on a grid are exact. A coarse
 // and a fine grid together hold 52 bits (Demmel and Nguyen's reproducible summation).
-static void add_exactly(const Fit *fit, double *restrict coarse, double *restrict fine,
+static void add_exactly(const ScaleFit *fit, double *restrict coarse, double *restrict fine,
                         const double *values)
 {
     for (size_t f = 0; f < fit->preparation->feature_count; f++) {
@@ -79,19 +80,19 @@ static void add_exactly(const Fit *fit, double *restrict coarse, double *restric
 
 static void sum_moments(void *context, size_t start, size_t end, size_t worker)
 {
-    const Fit *fit = context;
-    Findings own = fit->findings[worker];
+    const ScaleFit *fit = context;
+    Partials own = fit->partials[worker];
     for (size_t place = start; place < end; place++)
         add_exactly(fit, own.first, own.second, features_at(fit, place, own.row));
 }
 
-// Runs the job over all rows and leaves the workers' joint answer in the first worker's findings.
-static bool gather(Fit *fit, BlockJob *job, Error *error)
+// Runs the job over all rows and leaves the workers' joint answer in the first worker's partials.
+static bool gather(ScaleFit *fit, BlockJob *job, Error *error)
 {
     bool extremes = job == find_extremes;
     size_t count = fit->preparation->feature_count;
-    Findings *joint = fit->findings, *end = joint + parallel_workers();
-    for (Findings *own = joint; own < end; own++) {
+    Partials *joint = fit->partials, *end = joint + parallel_workers();
+    for (Partials *own = joint; own < end; own++) {
         for (size_t f = 0; f < count; f++) {
             own->first[f] = extremes ? INFINITY : 0;
             own->second[f] = extremes ? -INFINITY : 0;
@@ -99,7 +100,7 @@ static bool gather(Fit *fit, BlockJob *job, Error *error)
     }
     if (!blocks_run(fit->rows.count, count, job, fit, fit->training->progress, error))
         return false;
-    for (const Findings *own = joint + 1; own < end; own++) {
+    for (const Partials *own = joint + 1; own < end; own++) {
         for (size_t f = 0; f < count; f++) {
             double *first = &joint->first[f], *second = &joint->second[f];
             *first = extremes ? MIN(*first, own->first[f]) : *first + own->first[f];
@@ -109,9 +110,9 @@ static bool gather(Fit *fit, BlockJob *job, Error *error)
     return true;
 }
 
-static double mean_of(const Fit *fit, size_t feature)
+static double mean_of(const ScaleFit *fit, size_t feature)
 {
-    return (fit->findings->first[feature] + fit->findings->second[feature]) /
+    return (fit->partials->first[feature] + fit->partials->second[feature]) /
            (double)fit->rows.count;
 }
 
@@ -140,7 +141,7 @@ static Scaling decimal_scale(double least, double greatest)
 }
 
 // Turns min-max scales into z-scores.
-static bool standardize(Fit *fit, Arena *scratch, Error *error)
+static bool standardize(ScaleFit *fit, Arena *scratch, Error *error)
 {
     size_t count = fit->preparation->feature_count;
     double *means = ARENA_NEW(scratch, double, count);
@@ -172,7 +173,7 @@ static bool standardize(Fit *fit, Arena *scratch, Error *error)
 // Turns min-max scales into robust ones.
 static void find_quartiles(void *context, size_t start, size_t end, size_t worker)
 {
-    const Fit *fit = context;
+    const ScaleFit *fit = context;
     size_t count = fit->rows.count;
     double *values = fit->columns + worker * count;
     for (size_t f = start; f < end; f++) {
@@ -189,63 +190,30 @@ static void find_quartiles(void *context, size_t start, size_t end, size_t worke
     }
 }
 
-static bool needs_median(const Training *training, size_t column)
-{
-    const Column *own = &training->problem->table->columns[column];
-    return own->kind == COLUMN_NUMBER &&
-           (own->has_missing ||
-            (training->queries && training->queries->columns[column].has_missing));
-}
-
-static void find_medians(void *context, size_t start, size_t end, size_t worker)
-{
-    const Fit *fit = context;
-    double *values = fit->columns + worker * fit->rows.count;
-    for (size_t f = start; f < end; f++) {
-        Feature *feature = &fit->preparation->features[f];
-        if (!needs_median(fit->training, feature->source))
-            continue;
-        size_t count = 0;
-        for (size_t place = 0; place < fit->rows.count; place++) {
-            values[count] = row_at(fit, place)[feature->source];
-            count += isnan(values[count]) ? 0U : 1U;
-        }
-        feature->fill = count ? statistics_quantile(values, count, 0.5) : 0;
-    }
-}
-
-static bool for_each_column(Fit *fit, BlockJob *job, Arena *scratch, Error *error)
+static bool make_robust(ScaleFit *fit, Arena *scratch, Error *error)
 {
     fit->columns = ARENA_TRY(scratch, double, parallel_workers() * fit->rows.count, error);
-    return fit->columns && blocks_run(fit->preparation->feature_count, fit->rows.count, job, fit,
-                                      fit->training->progress, error);
+    if (!fit->columns)
+        return false;
+    return blocks_run(fit->preparation->feature_count, fit->rows.count, find_quartiles, fit,
+                      fit->training->progress, error);
 }
 
-bool scaling_fit_fills(Preparation *preparation, const Training *training, Arena *scratch,
-                       Error *error)
+static bool fit_on_rows(Preparation *preparation, const Training *training, Rows rows,
+                        Arena *scratch, Error *error)
 {
-    Fit fit = {.preparation = preparation, .training = training, .rows = training->rows};
-    for (size_t f = 0; f < preparation->feature_count; f++)
-        if (needs_median(training, preparation->features[f].source))
-            return for_each_column(&fit, find_medians, scratch, error);
-    return true;
-}
-
-bool scaling_fit(Preparation *preparation, const Training *training, Rows rows, Arena *scratch,
-                 Error *error)
-{
-    Fit fit = {.preparation = preparation, .training = training, .rows = rows};
-    fit.lies_ready = features_lie_ready(preparation, training->problem->table);
-    fit.findings = ARENA_NEW(scratch, Findings, parallel_workers());
+    ScaleFit fit = {.preparation = preparation, .training = training, .rows = rows};
+    fit.contiguous = features_are_contiguous(preparation, training->problem->table);
+    fit.partials = ARENA_NEW(scratch, Partials, parallel_workers());
     size_t count = preparation->feature_count;
     for (size_t worker = 0; worker < parallel_workers(); worker++) {
-        double *room = ARENA_NEW(scratch, double, 3 * count + CACHE_LINE_DOUBLES);
-        fit.findings[worker] = (Findings){room, room + count, room + 2 * count};
+        double *buffer = ARENA_NEW(scratch, double, 3 * count + CACHE_LINE_DOUBLES);
+        fit.partials[worker] = (Partials){buffer, buffer + count, buffer + 2 * count};
     }
     if (!gather(&fit, find_extremes, error))
         return false;
     for (size_t f = 0; f < count; f++) {
-        double least = fit.findings->first[f], greatest = fit.findings->second[f];
+        double least = fit.partials->first[f], greatest = fit.partials->second[f];
         preparation->features[f].scale = preparation->normalize == NORMALIZE_DECIMAL
                                              ? decimal_scale(least, greatest)
                                              : minmax_scale(least, greatest);
@@ -253,6 +221,82 @@ bool scaling_fit(Preparation *preparation, const Training *training, Rows rows, 
     if (preparation->normalize == NORMALIZE_ZSCORE)
         return standardize(&fit, scratch, error);
     if (preparation->normalize == NORMALIZE_ROBUST)
-        return for_each_column(&fit, find_quartiles, scratch, error);
+        return make_robust(&fit, scratch, error);
     return true;
 }
+
+// Under `scale-on all`, these are more than the training rows.
+static bool rows_to_fit_on(const Training *training, Rows *rows, Arena *arena, Error *error)
+{
+    *rows = training->rows;
+    if (!method_scales_on_all(training->method))
+        return true;
+    Rows data = training->problem->rows, file = training->problem->file_rows;
+    uint32_t *all = ARENA_TRY(arena, uint32_t, data.count + file.count, error);
+    if (!all)
+        return false;
+    memcpy(all, data.items, data.count * sizeof *all);
+    memcpy(all + data.count, file.items, file.count * sizeof *all);
+    *rows = (Rows){all, data.count + (training->with_test_file ? file.count : 0)};
+    return true;
+}
+
+static bool fit_scalings(Preparation *preparation, const Training *training, Arena *arena,
+                         Error *error)
+{
+    (void)arena;
+    preparation->normalize = method_scaling(training->method);
+    if (preparation->categories == preparation->feature_count)
+        return true;
+    Arena scratch = {0};
+    Rows rows;
+    bool ok = rows_to_fit_on(training, &rows, &scratch, error);
+    if (ok)
+        ok = fit_on_rows(preparation, training, rows, &scratch, error);
+    arena_free(&scratch);
+    return ok;
+}
+
+static bool sign_by_scaling(const Signatures *signatures, Arena *arena, Error *error)
+{
+    (void)arena, (void)error;
+    const Method *method = signatures->training->method;
+    if (signatures->feature->coding != CODING_NUMBER || method_scales_on_all(method))
+        return true;
+    size_t count = signatures->training->rows.count;
+    if (method_scaling(method) == NORMALIZE_ZSCORE && !signatures->skip_moments) {
+        for (size_t i = 0; i < count; i++) // every value moves the mean: only equal ones are alike
+            signatures_mark(signatures, i, random_hash(0, signatures->cells[i]));
+        return true;
+    }
+    signatures_mark_quantile(signatures, 0, 0);
+    signatures_mark_quantile(signatures, 1, 0);
+    if (method_scaling(method) == NORMALIZE_ROBUST)
+        for (int quarter = 1; quarter <= 3; quarter++)
+            signatures_mark_quantile(signatures, quarter / 4.0, count - signatures->value_count);
+    return true;
+}
+
+Normalize method_scaling(const Method *method)
+{
+    return method->metric->scales_by_range ? NORMALIZE_MINMAX : method->normalize;
+}
+
+static bool scales(const Method *method)
+{
+    return method_scaling(method) != NORMALIZE_NONE;
+}
+
+bool method_scales_on_all(const Method *method)
+{
+    return method->scale_on == SCALE_ON_ALL && scales(method) && !method->metric->scales_by_range;
+}
+
+// Its settings, `normalize` and `scale-on`, are with those of the session, which remembers the last
+// scaling.
+const Step scale_step = {
+    .name = "scale",
+    .in_use = scales,
+    .fit_features = fit_scalings,
+    .sign_rows = sign_by_scaling,
+};

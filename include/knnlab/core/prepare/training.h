@@ -1,0 +1,50 @@
+// What a preparation or a model is fitted on.
+#ifndef KNNLAB_CORE_PREPARE_TRAINING_H
+#define KNNLAB_CORE_PREPARE_TRAINING_H
+
+#include "knnlab/base/progress.h"
+#include "knnlab/core/prepare/problem.h"
+
+typedef struct {
+    const Problem *problem;
+    const Method *method;
+    Rows rows;            // in file order
+    bool with_test_file;  // `scale-on all` takes in the test file too
+    const Table *queries; // another table that will be prepared as well, or NULL
+    uint64_t seed;        // for a step that draws at random
+    Progress *progress;
+} Training;
+
+// Leaves out the rows that `missing drop` does not train on.
+bool training_drop_incomplete(Training *training, Arena *arena, Error *error);
+
+typedef struct TrainingSet TrainingSet;
+
+// Predicts each row of the set from the others, by a plain vote of its k nearest.
+typedef bool CrossPredictor(const TrainingSet *set, size_t k, double *predictions, Error *error);
+
+// The training rows as the steps so far have left them.
+struct TrainingSet {
+    const Training *training;
+    Matrix matrix;
+    // These three have an entry for each row of the matrix.
+    Rows rows;             // the table's row, or for a synthetic row the one it was made from
+    const double *truth;   // as in Problem.truth; a step may point it at other labels
+    const bool *synthetic; // NULL if none is
+    const Metric *metric;  // NULL until training_set_fit_metric
+    CrossPredictor *cross_predict; // lent by the model, for a step that needs a vote
+};
+
+// One row of the matrix for each of training->rows, with its own label.
+bool training_set_start(TrainingSet *set, const Training *training, Matrix matrix, Arena *arena,
+                        Error *error);
+// Fits the method's metric, unless that was done on these columns. It then stays as it is when
+// rows are dropped or added.
+bool training_set_fit_metric(TrainingSet *set, Arena *arena, Error *error);
+// Drops the rows that are not marked.
+bool training_set_keep(TrainingSet *set, const bool *kept, Arena *arena, Error *error);
+// Appends synthetic rows. Each has the label of its source, which is a row of the set.
+bool training_set_add(TrainingSet *set, const Matrix *added, const uint32_t *sources, Arena *arena,
+                      Error *error);
+
+#endif

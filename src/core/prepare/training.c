@@ -1,0 +1,104 @@
+#include "knnlab/core/prepare/training.h"
+
+#include "matrix_view.h"
+
+#include <assert.h>
+#include <string.h>
+
+bool training_drop_incomplete(Training *training, Arena *arena, Error *error)
+{
+    if (training->method->missing != MISSING_DROP)
+        return true;
+    return problem_keep_complete(training->problem, &training->rows, arena, error);
+}
+
+bool training_set_start(TrainingSet *set, const Training *training, Matrix matrix, Arena *arena,
+                        Error *error)
+{
+    assert(matrix.rows == training->rows.count);
+    double *truth = ARENA_TRY(arena, double, matrix.rows, error);
+    if (!truth)
+        return false;
+    for (size_t row = 0; row < matrix.rows; row++)
+        truth[row] = training->problem->truth[training->rows.items[row]];
+    *set = (TrainingSet){
+        .training = training, .matrix = matrix, .rows = training->rows, .truth = truth};
+    return true;
+}
+
+bool training_set_fit_metric(TrainingSet *set, Arena *arena, Error *error)
+{
+    if (set->metric)
+        return true;
+    const Method *method = set->training->method;
+    MetricTraining training = {.rows = &set->matrix,
+                               .truth = set->truth,
+                               .class_count = set->training->problem->labels.count,
+                               .progress = set->training->progress};
+    set->metric = metric_fit(method->metric, &method->parameters, &training, arena, error);
+    return set->metric != NULL;
+}
+
+// Gives the set the rows, labels and marks of these places. Those from `first_new` on become
+// synthetic.
+static bool describe_rows(TrainingSet *set, const uint32_t *places, size_t count, size_t first_new,
+                          Arena *arena, Error *error)
+{
+    uint32_t *rows = ARENA_TRY(arena, uint32_t, count, error);
+    double *truth = ARENA_TRY(arena, double, count, error);
+    bool *synthetic = ARENA_TRY(arena, bool, count, error);
+    if (!rows || !truth || !synthetic)
+        return false;
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        assert(places[i] < set->rows.count);
+        rows[i] = set->rows.items[places[i]];
+        truth[i] = set->truth[places[i]];
+        synthetic[i] = i >= first_new || (set->synthetic && set->synthetic[places[i]]);
+        any |= synthetic[i];
+    }
+    set->rows = (Rows){rows, count};
+    set->truth = truth;
+    set->synthetic = any ? synthetic : NULL;
+    return true;
+}
+
+bool training_set_keep(TrainingSet *set, const bool *kept, Arena *arena, Error *error)
+{
+    uint32_t *places = ARENA_TRY(arena, uint32_t, set->rows.count, error);
+    uint32_t *stored = ARENA_TRY(arena, uint32_t, set->rows.count, error);
+    if (!places || !stored)
+        return false;
+    size_t count = 0;
+    for (uint32_t row = 0; row < set->rows.count; row++) {
+        places[count] = row;
+        stored[count] = matrix_pick(&set->matrix, row);
+        count += kept[row];
+    }
+    set->matrix = matrix_view(set->matrix, stored, count);
+    return describe_rows(set, places, count, count, arena, error);
+}
+
+bool training_set_add(TrainingSet *set, const Matrix *added, const uint32_t *sources, Arena *arena,
+                      Error *error)
+{
+    Matrix old = set->matrix;
+    assert(added->columns == old.columns);
+    size_t count = old.rows + added->rows, bytes = old.columns * sizeof(double);
+    double *values = arena_try(arena, count, bytes, error);
+    uint32_t *places = ARENA_TRY(arena, uint32_t, count, error);
+    if (!values || !places)
+        return false;
+    for (uint32_t row = 0; row < count; row++) {
+        bool is_old = row < old.rows;
+        places[row] = is_old ? row : sources[row - old.rows];
+        memcpy(values + row * old.columns,
+               is_old ? matrix_row(&old, row) : matrix_row(added, row - old.rows), bytes);
+    }
+    set->matrix = (Matrix){.values = values,
+                           .rows = count,
+                           .columns = old.columns,
+                           .stride = old.columns,
+                           .categories = old.categories};
+    return describe_rows(set, places, count, old.rows, arena, error);
+}
