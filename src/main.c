@@ -27,7 +27,7 @@ static const char usage[] =
     "\n"
     "Try: knnlab -c 'load wine; sweep k 1..20 metric manhattan'\n";
 
-static int refuse(const char *problem)
+static int usage_error(const char *problem)
 {
     if (problem)
         fprintf(stderr, "knnlab: %s\n", problem);
@@ -35,7 +35,7 @@ static int refuse(const char *problem)
     return EXIT_USAGE;
 }
 
-static int say(const char *text)
+static int print_text(const char *text)
 {
     if (fputs(text, stdout) >= 0 && fflush(stdout) == 0)
         return EXIT_SUCCESS;
@@ -49,7 +49,7 @@ static int read_color(const char *text, ColorChoice *color)
     for (*color = COLOR_AUTO; *color <= COLOR_NEVER; ++*color)
         if (strcmp(text, names[*color]) == 0)
             return KEEP_GOING;
-    return refuse("--color takes auto, always or never");
+    return usage_error("--color takes auto, always or never");
 }
 
 static int read_threads(const char *text)
@@ -57,7 +57,7 @@ static int read_threads(const char *text)
     char *end;
     long count = strtol(text, &end, 10);
     if (*end || count < 1 || count > MOST_THREADS)
-        return refuse("--threads takes a whole number from 1 to 256");
+        return usage_error("--threads takes a whole number from 1 to 256");
     parallel_set_workers((size_t)count);
     return KEEP_GOING;
 }
@@ -67,25 +67,28 @@ static int read_option(int letter, Launch *launch, Arena *arena)
     switch (letter) {
     case 'c':
     case 'f':
-        ARENA_PUSH(arena, launch->sources, launch->source_count, (Source){optarg, letter == 'f'});
+        ARENA_PUSH(arena, launch->sources, launch->source_count,
+                   (CommandSource){optarg, letter == 'f'});
         return KEEP_GOING;
     case 'T':
+        launch->workbench = true;
+        return KEEP_GOING;
     case 'J':
+        launch->json = true;
+        return KEEP_GOING;
     case 'A':
-        *(letter == 'T'   ? &launch->workbench
-          : letter == 'J' ? &launch->json
-                          : &launch->ascii) = true;
+        launch->ascii = true;
         return KEEP_GOING;
     case 'C':
         return read_color(optarg, &launch->color);
     case 'N':
         return read_threads(optarg);
     case 'h':
-        return say(usage);
+        return print_text(usage);
     case 'V':
-        return say("knnlab " KNNLAB_VERSION "\n");
+        return print_text("knnlab " KNNLAB_VERSION "\n");
     default:
-        return refuse(NULL); // getopt has named the fault
+        return usage_error(NULL); // getopt has named the fault
     }
 }
 
@@ -103,9 +106,9 @@ static int read_arguments(int count, char **arguments, Launch *launch, Arena *ar
             return status;
     }
     if (count - optind > 1)
-        return refuse("give one dataset or file; commands go after -c");
+        return usage_error("give one dataset or file; commands go after -c");
     if (launch->workbench && (launch->json || launch->source_count))
-        return refuse("--tui does not go with --json, -c or -f");
+        return usage_error("--tui does not go with --json, -c or -f");
     launch->data = arguments[optind];
     return KEEP_GOING;
 }

@@ -28,7 +28,11 @@ double axis_range_value(const AxisRange *range, double place)
 double axis_round_step(double size)
 {
     double power = pow(10, floor(log10(size))), digit = size / power - 1e-9;
-    return power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
+    static const double DIGITS[] = {1, 2, 5};
+    for (size_t i = 0; i < COUNT_OF(DIGITS); i++)
+        if (digit <= DIGITS[i])
+            return power * DIGITS[i];
+    return power * 10;
 }
 
 bool series_has_markers(const Series *series)
@@ -75,7 +79,7 @@ static void include(AxisRange *range, const double *values, size_t count)
 }
 
 static void include_series(AxisRange *range, const Plot *plot, const Series *series,
-                           Direction along)
+                           AxisDirection along)
 {
     const double *values = along == ALONG_X ? series->x : series->y;
     include(range, values, series->count);
@@ -90,14 +94,16 @@ static void include_series(AxisRange *range, const Plot *plot, const Series *ser
 }
 
 // A single value gets some room around it.
-static AxisRange opened(AxisRange range, const Axis *axis)
+static AxisRange with_room(AxisRange range, const Axis *axis)
 {
     if (range.low > range.high)
         return (AxisRange){0, 1, 1};
     double size = fmax(fabs(range.low), fabs(range.high));
     if (half_span(&range) > fmax(size * 1e-14, 1e-300))
         return range;
-    double room = axis->percent ? 0.01 : axis->whole || size < 1e-290 ? 1 : size / 10;
+    double room = axis->whole || size < 1e-290 ? 1 : size / 10;
+    if (axis->percent)
+        room = 0.01;
     double top = axis->percent && range.high <= 1 ? 1 : DBL_MAX;
     return (AxisRange){fmax(range.low - room, -DBL_MAX), fmin(range.high + room, top), 1};
 }
@@ -107,21 +113,21 @@ bool axis_follows_data(const Axis *axis)
     return !axis->names.count && axis->low == axis->high;
 }
 
-AxisRange axis_range_of_plot(const Plot *plot, Direction direction)
+AxisRange axis_range_of_plot(const Plot *plot, AxisDirection direction)
 {
     const Axis *axis = direction == ALONG_X ? &plot->x : &plot->y;
     double end = (double)axis->names.count - 0.5;
     if (axis->names.count)
         return direction == ALONG_X ? (AxisRange){-0.5, end, 1} : (AxisRange){end, -0.5, 1};
     if (!axis_follows_data(axis))
-        return opened((AxisRange){axis->low, axis->high, 1}, axis);
+        return with_room((AxisRange){axis->low, axis->high, 1}, axis);
 
     AxisRange range = {INFINITY, -INFINITY, 1};
     for (size_t i = 0; i < plot->series_count; i++)
         include_series(&range, plot, &plot->series[i], direction);
     for (size_t i = 0; i < plot->mark_count; i++)
         include(&range, direction == ALONG_X ? &plot->marks[i].x : &plot->marks[i].y, 1);
-    return opened(range, axis);
+    return with_room(range, axis);
 }
 
 AxisRange axis_range_of_shading(const Shading *shading)
@@ -131,7 +137,7 @@ AxisRange axis_range_of_shading(const Shading *shading)
         range = (AxisRange){INFINITY, -INFINITY, 1};
         include(&range, shading->raster.values, shading->raster.rows * shading->raster.columns);
     }
-    return opened(range, &shading->amount);
+    return with_room(range, &shading->amount);
 }
 
 void axis_range_widen(AxisRange *range, double fraction)

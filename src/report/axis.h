@@ -5,10 +5,10 @@
 #include "knnlab/base/number.h"
 #include "knnlab/report/plot.h"
 
-typedef enum { ALONG_X, ALONG_Y } Direction;
+typedef enum { ALONG_X, ALONG_Y } AxisDirection;
 
 // The axis's own range, or else the least that holds all that is drawn. It is never empty.
-AxisRange axis_range_of_plot(const Plot *plot, Direction direction);
+AxisRange axis_range_of_plot(const Plot *plot, AxisDirection direction);
 AxisRange axis_range_of_shading(const Shading *shading);
 bool axis_follows_data(const Axis *axis);
 // Adds this fraction of the range at each end.

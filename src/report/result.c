@@ -1,5 +1,6 @@
 #include "knnlab/report/result.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -120,12 +121,14 @@ void listing_add(Listing *listing, Value value)
 
 size_t listing_rows(const Listing *listing)
 {
+    assert(listing->compute || listing->headings.count > 0);
     return listing->compute ? listing->computed_rows
                             : listing->value_count / listing->headings.count;
 }
 
 Value listing_value(const Listing *listing, size_t row, size_t column)
 {
+    assert(column < listing->headings.count);
     return listing->compute ? listing->compute(listing->source, row, column)
                             : listing->values[row * listing->headings.count + column];
 }

@@ -99,7 +99,9 @@ static bool emit(void *context, Result *result, Error *error)
         console->was_long = result->block_count > 1;
     }
     console->output_is_lost = fflush(stdout) != 0 || ferror(stdout);
-    return !console->output_is_lost || FAIL(error, "cannot write the output: %s", strerror(errno));
+    if (console->output_is_lost)
+        return FAIL(error, "cannot write the output: %s", strerror(errno));
+    return true;
 }
 
 void console_complain(void *context, const Error *error)

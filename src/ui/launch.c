@@ -8,39 +8,49 @@
 #include <string.h>
 #include <unistd.h>
 
+static bool run_piped_line(Console *console, Host *host, const char *line, size_t length,
+                           Error *error)
+{
+    console_begin(console, host);
+    if (strlen(line) != length)
+        return FAIL(error, "the commands are binary, or not UTF-8");
+    return session_execute(console->session, line, host, error);
+}
+
 // Line by line, so that another program can wait for each answer before it sends the next command.
 static bool run_piped(Console *console, Host *host, Error *error)
 {
     char *line = NULL;
     size_t size = 0;
-    bool ok = true;
-    for (size_t number = 1; ok && !session_has_quit(console->session); number++) {
+    for (size_t number = 1; !session_has_quit(console->session); number++) {
         ssize_t length = getline(&line, &size, stdin);
-        if (length < 0) {
-            ok = !ferror(stdin) || FAIL(error, "cannot read the commands: %s", strerror(errno));
+        if (length < 0)
             break;
-        }
-        console_begin(console, host);
-        ok = strlen(line) == (size_t)length ? session_execute(console->session, line, host, error)
-                                            : FAIL(error, "the commands are binary, or not UTF-8");
-        if (!ok && !error->in_script && !console->output_is_lost)
+        if (run_piped_line(console, host, line, (size_t)length, error))
+            continue;
+        if (!error->in_script && !console->output_is_lost)
             error_prefix(error, "line %zu: ", number);
+        free(line);
+        return false;
     }
     free(line);
-    return ok;
+    if (ferror(stdin))
+        return FAIL(error, "cannot read the commands: %s", strerror(errno));
+    return true;
 }
 
 static bool run_batch(Console *console, Host *host, const Launch *launch, Error *error)
 {
     if (launch->source_count == 0)
         return run_piped(console, host, error);
-    bool ok = true;
-    for (size_t i = 0; i < launch->source_count && ok; i++) {
-        const Source *source = &launch->sources[i];
-        ok = source->is_path ? session_run_file(console->session, source->text, host, error)
-                             : session_execute(console->session, source->text, host, error);
+    for (size_t i = 0; i < launch->source_count; i++) {
+        const CommandSource *source = &launch->sources[i];
+        bool ok = source->is_path ? session_run_file(console->session, source->text, host, error)
+                                  : session_execute(console->session, source->text, host, error);
+        if (!ok)
+            return false;
     }
-    return ok;
+    return true;
 }
 
 static bool load_first(Console *console, const Host *host, const char *data, Error *error)
@@ -60,6 +70,20 @@ static bool open_workbench(void *context, Error *error)
     return workbench_run(console->session, &screen, error);
 }
 
+// The prompt shows its own errors, so it is not started here.
+static bool run_unprompted(Console *console, Host *host, const Launch *launch, Error *error)
+{
+    if (launch->workbench && !workbench_can_run(error))
+        return false;
+    if (launch->data && !load_first(console, host, launch->data, error))
+        return false;
+    if (launch->workbench)
+        return open_workbench(console, error);
+    if (console->interactive)
+        return true;
+    return run_batch(console, host, launch, error);
+}
+
 bool ui_run(const Launch *launch)
 {
     Console console = {.session = session_new(&knnlab_commands),
@@ -71,15 +95,11 @@ bool ui_run(const Launch *launch)
     host.stdin_is_free = launch->source_count > 0;
     host.workbench = launch->json ? NULL : open_workbench;
     Error error;
-    bool ok = (!launch->workbench || workbench_can_run(&error)) &&
-              (!launch->data || load_first(&console, &host, launch->data, &error));
-    if (ok && console.interactive && !launch->workbench) {
-        ok = prompt_run(&console, host, launch->data != NULL);
-    } else if (!ok || !(launch->workbench ? open_workbench(&console, &error)
-                                          : run_batch(&console, &host, launch, &error))) {
+    bool ok = run_unprompted(&console, &host, launch, &error);
+    if (!ok)
         console_complain(&console, &error);
-        ok = false;
-    }
+    else if (console.interactive && !launch->workbench)
+        ok = prompt_run(&console, host, launch->data != NULL);
     session_free(console.session);
     return ok;
 }

@@ -10,11 +10,11 @@ typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 typedef struct {
     const char *text;
     bool is_path;
-} Source;
+} CommandSource;
 
 typedef struct {
-    const char *data; // to load first, or NULL
-    Source *sources;  // none for the prompt, or for commands on standard input
+    const char *data;       // to load first, or NULL
+    CommandSource *sources; // none for the prompt, or for commands on standard input
     size_t source_count;
     bool json, ascii, workbench;
     ColorChoice color;

@@ -17,8 +17,12 @@ double svg_text_width(const char *text, double size)
 static void write_escaped(Slide *slide, const char *text)
 {
     for (text = glyphs_clean(text, &slide->arena); *text; text++) {
-        if (*text == '<' || *text == '>' || *text == '&')
-            fputs(*text == '<' ? "&lt;" : *text == '>' ? "&gt;" : "&amp;", slide->stream);
+        if (*text == '<')
+            fputs("&lt;", slide->stream);
+        else if (*text == '>')
+            fputs("&gt;", slide->stream);
+        else if (*text == '&')
+            fputs("&amp;", slide->stream);
         else
             fputc(*text, slide->stream);
     }

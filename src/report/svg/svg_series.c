@@ -41,15 +41,22 @@ void svg_mark(Slide *slide, const Mark *mark, double x, double y)
         svg_text(slide, x, y, 19, 24, "text-anchor='middle' fill='#fff' font-weight='bold'", "?");
 }
 
+static const char *stroke_color(const Series *series)
+{
+    if (series->kind == SERIES_GUIDE)
+        return SVG_GREY;
+    if (series->kind == SERIES_OUTLINE)
+        return SVG_INK;
+    return palette_style(series->style)->rgb;
+}
+
 void svg_stroke(Slide *slide, const Series *series)
 {
     bool guide = series->kind == SERIES_GUIDE;
     fprintf(slide->stream,
             "fill='none' stroke='%s' stroke-width='%g' stroke-linejoin='round'%s/>\n",
-            guide                            ? SVG_GREY
-            : series->kind == SERIES_OUTLINE ? SVG_INK
-                                             : palette_style(series->style)->rgb,
-            series->kind == SERIES_CURVE ? 3.5 : 2.5, guide ? " stroke-dasharray='8 5'" : "");
+            stroke_color(series), series->kind == SERIES_CURVE ? 3.5 : 2.5,
+            guide ? " stroke-dasharray='8 5'" : "");
 }
 
 static bool is_drawn(const Series *series, size_t i)
@@ -115,7 +122,7 @@ static void draw_bars(Slide *slide, const Series *series)
 }
 
 // The series take turns, so that none ends up on top of all the others.
-static void draw_crowd(Slide *slide)
+static void draw_rows(Slide *slide)
 {
     enum { TURNS = 50 };
     const Plot *plot = slide->plot;
@@ -135,13 +142,20 @@ static void draw_crowd(Slide *slide)
     }
 }
 
+static double marker_radius(size_t points)
+{
+    if (points > 60)
+        return 5;
+    return points > 30 ? 7 : 9;
+}
+
 // Each series is smaller than the one before, so that points that coincide all show.
 static void draw_scores(Slide *slide)
 {
     const Plot *plot = slide->plot;
     for (size_t s = 0; s < plot->series_count; s++) {
         const Series *series = &plot->series[s];
-        double radius = series->count > 60 ? 5 : series->count > 30 ? 7 : 9;
+        double radius = marker_radius(series->count);
         if (!plot_lies_flat(plot))
             radius *= 1 - 0.45 * (double)s / (double)plot->series_count;
         for (size_t i = 0; i < series->count; i++)
@@ -155,15 +169,19 @@ void svg_series(Slide *slide)
 {
     const Plot *plot = slide->plot;
     if (plot->points_are_rows)
-        draw_crowd(slide);
+        draw_rows(slide);
     for (size_t i = 0; i < plot->series_count; i++) {
         const Series *series = &plot->series[i];
         if (series->kind == SERIES_BARS)
             draw_bars(slide, series);
         else if (series->kind != SERIES_POINTS)
             draw_line(slide, series);
-        if (series->low && series->high)
-            (plot_lies_flat(plot) ? draw_whiskers : draw_band)(slide, series);
+        if (!series->low || !series->high)
+            continue;
+        if (plot_lies_flat(plot))
+            draw_whiskers(slide, series);
+        else
+            draw_band(slide, series);
     }
     if (!plot->points_are_rows)
         draw_scores(slide);

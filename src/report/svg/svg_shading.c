@@ -68,10 +68,11 @@ static void label_tiles(Slide *slide, const AxisRange *range)
     for (size_t i = 0; size >= 11 && i < raster->rows * raster->columns; i++) {
         size_t column = i % raster->columns, row = i / raster->columns;
         double value = raster->values[i];
-        const char *attributes = palette_heat_is_dark(axis_range_place(range, value))
-                                     ? "text-anchor='middle' fill='#fff'"
-                                 : value == 0 ? "text-anchor='middle' fill='#a5adb5'"
-                                              : "text-anchor='middle'";
+        const char *attributes = "text-anchor='middle'";
+        if (palette_heat_is_dark(axis_range_place(range, value)))
+            attributes = "text-anchor='middle' fill='#fff'";
+        else if (value == 0)
+            attributes = "text-anchor='middle' fill='#a5adb5'";
         if (!isnan(value))
             svg_text(slide, svg_across(slide, (double)column), svg_down(slide, (double)row), size,
                      width, attributes, axis_amount(&plot->shading.amount, value).text);

@@ -41,7 +41,7 @@ void canvas_clear(const Canvas *canvas, Attributes attributes)
 }
 
 // Half of a wide character cannot stay behind.
-static void vacate(const Canvas *canvas, int x, int y, Attributes attributes)
+static void erase_cell(const Canvas *canvas, int x, int y, Attributes attributes)
 {
     Cell *cell = canvas->cells + (ptrdiff_t)y * canvas->stride + x;
     if (cell->covered && x > 0)
@@ -70,7 +70,7 @@ void canvas_put(const Canvas *canvas, int x, int y, int32_t code, Attributes att
     if (!cell || width == 0 || x + width > canvas->width)
         return;
     for (int i = 0; i < width; i++)
-        vacate(canvas, x + i, y, attributes);
+        erase_cell(canvas, x + i, y, attributes);
     if (code != ' ')
         append(cell, code);
     if (width == 2)
@@ -99,8 +99,8 @@ void canvas_fit(const Canvas *canvas, int x, int y, int width, Alignment alignme
 {
     int spare = width - glyphs_width(text);
     if (spare >= 0) {
-        int indent = alignment == ALIGN_RIGHT ? spare : alignment == ALIGN_CENTER ? spare / 2 : 0;
-        canvas_text(canvas, x + indent, y, text, attributes);
+        int indents[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTER] = spare / 2, [ALIGN_RIGHT] = spare};
+        canvas_text(canvas, x + indents[alignment], y, text, attributes);
     } else if (width > 0) {
         Canvas room = canvas_part(canvas, x, y, width - 1, 1);
         canvas_text(&room, 0, 0, text, attributes);

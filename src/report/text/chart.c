@@ -105,7 +105,8 @@ static void choose_ranges(Chart *chart, int columns, int rows)
     double ticks = plot->x.names.count || plot->x.whole ? columns / 3.0 : columns / 7.0;
     axis_range_divide(&chart->x, &plot->x, ticks);
     int label = axis_range_ticks(&chart->x, &plot->x, chart->arena).width;
-    int apart = plot->x.names.count ? MIN(label, 3) + 1 : label + (plot->x.whole ? 2 : 3);
+    int gap = plot->x.whole ? 2 : 3;
+    int apart = plot->x.names.count ? MIN(label, 3) + 1 : label + gap;
     axis_range_divide(&chart->x, &plot->x, fmin(ticks, (double)columns / apart));
 }
 

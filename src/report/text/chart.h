@@ -33,7 +33,7 @@ void chart_shade(const Chart *chart);
 void chart_shade_cell(const Canvas *canvas, ShadingKind kind, int x, int y, double amount);
 void chart_lines(Chart *chart); // and intervals and bars: all that lies under the markers
 void chart_points(Chart *chart);
-Attributes chart_ink(const Chart *chart, size_t style);
+Attributes chart_attributes(const Chart *chart, size_t style);
 bool chart_has_many_curves(const Plot *plot);
 
 // Draws the label of y and the legend at the top of the canvas, and returns the lines they take.

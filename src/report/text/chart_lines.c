@@ -45,7 +45,7 @@ bool chart_has_many_curves(const Plot *plot)
 static void trace(const Chart *chart, const Series *series, bool markers)
 {
     Attributes attributes = series->kind == SERIES_GUIDE ? attributes_of_tone(TONE_FAINT)
-                                                         : chart_ink(chart, series->style);
+                                                         : chart_attributes(chart, series->style);
     attributes.color = series->kind == SERIES_OUTLINE ? 0 : attributes.color;
     attributes.bold = series->kind == SERIES_CURVE || series->kind == SERIES_OUTLINE;
     size_t travelled = series->style * 9;
@@ -87,7 +87,11 @@ static void draw_upright_interval(const Chart *chart, const Series *series, size
     int from = (int)chart_down(chart, series->high[i]);
     int to = (int)chart_down(chart, series->low[i]);
     for (int y = from; y <= to && from < to; y++) {
-        int32_t part = y == from ? u'╷' : y == to ? u'╵' : u'│';
+        int32_t part = u'│';
+        if (y == from)
+            part = u'╷';
+        else if (y == to)
+            part = u'╵';
         canvas_put(&chart->field, x, y, canvas_glyph(&chart->field, part, ':'), attributes);
     }
 }
@@ -96,7 +100,7 @@ static void draw_upright_interval(const Chart *chart, const Series *series, size
 static void draw_intervals(const Chart *chart, const Series *series, double columns_apart)
 {
     const Plot *plot = chart->plot;
-    Attributes attributes = {.color = chart_ink(chart, series->style).color};
+    Attributes attributes = {.color = chart_attributes(chart, series->style).color};
     size_t turn =
         series->count > FEW_POINTS ? (size_t)ceil(INTERVAL_GAP / fmax(columns_apart, 0.01)) : 1;
     for (size_t i = 0; i < series->count; i++) {
@@ -123,7 +127,7 @@ static void draw_flat_bars(const Chart *chart, const Series *series)
         int to = (int)lround(chart_across(chart, fmax(0, series->x[i])));
         for (int x = from; x < to; x++)
             canvas_put(&chart->field, x, (int)chart_down(chart, series->y[i]),
-                       has_blocks(chart) ? u'▆' : '#', chart_ink(chart, series->style));
+                       has_blocks(chart) ? u'▆' : '#', chart_attributes(chart, series->style));
     }
 }
 

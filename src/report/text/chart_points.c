@@ -10,15 +10,15 @@ typedef struct {
     const Series *counting; // the last series to fall here
     size_t count, most;     // its points here; those of `series`
     bool marked;
-} Spot;
+} MarkerCell;
 
 typedef struct {
     Chart *chart;
-    Spot *spots;
-    int elbow_room; // cells to the right that a marker may move to
-} Board;
+    MarkerCell *cells;
+    int max_shift; // cells to the right that a marker may move to
+} MarkerLayer;
 
-Attributes chart_ink(const Chart *chart, size_t style)
+Attributes chart_attributes(const Chart *chart, size_t style)
 {
     Attributes attributes = attributes_of_style(style);
     if (chart->field.shades && chart->plot->shading.kind == SHADING_REGIONS)
@@ -26,94 +26,97 @@ Attributes chart_ink(const Chart *chart, size_t style)
     return attributes;
 }
 
-static Spot *spot_at(const Board *board, int x, int y)
+static MarkerCell *marker_cell(const MarkerLayer *layer, int x, int y)
 {
-    const Canvas *field = &board->chart->field;
-    return canvas_cell(field, x, y) ? &board->spots[y * field->width + x] : NULL;
+    const Canvas *field = &layer->chart->field;
+    return canvas_cell(field, x, y) ? &layer->cells[y * field->width + x] : NULL;
 }
 
-static bool locate(const Board *board, double x, double y, int *column, int *row)
+static bool locate(const MarkerLayer *layer, double x, double y, int *column, int *row)
 {
     if (!isfinite(x) || !isfinite(y))
         return false;
-    *column = (int)floor(chart_across(board->chart, x));
-    *row = (int)floor(chart_down(board->chart, y));
-    return spot_at(board, *column, *row) != NULL;
+    *column = (int)floor(chart_across(layer->chart, x));
+    *row = (int)floor(chart_down(layer->chart, y));
+    return marker_cell(layer, *column, *row) != NULL;
 }
 
-static void place_in_crowd(const Board *board, const Series *series, char marker, int x, int y)
+static void place_commonest(const MarkerLayer *layer, const Series *series, char marker, int x,
+                            int y)
 {
-    Spot *spot = spot_at(board, x, y);
-    spot->count = spot->counting == series ? spot->count + 1 : 1;
-    spot->counting = series;
-    // Draws alternate from cell to cell, so that they favour no class.
-    if (spot->count < spot->most + (size_t)((x + y) % 2))
+    MarkerCell *cell = marker_cell(layer, x, y);
+    cell->count = cell->counting == series ? cell->count + 1 : 1;
+    cell->counting = series;
+    // Ties go one way and the other from cell to cell, so that they favour no class.
+    if (cell->count < cell->most + (size_t)((x + y) % 2))
         return;
-    spot->most = spot->count;
-    if (spot->series != series)
-        canvas_put(&board->chart->field, x, y, marker, chart_ink(board->chart, series->style));
-    spot->series = series;
+    cell->most = cell->count;
+    if (cell->series != series)
+        canvas_put(&layer->chart->field, x, y, marker,
+                   chart_attributes(layer->chart, series->style));
+    cell->series = series;
 }
 
-static void place_apart(const Board *board, const Series *series, char marker, int x, int y)
+static void place_side_by_side(const MarkerLayer *layer, const Series *series, char marker, int x,
+                               int y)
 {
-    for (int shift = 0; shift <= board->elbow_room; shift++) {
-        Spot *spot = spot_at(board, x + shift, y);
-        if (spot && (!spot->series || spot->series == series)) {
-            spot->series = series;
-            canvas_put(&board->chart->field, x + shift, y, marker,
-                       chart_ink(board->chart, series->style));
+    for (int shift = 0; shift <= layer->max_shift; shift++) {
+        MarkerCell *cell = marker_cell(layer, x + shift, y);
+        if (cell && (!cell->series || cell->series == series)) {
+            cell->series = series;
+            canvas_put(&layer->chart->field, x + shift, y, marker,
+                       chart_attributes(layer->chart, series->style));
             return;
         }
     }
-    board->chart->overlaps = true;
-    canvas_put(&board->chart->field, x, y, OVERLAP_MARKER, attributes_of_tone(TONE_STRONG));
+    layer->chart->overlaps = true;
+    canvas_put(&layer->chart->field, x, y, OVERLAP_MARKER, attributes_of_tone(TONE_STRONG));
 }
 
-static void draw_mark(const Board *board, const Mark *mark, int x, int y)
+static void draw_mark(const MarkerLayer *layer, const Mark *mark, int x, int y)
 {
-    const Chart *chart = board->chart;
-    Spot *spot = spot_at(board, x, y);
+    const Chart *chart = layer->chart;
+    MarkerCell *cell = marker_cell(layer, x, y);
     Attributes attributes = {.bold = true, .reverse = true};
     if (mark->kind == MARK_RING) {
-        attributes.color = chart_ink(chart, mark->style).color;
+        attributes.color = chart_attributes(chart, mark->style).color;
         canvas_put(&chart->field, x, y, palette_marker(chart->plot, mark->style), attributes);
     } else if (mark->kind == MARK_QUERY) {
         canvas_put(&chart->field, x, y, '?', attributes);
     } else if (mark->kind == MARK_BEST) {
         canvas_put(&chart->field, x, y, '*', attributes);
-    } else if (mark->kind == MARK_CURRENT && !spot->marked) {
+    } else if (mark->kind == MARK_CURRENT && !cell->marked) {
         canvas_cell(&chart->field, x, y)->attributes.reverse = true;
     }
-    spot->marked = true;
+    cell->marked = true;
 }
 
 // Among rows of data with no colour to help, a bracket may hide a row that nothing singles out.
-static void put_bracket(const Board *board, int x, int y, char bracket, Attributes attributes)
+static void put_bracket(const MarkerLayer *layer, int x, int y, char bracket, Attributes attributes)
 {
-    Spot *spot = spot_at(board, x, y);
-    bool may_hide = board->chart->plot->points_are_rows && !board->chart->field.shades;
-    if (!spot || spot->marked || (spot->series && !may_hide))
+    MarkerCell *cell = marker_cell(layer, x, y);
+    bool may_hide = layer->chart->plot->points_are_rows && !layer->chart->field.shades;
+    if (!cell || cell->marked || (cell->series && !may_hide))
         return;
-    canvas_put(&board->chart->field, x, y, bracket, attributes);
-    spot->marked = true;
+    canvas_put(&layer->chart->field, x, y, bracket, attributes);
+    cell->marked = true;
 }
 
-static void draw_brackets(const Board *board, const Mark *mark, int x, int y)
+static void draw_brackets(const MarkerLayer *layer, const Mark *mark, int x, int y)
 {
     bool round = mark->kind == MARK_RING || mark->kind == MARK_CURRENT;
-    if (mark->kind == MARK_RING && board->chart->field.shades)
+    if (mark->kind == MARK_RING && layer->chart->field.shades)
         return; // reverse video has said it
     int last = x;
-    while (last < x + board->elbow_room && spot_at(board, last + 1, y) &&
-           spot_at(board, last + 1, y)->series)
+    while (last < x + layer->max_shift && marker_cell(layer, last + 1, y) &&
+           marker_cell(layer, last + 1, y)->series)
         last++;
     Attributes attributes = attributes_of_tone(TONE_STRONG);
-    put_bracket(board, x - 1, y, round ? '(' : '[', attributes);
-    put_bracket(board, last + 1, y, round ? ')' : ']', attributes);
+    put_bracket(layer, x - 1, y, round ? '(' : '[', attributes);
+    put_bracket(layer, last + 1, y, round ? ')' : ']', attributes);
 }
 
-static int elbow_room(const Chart *chart)
+static int max_shift(const Chart *chart)
 {
     const Plot *plot = chart->plot;
     if (plot->points_are_rows || plot->series_count < 2)
@@ -129,7 +132,7 @@ void chart_points(Chart *chart)
 {
     const Plot *plot = chart->plot;
     size_t cells = (size_t)chart->field.width * (size_t)chart->field.height;
-    Board board = {chart, ARENA_NEW(chart->arena, Spot, cells), elbow_room(chart)};
+    MarkerLayer layer = {chart, ARENA_NEW(chart->arena, MarkerCell, cells), max_shift(chart)};
     size_t stride = 1, total = 0;
     for (size_t s = 0; s < plot->series_count && plot->most_points; s++) {
         total += plot->series[s].count;
@@ -141,18 +144,22 @@ void chart_points(Chart *chart)
         if (!series_has_markers(series))
             continue;
         char marker = palette_marker(plot, series->style);
-        for (size_t i = (series->count - 1) % stride; i < series->count;
-             i += stride) // to the newest
-            if (locate(&board, series->x[i], series->y[i], &x, &y))
-                (plot->points_are_rows ? place_in_crowd : place_apart)(&board, series, marker, x,
-                                                                       y);
+        // The sample ends at the newest row, so that a row just added shows.
+        for (size_t i = (series->count - 1) % stride; i < series->count; i += stride) {
+            if (!locate(&layer, series->x[i], series->y[i], &x, &y))
+                continue;
+            if (plot->points_are_rows)
+                place_commonest(&layer, series, marker, x, y);
+            else
+                place_side_by_side(&layer, series, marker, x, y);
+        }
     }
     if (plot->shading.kind == SHADING_TILES)
         return; // tiles draw their own marks
     for (size_t i = 0; i < plot->mark_count; i++)
-        if (locate(&board, plot->marks[i].x, plot->marks[i].y, &x, &y))
-            draw_mark(&board, &plot->marks[i], x, y);
+        if (locate(&layer, plot->marks[i].x, plot->marks[i].y, &x, &y))
+            draw_mark(&layer, &plot->marks[i], x, y);
     for (size_t i = plot->mark_count; i-- > 0;) // the last mark lies on top, and so goes first
-        if (locate(&board, plot->marks[i].x, plot->marks[i].y, &x, &y))
-            draw_brackets(&board, &plot->marks[i], x, y);
+        if (locate(&layer, plot->marks[i].x, plot->marks[i].y, &x, &y))
+            draw_brackets(&layer, &plot->marks[i], x, y);
 }

@@ -122,34 +122,35 @@ typedef struct {
     int width, height; // of one picture
     int across;        // pictures on a shelf
     int shelves;
-} Gallery;
+} PictureLayout;
 
-static Gallery arrange(const Plot *plot, int width)
+static PictureLayout arrange(const Plot *plot, int width)
 {
     const Raster *raster = &plot->pictures[0].raster;
     int count = (int)plot->picture_count, pixels = (int)MIN(raster->columns, WIDEST_PICTURE);
-    Gallery gallery = {.width = MAX(1, MIN(width, pixels <= SMALL_PICTURE ? 2 * pixels : pixels))};
+    PictureLayout layout = {.width =
+                                MAX(1, MIN(width, pixels <= SMALL_PICTURE ? 2 * pixels : pixels))};
     double shape = (double)raster->rows / (double)raster->columns;
-    gallery.height = (int)fmin(WIDEST_PICTURE, ceil(gallery.width * shape / CELL_SHAPE));
-    int most = MAX(1, (width + PICTURE_GAP) / (gallery.width + PICTURE_GAP));
-    gallery.shelves = (count + most - 1) / most;
-    gallery.across = (count + gallery.shelves - 1) / gallery.shelves;
-    return gallery;
+    layout.height = (int)fmin(WIDEST_PICTURE, ceil(layout.width * shape / CELL_SHAPE));
+    int most = MAX(1, (width + PICTURE_GAP) / (layout.width + PICTURE_GAP));
+    layout.shelves = (count + most - 1) / most;
+    layout.across = (count + layout.shelves - 1) / layout.shelves;
+    return layout;
 }
 
 int pictures_height(const Plot *plot, int width)
 {
-    Gallery gallery = arrange(plot, width);
-    return gallery.shelves * (gallery.height + CAPTION_LINES);
+    PictureLayout layout = arrange(plot, width);
+    return layout.shelves * (layout.height + CAPTION_LINES);
 }
 
-static void draw_picture(const Raster *raster, const Canvas *canvas, const Gallery *gallery)
+static void draw_picture(const Raster *raster, const Canvas *canvas, const PictureLayout *layout)
 {
-    for (int y = 0; y < gallery->height; y++) {
-        for (int x = 0; x < gallery->width; x++) {
-            double across = (x + 0.5) / gallery->width;
-            double upper = raster_at(raster, across, (y + 0.25) / gallery->height);
-            double lower = raster_at(raster, across, (y + 0.75) / gallery->height);
+    for (int y = 0; y < layout->height; y++) {
+        for (int x = 0; x < layout->width; x++) {
+            double across = (x + 0.5) / layout->width;
+            double upper = raster_at(raster, across, (y + 0.25) / layout->height);
+            double lower = raster_at(raster, across, (y + 0.75) / layout->height);
             if (canvas->shades)
                 put_pixels(canvas, x, y, palette_grey(upper), palette_grey(lower));
             else
@@ -160,15 +161,15 @@ static void draw_picture(const Raster *raster, const Canvas *canvas, const Galle
 
 void pictures_draw(const Plot *plot, const Canvas *canvas)
 {
-    Gallery gallery = arrange(plot, canvas->width);
+    PictureLayout layout = arrange(plot, canvas->width);
     for (int i = 0; i < (int)plot->picture_count; i++) {
         const Picture *picture = &plot->pictures[i];
-        int x = i % gallery.across * (gallery.width + PICTURE_GAP);
-        int y = i / gallery.across * (gallery.height + CAPTION_LINES);
-        canvas_fit(canvas, x, y, gallery.width, ALIGN_LEFT, picture->name,
+        int x = i % layout.across * (layout.width + PICTURE_GAP);
+        int y = i / layout.across * (layout.height + CAPTION_LINES);
+        canvas_fit(canvas, x, y, layout.width, ALIGN_LEFT, picture->name,
                    attributes_of_tone(TONE_STRONG));
-        canvas_fit(canvas, x, y + 1, gallery.width, ALIGN_LEFT, picture->caption, (Attributes){0});
-        Canvas frame = canvas_part(canvas, x, y + CAPTION_LINES, gallery.width, gallery.height);
-        draw_picture(&picture->raster, &frame, &gallery);
+        canvas_fit(canvas, x, y + 1, layout.width, ALIGN_LEFT, picture->caption, (Attributes){0});
+        Canvas frame = canvas_part(canvas, x, y + CAPTION_LINES, layout.width, layout.height);
+        draw_picture(&picture->raster, &frame, &layout);
     }
 }

@@ -19,9 +19,9 @@ typedef struct {
     ListingColumn *columns;
     int gap;
     size_t hidden_from, hidden; // the columns that gave way
-} Layout;
+} ListingLayout;
 
-static void measure(Layout *layout, size_t index, bool with_heading)
+static void measure(ListingLayout *layout, size_t index, bool with_heading)
 {
     const Listing *listing = layout->listing;
     ListingColumn *column = &layout->columns[index];
@@ -37,32 +37,34 @@ static void measure(Layout *layout, size_t index, bool with_heading)
     }
 }
 
-static bool is_prose(const Layout *layout, size_t index)
+static bool is_prose(const ListingLayout *layout, size_t index)
 {
     return layout->listing->wraps && index + 1 == layout->count;
 }
 
-static bool is_hidden(const Layout *layout, size_t index)
+static bool is_hidden(const ListingLayout *layout, size_t index)
 {
     return index >= layout->hidden_from && index < layout->hidden_from + layout->hidden;
 }
 
 // Cuts every text to `cut` columns, and returns the width of the table.
-static long cut_to(Layout *layout, int cut)
+static long cut_to(ListingLayout *layout, int cut)
 {
     long total = -layout->gap;
     for (size_t i = 0; i < layout->count; i++) {
         ListingColumn *column = &layout->columns[i];
         // The first column names the rows, and the answer begins the kept ones: they stay readable.
         bool matters = i == 0 || i + layout->listing->keep_last == layout->count;
-        int limit = is_prose(layout, i) ? LEAST_PROSE : matters ? 2 * cut : cut;
+        int limit = matters ? 2 * cut : cut;
+        if (is_prose(layout, i))
+            limit = LEAST_PROSE;
         column->width = MAX(column->least, MIN(column->natural, limit));
         total += column->width + layout->gap;
     }
     return total;
 }
 
-static void hide_middle(Layout *layout)
+static void hide_middle(ListingLayout *layout)
 {
     int width = layout->page->screen.width;
     layout->gap = GAP;
@@ -74,7 +76,7 @@ static void hide_middle(Layout *layout)
     }
 }
 
-static void fit(Layout *layout)
+static void fit(ListingLayout *layout)
 {
     Page *page = layout->page;
     if (page->whole) {
@@ -91,7 +93,7 @@ static void fit(Layout *layout)
     hide_middle(layout);
 }
 
-static void draw_row(const Layout *layout, const size_t *row) // NULL for the headings
+static void draw_row(const ListingLayout *layout, const size_t *row) // NULL for the headings
 {
     Page *page = layout->page;
     int x = 0;
@@ -119,7 +121,7 @@ static void draw_row(const Layout *layout, const size_t *row) // NULL for the he
     page_end_line(page);
 }
 
-static void draw_upright(Layout *layout)
+static void draw_upright(ListingLayout *layout)
 {
     fit(layout);
     if (!layout->listing->headless)
@@ -134,7 +136,7 @@ static size_t bands_needed(size_t rows, int room, int pitch)
     return (rows + per_band - 1) / per_band;
 }
 
-static void draw_sideways(const Layout *layout)
+static void draw_sideways(const ListingLayout *layout)
 {
     Page *page = layout->page;
     const Listing *listing = layout->listing;
@@ -167,7 +169,7 @@ static void draw_sideways(const Layout *layout)
     }
 }
 
-static void say_what_is_left_out(const Layout *layout)
+static void say_what_is_left_out(const ListingLayout *layout)
 {
     Arena *arena = &layout->page->arena;
     size_t rows = listing_rows(layout->listing) - layout->rows;
@@ -187,12 +189,13 @@ void page_listing(Page *page, const Listing *listing)
 {
     if (listing->headings.count == 0)
         return;
-    Layout layout = {.page = page,
-                     .listing = listing,
-                     .rows = listing_rows(listing),
-                     .count = listing->headings.count,
-                     .columns = ARENA_NEW(&page->arena, ListingColumn, listing->headings.count),
-                     .gap = GAP};
+    ListingLayout layout = {.page = page,
+                            .listing = listing,
+                            .rows = listing_rows(listing),
+                            .count = listing->headings.count,
+                            .columns =
+                                ARENA_NEW(&page->arena, ListingColumn, listing->headings.count),
+                            .gap = GAP};
     if (listing->screen_rows && !page->whole)
         layout.rows = MIN(layout.rows, listing->screen_rows);
     if (page->screen.most_rows)

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-static void change_ink(Attributes attributes, FILE *stream)
+static void change_attributes(Attributes attributes, FILE *stream)
 {
     fprintf(stream, "\033[0%s%s", attributes.bold ? ";1" : "", attributes.reverse ? ";7" : "");
     if (attributes.color)
@@ -31,11 +31,11 @@ void stream_line(const Canvas *line, bool color, FILE *stream)
             continue;
         bool matters = shows(cell, color) || current.background || current.reverse;
         if (color && matters && !attributes_same(cell->attributes, current))
-            change_ink(current = cell->attributes, stream);
+            change_attributes(current = cell->attributes, stream);
         fputs(cell->text[0] ? cell->text : " ", stream);
     }
     if (!attributes_same(current, (Attributes){0}))
-        change_ink((Attributes){0}, stream);
+        change_attributes((Attributes){0}, stream);
     fputc('\n', stream);
 }
 
@@ -83,8 +83,8 @@ static void write_caret(const Error *error, const Screen *screen, Arena *arena, 
     }
 }
 
-static void write_remark(const char *label, Tone tone, const char *text, const Screen *screen,
-                         FILE *stream)
+static void write_message(const char *label, Tone tone, const char *text, const Screen *screen,
+                          FILE *stream)
 {
     Page page = {
         .screen = *screen, .sink = screen->color ? write_colored : write_plain, .context = stream};
@@ -102,8 +102,8 @@ void render_error(const Error *error, const Screen *screen, FILE *stream)
     Arena arena = {0};
     if (error->line[0])
         write_caret(error, screen, &arena, stream);
-    write_remark(error->cancelled ? "" : "error: ", TONE_BAD, error->message, screen, stream);
+    write_message(error->cancelled ? "" : "error: ", TONE_BAD, error->message, screen, stream);
     if (error->hint[0])
-        write_remark("hint: ", TONE_FAINT, error->hint, screen, stream);
+        write_message("hint: ", TONE_FAINT, error->hint, screen, stream);
     arena_free(&arena);
 }

@@ -44,7 +44,7 @@ static void choose_view(Workbench *bench, Input input)
 
 static void change_k(Workbench *bench, Input input)
 {
-    const Snapshot *now = &bench->snapshot;
+    const SessionSnapshot *now = &bench->snapshot;
     bool up = input.code == '+' || input.code == '=';
     if (now->by_radius)
         commands_issue(bench, "radius %.3g",

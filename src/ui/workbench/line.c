@@ -155,8 +155,8 @@ static void feed(const char *bytes)
 void line_feed(Workbench *bench, Input input)
 {
     CommandLine *line = bench->line;
-    bool backs_out = input.code == INPUT_ESCAPE || input.code == INPUT_INTERRUPT ||
-                     (input.code == INPUT_BACKSPACE && rl_end == 0 && !bench->commands.asking);
+    bool erases_prompt = input.code == INPUT_BACKSPACE && rl_end == 0 && !bench->commands.asking;
+    bool backs_out = input.code == INPUT_ESCAPE || input.code == INPUT_INTERRUPT || erases_prompt;
     if (input.code == INPUT_DELETE)
         rl_delete(rl_point < rl_end, 0);
     else if (input.code >= INPUT_UP && sequence_of(input.code))

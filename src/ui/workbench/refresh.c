@@ -23,7 +23,7 @@ void refresh_init(Refresh *refresh)
 static ViewRequest current_request(Workbench *bench, Pane *pane)
 {
     const View *view = pane->view;
-    const Snapshot *snapshot = &bench->snapshot;
+    const SessionSnapshot *snapshot = &bench->snapshot;
     assert(view->commands);
     Screen room = view->follows_size ? frame_view_screen(bench) : (Screen){0};
     return (ViewRequest){.commands = view->commands(bench, pane),

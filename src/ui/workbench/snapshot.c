@@ -28,7 +28,7 @@ static const char *name_and_value(Session *session, const char *name, Arena *are
     return arena_format(arena, "%s %s", name, session_setting(session, name, arena));
 }
 
-static void read_settings(Snapshot *snapshot, Session *session)
+static void read_settings(SessionSnapshot *snapshot, Session *session)
 {
     Arena *arena = &snapshot->arena;
     const Settings *settings = session_settings(session);
@@ -51,7 +51,8 @@ static void read_settings(Snapshot *snapshot, Session *session)
 }
 
 // Finding the classes reads every row, so it is done only when they may have changed.
-static Strings find_classes(Snapshot *snapshot, Session *session, const Snapshot *previous)
+static Strings find_classes(SessionSnapshot *snapshot, Session *session,
+                            const SessionSnapshot *previous)
 {
     if (settings_task(session_settings(session), snapshot->table) != TASK_CLASSIFICATION)
         return (Strings){0};
@@ -61,10 +62,11 @@ static Strings find_classes(Snapshot *snapshot, Session *session, const Snapshot
     return session_classes(session, &snapshot->arena);
 }
 
-Snapshot snapshot_take(Session *session, const Snapshot *previous, bool only_k_changed)
+SessionSnapshot snapshot_take(Session *session, const SessionSnapshot *previous,
+                              bool only_k_changed)
 {
-    Snapshot snapshot = {.table = table_retain(session_table(session)),
-                         .revision = session_revision(session)};
+    SessionSnapshot snapshot = {.table = table_retain(session_table(session)),
+                                .revision = session_revision(session)};
     Arena *arena = &snapshot.arena;
     snapshot.revision_ignoring_k =
         only_k_changed ? previous->revision_ignoring_k : snapshot.revision;
@@ -75,7 +77,7 @@ Snapshot snapshot_take(Session *session, const Snapshot *previous, bool only_k_c
 }
 
 // An edit makes a new table as well, so comparing the tables' addresses would not do.
-bool snapshot_same_columns(const Snapshot *a, const Snapshot *b)
+bool snapshot_same_columns(const SessionSnapshot *a, const SessionSnapshot *b)
 {
     if (!a->table || !b->table || strcmp(a->table->name, b->table->name) != 0)
         return false;
@@ -89,7 +91,7 @@ bool snapshot_same_columns(const Snapshot *a, const Snapshot *b)
     return true;
 }
 
-void snapshot_free(Snapshot *snapshot)
+void snapshot_free(SessionSnapshot *snapshot)
 {
     table_release(snapshot->table);
     arena_free(&snapshot->arena);

@@ -28,12 +28,13 @@ typedef struct {
     Score score;
     const char *neighborhood; // "k 5" or "radius 0.2"
     ShownSetting settings[SHOWN_SETTINGS];
-} Snapshot;
+} SessionSnapshot;
 
 // No command may be running on the session. `previous` is the last snapshot, or all zeros.
-Snapshot snapshot_take(Session *session, const Snapshot *previous, bool only_k_changed);
+SessionSnapshot snapshot_take(Session *session, const SessionSnapshot *previous,
+                              bool only_k_changed);
 // False after `load` or a change of features, but true after rows were added or removed.
-bool snapshot_same_columns(const Snapshot *a, const Snapshot *b);
-void snapshot_free(Snapshot *snapshot);
+bool snapshot_same_columns(const SessionSnapshot *a, const SessionSnapshot *b);
+void snapshot_free(SessionSnapshot *snapshot);
 
 #endif

@@ -50,10 +50,10 @@ void workbench_show(Workbench *bench, Pane *pane)
 void workbench_update_snapshot(Workbench *bench)
 {
     assert(!commands_have_session(bench));
-    Snapshot *old = &bench->snapshot;
+    SessionSnapshot *old = &bench->snapshot;
     if (old->table && old->revision == session_revision(bench->session))
         return;
-    Snapshot snapshot = snapshot_take(bench->session, old, bench->commands.changes_only_k);
+    SessionSnapshot snapshot = snapshot_take(bench->session, old, bench->commands.changes_only_k);
     if (!snapshot_same_columns(old, &snapshot))
         workbench_reset_panes(bench);
     snapshot_free(old);

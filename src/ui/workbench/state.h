@@ -30,7 +30,7 @@ struct Workbench {
     bool leaving;
 
     Session *session; // views read the snapshot instead
-    Snapshot snapshot;
+    SessionSnapshot snapshot;
     Log log;
     Cursor cursor;
 

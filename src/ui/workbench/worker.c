@@ -152,6 +152,7 @@ void worker_stop(Worker *worker)
 
 bool worker_next_report(int reports, bool wait, Report *report)
 {
-    return (wait || poll(&(struct pollfd){reports, POLLIN, 0}, 1, 0) > 0) &&
-           receive(reports, report, sizeof *report);
+    if (!wait && poll(&(struct pollfd){reports, POLLIN, 0}, 1, 0) <= 0)
+        return false;
+    return receive(reports, report, sizeof *report);
 }

@@ -70,7 +70,7 @@ static bool aim(Workbench *bench, Input input)
 
 static void add_row(Workbench *bench, Input input)
 {
-    const Snapshot *snapshot = &bench->snapshot;
+    const SessionSnapshot *snapshot = &bench->snapshot;
     const Cursor *cursor = &bench->cursor;
     if (!aim(bench, input))
         return;

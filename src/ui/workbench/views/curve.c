@@ -40,7 +40,7 @@ static double score_at(const Series *curve, size_t k)
 // Any entry of a sweep equals `eval`, so the curve has the score for each of its k.
 static double find_score(const Workbench *bench, const Pane *pane)
 {
-    const Snapshot *now = &bench->snapshot;
+    const SessionSnapshot *now = &bench->snapshot;
     const Plot *plot = pane_plot(pane);
     if (!plot || !plot->series_count)
         return NAN;
@@ -120,7 +120,7 @@ static void add_curve(Plot *plot, Series curve, const char *name, size_t style, 
 static Plot with_pins_and_marks(Workbench *bench, const Pane *pane, const Plot *plot)
 {
     Arena *arena = &bench->scratch;
-    const Snapshot *now = &bench->snapshot;
+    const SessionSnapshot *now = &bench->snapshot;
     const CurveState *state = pane->state;
     Plot shown = {.title = plot->title, .x = plot->x, .y = plot->y};
     const char *name = state->pin_count ? curve_name(bench, state, now->settings, "now") : NULL;

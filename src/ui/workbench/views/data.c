@@ -27,7 +27,7 @@ static Value data_value(const Table *table, size_t row, size_t column, bool used
     return value_toned(value, used ? TONE_PLAIN : TONE_FAINT);
 }
 
-static bool is_feature(const Snapshot *snapshot, const char *name)
+static bool is_feature(const SessionSnapshot *snapshot, const char *name)
 {
     for (size_t i = 0; i < snapshot->features.count; i++)
         if (strcmp(snapshot->features.items[i], name) == 0)
@@ -39,7 +39,7 @@ static bool is_feature(const Snapshot *snapshot, const char *name)
 static const char *draw(Workbench *bench, Pane *pane, const Canvas *canvas)
 {
     const DataState *state = pane->state;
-    const Snapshot *snapshot = &bench->snapshot;
+    const SessionSnapshot *snapshot = &bench->snapshot;
     const Table *table = snapshot->table;
     size_t columns[DATA_COLUMNS], count = 0, target = snapshot->target;
     bool used[DATA_COLUMNS];

@@ -1,4 +1,5 @@
 // The score of each metric.
+#include "knnlab/core/metric/metric.h"
 #include "ui/workbench/draw.h"
 
 enum { MAX_CELLS_FOR_ALL_METRICS = 2 * 1000 * 1000 };
@@ -6,10 +7,15 @@ enum { MAX_CELLS_FOR_ALL_METRICS = 2 * 1000 * 1000 };
 static const char *commands(Workbench *bench, Pane *pane)
 {
     (void)pane;
-    const Snapshot *now = &bench->snapshot;
+    const SessionSnapshot *now = &bench->snapshot;
     if (now->table->rows * now->features.count <= MAX_CELLS_FOR_ALL_METRICS)
         return "compare metric all";
-    return "compare metric euclidean,manhattan,chebyshev,cosine";
+    Strings names = {0};
+    for (size_t i = 0; metric_at(i); i++)
+        if (metric_at(i)->suits_large_data)
+            strings_add(&names, &bench->scratch, metric_at(i)->name);
+    return arena_format(&bench->scratch, "compare metric %s",
+                        strings_join(names, ",", &bench->scratch));
 }
 
 const View view_metrics = {
