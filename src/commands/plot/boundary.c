@@ -33,7 +33,7 @@ static bool draw_curve(Call *call, const Scatter *scatter, const Raster *raster)
 {
     double *x = plot_numbers(call, raster->columns);
     for (size_t i = 0; x && i < raster->columns; i++)
-        x[i] = ruler_value(&scatter->window[0], ((double)i + 0.5) / (double)raster->columns);
+        x[i] = axis_range_value(&scatter->window[0], ((double)i + 0.5) / (double)raster->columns);
     plot_add_series(call, scatter->plot,
                     (Series){.name = "prediction",
                              .kind = SERIES_CURVE,
