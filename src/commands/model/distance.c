@@ -3,6 +3,7 @@
 #include "commands/common/values.h"
 
 #include "explanation.h"
+#include "knnlab/core/model/parts.h"
 
 #include <string.h>
 
@@ -27,13 +28,13 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
     bool has_parts = has_feature_parts_or_note(call, model);
     if (preparation_mixing_step(&model->preparation))
         return;
-    Grid *grid =
-        result_grid(call->result, scaled ? "feature|A|B|A scaled|B scaled|gap" : "feature|A|B|gap");
-    grid->screen_rows = SCREEN_FEATURES;
+    Listing *listing = result_listing(call->result, scaled ? "feature|A|B|A scaled|B scaled|gap"
+                                                           : "feature|A|B|gap");
+    listing->screen_rows = SCREEN_FEATURES;
     double *parts = ARENA_NEW(call->arena, double, model->preparation.feature_count);
     json_t *fields = NULL;
     if (has_parts) {
-        grid_heading(grid, "part of distance");
+        listing_heading(listing, "part of distance");
         feature_parts_add(model, matrix_row(both, 0), matrix_row(both, 1), 1, parts);
         fields = field_object(call->result->fields, "parts");
     }
@@ -42,15 +43,15 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
         const char *name = model->problem->table->columns[feature->source].name;
         bool is_number = feature->coding == CODING_NUMBER;
         const double *a = matrix_row(both, 0) + feature->column, *b = a + both->columns;
-        grid_add(grid, TEXT(name));
+        listing_add(listing, TEXT(name));
         for (size_t end = 0; end < 2; end++)
-            grid_add(grid, cell_value(ends[end].table, ends[end].row, feature->source));
+            listing_add(listing, cell_value(ends[end].table, ends[end].row, feature->source));
         for (size_t end = 0; end < 2 && scaled; end++)
-            grid_add(grid, NUMBER(is_number ? *(end ? b : a) : NAN));
-        grid_add(grid, NUMBER(feature_gap(feature, both)));
+            listing_add(listing, NUMBER(is_number ? *(end ? b : a) : NAN));
+        listing_add(listing, NUMBER(feature_gap(feature, both)));
         if (!has_parts)
             continue;
-        grid_add(grid, PERCENT(parts[f]));
+        listing_add(listing, PERCENT(parts[f]));
         field_number(fields, name, parts[f]);
     }
 }
@@ -181,11 +182,9 @@ const Command command_distance = {
     .name = "distance",
     .arguments = "A B",
     .summary = "the distance between two rows or points, with the working",
-    .details =
-        "A and B are row numbers, or points such as 1,2. Rows are scaled as for `predict`, and so "
-        "is a "
-        "point beside a row. Two points are taken as they stand, unless they have a value for each "
-        "feature and `normalize` follows.",
+    .details = "A and B are row numbers, or points such as 1,2. Rows are scaled as for `predict`, "
+               "and so is a point beside a row. Two points are taken as they stand, unless they "
+               "have a value for each feature and `normalize` follows.",
     .example = "distance 1,2 4,6 metric manhattan\ndistance 1 51",
     .least = 2,
     .most = 2,

@@ -2,8 +2,6 @@
 
 #include "commands/common/values.h"
 
-#include <assert.h>
-
 enum { SCREEN_VOTERS = 25, MOST_VALUE_CELLS = 200 * 1000 };
 
 bool has_feature_parts_or_note(Call *call, const Model *model)
@@ -23,21 +21,6 @@ bool has_feature_parts_or_note(Call *call, const Model *model)
     return true;
 }
 
-void feature_parts_add(const Model *model, const double *x, const double *y, double weight,
-                       double *parts)
-{
-    assert(!preparation_mixing_step(&model->preparation));
-    Arena arena = {0};
-    double *columns = ARENA_NEW(&arena, double, model->matrix.columns);
-    metric_parts(model->metric, x, y, columns);
-    for (size_t f = 0; f < model->preparation.feature_count; f++) {
-        const Feature *feature = &model->preparation.features[f];
-        for (size_t i = 0; i < feature->width; i++)
-            parts[f] += weight * columns[feature->column + i];
-    }
-    arena_free(&arena);
-}
-
 bool model_scales_numbers(const Model *model)
 {
     for (size_t f = 0; f < model->preparation.feature_count; f++)
@@ -50,7 +33,7 @@ bool query_explain(Call *call, const Model *model, Query *query)
 {
     return model_prepare(model, query->table, (Rows){&query->row, 1}, &query->prepared, call->arena,
                          call->error) &&
-           model_explain(model, &call->settings.method.vote, &query->prepared, &query->working,
+           model_explain(model, &call->settings.method.vote, &query->prepared, &query->explanation,
                          call->arena, call->error);
 }
 
@@ -58,11 +41,11 @@ static void show_voters(Call *call, const Model *model, const Query *query)
 {
     const Problem *problem = model->problem;
     const Table *table = problem->table;
-    const Explanation *working = &query->working;
+    const Explanation *explanation = &query->explanation;
     bool named = table->name_column != NO_COLUMN && table->name_column != problem->target &&
                  !columns_contain(problem->features, table->name_column);
     Columns features = problem->features;
-    if (table->image_width || features.count * working->voter_count > MOST_VALUE_CELLS)
+    if (table->image_width || features.count * explanation->voter_count > MOST_VALUE_CELLS)
         features.count = 0;
 
     Listing *listing = result_listing(call->result, "row");
@@ -85,8 +68,8 @@ static void show_voters(Call *call, const Model *model, const Query *query)
         listing_heading(listing, last[i]);
         listing_add(listing, TEXT(i ? "" : "?"));
     }
-    for (size_t i = 0; i < working->voter_count; i++) {
-        Voter voter = working->voters[i];
+    for (size_t i = 0; i < explanation->voter_count; i++) {
+        Voter voter = explanation->voters[i];
         size_t row = model->rows.items[voter.row];
         bool real = !model_row_is_synthetic(model, voter.row);
         listing_add(listing, real ? NUMBER(table->row_numbers[row]) : TEXT("synthetic"));
@@ -100,35 +83,36 @@ static void show_voters(Call *call, const Model *model, const Query *query)
     }
 }
 
-static void show_distance_tie(Call *call, const Explanation *working)
+static void show_distance_tie(Call *call, const Explanation *explanation)
 {
     const VoteRule *rule = &call->settings.method.vote;
-    if (vote_by_radius(rule) || working->nearer + working->tied <= rule->k)
+    if (vote_by_radius(rule) || explanation->nearer + explanation->tied <= rule->k)
         return;
-    size_t votes_left = rule->k - working->nearer;
+    size_t votes_left = rule->k - explanation->nearer;
     static const char *const outcomes[] = {
         [TIES_SHARE] = "they share",
         [TIES_FIRST] = "file order decides",
         [TIES_ALL] = "all vote",
     };
     result_text(call->result, TONE_PLAIN, "tie: %zu rows at distance %s want the last %s, so %s",
-                working->tied, number_brief(working->voters[working->nearer].distance).text,
+                explanation->tied,
+                number_brief(explanation->voters[explanation->nearer].distance).text,
                 votes_left == 1 ? "vote" : arena_format(call->arena, "%zu votes", votes_left),
                 outcomes[rule->ties]);
 }
 
-static void show_tally(Call *call, const Model *model, const Explanation *working)
+static void show_tally(Call *call, const Model *model, const Explanation *explanation)
 {
     Strings labels = model->problem->labels, parts = {0};
     double *votes = ARENA_NEW(call->arena, double, labels.count);
-    for (size_t i = 0; i < working->voter_count; i++) {
-        Voter voter = working->voters[i];
+    for (size_t i = 0; i < explanation->voter_count; i++) {
+        Voter voter = explanation->voters[i];
         votes[(size_t)model->truth[voter.row]] += voter.share * voter.weight;
     }
     // From the winner down.
-    for (size_t next = (size_t)working->prediction; votes[next] > 0;) {
+    for (size_t next = (size_t)explanation->prediction; votes[next] > 0;) {
         strings_format(&parts, call->arena, "%s for %s (%.0f%%)", number_brief(votes[next]).text,
-                       labels.items[next], 100 * working->shares[next]);
+                       labels.items[next], 100 * explanation->shares[next]);
         votes[next] = 0;
         for (size_t label = 0; label < labels.count; label++)
             next = votes[label] > votes[next] ? label : next;
@@ -140,16 +124,16 @@ static void show_tally(Call *call, const Model *model, const Explanation *workin
         [DECIDED_BY_SIZE] = "the nearest voters tie too, and it has more training rows",
         [DECIDED_BY_LABEL] = "its label comes first",
     };
-    if (working->decision != DECIDED_BY_VOTE)
+    if (explanation->decision != DECIDED_BY_VOTE)
         result_text(call->result, TONE_PLAIN, "tie: the vote is level, and %s wins because %s",
-                    labels.items[(size_t)working->prediction], reasons[working->decision]);
+                    labels.items[(size_t)explanation->prediction], reasons[explanation->decision]);
 }
 
-static void show_mean(Call *call, const Model *model, const Explanation *working)
+static void show_mean(Call *call, const Model *model, const Explanation *explanation)
 {
     double weights = 0, sum = 0;
-    for (size_t i = 0; i < working->voter_count; i++) {
-        Voter voter = working->voters[i];
+    for (size_t i = 0; i < explanation->voter_count; i++) {
+        Voter voter = explanation->voters[i];
         weights += voter.share * voter.weight;
         sum += voter.share * voter.weight * model->truth[voter.row];
     }
@@ -159,17 +143,17 @@ static void show_mean(Call *call, const Model *model, const Explanation *working
 
 void explanation_show(Call *call, const Model *model, const Query *query)
 {
-    const Explanation *working = &query->working;
-    if (working->voter_count) {
+    const Explanation *explanation = &query->explanation;
+    if (explanation->voter_count) {
         show_voters(call, model, query);
-        show_distance_tie(call, working);
+        show_distance_tie(call, explanation);
         if (model->problem->task == TASK_CLASSIFICATION)
-            show_tally(call, model, working);
+            show_tally(call, model, explanation);
         else
-            show_mean(call, model, working);
+            show_mean(call, model, explanation);
     }
     result_text(call->result, TONE_GOOD, "prediction: %s",
-                target_text(model->problem, working->prediction, call->arena));
+                target_text(model->problem, explanation->prediction, call->arena));
     explanation_fields(call, model, query);
 }
 
@@ -199,14 +183,14 @@ static void note_new_category(Call *call, const Column *column, const char *cate
 
 static void add_notes(Call *call, const Model *model, const Query *query)
 {
-    const Explanation *working = &query->working;
+    const Explanation *explanation = &query->explanation;
     const Method *method = &call->settings.method;
     Result *result = call->result;
-    if (working->decision == DECIDED_BY_BASELINE)
+    if (explanation->decision == DECIDED_BY_BASELINE)
         result_note(result, "no row is within the radius, so this is just the training %s",
                     model->problem->task == TASK_REGRESSION ? "mean" : "majority");
-    else if (working->voters[working->voter_count - 1].weight == 0 &&
-             working->voters->distance == 0)
+    else if (explanation->voters[explanation->voter_count - 1].weight == 0 &&
+             explanation->voters->distance == 0)
         result_note(result, "rows at distance 0 exist, so they alone vote");
     if (model_scales_numbers(model))
         result_note(result, "distances are on scaled values%s",
@@ -229,14 +213,14 @@ static void add_notes(Call *call, const Model *model, const Query *query)
 void explanation_fields(Call *call, const Model *model, const Query *query)
 {
     const Problem *problem = model->problem;
-    const Explanation *working = &query->working;
+    const Explanation *explanation = &query->explanation;
     json_t *fields = call->result->fields;
-    json_object_set_new(fields, "prediction", target_field(problem, working->prediction));
+    json_object_set_new(fields, "prediction", target_field(problem, explanation->prediction));
     json_t *votes = field_object(fields, "votes"), *neighbors = field_array(fields, "neighbors");
     for (size_t label = 0; label < problem->labels.count; label++)
-        field_number(votes, problem->labels.items[label], working->shares[label]);
-    for (size_t i = 0; i < working->voter_count; i++) {
-        Voter voter = working->voters[i];
+        field_number(votes, problem->labels.items[label], explanation->shares[label]);
+    for (size_t i = 0; i < explanation->voter_count; i++) {
+        Voter voter = explanation->voters[i];
         json_t *neighbor = field_item(neighbors);
         field_count(neighbor, model_row_is_synthetic(model, voter.row) ? "made_from" : "row",
                     problem->table->row_numbers[model->rows.items[voter.row]]);

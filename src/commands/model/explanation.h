@@ -10,7 +10,7 @@ typedef struct {
     const Table *table;
     uint32_t row;
     Matrix prepared;
-    Explanation working;
+    Explanation explanation;
 } Query;
 
 bool query_explain(Call *call, const Model *model, Query *query);
@@ -18,9 +18,6 @@ void explanation_show(Call *call, const Model *model, const Query *query);
 // Writes the `prediction`, `votes` and `neighbors` fields, and the notes.
 void explanation_fields(Call *call, const Model *model, const Query *query);
 
-// Adds each feature's part of the distance between two prepared rows, times `weight`.
-void feature_parts_add(const Model *model, const double *x, const double *y, double weight,
-                       double *parts);
 // Whether a distance can be broken down by feature. If not, a note says why.
 bool has_feature_parts_or_note(Call *call, const Model *model);
 bool model_scales_numbers(const Model *model);

@@ -4,7 +4,6 @@
 #include "commands/common/evaluation.h"
 #include "commands/common/heading.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 // A slide is drawn finer only where that is quick, since it cannot be cancelled.
@@ -55,6 +54,13 @@ static Raster raster_for(const Host *host, const Plane *plane)
                                        : (Raster){columns / 2, lines, NULL};
 }
 
+static const char *title_for(const Problem *problem, bool is_curve)
+{
+    if (problem->task == TASK_CLASSIFICATION)
+        return "decision regions";
+    return is_curve ? "fitted curve" : "fitted surface";
+}
+
 bool plot_boundary(Call *call)
 {
     scatter_keep_memory(call);
@@ -72,10 +78,7 @@ bool plot_boundary(Call *call)
     bool classes = problem->labels.count > 0, curve = !classes && raster.rows == 1;
     heading_add_all_rows(call, &plane->model);
     scatter->rows = plane->model.rows;
-    const char *title = arena_format(call->arena, "%s%s",
-                                     classes ? "decision regions"
-                                     : curve ? "fitted curve"
-                                             : "fitted surface",
+    const char *title = arena_format(call->arena, "%s%s", title_for(problem, curve),
                                      scatter_model_caveat(scatter, call->arena));
     if (!scatter_draw(call, scatter, title, true))
         return false;
@@ -85,7 +88,7 @@ bool plot_boundary(Call *call)
     if (!classes)
         scatter->plot->series[0].style = 1; // not blue, as the surface is
     bool quick = plane->model.rows.count <= FINE_ROWS ||
-                 (strstr(route, "tree") && plane->method.vote.k <= FINE_K &&
+                 (search_took_tree(route) && plane->method.vote.k <= FINE_K &&
                   !vote_by_radius(&plane->method.vote));
     scatter->plot->shading =
         (Shading){.kind = classes ? SHADING_REGIONS : SHADING_SURFACE,

@@ -7,7 +7,7 @@
 
 enum { MOST_NEIGHBORS = 11 };
 
-static double *copy_pixels(Call *call, const Table *table, size_t row, Ruler *range)
+static double *copy_pixels(Call *call, const Table *table, size_t row, AxisRange *range)
 {
     double *pixels = ARENA_NEW(&call->result->arena, double, table->column_count), *next = pixels;
     for (size_t column = 0; column < call->table->column_count; column++) {
@@ -23,20 +23,21 @@ static double *copy_pixels(Call *call, const Table *table, size_t row, Ruler *ra
 void plot_images(Call *call, const Model *model, const Query *query)
 {
     const Table *table = call->table;
-    size_t width = table->image_width, count = 1 + MIN(query->working.voter_count, MOST_NEIGHBORS);
+    size_t width = table->image_width,
+           count = 1 + MIN(query->explanation.voter_count, MOST_NEIGHBORS);
     if (!width)
         return;
     Arena *arena = &call->result->arena;
     Plot *plot = plot_begin(call, "a query and its nearest neighbors");
     plot->pictures = ARENA_NEW(arena, Picture, count);
     plot->picture_count = count;
-    Ruler range = {INFINITY, -INFINITY, 0};
+    AxisRange range = {INFINITY, -INFINITY, 0};
     double *pixels[1 + MOST_NEIGHBORS] = {copy_pixels(call, query->table, query->row, &range)};
     plot->pictures[0].name = "query";
     plot->pictures[0].caption =
         arena_format(arena, "row %u", query->table->row_numbers[query->row]);
     for (size_t i = 1; i < count; i++) {
-        Voter voter = query->working.voters[i - 1];
+        Voter voter = query->explanation.voters[i - 1];
         pixels[i] = copy_pixels(call, table, model->rows.items[voter.row], &range);
         plot->pictures[i].name = arena_format(
             arena, "%s", target_text(model->problem, model->truth[voter.row], call->arena));
@@ -48,7 +49,7 @@ void plot_images(Call *call, const Model *model, const Query *query)
     size_t height = (table->column_count - 1) / width;
     for (size_t i = 0; i < count; i++) {
         for (size_t pixel = 0; pixel < width * height; pixel++)
-            pixels[i][pixel] = ruler_place(&range, pixels[i][pixel]);
+            pixels[i][pixel] = axis_range_place(&range, pixels[i][pixel]);
         plot->pictures[i].raster = (Raster){width, height, pixels[i]};
     }
 }

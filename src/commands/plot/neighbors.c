@@ -93,7 +93,7 @@ static void locate_query(Neighborhood *neighborhood)
 {
     const Plane *plane = &neighborhood->scatter->plane;
     const Preparation *preparation = &neighborhood->model->preparation;
-    neighborhood->place[1] = neighborhood->query.working.prediction; // where y is the target
+    neighborhood->place[1] = neighborhood->query.explanation.prediction; // where y is the target
     for (size_t f = 0; f < preparation->feature_count; f++) {
         const Feature *feature = &preparation->features[f];
         for (size_t axis = 0; axis < plane->problem.features.count; axis++) {
@@ -117,12 +117,13 @@ static double half_window(const Scatter *scatter, size_t axis)
 
 static void trace_ball(Call *call, Neighborhood *neighborhood)
 {
-    const Explanation *working = &neighborhood->query.working;
+    const Explanation *explanation = &neighborhood->query.explanation;
     const VoteRule *rule = &call->settings.method.vote;
     if (!neighborhood->features[0] || !neighborhood->features[1])
         return;
-    double radius =
-        vote_by_radius(rule) ? rule->radius : working->voters[working->voter_count - 1].distance;
+    double radius = vote_by_radius(rule)
+                        ? rule->radius
+                        : explanation->voters[explanation->voter_count - 1].distance;
     double far[2];
     for (size_t axis = 0; axis < 2; axis++) {
         far[axis] =
@@ -182,10 +183,10 @@ static void set_zoom(Call *call, Neighborhood *neighborhood, size_t zoom)
 static void draw_interval(Call *call, const Neighborhood *neighborhood)
 {
     const Scatter *scatter = neighborhood->scatter;
-    const Explanation *working = &neighborhood->query.working;
+    const Explanation *explanation = &neighborhood->query.explanation;
     double reach = 0;
-    for (size_t i = 0; i < working->voter_count; i++) {
-        size_t row = neighborhood->model->rows.items[working->voters[i].row];
+    for (size_t i = 0; i < explanation->voter_count; i++) {
+        size_t row = neighborhood->model->rows.items[explanation->voters[i].row];
         reach =
             fmax(reach, fabs(plane_coordinate(&scatter->plane, row, 0) - neighborhood->place[0]));
     }
@@ -202,12 +203,12 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
 {
     const Scatter *scatter = neighborhood->scatter;
     const Problem *problem = scatter->problem;
-    const Explanation *working = &neighborhood->query.working;
+    const Explanation *explanation = &neighborhood->query.explanation;
     Listing *listing = result_data(call->result, "row");
     listing_heading(listing, call->table->columns[problem->target].name);
     listing_heading(listing, "distance");
-    for (size_t i = 0; i < working->voter_count; i++) {
-        Voter voter = working->voters[i];
+    for (size_t i = 0; i < explanation->voter_count; i++) {
+        Voter voter = explanation->voters[i];
         if (model_row_is_synthetic(neighborhood->model, voter.row))
             continue; // it has no place on these axes
         size_t row = neighborhood->model->rows.items[voter.row];
@@ -243,18 +244,18 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
 static void show_vote(Call *call, const Neighborhood *neighborhood)
 {
     const Problem *problem = neighborhood->scatter->problem;
-    const Explanation *working = &neighborhood->query.working;
+    const Explanation *explanation = &neighborhood->query.explanation;
     result_text(call->result, TONE_GOOD, "prediction: %s",
-                target_text(problem, working->prediction, call->arena));
+                target_text(problem, explanation->prediction, call->arena));
     Strings parts = {0};
     for (size_t label = 0; label < problem->labels.count; label++)
-        if (working->shares[label] > 0)
+        if (explanation->shares[label] > 0)
             strings_format(&parts, call->arena, "%s %.0f%%", problem->labels.items[label],
-                           100 * working->shares[label]);
+                           100 * explanation->shares[label]);
     if (parts.count)
         result_text(call->result, TONE_PLAIN, "vote: %s", strings_join(parts, ", ", call->arena));
     call->result->summary.classes = problem->labels;
-    call->result->summary.shares = working->shares;
+    call->result->summary.shares = explanation->shares;
     explanation_fields(call, neighborhood->model, &neighborhood->query);
 }
 
@@ -285,7 +286,7 @@ bool plot_neighbors(Call *call)
     const Word *axes = call_option(call, "axes"), *zoom_word = call_option(call, "zoom");
     size_t zoom = 0;
     if (zoom_word && !parse_count("zoom", zoom_word->text, 1, MOST_ZOOM, &zoom, call->error))
-        return call_blame(call, zoom_word);
+        return call_point_at(call, zoom_word);
     Strings values = arguments_values(call->arguments, call->argument_count, call->arena);
     const Problem *problem = call_problem(call, &call->settings);
     if (!problem)

@@ -142,6 +142,13 @@ static bool take_route(RoutePlan *plan, Route route, size_t *answered, Error *er
     return done && progress_check(state->search->progress, error);
 }
 
+static const char tree_route_name[] = "k-d tree";
+
+bool search_took_tree(const char *route_taken)
+{
+    return route_taken == tree_route_name;
+}
+
 static const char *route_name(Route route, const RoutePlan *plan)
 {
     const Embedding *embedding = &plan->embedding;
@@ -149,7 +156,7 @@ static const char *route_name(Route route, const RoutePlan *plan)
     case ROUTE_DISTINCT:
         return plan->distinct_route;
     case ROUTE_TREE:
-        return "k-d tree";
+        return tree_route_name;
     case ROUTE_TWO_PASSES:
         return "8-bit and 16-bit scan";
     case ROUTE_INTEGERS:

@@ -28,5 +28,7 @@ typedef struct {
 
 // `route_taken` receives a literal that names the way taken, such as "k-d tree".
 bool search_run(const Search *search, const char **route_taken, Error *error);
+// Whether that way was the tree, on which more queries cost little however many rows there are.
+bool search_took_tree(const char *route_taken);
 
 #endif
