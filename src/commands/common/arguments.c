@@ -41,7 +41,7 @@ bool arguments_row(Call *call, const Word *word, bool in_test_file, size_t *row)
 {
     size_t number;
     if (!parse_count("a row", word->text, 1, UINT32_MAX, &number, call->error))
-        return call_blame(call, word);
+        return call_point_at(call, word);
     *row = table_find_row(call->table, number, in_test_file);
     if (*row == NO_ROW)
         return REFUSE(call, word, "%s has no row %zu",

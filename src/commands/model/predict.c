@@ -13,7 +13,7 @@ static bool check_extra_words(Call *call, Columns features)
         const char *meant = text_closest(word->text, call_pair_names(call));
         if (values >= features.count && meant && setting_find(meant) && !word->quoted) {
             refuse_unknown("setting", word->text, call_pair_names(call), call->error);
-            return call_blame(call, word);
+            return call_point_at(call, word);
         }
         values += word->parts.count;
     }
@@ -106,5 +106,5 @@ const Command command_predict = {
     .pairs = PAIRS_APPLY,
     .run = predict,
     .complete = complete_category,
-    .claims = claims_value,
+    .takes_as_argument = claims_value,
 };

@@ -1,5 +1,5 @@
 // The `plot` command, with each kind of plot declared once.
-#include "knnlab/shell/slips.h"
+#include "knnlab/shell/hints.h"
 #include "plots.h"
 
 // name, arguments, how many at most, what they are, help
@@ -65,7 +65,7 @@ static bool refuse_kind(Call *call)
     refuse_unknown("plot", word->text, kind_names(call->arena), call->error);
     if (is_column)
         error_hint(call->error, "try `plot data %s`", call->statement.text + word->start);
-    return call_blame(call, word);
+    return call_point_at(call, word);
 }
 
 // The first argument or option that this kind does not take, or NULL.
@@ -95,8 +95,8 @@ static bool plot(Call *call)
         error_set(call->error, "plot %s has no use for '%s'", kind->name, extra->text);
         error_hint(call->error, "write `plot %s%s`, then any settings", kind->name,
                    kind->arguments);
-        slip_hint_quotes(call, extra);
-        return call_blame(call, extra);
+        hint_quotes(call, extra);
+        return call_point_at(call, extra);
     }
     field_text(call->result->fields, "plot", kind->name);
     if (kind->takes != TAKES_LISTS && !call_apply_pairs(call, call->table, &call->settings))
@@ -131,5 +131,5 @@ const Command command_plot = {
     .pairs = PAIRS_LISTS,
     .run = plot,
     .complete = complete_plot,
-    .claims = names_a_kind,
+    .takes_as_argument = names_a_kind,
 };

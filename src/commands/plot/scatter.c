@@ -103,7 +103,7 @@ Scatter *scatter_new(Call *call, const Problem *problem, Strings names, const Wo
                          .progress = call->host->progress};
     PlaneAxis axes[2];
     if (!choose_axes(call, problem, names, default_axes, axes)) {
-        call_blame(call, word);
+        call_point_at(call, word);
         return NULL;
     }
     if (!plane_build(&scatter->plane, &training, axes, call->arena, call->error))
