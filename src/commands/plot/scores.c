@@ -116,7 +116,7 @@ static bool draw_heat(Call *call, const Sweep *sweep, const SettingList *const a
 bool plot_heat(Call *call)
 {
     if (call->pair_count == 0)
-        call_add_setting(call, "metric", "euclidean,manhattan,chebyshev,cosine");
+        call_add_setting(call, "metric", metric_short_list(call->arena));
     Sweep sweep;
     const SettingList *axes[2];
     if (!call_build_sweep(call, &sweep))

@@ -44,6 +44,15 @@ const MetricType *metric_default(void)
     return &metric_euclidean;
 }
 
+const char *metric_short_list(Arena *arena)
+{
+    const char *list = "";
+    for (size_t i = 0; i < COUNT_OF(METRICS); i++)
+        if (METRICS[i]->suits_large_data)
+            list = arena_format(arena, "%s%s%s", list, *list ? "," : "", METRICS[i]->name);
+    return list;
+}
+
 bool metric_uses(const MetricType *type, const Setting *setting)
 {
     for (size_t own = 0; own < MOST_METRIC_SETTINGS && type->settings[own]; own++)

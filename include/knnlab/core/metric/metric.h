@@ -122,6 +122,8 @@ const MetricType *metric_at(size_t index);       // NULL past the last
 const MetricType *metric_find(const char *name); // or an alias, in any case; NULL if unknown
 const MetricType *metric_default(void);          // the straight line
 
+// Those that suit large data, as a list that could be typed after `metric`.
+const char *metric_short_list(Arena *arena);
 // Its `meaning`, and the data that it suits.
 const char *metric_summary(const MetricType *type, Arena *arena);
 

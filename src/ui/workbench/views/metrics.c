@@ -10,12 +10,7 @@ static const char *commands(Workbench *bench, Pane *pane)
     const SessionSnapshot *now = &bench->snapshot;
     if (now->table->rows * now->features.count <= MAX_CELLS_FOR_ALL_METRICS)
         return "compare metric all";
-    Strings names = {0};
-    for (size_t i = 0; metric_at(i); i++)
-        if (metric_at(i)->suits_large_data)
-            strings_add(&names, &bench->scratch, metric_at(i)->name);
-    return arena_format(&bench->scratch, "compare metric %s",
-                        strings_join(names, ",", &bench->scratch));
+    return arena_format(&bench->scratch, "compare metric %s", metric_short_list(&bench->scratch));
 }
 
 const View view_metrics = {
