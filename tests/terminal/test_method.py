@@ -5,7 +5,7 @@ import math
 import shutil
 from pathlib import Path
 
-from harness import ROOT, answer, answers, refusal, run_tests
+from harness import ROOT, answer, answers, knnlab, refusal, run_tests
 
 
 def near(got, want):
@@ -146,6 +146,21 @@ def test_gower_is_the_mean_of_ranged_differences():
     for settings in ("", "normalize zscore", "encode onehot"):
         got = on(table, f"predict 2 red k 2 metric gower {settings}")
         assert near(each(got, "distance"), [.1, .9])
+
+
+def test_only_the_scaling_in_effect_is_named():
+    def said(settings):
+        return knnlab("-c", f"load iris; eval normalize zscore scale-on all {settings}").stdout
+    assert "zscore, scale-on all" in said("") and "leak" in said("")
+    overridden = said("metric gower")
+    assert "k 5, gower;" in overridden and "`normalize` changes nothing" in overridden
+    assert "zscore" not in overridden and "leak" not in overridden
+
+
+def test_the_deviation_of_huge_numbers_is_finite():
+    Path("t.csv").write_text("u,y\n1e200,A\n5e200,B\n1e200,A\n5e200,B\n")
+    [column] = [c for c in answer("load t.csv; info")["columns"] if c["name"] == "u"]
+    assert near(column, {"mean": 3e200, "deviation": 2e200})
 
 
 def test_missing_values():

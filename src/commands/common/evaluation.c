@@ -39,6 +39,7 @@ bool call_fit_model(Call *call, const Problem *problem, const Table *queries, Mo
                          .method = &call->settings.method,
                          .rows = problem->rows,
                          .queries = queries,
+                         .seed = call->settings.split.seed,
                          .progress = call->host->progress};
     progress_plan(training.progress, "preparing", problem->rows.count);
     return model_fit(model, &training, call->arena, call->error);

@@ -43,20 +43,20 @@ void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation 
     Result *result = call->result;
     const Method *method = &settings->method;
     const SplitPlan *plan = &settings->split;
-    if (method->scale_on == SCALE_ON_ALL && method->normalize != NORMALIZE_NONE &&
-        plan->kind != SPLIT_TRAIN)
+    if (method_scales_on_all(method) && plan->kind != SPLIT_TRAIN)
         result_note(result, "`scale-on all` is a leak: the test rows helped to fit the scaling");
     notes_on_votes(call, &method->vote, "", evaluation, outcome);
-    for (size_t i = 0; metric_setting_at(i) && call->command->pairs == PAIRS_APPLY; i++) {
-        const Setting *setting = metric_setting_at(i);
+    for (size_t i = 0; setting_at(i) && call->command->pairs == PAIRS_APPLY; i++) {
+        const Setting *setting = setting_at(i);
         if (setting->unused_note && call_setting(call, setting->name) &&
             !setting_in_use(setting, settings))
             result_note(result, "%s", setting->unused_note);
     }
-    if (method->reduce != REDUCE_NONE)
-        result_note(result, "`reduce %s` kept %zu of %zu training rows%s%s",
-                    method->reduce == REDUCE_EDIT ? "edit" : "condense", outcome->kept,
-                    evaluation->train_rows,
+    const Step *dropping = method_dropping_step(method);
+    if (dropping && outcome->kept <= evaluation->train_rows)
+        result_note(result, "`%s` kept %zu of %zu training rows%s%s",
+                    setting_heading(dropping->settings[0], settings, call->table, call->arena),
+                    outcome->kept, evaluation->train_rows,
                     evaluation->fold_count > 1 ? " in the leanest fold" : "",
                     outcome->kept < method->vote.k ? ", so k was cut to that" : "");
     bool rounded =

@@ -124,7 +124,7 @@ Plot *sweep_dot_plot(Call *call, const Sweep *sweep, const Entry *const *order)
         strings_format(&plot->y.names, arena, "%s", *label ? label : call->table->name);
         x[i] = entry_score(entry);
         y[i] = (double)i;
-        bool wilson = entry->experiment->score == SCORE_ACCURACY;
+        bool wilson = score_info(entry->experiment->score)->is_proportion;
         Interval interval =
             wilson ? significance_wilson(x[i], entry->evaluation->distinct_rows) : error_bar(entry);
         low[i] = interval.low;

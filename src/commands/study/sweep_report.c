@@ -23,7 +23,7 @@ void entry_facts(Facts *facts, const Sweep *sweep, const Entry *entry)
     if (entry->evaluation->fold_count > 1)
         fact_number(facts, "standard_error",
                     evaluation_standard_error(entry->evaluation, entry->outcome));
-    if (entry->settings.method.reduce != REDUCE_NONE)
+    if (method_dropping_step(&entry->settings.method))
         fact_count(facts, "kept_rows", entry->outcome->kept);
 }
 

@@ -90,20 +90,25 @@ bool comparison_common_neighbors(const Experiment *experiment, const Split *spli
     for (size_t i = 0; i < sample.count; i++)
         items[i] = fold.items[i * fold.count / sample.count];
 
-    Arena arena = {0};
-    NeighborLists best_lists, lists;
     progress_plan(experiment->progress, "matching neighbors", count * sample.count);
-    bool ok = list_neighbors(experiment, split, &methods[best], sample, &best_lists, &arena, error);
-    for (size_t i = 0; i < count && ok; i++) {
+    Arena arena = {0};
+    NeighborLists best_lists;
+    if (!list_neighbors(experiment, split, &methods[best], sample, &best_lists, &arena, error)) {
+        arena_free(&arena);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
         fractions[i] = NAN;
         if (vote_by_radius(&methods[i].vote) || vote_by_radius(&methods[best].vote))
             continue;
-        lists = best_lists;
-        ok = i == best ||
-             list_neighbors(experiment, split, &methods[i], sample, &lists, &arena, error);
-        if (ok)
-            fractions[i] = fraction_in_common(&lists, &best_lists, sample.count);
+        NeighborLists lists = best_lists;
+        if (i != best &&
+            !list_neighbors(experiment, split, &methods[i], sample, &lists, &arena, error)) {
+            arena_free(&arena);
+            return false;
+        }
+        fractions[i] = fraction_in_common(&lists, &best_lists, sample.count);
     }
     arena_free(&arena);
-    return ok;
+    return true;
 }

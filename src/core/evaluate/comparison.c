@@ -51,8 +51,8 @@ static double p_value(const Pairs *pairs, const Outcome *a, const Outcome *b)
         return mcnemar(a->answers, b->answers);
     if (pairs->comparison->test == TEST_CORRECTED_T)
         return corrected_t(pairs->evaluation, a, b);
-    return permutation_test(a->answers, b->answers, experiment->score, experiment->plan.seed,
-                            experiment->progress);
+    return permutation_test(a->answers, b->answers, score_info(experiment->score),
+                            experiment->plan.seed, experiment->progress);
 }
 
 static void test_pair(void *context, size_t index, size_t worker)

@@ -23,11 +23,11 @@ typedef struct {
     size_t part_count;
     uint32_t *donors; // when a feature is shuffled: for each place, the row that lends its value
 
-    pthread_mutex_t lock; // guards what follows, and the path in `answers`
+    pthread_mutex_t lock; // guards what follows, and the route in `answers`
     size_t kept;
     Error *error;
     atomic_bool failed;
-} Parts;
+} FoldJob;
 
 static Training training_on(const Experiment *experiment, const Method *method, Rows rows)
 {
@@ -48,24 +48,24 @@ bool evaluation_model(const Experiment *experiment, const Split *split, const Me
 }
 
 // The rows that train under leave-one-out, before any one is left out.
-static bool whole_pool(const Parts *parts, Training *training, Arena *arena, Error *error)
+static bool whole_pool(const FoldJob *job, Training *training, Arena *arena, Error *error)
 {
-    *training = training_on(parts->experiment, parts->method, parts->split->pool);
+    *training = training_on(job->experiment, job->method, job->split->pool);
     return training_drop_incomplete(training, arena, error);
 }
 
 // A model of all rows, prepared without one of the group. Each query then skips itself.
-static bool fit_for_group(const Parts *parts, Rows tested, Model *model, Batch *batch, Arena *arena,
+static bool fit_for_group(const FoldJob *job, Rows tested, Model *model, Batch *batch, Arena *arena,
                           Error *error)
 {
     Training all;
     uint32_t *selves = ARENA_TRY(arena, uint32_t, tested.count, error);
-    if (!selves || !whole_pool(parts, &all, arena, error))
+    if (!selves || !whole_pool(job, &all, arena, error))
         return false;
     for (size_t i = 0; i < tested.count; i++)
         selves[i] = (uint32_t)rows_find(all.rows, tested.items[i]);
     batch->left_out = selves;
-    batch->left_out_is_query = !parts->donors;
+    batch->left_out_is_query = !job->donors;
 
     Training others = all;
     if (!split_all_but(all.rows, selves[0], &others.rows, arena, error))
@@ -80,21 +80,23 @@ static bool pick_rows(const uint32_t *from, const uint32_t *places, size_t count
                       Arena *arena, Error *error)
 {
     uint32_t *items = ARENA_TRY(arena, uint32_t, count, error);
-    for (size_t i = 0; i < count && items; i++)
+    if (!items)
+        return false;
+    for (size_t i = 0; i < count; i++)
         items[i] = from[places[i]];
     *rows = (Rows){items, count};
-    return items != NULL;
+    return true;
 }
 
 // Gives each query the shuffled feature of its donor.
-static bool shuffle_feature(const Parts *parts, const Model *model, Batch *batch, Arena *arena,
+static bool shuffle_feature(const FoldJob *job, const Model *model, Batch *batch, Arena *arena,
                             Error *error)
 {
-    const Feature *feature = &model->preparation.features[parts->experiment->shuffle->feature];
+    const Feature *feature = &model->preparation.features[job->experiment->shuffle->feature];
     Matrix own = batch->queries, lent;
     Rows donors;
     double *values = ARENA_TRY(arena, double, own.rows *own.columns, error);
-    if (!values || !pick_rows(parts->donors, batch->places, own.rows, &donors, arena, error))
+    if (!values || !pick_rows(job->donors, batch->places, own.rows, &donors, arena, error))
         return false;
     if (!prepare_apply_features(&model->preparation, model->problem->table, donors, &lent,
                                 model->progress, arena, error))
@@ -115,147 +117,147 @@ static bool shuffle_feature(const Parts *parts, const Model *model, Batch *batch
 }
 
 // A feature is shuffled before any step can mix it with the others.
-static bool prepare_queries(const Parts *parts, const Model *model, Rows tested, Batch *batch,
+static bool prepare_queries(const FoldJob *job, const Model *model, Rows tested, Batch *batch,
                             Arena *arena, Error *error)
 {
     const Preparation *preparation = &model->preparation;
     if (!prepare_apply_features(preparation, model->problem->table, tested, &batch->queries,
                                 model->progress, arena, error))
         return false;
-    if (parts->donors && !shuffle_feature(parts, model, batch, arena, error))
+    if (job->donors && !shuffle_feature(job, model, batch, arena, error))
         return false;
     return prepare_apply_rest(preparation, &batch->queries, model->progress, arena, error);
 }
 
-static bool predict_part(Parts *parts, size_t part, Arena *arena, Error *error)
+static bool predict_part(FoldJob *job, size_t part, Arena *arena, Error *error)
 {
-    const Batch *answers = parts->answers;
+    const Batch *answers = job->answers;
     Batch batch = {.rules = answers->rules,
                    .rule_count = answers->rule_count,
-                   .places = parts->places + parts->starts[part],
+                   .places = job->places + job->starts[part],
                    .predictions = answers->predictions,
                    .decisions = answers->decisions,
                    .shares = answers->shares};
-    size_t count = parts->starts[part + 1] - parts->starts[part];
+    size_t count = job->starts[part + 1] - job->starts[part];
     Rows tested;
-    if (!pick_rows(parts->split->tested.items, batch.places, count, &tested, arena, error))
+    if (!pick_rows(job->split->tested.items, batch.places, count, &tested, arena, error))
         return false;
     Model model;
-    bool fitted = parts->split->kind == SPLIT_LOO && count > 1
-                      ? fit_for_group(parts, tested, &model, &batch, arena, error)
-                      : evaluation_model(parts->experiment, parts->split, parts->method,
-                                         batch.places[0], &model, arena, error);
-    if (!fitted || !prepare_queries(parts, &model, tested, &batch, arena, error))
+    bool fitted = job->split->kind == SPLIT_LOO && count > 1
+                      ? fit_for_group(job, tested, &model, &batch, arena, error)
+                      : evaluation_model(job->experiment, job->split, job->method, batch.places[0],
+                                         &model, arena, error);
+    if (!fitted || !prepare_queries(job, &model, tested, &batch, arena, error))
         return false;
     if (!model_predict(&model, &batch, error))
         return false;
 
-    pthread_mutex_lock(&parts->lock);
-    parts->kept = MIN(parts->kept, model.rows.count - (batch.left_out != NULL));
-    if (part == 0 || count * 2 > parts->split->tested.count)
-        parts->answers->route = batch.route;
-    pthread_mutex_unlock(&parts->lock);
+    pthread_mutex_lock(&job->lock);
+    job->kept = MIN(job->kept, model.rows.count - (batch.left_out != NULL));
+    if (part == 0 || count * 2 > job->split->tested.count)
+        job->answers->route = batch.route;
+    pthread_mutex_unlock(&job->lock);
     return true;
 }
 
-static void run_part(Parts *parts, size_t part)
+static void run_part(FoldJob *job, size_t part)
 {
-    if (parts->failed)
+    if (job->failed)
         return;
     Arena arena = {0};
     Error error;
-    if (!predict_part(parts, part, &arena, &error) && !atomic_exchange(&parts->failed, true))
-        *parts->error = error;
+    if (!predict_part(job, part, &arena, &error) && !atomic_exchange(&job->failed, true))
+        *job->error = error;
     arena_free(&arena);
 }
 
-static bool is_small(const Parts *parts, size_t part)
+static bool is_small(const FoldJob *job, size_t part)
 {
-    size_t rows = parts->starts[part + 1] - parts->starts[part];
-    size_t cells = parts->split->pool.count * parts->experiment->problem->features.count;
-    return cells <= SMALL_MODEL_CELLS &&
-           rows * 2 * parallel_workers() <= parts->split->tested.count;
+    size_t rows = job->starts[part + 1] - job->starts[part];
+    size_t cells = job->split->pool.count * job->experiment->problem->features.count;
+    return cells <= SMALL_MODEL_CELLS && rows * 2 * parallel_workers() <= job->split->tested.count;
 }
 
 typedef struct {
-    Parts *parts;
+    FoldJob *job;
     const bool *small;
-} SmallParts;
+} SmallPartJob;
 
 static void run_if_small(void *context, size_t part, size_t worker)
 {
     (void)worker;
-    const SmallParts *small = context;
+    const SmallPartJob *small = context;
     if (small->small[part])
-        run_part(small->parts, part);
+        run_part(small->job, part);
 }
 
 // Groups the pool, then keeps of each group the rows that are tested and still lack an answer.
-static bool group_rows(Parts *parts, Arena *arena, Error *error)
+static bool group_rows(FoldJob *job, Arena *arena, Error *error)
 {
     Training all;
-    size_t count = parts->split->pool.count, group_count;
+    size_t count = job->split->pool.count, group_count;
     uint32_t *members = ARENA_TRY(arena, uint32_t, count, error);
     size_t *groups = ARENA_TRY(arena, size_t, count + 1, error);
     size_t *starts = ARENA_TRY(arena, size_t, count + 1, error);
     bool *answered = ARENA_TRY(arena, bool, count, error);
-    if (!members || !groups || !starts || !answered || !whole_pool(parts, &all, arena, error))
+    if (!members || !groups || !starts || !answered || !whole_pool(job, &all, arena, error))
         return false;
-    bool all_are_tested = all.rows.count == parts->split->tested.count && !parts->donors;
-    parts->kept = all.rows.count - 1;
-    if (!leave_one_out_groups(&all, members, groups, &group_count, error) ||
-        (all_are_tested && group_count > FEW_GROUPS &&
-         !leave_one_out_remeasure(&all, parts->answers, answered, arena, error)))
+    bool all_are_tested = all.rows.count == job->split->tested.count && !job->donors;
+    job->kept = all.rows.count - 1;
+    if (!leave_one_out_groups(&all, members, groups, &group_count, error))
+        return false;
+    bool remeasure = all_are_tested && group_count > FEW_GROUPS;
+    if (remeasure && !leave_one_out_remeasure(&all, job->answers, answered, arena, error))
         return false;
     size_t filled = 0;
-    parts->part_count = 0;
+    job->part_count = 0;
     for (size_t group = 0; group < group_count; group++) {
         for (size_t i = groups[group]; i < groups[group + 1]; i++) {
-            size_t place = rows_find(parts->split->tested, all.rows.items[members[i]]);
+            size_t place = rows_find(job->split->tested, all.rows.items[members[i]]);
             if (place != NO_ROW && !answered[place])
-                parts->places[filled++] = (uint32_t)place;
+                job->places[filled++] = (uint32_t)place;
         }
-        if (filled > starts[parts->part_count])
-            starts[++parts->part_count] = filled;
+        if (filled > starts[job->part_count])
+            starts[++job->part_count] = filled;
     }
-    parts->starts = starts;
+    job->starts = starts;
     return true;
 }
 
-static bool run_parts(Parts *parts, Arena *arena, Error *error)
+static bool run_parts(FoldJob *job, Arena *arena, Error *error)
 {
-    Rows tested = parts->split->tested;
-    parts->places = ARENA_TRY(arena, uint32_t, tested.count, error);
-    bool *small = ARENA_TRY(arena, bool, tested.count + parts->part_count, error);
-    if (!parts->places || !small)
+    Rows tested = job->split->tested;
+    job->places = ARENA_TRY(arena, uint32_t, tested.count, error);
+    bool *small = ARENA_TRY(arena, bool, tested.count + job->part_count, error);
+    if (!job->places || !small)
         return false;
     for (uint32_t place = 0; place < tested.count; place++)
-        parts->places[place] = place;
-    if (parts->experiment->shuffle) {
-        if (!(parts->donors = ARENA_TRY(arena, uint32_t, tested.count, error)))
+        job->places[place] = place;
+    if (job->experiment->shuffle) {
+        job->donors = ARENA_TRY(arena, uint32_t, tested.count, error);
+        if (!job->donors)
             return false;
-        memcpy(parts->donors, tested.items, tested.count * sizeof *tested.items);
-        Random random =
-            random_start(parts->experiment->plan.seed, ~parts->experiment->shuffle->round);
-        random_shuffle(&random, parts->donors, tested.count);
+        memcpy(job->donors, tested.items, tested.count * sizeof *tested.items);
+        Random random = random_start(job->experiment->plan.seed, ~job->experiment->shuffle->round);
+        random_shuffle(&random, job->donors, tested.count);
     }
-    if (parts->split->kind == SPLIT_LOO && !group_rows(parts, arena, error))
+    if (job->split->kind == SPLIT_LOO && !group_rows(job, arena, error))
         return false;
 
-    for (size_t part = 0; part < parts->part_count; part++) {
-        small[part] = is_small(parts, part);
-        if (!small[part] && parts->starts[part + 1] > parts->starts[part])
-            run_part(parts, part);
-        small[part] &= parts->starts[part + 1] > parts->starts[part];
+    for (size_t part = 0; part < job->part_count; part++) {
+        small[part] = is_small(job, part);
+        if (!small[part] && job->starts[part + 1] > job->starts[part])
+            run_part(job, part);
+        small[part] &= job->starts[part + 1] > job->starts[part];
     }
-    parallel_for(parts->part_count, run_if_small, &(SmallParts){parts, small});
-    return !parts->failed;
+    parallel_for(job->part_count, run_if_small, &(SmallPartJob){job, small});
+    return !job->failed;
 }
 
 bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,
                    Batch *answers, size_t *kept, Error *error)
 {
-    Parts parts = {.experiment = experiment,
+    FoldJob job = {.experiment = experiment,
                    .split = split,
                    .method = method,
                    .answers = answers,
@@ -265,8 +267,8 @@ bool folds_predict(const Experiment *experiment, const Split *split, const Metho
                    .kept = SIZE_MAX,
                    .error = error};
     Arena arena = {0};
-    bool ok = run_parts(&parts, &arena, error);
+    bool ok = run_parts(&job, &arena, error);
     arena_free(&arena);
-    *kept = parts.kept;
+    *kept = job.kept;
     return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "knnlab/core/evaluate/evaluate.h"
 
-// `answers` brings the rules and the room for every place in split->tested, and gets the path.
+// `answers` brings the rules and the memory for every place in split->tested, and gets the route.
 // `kept` gets the fewest training rows that any fold's model had.
 bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,
                    Batch *answers, size_t *kept, Error *error);

@@ -71,9 +71,10 @@ static double fit_without(const RemeasureJob *job, size_t row, double reach, Fea
         features[f] = variant->feature;
         if (all->coding != CODING_NUMBER)
             continue;
-        if (features[f].scale.shrink != all->scale.shrink ||
-            (z_scores && !exchange_rows(&features[f], cells_of(model, variant->place),
-                                        cells_of(model, row), model->rows.count)))
+        if (features[f].scale.shrink != all->scale.shrink)
+            return NAN;
+        if (z_scores && !exchange_rows(&features[f], cells_of(model, variant->place),
+                                       cells_of(model, row), model->rows.count))
             return NAN;
         stretch = MIN(stretch, all->scale.divisor / features[f].scale.divisor);
         moved += fabs(scaling_apply(all->scale, features[f].fill) -
@@ -142,7 +143,8 @@ static bool allocate_job(RemeasureJob *job, const Training *training, Arena *are
     const Model *model = job->model;
     size_t rows = model->rows.count, features = model->preparation.feature_count;
     job->variants = ARENA_NEW(arena, const Variant *, features);
-    if (!(job->which = arena_try(arena, features, rows, error)))
+    job->which = arena_try(arena, features, rows, error);
+    if (!job->which)
         return false;
     for (size_t f = 0; f < features; f++) {
         job->variants[f] = leave_one_out_variants(training, &model->preparation.features[f],
@@ -179,8 +181,9 @@ bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *ans
         return true;
 
     uint32_t *selves = ARENA_TRY(arena, uint32_t, rows, error);
-    if (!selves || !model_fit(&model, training, arena, error) ||
-        !allocate_job(&job, training, arena, error))
+    if (!selves || !model_fit(&model, training, arena, error))
+        return false;
+    if (!allocate_job(&job, training, arena, error))
         return false;
     for (uint32_t row = 0; row < rows; row++)
         selves[row] = row;

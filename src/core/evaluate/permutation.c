@@ -164,10 +164,11 @@ static double p_value(const Pairing *pairing, uint64_t seed, Progress *progress,
     return (double)(extreme + 1) / (DRAWS + 1);
 }
 
-double permutation_test(Answers a, Answers b, Score score, uint64_t seed, Progress *progress)
+double permutation_test(Answers a, Answers b, const ScoreInfo *score, uint64_t seed,
+                        Progress *progress)
 {
     Arena arena = {0};
-    Pairing pairing = pair_up(a, b, score_info(score), &arena);
+    Pairing pairing = pair_up(a, b, score, &arena);
     double p = p_value(&pairing, seed, progress, &arena);
     arena_free(&arena);
     return p;

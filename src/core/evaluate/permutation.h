@@ -6,6 +6,7 @@
 #include "knnlab/core/evaluate/score.h"
 
 // The two-sided p-value for the difference in `score` between two sets of answers to one test.
-double permutation_test(Answers a, Answers b, Score score, uint64_t seed, Progress *progress);
+double permutation_test(Answers a, Answers b, const ScoreInfo *score, uint64_t seed,
+                        Progress *progress);
 
 #endif

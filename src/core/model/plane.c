@@ -15,10 +15,12 @@ static bool sample_evenly(Rows *rows, size_t most, Arena *arena, Error *error)
     if (rows->count <= most)
         return true;
     uint32_t *items = ARENA_TRY(arena, uint32_t, most, error);
-    for (size_t i = 0; items && i < most; i++)
+    if (!items)
+        return false;
+    for (size_t i = 0; i < most; i++)
         items[i] = rows->items[i * rows->count / most];
     *rows = (Rows){items, most};
-    return items != NULL;
+    return true;
 }
 
 typedef struct {
@@ -28,31 +30,40 @@ typedef struct {
     Components components;
 } Projection;
 
-static bool project_rows(const Projection *projection, Rows rows, Error *error)
+static bool project_chunk(const Projection *projection, Rows rows, Arena *arena, Error *error)
 {
     Plane *plane = projection->plane;
-    Progress *progress = projection->training->progress;
-    size_t chunk = CHUNK_CELLS / projection->preparation.columns + 1;
-    bool ok = true;
-    for (size_t start = 0; start < rows.count && ok; start += chunk) {
-        Arena arena = {0};
-        Rows part = {rows.items + start, MIN(chunk, rows.count - start)};
-        Matrix matrix;
-        ok = prepare_apply_features(&projection->preparation, projection->training->problem->table,
-                                    part, &matrix, progress, &arena, error);
-        for (size_t i = 0; ok && i < 2 * part.count; i++) {
-            const PlaneAxis *axis = &plane->axes[i % 2];
-            if (axis->kind != PLANE_COMPONENT)
+    const Training *training = projection->training;
+    Matrix matrix;
+    if (!prepare_apply_features(&projection->preparation, training->problem->table, rows, &matrix,
+                                training->progress, arena, error))
+        return false;
+    for (size_t i = 0; i < rows.count; i++) {
+        for (size_t axis = 0; axis < 2; axis++) {
+            if (plane->axes[axis].kind != PLANE_COMPONENT)
                 continue;
-            double value = components_project(&projection->components, axis->index,
-                                              matrix_row(&matrix, i / 2));
-            plane->table.cells[2 * (size_t)part.items[i / 2] + i % 2] =
+            double value = components_project(&projection->components, plane->axes[axis].index,
+                                              matrix_row(&matrix, i));
+            plane->table.cells[2 * (size_t)rows.items[i] + axis] =
                 fmax(-DBL_MAX, fmin(DBL_MAX, value));
         }
-        progress_advance(progress, part.count);
-        arena_free(&arena);
     }
-    return ok;
+    progress_advance(training->progress, rows.count);
+    return true;
+}
+
+static bool project_rows(const Projection *projection, Rows rows, Error *error)
+{
+    size_t chunk = CHUNK_CELLS / projection->preparation.columns + 1;
+    for (size_t start = 0; start < rows.count; start += chunk) {
+        Arena arena = {0};
+        bool ok = project_chunk(
+            projection, (Rows){rows.items + start, MIN(chunk, rows.count - start)}, &arena, error);
+        arena_free(&arena);
+        if (!ok)
+            return false;
+    }
+    return true;
 }
 
 // The components are those of the scaled rows. Codes that differ by 0 or 1 have no direction, so
@@ -73,16 +84,19 @@ static bool project(Plane *plane, const Training *training, Arena *scratch, Erro
     Rows sample = training->rows;
     Matrix matrix;
     if (!sample_evenly(&sample, COMPONENT_CELLS / projection.preparation.columns + 3, scratch,
-                       error) ||
-        !prepare_apply_features(&projection.preparation, problem->table, sample, &matrix,
-                                training->progress, scratch, error) ||
-        !components_fit(&matrix, &projection.components, scratch, error))
+                       error))
+        return false;
+    if (!prepare_apply_features(&projection.preparation, problem->table, sample, &matrix,
+                                training->progress, scratch, error))
+        return false;
+    if (!components_fit(&matrix, &projection.components, scratch, error))
         return false;
     for (size_t axis = 0; axis < 2; axis++)
         if (plane->axes[axis].kind == PLANE_COMPONENT)
             plane->shares[axis] = projection.components.shares[plane->axes[axis].index];
-    return project_rows(&projection, problem->rows, error) &&
-           project_rows(&projection, problem->file_rows, error);
+    if (!project_rows(&projection, problem->rows, error))
+        return false;
+    return project_rows(&projection, problem->file_rows, error);
 }
 
 static void copy_axis(Plane *plane, const Problem *problem, size_t axis)
@@ -119,7 +133,8 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
     Table *table = &plane->table;
     table->column_count = 2;
     table->columns = ARENA_NEW(arena, Column, 2);
-    if (!(table->cells = ARENA_TRY(arena, double, 2 * (table->rows + table->test_rows), error)))
+    table->cells = ARENA_TRY(arena, double, 2 * (table->rows + table->test_rows), error);
+    if (!table->cells)
         return false;
     plane->problem.table = table;
     plane->problem.features = (Columns){BOTH, axes[1].kind == PLANE_TARGET ? 1 : 2};
@@ -130,8 +145,10 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
         (size_t)(axes[0].kind == PLANE_COMPONENT) + (axes[1].kind == PLANE_COMPONENT);
     if (components == 2) // they are made of scaled features already
         plane->method.normalize = NORMALIZE_NONE;
+    if (components == 0)
+        return true;
     Arena scratch = {0};
-    bool ok = components == 0 || project(plane, training, &scratch, error);
+    bool ok = project(plane, training, &scratch, error);
     arena_free(&scratch);
     return ok;
 }
@@ -143,8 +160,9 @@ bool plane_fit(Plane *plane, Progress *progress, Arena *arena, Error *error)
                          .rows = plane->problem.rows,
                          .seed = plane->seed,
                          .progress = progress};
-    return model_check_k(&plane->method.vote, training.rows.count, error) &&
-           model_fit(&plane->model, &training, arena, error);
+    if (!model_check_k(&plane->method.vote, training.rows.count, error))
+        return false;
+    return model_fit(&plane->model, &training, arena, error);
 }
 
 Strings plane_levels(const Plane *plane, size_t axis, Arena *arena)

@@ -24,7 +24,10 @@ void plane_ball(const Model *model, const Feature *const features[2], const doub
                 size_t column = features[axis]->column;
                 point[column] = query[column] + middle * direction[axis];
             }
-            *(metric_distance(model->metric, query, point) <= radius ? &inside : &outside) = middle;
+            if (metric_distance(model->metric, query, point) <= radius)
+                inside = middle;
+            else
+                outside = middle;
         }
         for (size_t axis = 0; axis < 2; axis++)
             offsets[axis][ray] = outside < reach ? inside * direction[axis] / units[axis] : NAN;

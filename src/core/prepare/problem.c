@@ -13,10 +13,12 @@ bool problem_build(Problem *problem, Missing missing, Arena *arena, Error *error
     problem->labels = targets.labels;
     problem->rows = targets.rows;
     problem->file_rows = targets.file_rows;
-    if (missing == MISSING_DROP &&
-        (!problem_keep_complete(problem, &problem->rows, arena, error) ||
-         !problem_keep_complete(problem, &problem->file_rows, arena, error)))
-        return false;
+    if (missing == MISSING_DROP) {
+        if (!problem_keep_complete(problem, &problem->rows, arena, error))
+            return false;
+        if (!problem_keep_complete(problem, &problem->file_rows, arena, error))
+            return false;
+    }
     size_t labelled = targets.rows.count + targets.file_rows.count;
     problem->unlabelled = table->rows + table->test_rows - labelled;
     problem->incomplete = labelled - problem->rows.count - problem->file_rows.count;
