@@ -17,10 +17,10 @@ enum { MAX_KEY_CODES = 12, MAX_VIEW_KEYS = 8 };
 typedef struct {
     int codes[MAX_KEY_CODES]; // characters and INPUT_ codes
     void (*act)(Workbench *bench, Input input);
-    KeyWait waits;
     const char *label, *help; // for `?` and the manual; NULL if another key's help covers it
     const char *hint;         // for the last line: a key, a space and a word; or NULL
-    bool always_hinted;       // other hints give way to it on a narrow screen
+    KeyWait waits;
+    bool always_hinted; // other hints give way to it on a narrow screen
 } Key;
 
 // Only `name`, `key` and `draw` are required.
