@@ -60,7 +60,9 @@ bool range_expand(const char *text, size_t limit, Strings *values, Arena *arena,
     if (last < first || step <= 0)
         return FAIL(error, "the range '%s' must rise, by a step above 0", text);
     double steps = floor((last - first) / step + 1e-9);
-    if (steps + (double)values->count >= (double)limit)
+    if (steps < (double)limit && steps + (double)values->count >= (double)limit)
+        return FAIL(error, "with '%s' the list has too many values: the limit is %zu", text, limit);
+    if (steps >= (double)limit)
         return FAIL(error, "'%s' has too many values: the limit is %zu", text, limit);
     // Twelve digits make 0.1 + 2 x 0.1 the 0.3 that the user meant.
     for (size_t i = 0; i <= (size_t)steps; i++)

@@ -25,14 +25,6 @@ typedef enum {
 // What the session remembers: the line for `save` to replay, and the result for `export`.
 typedef enum { KEEP_LINE_AND_RESULT, KEEP_LINE, KEEP_RESULT, KEEP_NOTHING } Keep;
 
-// Earlier names.
-#define RECORD_CHANGE KEEP_LINE
-#define RECORD_RESULT KEEP_RESULT
-#define RECORD_NOTHING KEEP_NOTHING
-#define claims takes_as_argument
-#define call_blame call_point_at
-// End of earlier names.
-
 // Only `name`, `summary` and `run` must be given.
 typedef struct {
     const char *name;

@@ -9,19 +9,19 @@ static void show_cells(Call *call, size_t count)
 {
     const Table *table = call->table;
     result_heading(call->result, "%s: the first %zu of %zu rows", table->name, count, table->rows);
-    Grid *grid = result_grid(call->result, "row");
-    grid->keep_last = 1;
+    Listing *listing = result_listing(call->result, "row");
+    listing->keep_last = 1;
     for (size_t column = 0; column < table->column_count; column++)
-        grid_heading(grid, table->columns[column].name);
+        listing_heading(listing, table->columns[column].name);
     for (size_t row = 0; row < count; row++) {
-        grid_add(grid, value_toned(NUMBER(table->row_numbers[row]), TONE_FAINT));
+        listing_add(listing, value_toned(NUMBER(table->row_numbers[row]), TONE_FAINT));
         for (size_t column = 0; column < table->column_count; column++)
-            grid_add(grid, cell_value(table, row, column));
+            listing_add(listing, cell_value(table, row, column));
     }
 }
 
 // One heading for each column of the matrix, in the matrix's order.
-static void name_columns(Call *call, const Preparation *preparation, Grid *grid)
+static void name_columns(Call *call, const Preparation *preparation, Listing *listing)
 {
     const char **names = ARENA_NEW(call->arena, const char *, preparation->columns);
     for (size_t f = 0; f < preparation->feature_count; f++) {
@@ -38,14 +38,14 @@ static void name_columns(Call *call, const Preparation *preparation, Grid *grid)
         }
     }
     for (size_t column = 0; column < preparation->columns; column++)
-        grid_heading(grid, names[column]);
+        listing_heading(listing, names[column]);
 }
 
 // After a step that mixes the features, the columns have only numbers.
-static void number_columns(Call *call, const Step *mixing, size_t count, Grid *grid)
+static void number_columns(Call *call, const Step *mixing, size_t count, Listing *listing)
 {
     for (size_t column = 0; column < count; column++)
-        grid_heading(grid, arena_format(call->arena, "%s%zu", mixing->name, column + 1));
+        listing_heading(listing, arena_format(call->arena, "%s%zu", mixing->name, column + 1));
 }
 
 static void show_constants(Call *call, const Preparation *preparation)
@@ -57,15 +57,15 @@ static void show_constants(Call *call, const Preparation *preparation)
         [NORMALIZE_ROBUST] = "feature|minus the median|over the quartile range",
     };
     json_t *constants = field_array(call->result->fields, "scaling");
-    Grid *grid = NULL;
+    Listing *listing = NULL;
     for (size_t f = 0; f < preparation->feature_count; f++) {
         const Feature *feature = &preparation->features[f];
         if (feature->coding != CODING_NUMBER || preparation->normalize == NORMALIZE_NONE)
             continue;
-        if (!grid) {
+        if (!listing) {
             result_blank(call->result);
-            grid = result_grid(call->result, headings[preparation->normalize]);
-            grid->screen_rows = 30;
+            listing = result_listing(call->result, headings[preparation->normalize]);
+            listing->screen_rows = 30;
         }
         Scaling scale = feature->scale;
         const char *name = call->table->columns[feature->source].name;
@@ -73,9 +73,10 @@ static void show_constants(Call *call, const Preparation *preparation)
         field_text(object, "feature", name);
         field_number(object, "center", scale.center / scale.shrink);
         field_number(object, "divisor", scale.divisor / scale.shrink);
-        grid_add(grid, TEXT(name));
-        grid_add(grid, scale.shrink == 0 ? TEXT("constant") : NUMBER(scale.center / scale.shrink));
-        grid_add(grid, scale.shrink == 0 ? TEXT("") : NUMBER(scale.divisor / scale.shrink));
+        listing_add(listing, TEXT(name));
+        listing_add(listing,
+                    scale.shrink == 0 ? TEXT("constant") : NUMBER(scale.center / scale.shrink));
+        listing_add(listing, scale.shrink == 0 ? TEXT("") : NUMBER(scale.divisor / scale.shrink));
     }
 }
 
@@ -96,19 +97,20 @@ static bool show_scaled(Call *call, size_t count)
         call->table->name, rows.count,
         setting_choices(setting_find("normalize"), call->arena).items[model.preparation.normalize],
         problem->rows.count);
-    Grid *grid = result_grid(call->result, "row");
-    grid->keep_last = 1;
+    Listing *listing = result_listing(call->result, "row");
+    listing->keep_last = 1;
     const Step *mixing = preparation_mixing_step(&model.preparation);
     if (mixing)
-        number_columns(call, mixing, matrix.columns, grid);
+        number_columns(call, mixing, matrix.columns, listing);
     else
-        name_columns(call, &model.preparation, grid);
-    grid_heading(grid, call->table->columns[problem->target].name);
+        name_columns(call, &model.preparation, listing);
+    listing_heading(listing, call->table->columns[problem->target].name);
     for (size_t i = 0; i < rows.count; i++) {
-        grid_add(grid, value_toned(NUMBER(call->table->row_numbers[rows.items[i]]), TONE_FAINT));
+        listing_add(listing,
+                    value_toned(NUMBER(call->table->row_numbers[rows.items[i]]), TONE_FAINT));
         for (size_t column = 0; column < matrix.columns; column++)
-            grid_add(grid, NUMBER(matrix_row(&matrix, i)[column]));
-        grid_add(grid, target_value(problem, problem->truth[rows.items[i]]));
+            listing_add(listing, NUMBER(matrix_row(&matrix, i)[column]));
+        listing_add(listing, target_value(problem, problem->truth[rows.items[i]]));
     }
     show_constants(call, &model.preparation);
     for (size_t i = 0; i < model.preparation.transform_count; i++)
@@ -117,14 +119,14 @@ static bool show_scaled(Call *call, size_t count)
     return true;
 }
 
-static void grid_fields(json_t *fields, const Grid *grid)
+static void listing_fields(json_t *fields, const Listing *listing)
 {
-    field_strings(fields, "columns", grid->headings);
+    field_strings(fields, "columns", listing->headings);
     json_t *rows = field_array(fields, "rows");
-    for (size_t row = 0; row < grid_rows(grid); row++) {
+    for (size_t row = 0; row < listing_rows(listing); row++) {
         json_t *cells = json_array();
-        for (size_t column = 0; column < grid->headings.count; column++) {
-            Value value = grid_value(grid, row, column);
+        for (size_t column = 0; column < listing->headings.count; column++) {
+            Value value = listing_value(listing, row, column);
             json_array_append_new(cells, value.kind == VALUE_TEXT
                                              ? json_string(value.text)
                                              : field_from_number(value.number));
@@ -141,7 +143,7 @@ static bool head(Call *call)
         return call_refuse_usage(call, "the count comes first, then `scaled`");
     if (call->argument_count && !parse_count("the number of rows", call->arguments->text, 1,
                                              UINT32_MAX, &count, call->error))
-        return call_blame(call, call->arguments);
+        return call_point_at(call, call->arguments);
     count = MIN(count, call->table->rows);
     if (count > most)
         return REFUSE(call, call->arguments, "head shows at most %d cells: %zu of these rows",
@@ -150,7 +152,7 @@ static bool head(Call *call)
         show_cells(call, count);
     else if (!show_scaled(call, count))
         return false;
-    grid_fields(call->result->fields, call->result->data);
+    listing_fields(call->result->fields, call->result->data);
     return true;
 }
 
@@ -163,9 +165,9 @@ const Command command_head = {
     .name = "head",
     .arguments = "[N] [scaled]",
     .summary = "show the first rows",
-    .details =
-        "With `scaled` it shows the numbers that distance is measured on, and the constants behind "
-        "them. They are fitted on all rows, as for `predict`. It shows at most 2 million cells.",
+    .details = "With `scaled` it shows the numbers that distance is measured on, and the "
+               "constants behind them. They are fitted on all rows, as for `predict`. It shows at "
+               "most 2 million cells.",
     .example = "head 5\nhead 5 scaled normalize zscore",
     .most = 2,
     .pairs = PAIRS_APPLY,

@@ -77,7 +77,6 @@ static bool info(Call *call)
 
 const Command command_info = {
     .name = "info",
-    .arguments = "",
     .summary = "summarize the data and each column",
     .details = "The deviation is the population's.",
     .example = "info",

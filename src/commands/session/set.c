@@ -1,7 +1,6 @@
 // Changing, showing and resetting the settings.
 #include "commands/common/values.h"
 #include "commands/data/summary.h"
-#include "knnlab/shell/history.h"
 
 static void show_value(Call *call, const Setting *setting, Strings *parts)
 {
@@ -15,10 +14,10 @@ static void show_value(Call *call, const Setting *setting, Strings *parts)
 static bool set_bare(Call *call, Strings *parts)
 {
     const Setting *setting = setting_find(call->arguments->text);
-    if (!setting)
-        return refuse_unknown("setting", call->arguments->text, call_pair_names(call),
-                              call->error) ||
-               call_point_at(call, call->arguments);
+    if (!setting) {
+        refuse_unknown("setting", call->arguments->text, call_pair_names(call), call->error);
+        return call_point_at(call, call->arguments);
+    }
     if (setting->toggle) {
         setting->toggle(&call->settings);
         call_keep_settings(call, &call->settings);
@@ -40,7 +39,9 @@ static bool check_columns(Call *call)
 static void note_no_longer_ignored(Call *call)
 {
     Columns before = session_settings(call->session)->ignore, now = call->settings.ignore;
-    for (size_t i = 0; i < before.count && now.count && call_setting(call, "ignore"); i++)
+    if (now.count == 0 || !call_setting(call, "ignore"))
+        return;
+    for (size_t i = 0; i < before.count; i++)
         if (!columns_contain(now, before.items[i]))
             result_note(call->result,
                         "%s is no longer ignored: each `ignore` replaces the last, so list all, as "
@@ -123,16 +124,6 @@ static bool reset(Call *call)
     return true;
 }
 
-static bool undo(Call *call)
-{
-    const char *undone = session_undo(call->session);
-    if (!undone)
-        return FAIL(call->error, "there is nothing to undo");
-    field_text(call->result->fields, "undone", undone);
-    result_text(call->result, TONE_PLAIN, "undone: %s", undone);
-    return true;
-}
-
 const Command command_set = {
     .name = "set",
     .arguments = "SETTING VALUE",
@@ -152,8 +143,6 @@ const Command command_settings = {
     .summary = "show every setting",
     .example = "settings",
     .keep = KEEP_RESULT,
-    .arguments = "",
-    .details = "",
     .run = show_settings,
 };
 
@@ -162,17 +151,5 @@ const Command command_reset = {
     .summary = "put every setting back to its default",
     .example = "k 9; reset",
     .keep = KEEP_LINE,
-    .arguments = "",
-    .details = "",
     .run = reset,
-};
-
-const Command command_undo = {
-    .name = "undo",
-    .summary = "take back the last change to the data or the settings",
-    .details = "It goes back up to 100 changes, as long as the older data fits in 256 MB.",
-    .example = "remove 1; undo",
-    .keep = KEEP_NOTHING,
-    .arguments = "",
-    .run = undo,
 };
