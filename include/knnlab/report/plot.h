@@ -84,10 +84,7 @@ typedef struct {
     size_t mark_count;
     Shading shading;
     // The points are rows of data: where several coincide, the commonest class shows.
-    union { // FORMER
-        bool points_are_rows;
-        bool crowd;     // FORMER
-    };                  // FORMER
+    bool points_are_rows;
     size_t most_points; // if not 0, cells show an even sample of about so many, to save time
     double aspect;      // one unit of y is drawn as long as this many of x; 0 leaves it free
     Picture *pictures;  // all of one size; a plot with pictures has nothing else
@@ -104,10 +101,5 @@ double axis_range_place(const AxisRange *range, double value);
 double axis_range_value(const AxisRange *range, double place);
 // The least of 1, 2, 5, 10, 20... (or 0.5, 0.2...) that is at least `size`.
 double axis_round_step(double size);
-
-typedef AxisRange Ruler;                 // FORMER name, until its last user is changed
-#define ruler_place axis_range_place     // FORMER
-#define ruler_value axis_range_value     // FORMER
-#define ruler_round_step axis_round_step // FORMER
 
 #endif

@@ -122,11 +122,4 @@ json_t *field_object(json_t *object, const char *name);
 json_t *field_array(json_t *object, const char *name);
 json_t *field_item(json_t *array); // appends an object
 
-typedef Listing Grid;                // FORMER name, until its last user is changed
-#define result_grid result_listing   // FORMER
-#define grid_add listing_add         // FORMER
-#define grid_heading listing_heading // FORMER
-#define grid_rows listing_rows       // FORMER
-#define grid_value listing_value     // FORMER
-
 #endif
