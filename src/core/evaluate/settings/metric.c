@@ -45,5 +45,5 @@ const Setting metric_setting = {
 
 bool setting_is_of_other_metric(const Setting *setting, const Method *method)
 {
-    return metric_using(setting) && !metric_uses(method->metric, setting);
+    return !metric_uses(method->metric, setting) && metric_using(setting);
 }
