@@ -10,7 +10,7 @@
 #include <sys/param.h>
 
 // Multiplying by a power of two is exact, so the scale changes no digit of an answer.
-static void rescale(Moments *moments, double value)
+void moments_rescale(Moments *moments, double value)
 {
     int exponent = MAX(DBL_MIN_EXP, MIN(ilogb(value), DBL_MAX_EXP));
     double scale = ldexp(0.5, -exponent);
@@ -18,25 +18,10 @@ static void rescale(Moments *moments, double value)
         double change = scale / moments->scale;
         moments->mean *= change;
         moments->squares *= change * change;
+    } else {
+        moments->least = moments->greatest = value;
     }
     moments->scale = scale;
-}
-
-// Welford's update.
-void moments_add(Moments *moments, double value)
-{
-    if (isnan(value))
-        return;
-    if (moments->count == 0)
-        moments->least = moments->greatest = value;
-    if (moments->count == 0 || fabs(value * moments->scale) >= 1)
-        rescale(moments, value);
-    moments->count++;
-    moments->least = MIN(moments->least, value);
-    moments->greatest = MAX(moments->greatest, value);
-    double scaled = value * moments->scale, step = scaled - moments->mean;
-    moments->mean += step / (double)moments->count;
-    moments->squares += step * (scaled - moments->mean);
 }
 
 double moments_mean(const Moments *moments)

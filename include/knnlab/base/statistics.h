@@ -2,6 +2,7 @@
 #ifndef KNNLAB_BASE_STATISTICS_H
 #define KNNLAB_BASE_STATISTICS_H
 
+#include <math.h>
 #include <stddef.h>
 
 // A summary of numbers that arrive one at a time; {0} is that of none. No finite value makes it
@@ -13,8 +14,24 @@ typedef struct {
     double mean, squares; // of the scaled values; the squares are of their distances from the mean
 } Moments;
 
-// A NaN is passed over.
-void moments_add(Moments *moments, double value);
+// For moments_add: chooses a scale that suits the first value, or one larger than those before.
+void moments_rescale(Moments *moments, double value);
+
+// Welford's update. A NaN is passed over.
+static inline void moments_add(Moments *moments, double value)
+{
+    if (isnan(value))
+        return;
+    if (moments->count == 0 || fabs(value * moments->scale) >= 1)
+        moments_rescale(moments, value);
+    moments->count++;
+    moments->least = value < moments->least ? value : moments->least;
+    moments->greatest = value > moments->greatest ? value : moments->greatest;
+    double scaled = value * moments->scale, step = scaled - moments->mean;
+    moments->mean += step / (double)moments->count;
+    moments->squares += step * (scaled - moments->mean);
+}
+
 // These three are NaN for too few values. The sample's deviation divides by n - 1.
 double moments_mean(const Moments *moments);
 double moments_population_deviation(const Moments *moments);

@@ -6,6 +6,7 @@
 
 #include "knnlab/base/random.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 #include <sys/param.h>
@@ -104,6 +105,7 @@ static double difference_of_counts(const Pairing *pairing, const uint64_t *bits)
 static double swapped_score(const Pairing *pairing, Answers own, Answers other,
                             const uint64_t *bits)
 {
+    assert(pairing->copy);
     size_t width = pairing->score->needs_shares ? own.classes : 0;
     double *copy = pairing->copy, *shares = copy + own.count;
     memcpy(copy, own.predictions, own.count * sizeof *copy);

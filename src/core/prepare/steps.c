@@ -54,8 +54,9 @@ bool method_can_share_fits(const Method *method)
 {
     if (method->metric->fit || method_resampling_step(method))
         return false;
-    for (size_t i = 0; i < COUNT_OF(steps); i++)
-        if (!steps[i]->learns_nothing && !steps[i]->sign_rows && step_in_use(steps[i], method))
+    const Step *step;
+    for (size_t i = 0; (step = step_at(i)); i++)
+        if (!step->learns_nothing && !step->sign_rows && step_in_use(step, method))
             return false;
     return true;
 }
