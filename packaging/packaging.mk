@@ -20,8 +20,8 @@ uninstall:
 dist:
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/$(RELEASE).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
-	    --exclude=__pycache__ --transform='s,^,$(RELEASE)/,' Makefile README.md datasets include \
-	    man packaging src tests .ci .clang-format .clang-tidy .flake8
+	    --exclude=__pycache__ --transform='s,^,$(RELEASE)/,' Makefile README.md CHANGELOG.md \
+	    datasets include man packaging src tests .ci .clang-format .clang-tidy .flake8
 
 deb: $(BUILD)/knnlab
 	@packaging/install-packages dpkg-dev
