@@ -45,14 +45,24 @@ bool call_apply_setting(Call *call, const Setting *setting, const Word *value, c
     return call_point_at(call, value);
 }
 
-bool call_apply_pairs(Call *call, const Table *table, Settings *settings)
+static bool apply_pairs_of_stages(Call *call, Stage first, Stage last, const Table *table,
+                                  Settings *settings)
 {
-    for (size_t i = 0; i < call->pair_count; i++) {
-        const Pair *pair = &call->pairs[i];
-        if (pair->setting && !call_apply_setting(call, pair->setting, pair->value, table, settings))
+    for (const Pair *pair = call->pairs; pair < call->pairs + call->pair_count; pair++) {
+        if (!pair->setting || pair->setting->stage < first || pair->setting->stage > last)
+            continue;
+        if (!call_apply_setting(call, pair->setting, pair->value, table, settings))
             return false;
     }
     return true;
+}
+
+// The columns come first, because a class is looked up in the target.
+bool call_apply_pairs(Call *call, const Table *table, Settings *settings)
+{
+    if (!apply_pairs_of_stages(call, STAGE_COLUMNS, STAGE_COLUMNS, table, settings))
+        return false;
+    return apply_pairs_of_stages(call, STAGE_SPLIT, STAGE_SCORE, table, settings);
 }
 
 void call_suit_score(const Call *call, const Table *table, Settings *settings)

@@ -54,7 +54,9 @@ TEST(an_roc_curve_steps_past_tied_shares_at_once)
     Error error;
     Roc roc;
     const double truth[] = {1, 0, 1, 1, 0}, shares[] = {0, 1, .5, .5, .5, .5, .75, .25, 1, 0};
-    assert_true(roc_trace((Answers){5, 2, truth, truth, shares}, 1, &roc, &arena, &error));
+    Answers answers = {
+        .count = 5, .classes = 2, .truth = truth, .predictions = truth, .shares = shares};
+    assert_true(roc_trace(answers, 1, &roc, &arena, &error));
     const double expected[][2] = {{0, 0}, {0, 1 / 3.}, {.5, 2 / 3.}, {.5, 1}, {1, 1}};
     assert_int_equal(roc.count, COUNT_OF(expected));
     for (size_t i = 0; i < COUNT_OF(expected); i++)

@@ -21,9 +21,12 @@ static Answers random_answers(Task task, double chance, Random *random, Arena *a
         shares[row * CLASSES + label] = 1 - other;
         shares[row * CLASSES + (label + 1) % CLASSES] = other;
     }
-    if (task == TASK_REGRESSION)
-        return (Answers){ROWS, 0, truth, predictions, NULL};
-    return (Answers){ROWS, CLASSES, truth, predictions, shares};
+    Answers answers = {.count = ROWS, .truth = truth, .predictions = predictions};
+    if (task == TASK_CLASSIFICATION) {
+        answers.classes = CLASSES;
+        answers.shares = shares;
+    }
+    return answers;
 }
 
 TEST(right_answers_score_better_than_wrong_ones)

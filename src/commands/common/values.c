@@ -6,7 +6,7 @@ void score_facts(Facts *facts, const Outcome *outcome, Task task, Score chosen)
 {
     for (Score score = 0; score < SCORE_COUNT; score++)
         if (score_is_computed(score, task, chosen))
-            fact_number(facts, score_info(score)->name, outcome->scores[score]);
+            fact_number(facts, score_key(score), outcome->scores[score]);
     if (task == TASK_CLASSIFICATION) {
         fact_count(facts, "errors", outcome->errors);
         fact_count(facts, "tied_votes", outcome->tied_votes);

@@ -101,6 +101,18 @@ static void show_distance_tie(Call *call, const Explanation *explanation)
                 outcomes[rule->ties]);
 }
 
+void explanation_show_threshold(Call *call, const Model *model, const Explanation *explanation)
+{
+    const VoteRule *rule = &call->settings.method.vote;
+    if (!rule->threshold.is_on || explanation->decision == DECIDED_BY_BASELINE)
+        return;
+    size_t positive = problem_positive(model->problem, rule->positive);
+    result_text(call->result, TONE_PLAIN, "threshold: %s needs %s%% of the vote, and has %s%%",
+                model->problem->labels.items[positive],
+                number_brief(100 * rule->threshold.share).text,
+                number_brief(100 * explanation->shares[positive]).text);
+}
+
 static void show_tally(Call *call, const Model *model, const Explanation *explanation)
 {
     Strings labels = model->problem->labels, parts = {0};
@@ -109,15 +121,18 @@ static void show_tally(Call *call, const Model *model, const Explanation *explan
         Voter voter = explanation->voters[i];
         votes[(size_t)model->truth[voter.row]] += voter.share * voter.weight;
     }
-    // From the winner down.
-    for (size_t next = (size_t)explanation->prediction; votes[next] > 0;) {
+    // From the most votes down; of equals, the winner first.
+    for (size_t next = (size_t)explanation->prediction;;) {
+        for (size_t label = 0; label < labels.count; label++)
+            next = votes[label] > votes[next] * (1 + TIE_TOLERANCE) ? label : next;
+        if (!(votes[next] > 0))
+            break;
         strings_format(&parts, call->arena, "%s for %s (%.0f%%)", number_brief(votes[next]).text,
                        labels.items[next], 100 * explanation->shares[next]);
         votes[next] = 0;
-        for (size_t label = 0; label < labels.count; label++)
-            next = votes[label] > votes[next] ? label : next;
     }
     result_text(call->result, TONE_PLAIN, "tally: %s", strings_join(parts, ", ", call->arena));
+    explanation_show_threshold(call, model, explanation);
 
     static const char *const reasons[] = {
         [DECIDED_BY_NEAREST] = "it has the nearest voter",

@@ -21,5 +21,7 @@ void explanation_fields(Call *call, const Model *model, const Query *query);
 // Whether a distance can be broken down by feature. If not, a note says why.
 bool has_feature_parts_or_note(Call *call, const Model *model);
 bool model_scales_numbers(const Model *model);
+// What the positive class needed and got, if a threshold decided.
+void explanation_show_threshold(Call *call, const Model *model, const Explanation *explanation);
 
 #endif

@@ -1,14 +1,13 @@
-// Pictures of one evaluation's answers: the confusion matrix and the ROC curves.
+// Pictures of one evaluation's answers: the confusion matrix, or predicted against actual values.
 #include "commands/common/evaluation.h"
 #include "commands/common/values.h"
-#include "knnlab/core/evaluate/roc.h"
 #include "plots.h"
 
 #include <sys/param.h>
 
 enum { MOST_CLASSES = 100 };
 
-static bool check_class_count(Call *call, size_t classes)
+bool plot_check_class_count(Call *call, size_t classes)
 {
     if (classes > MOST_CLASSES)
         return FAIL(call->error, "this plot can show %d classes, and there are %zu", MOST_CLASSES,
@@ -63,7 +62,7 @@ bool plot_confusion(Call *call)
     if (experiment.problem->task == TASK_REGRESSION)
         return plot_predictions(call, &experiment, &evaluation);
     size_t classes = experiment.problem->labels.count;
-    if (!check_class_count(call, classes))
+    if (!plot_check_class_count(call, classes))
         return false;
     double *counts = plot_numbers(call, classes * classes);
     if (!counts)
@@ -93,70 +92,5 @@ bool plot_confusion(Call *call)
                               .raster = {classes, classes, counts},
                               .amount = {.label = "rows", .whole = true, .high = largest}};
     score_fields(call->result->fields, evaluation.outcomes, TASK_CLASSIFICATION, experiment.score);
-    return true;
-}
-
-static void add_curve(Call *call, Plot *plot, json_t *areas, const char *label, size_t style,
-                      const Roc *roc)
-{
-    field_number(areas, label, roc->area);
-    plot_add_series(call, plot,
-                    (Series){.name = arena_format(call->arena, "%s, AUC %.3f", label, roc->area),
-                             .kind = SERIES_CURVE,
-                             .style = style,
-                             .count = roc->count,
-                             .x = roc->false_rates,
-                             .y = roc->true_rates});
-    Listing *listing = call->result->data;
-    for (size_t i = 0; i < roc->count; i++) {
-        listing_add(listing, TEXT(label));
-        listing_add(listing, NUMBER(roc->thresholds[i]));
-        listing_add(listing, NUMBER(roc->false_rates[i]));
-        listing_add(listing, NUMBER(roc->true_rates[i]));
-    }
-}
-
-bool plot_roc(Call *call)
-{
-    static const double diagonal[] = {0, 1};
-    if (settings_task(&call->settings, call->table) == TASK_REGRESSION) {
-        error_set(call->error, "an ROC curve needs classes, and this is regression");
-        error_hint(call->error, "`plot test` shows predicted against actual values");
-        return false;
-    }
-    Experiment experiment = {.keep_answers = true, .keep_shares = true};
-    Evaluation evaluation;
-    call->settings.split.repeats = 1;
-    if (!call_evaluate(call, &experiment, &evaluation) ||
-        !check_class_count(call, experiment.problem->labels.count))
-        return false;
-    Strings labels = experiment.problem->labels;
-    Plot *plot =
-        plot_begin(call, "ROC curve%s", labels.count > 2 ? "s, each class against the rest" : "");
-    plot->x = (Axis){.label = "false positive rate", .percent = true};
-    plot->y = (Axis){.label = "true positive rate", .percent = true};
-    plot_add_series(call, plot,
-                    (Series){.name = "chance",
-                             .kind = SERIES_GUIDE,
-                             .style = 0,
-                             .count = 2,
-                             .x = diagonal,
-                             .y = diagonal});
-    json_t *areas = field_object(call->result->fields, "auc");
-    result_data(call->result, "class|threshold|false_positive_rate|true_positive_rate");
-    // Of two classes, the curve of one mirrors that of the other.
-    size_t first = labels.count == 2 ? 1 : 0;
-    for (size_t label = first; label < labels.count; label++) {
-        Roc roc;
-        if (!roc_trace(evaluation.outcomes->answers, label, &roc, &call->result->arena,
-                       call->error))
-            return false;
-        if (roc.count)
-            add_curve(call, plot, areas, labels.items[label], label, &roc);
-    }
-    if (evaluation.split.folds > 1)
-        result_note(call->result, "the folds are pooled here, where `score auc` averages them");
-    if (plot->series_count == 1)
-        return FAIL(call->error, "an ROC curve needs test rows of two classes or more");
     return true;
 }

@@ -254,6 +254,7 @@ static void show_vote(Call *call, const Neighborhood *neighborhood)
                            100 * explanation->shares[label]);
     if (parts.count)
         result_text(call->result, TONE_PLAIN, "vote: %s", strings_join(parts, ", ", call->arena));
+    explanation_show_threshold(call, neighborhood->model, explanation);
     call->result->summary.classes = problem->labels;
     call->result->summary.shares = explanation->shares;
     explanation_fields(call, neighborhood->model, &neighborhood->query);

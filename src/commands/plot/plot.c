@@ -16,7 +16,8 @@
          "a query, its neighbors and the metric's ball. Give a value for each feature, or for "    \
          "the two axes.")                                                                          \
     KIND(confusion, "", 0, TAKES_NOTHING, "actual against predicted.")                             \
-    KIND(roc, "", 0, TAKES_NOTHING, "the ROC curve of each class against the rest.")               \
+    KIND(roc, "", 0, TAKES_NOTHING, "the ROC curve of the `positive` class, or of each.")          \
+    KIND(pr, "", 0, TAKES_NOTHING, "precision against recall, for the same classes.")              \
     KIND(learning, "", 0, TAKES_NOTHING, "the score against the number of training rows.")         \
     KIND(distances, "", 0, TAKES_NOTHING, "distances within a class, and between classes.")
 

@@ -16,7 +16,11 @@ bool plot_boundary(Call *call);
 bool plot_neighbors(Call *call);
 bool plot_confusion(Call *call);
 bool plot_roc(Call *call);
+bool plot_pr(Call *call);
 bool plot_distances(Call *call);
+
+// An error if there are too many classes to draw.
+bool plot_check_class_count(Call *call, size_t classes);
 
 // For `explain`: draws the query and its neighbors, if the rows are images.
 void plot_images(Call *call, const Model *model, const Query *query);

@@ -19,6 +19,11 @@ static const GlossaryEntry glossary[] = {
               "is perfect."},
     {"auc", "The chance that a row of a class gets more votes for it than a row of another class. "
             "0.5 is chance and 1 is perfect."},
+    {"error", "The share of test rows that were predicted wrongly: 100% less the accuracy."},
+    {"mcc", "Matthews' correlation between the predicted and the true classes. 0 is chance, "
+            "however rare a class is, and 1 is perfect."},
+    {"ap", "Average precision: the area under `plot pr`. Chance is the positive class's share of "
+           "the rows, and 1 is perfect."},
     {"rmse", "The root of the mean squared miss, in the target's units. Large misses count most."},
     {"mae", "The mean size of the miss, in the target's units."},
     {"r2", "The share of the target's variance that the predictions explain. Always guessing the "

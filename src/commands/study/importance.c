@@ -42,7 +42,7 @@ static bool importance(Call *call)
     double intact = evaluation.outcomes->scores[score];
     const Importance *ranked = importances.features;
     size_t count = importances.count;
-    field_number(result->fields, score_info(score)->name, intact);
+    field_number(result->fields, score_key(score), intact);
     FactTable features = fact_table(result, "features", call->arena);
     for (size_t i = 0; i < count; i++) {
         Facts *facts = fact_table_add_row(&features);

@@ -8,11 +8,12 @@
 Answers answers_slice(Answers answers, size_t start, size_t end)
 {
     assert(start <= end && end <= answers.count);
-    return (Answers){.count = end - start,
-                     .classes = answers.classes,
-                     .truth = answers.truth + start,
-                     .predictions = answers.predictions + start,
-                     .shares = answers.shares ? answers.shares + start * answers.classes : NULL};
+    answers.count = end - start;
+    answers.truth += start;
+    answers.predictions += start;
+    if (answers.shares)
+        answers.shares += start * answers.classes;
+    return answers;
 }
 
 size_t answers_wrong(Answers answers)

@@ -191,11 +191,15 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
                        width * sizeof *shares);
         }
         *outcome = counts;
+        size_t positive =
+            problem_positive(run->experiment->problem, run->batch.rules[member].positive);
         Answers answers = {.count = count,
                            .classes = run->classes,
                            .truth = run->truth,
                            .predictions = predictions,
-                           .shares = shares};
+                           .shares = shares,
+                           .has_positive = positive != NO_CLASS,
+                           .positive = positive};
         if (keep)
             outcome->answers = answers;
         score_repeat(run, answers, outcome);
@@ -278,6 +282,9 @@ bool evaluate(const Experiment *experiment, const Method *methods, size_t method
 {
     assert(method_count > 0);
     const Problem *problem = experiment->problem;
+    for (size_t method = 0; method < method_count; method++)
+        if (!model_check_positive(&methods[method].vote, problem, error))
+            return false;
     *evaluation = (Evaluation){.repeats = split_repeats(&experiment->plan)};
     Evaluator run = {.experiment = experiment,
                      .methods = methods,

@@ -76,12 +76,49 @@ static int by_falling_share(const void *a, const void *b)
     return (x < y) - (x > y);
 }
 
-static void add_point(Roc *roc, double threshold, double false_rate, double true_rate)
+// `cases` has a place for each row.
+static void sort_cases(Answers answers, size_t label, Case *cases)
 {
-    size_t at = roc->count++;
-    roc->thresholds[at] = threshold;
-    roc->false_rates[at] = false_rate;
-    roc->true_rates[at] = true_rate;
+    for (size_t row = 0; row < answers.count; row++)
+        cases[row] =
+            (Case){answers_share(answers, row, label), (size_t)answers.truth[row] == label};
+    qsort(cases, answers.count, sizeof *cases, by_falling_share);
+}
+
+static bool is_last_of_its_share(const Case *cases, size_t count, size_t i)
+{
+    return i + 1 == count || cases[i + 1].share != cases[i].share;
+}
+
+// The precision at each threshold, weighted by the rows of the class that it adds.
+static double average_precision(const Case *cases, size_t count)
+{
+    size_t hits = 0, counted = 0;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        hits += cases[i].positive;
+        if (!is_last_of_its_share(cases, count, i))
+            continue;
+        sum += (double)(hits - counted) * (double)hits / (double)(i + 1);
+        counted = hits;
+    }
+    return hits > 0 && hits < count ? sum / (double)hits : NAN;
+}
+
+double roc_average_precision(Answers answers)
+{
+    size_t first = answers.has_positive ? answers.positive : 0;
+    size_t count = answers.has_positive ? 1 : answers.classes;
+    Arena arena = {0};
+    Case *cases = ARENA_NEW(&arena, Case, answers.count);
+    double *precisions = ARENA_NEW(&arena, double, count);
+    for (size_t i = 0; i < count; i++) {
+        sort_cases(answers, first + i, cases);
+        precisions[i] = average_precision(cases, answers.count);
+    }
+    double mean = statistics_mean(precisions, count);
+    arena_free(&arena);
+    return mean;
 }
 
 // Lowers the threshold past one distinct share at a time.
@@ -90,23 +127,30 @@ static bool trace(const Case *cases, size_t count, Roc *roc, Arena *arena, Error
     size_t positives = 0, points = 1;
     for (size_t i = 0; i < count; i++) {
         positives += cases[i].positive;
-        points += i == 0 || cases[i].share != cases[i - 1].share;
+        points += is_last_of_its_share(cases, count, i);
     }
-    double *numbers = ARENA_TRY(arena, double, 3 * points, error);
+    double *numbers = ARENA_TRY(arena, double, 4 * points, error);
     if (!numbers)
         return false;
     *roc = (Roc){.count = 0,
                  .thresholds = numbers,
                  .false_rates = numbers + points,
-                 .true_rates = numbers + 2 * points};
+                 .true_rates = numbers + 2 * points,
+                 .precisions = numbers + 3 * points,
+                 .average_precision = average_precision(cases, count)};
     if (positives == 0 || positives == count)
         return true;
-    add_point(roc, NAN, 0, 0);
+    roc->thresholds[0] = roc->precisions[0] = NAN;
+    roc->count = 1;
     for (size_t i = 0, hits = 0; i < count; i++) {
         hits += cases[i].positive;
-        if (i + 1 == count || cases[i + 1].share != cases[i].share)
-            add_point(roc, cases[i].share, (double)(i + 1 - hits) / (double)(count - positives),
-                      (double)hits / (double)positives);
+        if (!is_last_of_its_share(cases, count, i))
+            continue;
+        size_t at = roc->count++;
+        roc->thresholds[at] = cases[i].share;
+        roc->false_rates[at] = (double)(i + 1 - hits) / (double)(count - positives);
+        roc->true_rates[at] = (double)hits / (double)positives;
+        roc->precisions[at] = (double)hits / (double)(i + 1);
     }
     return true;
 }
@@ -120,10 +164,7 @@ bool roc_trace(Answers answers, size_t label, Roc *roc, Arena *arena, Error *err
         arena_free(&scratch);
         return false;
     }
-    for (size_t row = 0; row < answers.count; row++)
-        cases[row] =
-            (Case){answers_share(answers, row, label), (size_t)answers.truth[row] == label};
-    qsort(cases, answers.count, sizeof *cases, by_falling_share);
+    sort_cases(answers, label, cases);
     bool ok = trace(cases, answers.count, roc, arena, error);
     roc->area = class_area(answers, label, others);
     arena_free(&scratch);

@@ -23,6 +23,11 @@ static double accuracy(const ClassCounts *counts, size_t classes)
     return ratio((double)right, (double)rows);
 }
 
+static double error_rate(const ClassCounts *counts, size_t classes)
+{
+    return 1 - accuracy(counts, classes);
+}
+
 // The mean recall of the classes that occur in the test rows.
 static double balanced_accuracy(const ClassCounts *counts, size_t classes)
 {
@@ -69,6 +74,24 @@ static double kappa(const ClassCounts *counts, size_t classes)
         by_chance += (double)counts[label].actual * (double)counts[label].predicted;
     }
     return ratio(right * rows - by_chance, rows * rows - by_chance);
+}
+
+// For any number of classes (Gorodkin, 2004). It is 0 if the truth or the prediction never varies.
+static double matthews_correlation(const ClassCounts *counts, size_t classes)
+{
+    double rows = 0, right = 0, by_chance = 0, actual_squares = 0, predicted_squares = 0;
+    for (size_t label = 0; label < classes; label++) {
+        double actual = (double)counts[label].actual, predicted = (double)counts[label].predicted;
+        rows += actual;
+        right += (double)counts[label].right;
+        by_chance += actual * predicted;
+        actual_squares += actual * actual;
+        predicted_squares += predicted * predicted;
+    }
+    if (rows == 0)
+        return NAN;
+    double spread = sqrt((rows * rows - actual_squares) * (rows * rows - predicted_squares));
+    return spread > 0 ? (right * rows - by_chance) / spread : 0;
 }
 
 // Sums are taken in units of the largest value, so that squares neither overflow nor vanish.
@@ -152,9 +175,30 @@ static const ScoreInfo scores_table[SCORE_COUNT] = {
     [SCORE_AUC] = {.name = "auc",
                    .title = "AUC",
                    .task = TASK_CLASSIFICATION,
+                   .on_request = true,
                    .needs_shares = true,
                    .from_answers = roc_mean_area,
                    .add_row_terms = roc_add_row_terms},
+    [SCORE_ERROR] = {.name = "error",
+                     .key = "error_rate", // in JSON, "error" means that the command failed
+                     .title = "error rate",
+                     .task = TASK_CLASSIFICATION,
+                     .lower_is_better = true,
+                     .percent = true,
+                     .is_proportion = true,
+                     .on_request = true,
+                     .from_counts = error_rate},
+    [SCORE_MCC] = {.name = "mcc",
+                   .title = "MCC",
+                   .task = TASK_CLASSIFICATION,
+                   .on_request = true,
+                   .from_counts = matthews_correlation},
+    [SCORE_AP] = {.name = "ap",
+                  .title = "average precision",
+                  .task = TASK_CLASSIFICATION,
+                  .on_request = true,
+                  .needs_shares = true,
+                  .from_answers = roc_average_precision},
     [SCORE_RMSE] = {.name = "rmse",
                     .title = "RMSE",
                     .task = TASK_REGRESSION,
@@ -182,6 +226,12 @@ const ScoreInfo *score_info(Score score)
     return &scores_table[score];
 }
 
+const char *score_key(Score score)
+{
+    const ScoreInfo *info = score_info(score);
+    return info->key ? info->key : info->name;
+}
+
 Score score_default(Task task)
 {
     return task == TASK_REGRESSION ? SCORE_RMSE : SCORE_ACCURACY;
@@ -190,7 +240,7 @@ Score score_default(Task task)
 bool score_is_computed(Score score, Task task, Score chosen)
 {
     const ScoreInfo *info = score_info(score);
-    return info->task == task && (!info->needs_shares || score == chosen);
+    return info->task == task && (!info->on_request || score == chosen);
 }
 
 const char *score_text(Score score, double number, Arena *arena)

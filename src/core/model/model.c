@@ -93,3 +93,27 @@ bool model_check_k(const VoteRule *rule, size_t training_rows, Error *error)
     error_hint(error, "choose k from 1 to %zu", training_rows);
     return false;
 }
+
+bool model_check_positive(const VoteRule *rule, const Problem *problem, Error *error)
+{
+    if (rule->threshold.is_on && problem->task == TASK_REGRESSION) {
+        error_set(error, "`threshold` needs classes, and this is regression");
+        error_hint(error, "`threshold off` ends it");
+        return false;
+    }
+    if (problem->task == TASK_REGRESSION || problem_positive(problem, rule->positive) != NO_CLASS)
+        return true;
+    if (rule->positive) {
+        error_set(error, "no row has the positive class '%s'", rule->positive);
+        error_hint(error, "name another, or go back with `positive auto`");
+        return false;
+    }
+    if (!rule->threshold.is_on)
+        return true;
+    Arena arena = {0};
+    error_set(error, "`threshold` needs to know which class it is for");
+    error_hint(error, "name one, as in `positive %s`",
+               text_quote(problem->labels.items[problem->labels.count - 1], false, &arena));
+    arena_free(&arena);
+    return false;
+}

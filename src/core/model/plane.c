@@ -130,6 +130,8 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
                      .problem = *problem,
                      .method = *training->method,
                      .seed = training->seed};
+    if (plane->method.vote.positive) // the plane may outlive the settings
+        plane->method.vote.positive = arena_format(arena, "%s", plane->method.vote.positive);
     Table *table = &plane->table;
     table->column_count = 2;
     table->columns = ARENA_NEW(arena, Column, 2);

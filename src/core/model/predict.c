@@ -120,6 +120,9 @@ static VoteRule fit_rule_to_search(VoteRule rule, Search *search)
 
 static bool predict_batch(const Model *model, Batch *batch, Arena *arena, Error *error)
 {
+    for (size_t rule = 0; rule < batch->rule_count; rule++)
+        if (!model_check_positive(&batch->rules[rule], model->problem, error))
+            return false;
     VoteJob job = {.model = model, .batch = batch};
     if (!find_equal_queries(&job, arena, error))
         return false;
@@ -197,6 +200,8 @@ bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query
                    Explanation *explanation, Arena *arena, Error *error)
 {
     assert(query->rows == 1);
+    if (!model_check_positive(rule, model->problem, error))
+        return false;
     *explanation = (Explanation){.shares = ARENA_NEW(arena, double, model->problem->labels.count)};
     ExplainJob job = {.ballot = ballot_new(model, arena),
                       .rule = *rule,

@@ -3,6 +3,7 @@
 // the rows, unless the user asks for `ties first`.
 #include "vote.h"
 
+#include <assert.h>
 #include <sys/param.h>
 
 enum { CACHE_LINE = 64 }; // padding, so that two workers never write to the same one
@@ -203,6 +204,12 @@ static double total_of(const Ballot *ballot, size_t label)
     return ballot->whole.classes[label] + ballot->tied_share * ballot->tied.classes[label];
 }
 
+// A class that missed its threshold is out of the running.
+static double running_total(const Ballot *ballot, size_t label)
+{
+    return label == ballot->excluded ? -1 : total_of(ballot, label);
+}
+
 static size_t absent_class(const Ballot *ballot)
 {
     return ballot->left_out == NONE_LEFT_OUT ? SIZE_MAX
@@ -225,7 +232,7 @@ static size_t break_tie_by_nearest(const Ballot *ballot, double enough, Decision
         size_t label = (size_t)ballot->model->truth[neighbor.row];
         if (neighbor.distance > limit)
             break;
-        if (label == winner || total_of(ballot, label) < enough || !may_vote(ballot, place))
+        if (label == winner || running_total(ballot, label) < enough || !may_vote(ballot, place))
             continue;
         if (winner == SIZE_MAX) {
             winner = label;
@@ -243,11 +250,19 @@ static size_t break_tie_by_nearest(const Ballot *ballot, double enough, Decision
     return winner;
 }
 
+// Then the vote says nothing about the query, and a tie must not bring the query back in.
+static bool all_rows_vote_alike(const Ballot *ballot)
+{
+    size_t rows = ballot->model->rows.count - (ballot->left_out != NONE_LEFT_OUT);
+    return ballot->end == rows && ballot->rule.weights == WEIGHTS_UNIFORM &&
+           ballot->tied_share == 1 && ballot->last_tied_row == UINT32_MAX;
+}
+
 static size_t winning_class(Ballot *ballot, Decision *decision)
 {
     double most = 0, second = 0;
     for (size_t i = 0; i < ballot->present_count; i++) {
-        double total = total_of(ballot, ballot->present[i]);
+        double total = running_total(ballot, ballot->present[i]);
         second = MAX(second, MIN(most, total));
         most = MAX(most, total);
     }
@@ -255,14 +270,28 @@ static size_t winning_class(Ballot *ballot, Decision *decision)
     double enough = most * (1 - TIE_TOLERANCE);
     size_t leaders = 0, first = SIZE_MAX;
     for (size_t i = 0; i < ballot->present_count; i++) {
-        bool leads = total_of(ballot, ballot->present[i]) >= enough;
+        bool leads = running_total(ballot, ballot->present[i]) >= enough;
         leaders += leads;
         first = MIN(first, leads ? ballot->present[i] : SIZE_MAX);
     }
-    if (leaders > 1 && ballot->rule.tiebreak == TIEBREAK_NEAREST)
+    if (leaders > 1 && ballot->rule.tiebreak == TIEBREAK_NEAREST && !all_rows_vote_alike(ballot))
         return break_tie_by_nearest(ballot, enough, decision);
     *decision = leaders > 1 ? DECIDED_BY_LABEL : DECIDED_BY_VOTE;
     return first;
+}
+
+// The positive class if it reaches the threshold, else the winner among the others.
+static size_t class_by_threshold(Ballot *ballot, Decision *decision)
+{
+    size_t positive = problem_positive(ballot->model->problem, ballot->rule.positive);
+    assert(positive != NO_CLASS);
+    double total = 0;
+    for (size_t i = 0; i < ballot->present_count; i++)
+        total += total_of(ballot, ballot->present[i]);
+    if (total_of(ballot, positive) >= ballot->rule.threshold.share * total * (1 - TIE_TOLERANCE))
+        return positive;
+    ballot->excluded = positive;
+    return winning_class(ballot, decision);
 }
 
 static void write_shares(const Ballot *ballot, double *shares)
@@ -303,6 +332,9 @@ double ballot_count(Ballot *ballot, const VoteRule *rule, Decision *decision, do
     *decision = ballot->end ? DECIDED_BY_VOTE : DECIDED_BY_BASELINE;
     if (*decision == DECIDED_BY_BASELINE)
         return baseline_guess(ballot);
+    ballot->excluded = NO_CLASS;
+    if (rule->threshold.is_on)
+        return (double)class_by_threshold(ballot, decision);
     if (ballot->model->problem->task == TASK_CLASSIFICATION)
         return (double)winning_class(ballot, decision);
     return combine(ballot->whole.value, ballot->tied.value, ballot->tied_share) /
@@ -313,6 +345,8 @@ double ballot_count(Ballot *ballot, const VoteRule *rule, Decision *decision, do
 static bool lead_holds(const Ballot *ballot, const VoteRule *rule)
 {
     const VoteRule *counted = &ballot->rule;
+    if (rule->threshold.is_on || counted->threshold.is_on)
+        return false;
     return rule->k >= counted->k && (double)(rule->k - counted->k) < ballot->lead &&
            rule->weights == counted->weights && !weights_follow_k(rule->weights) &&
            rule->ties == counted->ties && rule->ties == TIES_SHARE && !vote_by_radius(rule);

@@ -30,6 +30,7 @@ typedef struct {
     double tied_share;
     uint32_t last_tied_row; // under `ties first`, tied rows after this one do not vote
     Tally whole, tied;
+    size_t excluded;   // a class that missed its threshold, or NO_CLASS
     double lead;       // of the winning class over the next
     uint32_t *present; // the classes that have had a vote, and a flag for each class
     size_t present_count;

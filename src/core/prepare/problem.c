@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool problem_build(Problem *problem, Missing missing, Arena *arena, Error *error)
 {
@@ -22,6 +23,10 @@ bool problem_build(Problem *problem, Missing missing, Arena *arena, Error *error
     size_t labelled = targets.rows.count + targets.file_rows.count;
     problem->unlabelled = table->rows + table->test_rows - labelled;
     problem->incomplete = labelled - problem->rows.count - problem->file_rows.count;
+    if (problem->labels.count == 2) {
+        const size_t *sizes = problem_class_sizes(problem, problem->rows, arena);
+        problem->rarer = sizes[0] < sizes[1] ? 0 : 1;
+    }
     return true;
 }
 
@@ -70,6 +75,16 @@ size_t problem_largest_class(const Problem *problem, const size_t *sizes, size_t
         if (sizes[label] - (label == absent) > sizes[largest] - (largest == absent))
             largest = label;
     return largest;
+}
+
+size_t problem_positive(const Problem *problem, const char *label)
+{
+    if (!label)
+        return problem->labels.count == 2 ? problem->rarer : NO_CLASS;
+    for (size_t i = 0; i < problem->labels.count; i++)
+        if (strcmp(problem->labels.items[i], label) == 0)
+            return i;
+    return NO_CLASS;
 }
 
 double problem_baseline_guess(const Problem *problem, Rows rows)

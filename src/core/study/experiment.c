@@ -30,7 +30,7 @@ bool experiment_check_score(const Settings *settings, const Table *table, Error 
         error_hint(error, "choose rmse, mae or r2");
     } else {
         error_set(error, "the score %s does not suit classification", score->name);
-        error_hint(error, "choose accuracy, balanced, f1, kappa or auc");
+        error_hint(error, "choose accuracy, balanced, f1, kappa, auc, error, mcc or ap");
     }
     return false;
 }

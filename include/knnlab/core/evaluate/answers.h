@@ -2,6 +2,7 @@
 #ifndef KNNLAB_CORE_EVALUATE_ANSWERS_H
 #define KNNLAB_CORE_EVALUATE_ANSWERS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -9,6 +10,8 @@ typedef struct {
     size_t classes; // 0 in regression
     const double *truth, *predictions;
     const double *shares; // of the vote, count x classes; or NULL
+    bool has_positive;    // whether one class is the one to find,
+    size_t positive;      // and which
 } Answers;
 
 Answers answers_slice(Answers answers, size_t start, size_t end);

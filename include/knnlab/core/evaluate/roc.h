@@ -1,4 +1,4 @@
-// The ROC curve of one class against the rest.
+// The ROC curve and the precision-recall curve of one class against the rest.
 #ifndef KNNLAB_CORE_EVALUATE_ROC_H
 #define KNNLAB_CORE_EVALUATE_ROC_H
 
@@ -8,8 +8,9 @@
 // runs from (0, 0) to (1, 1), and is empty if the rows are all of the class or none is.
 typedef struct {
     size_t count;
-    double *thresholds, *false_rates, *true_rates;
-    double area; // NaN for an empty curve
+    double *thresholds, *false_rates, *true_rates; // the true rate is the recall
+    double *precisions;             // NaN at the start, where no row is called positive
+    double area, average_precision; // NaN for an empty curve
 } Roc;
 
 bool roc_trace(Answers answers, size_t label, Roc *roc, Arena *arena, Error *error);
@@ -17,5 +18,7 @@ bool roc_trace(Answers answers, size_t label, Roc *roc, Arena *arena, Error *err
 double roc_mean_area(Answers answers);
 // As ScoreInfo.add_row_terms, for that mean.
 void roc_add_row_terms(Answers a, Answers b, double *terms);
+// That of the positive class. Where there is none, the mean over the classes that have one.
+double roc_average_precision(Answers answers);
 
 #endif

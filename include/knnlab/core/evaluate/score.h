@@ -12,6 +12,9 @@ typedef enum {
     SCORE_F1,
     SCORE_KAPPA,
     SCORE_AUC,
+    SCORE_ERROR,
+    SCORE_MCC,
+    SCORE_AP,
     SCORE_RMSE,
     SCORE_MAE,
     SCORE_R2,
@@ -19,13 +22,15 @@ typedef enum {
 } Score;
 
 typedef struct {
-    const char *name; // as it is typed, and its key in JSON
+    const char *name; // as it is typed
+    const char *key;  // in JSON, where that is not the name: see score_key
     const char *title;
     Task task;
     bool lower_is_better;
     bool percent;         // reads as a percentage
     bool in_target_units; // and so has no upper bound
     bool is_proportion;   // of the test rows, so Wilson's interval and McNemar's test apply
+    bool on_request;      // a result holds it only when it is the chosen score
     // It reads Answers.shares. Those of two models do not compare, so it is the mean over the
     // folds, and it is computed only when it is the chosen score.
     bool needs_shares;
@@ -39,6 +44,7 @@ typedef struct {
 } ScoreInfo;
 
 const ScoreInfo *score_info(Score score);
+const char *score_key(Score score); // in JSON and CSV
 // The score of a task when none is chosen.
 Score score_default(Task task);
 // Whether an evaluation of this task computes `score` when `chosen` is the experiment's.

@@ -34,6 +34,8 @@ bool model_prepare(const Model *model, const Table *table, Rows rows, Matrix *qu
                    Error *error);
 // An error that names the limit, if the rule asks for more neighbors than there are rows.
 bool model_check_k(const VoteRule *rule, size_t training_rows, Error *error);
+// An error if the problem lacks the class that the rule names, or that its threshold needs.
+bool model_check_positive(const VoteRule *rule, const Problem *problem, Error *error);
 
 typedef enum {
     DECIDED_BY_VOTE,

@@ -38,6 +38,8 @@ typedef struct {
     Weights weights;
     Ties ties;
     Tiebreak tiebreak;
+    Threshold threshold;  // the share of the vote at which the positive class wins
+    const char *positive; // its label, or NULL for the rarer of two classes
 } VoteRule;
 
 static inline bool vote_by_radius(const VoteRule *rule)

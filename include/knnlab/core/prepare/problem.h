@@ -5,6 +5,8 @@
 #include "knnlab/core/prepare/method.h"
 #include "knnlab/data/table/table.h"
 
+#define NO_CLASS SIZE_MAX
+
 typedef struct {
     const Table *table;
     size_t target;
@@ -17,6 +19,7 @@ typedef struct {
     size_t incomplete;    // rows left out by `missing drop`
     Strings labels;       // the classes, sorted; none in regression
     const double *truth;  // for each row of the table: its number, or its index in `labels`
+    size_t rarer;         // of exactly two classes, in `rows`; the second if they are equal
 } Problem;
 
 bool problem_build(Problem *problem, Missing missing, Arena *arena, Error *error);
@@ -28,6 +31,8 @@ size_t *problem_count_labels(const Problem *problem, const double *truth, const 
 size_t *problem_class_sizes(const Problem *problem, Rows rows, Arena *arena);
 // The first of the largest classes, once one row of class `absent` (or of SIZE_MAX) is taken away.
 size_t problem_largest_class(const Problem *problem, const size_t *sizes, size_t absent);
+// The class with this label, or for NULL the rarer of two. NO_CLASS if there is none.
+size_t problem_positive(const Problem *problem, const char *label);
 // The best guess without looking at features: the largest class, or the mean.
 double problem_baseline_guess(const Problem *problem, Rows rows);
 

@@ -22,6 +22,12 @@ typedef struct {
     size_t first, last;
 } RowRange;
 
+// A share of the vote, from 0 to 1. All zeros is a threshold that is off.
+typedef struct {
+    double share;
+    bool is_on;
+} Threshold;
+
 // The setting's type says which member holds the value.
 typedef union {
     uint32_t choice; // its place among the choices, which is its value in the enum
@@ -29,6 +35,8 @@ typedef union {
     double number;
     Size size;
     RowRange rows;
+    Threshold threshold;
+    const char *label;
     size_t column;
     Columns columns;
     const void *descriptor;

@@ -17,6 +17,8 @@
     X(ties)                                                                                        \
     X(tiebreak)                                                                                    \
     X(radius)                                                                                      \
+    X(positive)                                                                                    \
+    X(threshold)                                                                                   \
     X(encode)                                                                                      \
     X(missing)                                                                                     \
     X(split)                                                                                       \
