@@ -61,6 +61,16 @@ def test_the_largest_k_within_one_standard_error():
                                             if p["accuracy"] >= best["accuracy"] - error)
 
 
+def test_a_setting_multiplies_only_the_entries_that_use_it():
+    lists = "metric euclidean,minkowski,cosine p 1,3"
+    entries = [("euclidean", None), ("minkowski", 1), ("cosine", None), ("minkowski", 3)]
+    assert [(p["metric"], p["p"]) for p in answer(f"sweep k 1 {lists}")["points"]] == entries
+    assert len(answer(f"compare {lists}")["ranking"]) == 4
+    assert len(answer(f"sweep {lists} train-size 6")["points"]) == 4 * 6
+    assert len(answer(f"plot heat {lists}")["points"]) == 4
+    assert "nothing to compare" in refusal("compare p 1,3")
+
+
 def test_repeats_average_the_score_but_do_not_narrow_the_interval():
     got = answer("cv 5 repeats 4")
     assert (got["test_rows"], got["scored"], len(got["fold_scores"])) == (150, 600, 20)

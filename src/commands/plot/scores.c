@@ -90,11 +90,11 @@ static Axis list_axis(Call *call, const SettingList *list)
 
 static bool draw_heat(Call *call, const Sweep *sweep, const SettingList *const axes[2])
 {
-    double *scores = plot_numbers(call, sweep->count);
+    double *scores = plot_numbers(call, sweep->combinations);
     if (!scores)
         return false;
-    for (size_t i = 0; i < sweep->count; i++)
-        scores[i] = entry_score(&sweep->entries[i]);
+    for (size_t i = 0; i < sweep->combinations; i++)
+        scores[i] = entry_score(sweep->grid[i]);
     const ScoreInfo *score = score_info(sweep->entries->experiment->score);
     Plot *plot = plot_begin(call, "%s by %s and %s", score->title, axes[0]->setting->name,
                             axes[1]->setting->name);

@@ -111,6 +111,9 @@ static bool compare(Call *call)
     Sweep sweep;
     if (!call_build_sweep(call, &sweep) || !call_require_one_split(call, &sweep))
         return false;
+    if (sweep.count < 2 && sweep.combinations > 1)
+        return FAIL(call->error, "the listed values change nothing under the other settings, so "
+                                 "there is nothing to compare");
     if (sweep.count < 2)
         return call_refuse_usage(call, "compare needs a list of at least two values");
     if (sweep.count > RANKING_MOST_ENTRIES)

@@ -7,7 +7,7 @@ const char *entry_label(const Sweep *sweep, const Entry *entry, const SettingLis
 {
     Strings parts = {0};
     for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++)
-        if (list != skipped && list->count > 1)
+        if (list != skipped && list->count > 1 && setting_in_use(list->setting, &entry->settings))
             strings_add(&parts, arena,
                         setting_label(list->setting, &entry->settings, sweep->table, arena));
     return strings_join(parts, ", ", arena);
@@ -15,10 +15,17 @@ const char *entry_label(const Sweep *sweep, const Entry *entry, const SettingLis
 
 void entry_facts(Facts *facts, const Sweep *sweep, const Entry *entry)
 {
-    setting_fact(facts, setting_find("k"), &entry->settings, sweep->table);
-    setting_fact(facts, setting_find("metric"), &entry->settings, sweep->table);
-    for (size_t i = 0; i < sweep->list_count; i++)
-        setting_fact(facts, sweep->lists[i].setting, &entry->settings, sweep->table);
+    const Setting *k = setting_find("k"), *metric = setting_find("metric");
+    setting_fact(facts, k, &entry->settings, sweep->table);
+    setting_fact(facts, metric, &entry->settings, sweep->table);
+    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+        if (list->setting == k || list->setting == metric)
+            continue;
+        if (list->count > 1 && !setting_in_use(list->setting, &entry->settings))
+            fact_number(facts, list->setting->name, NAN);
+        else
+            setting_fact(facts, list->setting, &entry->settings, sweep->table);
+    }
     score_facts(facts, entry->outcome, entry->experiment->problem->task, entry->experiment->score);
     if (entry->evaluation->fold_count > 1)
         fact_number(facts, "standard_error",

@@ -51,10 +51,10 @@ const Entry *best_within_one_error(const Sweep *sweep, const SettingList *list, 
     Score score = best->experiment->score;
     Interval bar = experiment_error_bar(best->experiment, best->evaluation, best->outcome);
     double worst_allowed = score_info(score)->lower_is_better ? bar.high : bar.low;
-    const Entry *first = best - sweep_position(sweep, list, best) * list->stride;
+    size_t first = best->combination - sweep_position(sweep, list, best) * list->stride;
     const Entry *smoothest = best;
     for (size_t position = 0; position < list->count; position++) {
-        const Entry *entry = first + position * list->stride;
+        const Entry *entry = sweep->grid[first + position * list->stride];
         if (score_better(score, worst_allowed, entry_score(entry)))
             continue;
         if (entry->settings.method.vote.k > smoothest->settings.method.vote.k)

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum { MOST_COMBINATIONS = 20 * SWEEP_MOST_ENTRIES };
+
 void sweep_add_list(Sweep *sweep, const Setting *setting, const ValueText *values, size_t count,
                     Arena *arena)
 {
@@ -16,14 +18,19 @@ void sweep_add_list(Sweep *sweep, const Setting *setting, const ValueText *value
     }
 }
 
-size_t sweep_position(const Sweep *sweep, const SettingList *list, const Entry *entry)
+static size_t position_in(const SettingList *list, size_t combination)
 {
-    return (size_t)(entry - sweep->entries) / list->stride % list->count;
+    return combination / list->stride % list->count;
 }
 
-static bool build_entry(Sweep *sweep, Entry *entry, Arena *arena, Error *error)
+size_t sweep_position(const Sweep *sweep, const SettingList *list, const Entry *entry)
 {
-    entry->settings = sweep->base;
+    assert(entry->combination < sweep->combinations);
+    return position_in(list, entry->combination);
+}
+
+static bool apply_values(Sweep *sweep, Entry *entry, Arena *arena, Error *error)
+{
     for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
         const ValueText *value = &list->values[sweep_position(sweep, list, entry)];
         if (!setting_apply(list->setting, value, sweep->table, &entry->settings, arena, error)) {
@@ -35,22 +42,73 @@ static bool build_entry(Sweep *sweep, Entry *entry, Arena *arena, Error *error)
     return true;
 }
 
+// An earlier entry that differs from this one only in a setting that it does not use, or NULL.
+static Entry *earlier_equal(const Sweep *sweep, const Entry *entry)
+{
+    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+        size_t position = sweep_position(sweep, list, entry);
+        if (position > 0 && !setting_in_use(list->setting, &entry->settings))
+            return sweep->grid[entry->combination - position * list->stride];
+    }
+    return NULL;
+}
+
+static bool refuse_size(Sweep *sweep, const SettingList *list, Error *error)
+{
+    sweep->refused_list = list;
+    return FAIL(error, "that makes too many combinations: the limit is %d", SWEEP_MOST_ENTRIES);
+}
+
+static bool add_combination(Sweep *sweep, size_t combination, Arena *arena, Error *error)
+{
+    Entry entry = {.combination = combination, .settings = sweep->base};
+    if (!apply_values(sweep, &entry, arena, error))
+        return false;
+    sweep->grid[combination] = earlier_equal(sweep, &entry);
+    if (sweep->grid[combination])
+        return true;
+    if (sweep->count == SWEEP_MOST_ENTRIES)
+        return refuse_size(sweep, &sweep->lists[sweep->list_count - 1], error);
+    sweep->grid[combination] = &sweep->entries[sweep->count];
+    sweep->entries[sweep->count++] = entry;
+    return true;
+}
+
+// A series that brings no entry of its own only repeats an earlier one.
+static void find_series(const Sweep *sweep, SettingList *list, Arena *arena)
+{
+    size_t most = sweep->combinations / list->count;
+    list->series_starts = ARENA_NEW(arena, size_t, most);
+    list->series_count = 0;
+    for (size_t i = 0; i < most; i++) {
+        size_t start = i % list->stride + i / list->stride * list->stride * list->count;
+        bool is_new = false;
+        for (size_t position = 0; position < list->count; position++) {
+            size_t combination = start + position * list->stride;
+            is_new |= sweep->grid[combination]->combination == combination;
+        }
+        if (is_new)
+            list->series_starts[list->series_count++] = start;
+    }
+}
+
 bool sweep_build(Sweep *sweep, Arena *arena, Error *error)
 {
-    sweep->count = 1;
-    for (size_t i = 0; i < sweep->list_count; i++) {
-        sweep->lists[i].stride = sweep->count;
-        sweep->count *= sweep->lists[i].count;
-        if (sweep->count > SWEEP_MOST_ENTRIES) {
-            sweep->refused_list = &sweep->lists[i];
-            return FAIL(error, "that makes too many combinations: the limit is %d",
-                        SWEEP_MOST_ENTRIES);
-        }
+    sweep->combinations = 1;
+    for (SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+        list->stride = sweep->combinations;
+        sweep->combinations *= list->count;
+        if (sweep->combinations > MOST_COMBINATIONS)
+            return refuse_size(sweep, list, error);
     }
-    sweep->entries = ARENA_NEW(arena, Entry, sweep->count);
-    for (size_t i = 0; i < sweep->count; i++)
-        if (!build_entry(sweep, &sweep->entries[i], arena, error))
+    sweep->count = 0;
+    sweep->entries = ARENA_NEW(arena, Entry, MIN(sweep->combinations, SWEEP_MOST_ENTRIES));
+    sweep->grid = ARENA_NEW(arena, Entry *, sweep->combinations);
+    for (size_t i = 0; i < sweep->combinations; i++)
+        if (!add_combination(sweep, i, arena, error))
             return false;
+    for (size_t i = 0; i < sweep->list_count; i++)
+        find_series(sweep, &sweep->lists[i], arena);
     return true;
 }
 
@@ -68,22 +126,17 @@ bool sweep_add_default_k(Sweep *sweep, Arena *arena, Error *error)
 }
 
 // Drops the entries whose default k is more than this experiment has training rows.
-static bool cut_default_k(Sweep *sweep, const Experiment *experiment, Error *error)
+static bool cut_default_k(Sweep *sweep, const Experiment *experiment, Arena *arena, Error *error)
 {
     if (!sweep->k_is_default)
         return true;
     size_t rows;
     if (!experiment_training_rows(experiment, &rows, error))
         return false;
-    size_t before = sweep->lists[0].count, after = MIN(before, rows), kept = 0;
-    for (size_t i = 0; i < sweep->count; i++)
-        if (i % before < after)
-            sweep->entries[kept++] = sweep->entries[i];
-    sweep->count = kept;
-    sweep->lists[0].count = after;
-    for (size_t i = 1; i < sweep->list_count; i++)
-        sweep->lists[i].stride = sweep->lists[i - 1].stride * sweep->lists[i - 1].count;
-    return true;
+    if (rows >= sweep->lists[0].count)
+        return true;
+    sweep->lists[0].count = rows;
+    return sweep_build(sweep, arena, error);
 }
 
 // Evaluates the entries of one experiment together, so that they share their searches.
@@ -117,32 +170,46 @@ static const Entry *first_on_same_split(const Sweep *sweep, const Entry *entry)
     for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++)
         if (!setting_is_of_method(list->setting) || list->setting->drops_rows)
             first += sweep_position(sweep, list, entry) * list->stride;
-    return &sweep->entries[first];
+    return sweep->grid[first];
 }
 
-bool sweep_run(Sweep *sweep, Arena *arena, Error *error)
+// Gives each entry its experiment, unless `experiments` has it from before the list of k was cut.
+static bool assign_experiments(Sweep *sweep, Experiment *experiments, size_t *count, Arena *arena,
+                               Error *error)
 {
-    assert(sweep->entries);
-    Experiment *experiments = ARENA_NEW(arena, Experiment, sweep->count);
-    size_t count = 0;
+    *count = 0;
     for (Entry *entry = sweep->entries; entry < sweep->entries + sweep->count; entry++) {
         const Entry *first = first_on_same_split(sweep, entry);
         if (first != entry) {
             entry->experiment = first->experiment;
             continue;
         }
-        Experiment *experiment = &experiments[count++];
+        Experiment *experiment = &experiments[(*count)++];
+        entry->experiment = experiment;
+        if (experiment->problem)
+            continue;
         experiment->progress = sweep->progress;
         if (!experiment_from_settings(experiment, &entry->settings, sweep->table, false, arena,
                                       error))
             return false;
         if (experiment->problem->task != experiments[0].problem->task)
             return FAIL(error, "one sweep cannot mix classification and regression");
-        entry->experiment = experiment;
     }
+    return true;
+}
+
+bool sweep_run(Sweep *sweep, Arena *arena, Error *error)
+{
+    assert(sweep->entries);
+    Experiment *experiments = ARENA_NEW(arena, Experiment, sweep->count);
+    size_t count;
+    if (!assign_experiments(sweep, experiments, &count, arena, error))
+        return false;
     for (size_t i = 0; i < count; i++)
-        if (!cut_default_k(sweep, &experiments[i], error))
+        if (!cut_default_k(sweep, &experiments[i], arena, error))
             return false;
+    if (!assign_experiments(sweep, experiments, &count, arena, error))
+        return false;
     for (size_t i = 0; i < count; i++) {
         progress_stage(sweep->progress, i, count);
         if (!run_experiment(sweep, &experiments[i], arena, error))
@@ -161,7 +228,7 @@ bool sweep_shared_experiment(const Sweep *sweep, Experiment *experiment, Arena *
 
 bool sweep_run_shared(Sweep *sweep, const Experiment *experiment, Arena *arena, Error *error)
 {
-    if (!cut_default_k(sweep, experiment, error))
+    if (!cut_default_k(sweep, experiment, arena, error))
         return false;
     for (size_t i = 0; i < sweep->count; i++)
         sweep->entries[i].experiment = experiment;
@@ -194,13 +261,13 @@ bool sweep_uses(const Sweep *sweep, const Setting *setting)
 
 size_t sweep_series_count(const Sweep *sweep, const SettingList *list)
 {
-    return sweep->count / list->count;
+    assert(sweep->entries);
+    return list->series_count;
 }
 
 const Entry *sweep_series_entry(const Sweep *sweep, const SettingList *list, size_t series,
                                 size_t position)
 {
     assert(series < sweep_series_count(sweep, list) && position < list->count);
-    size_t faster = series % list->stride, slower = series / list->stride;
-    return &sweep->entries[faster + list->stride * (position + list->count * slower)];
+    return sweep->grid[list->series_starts[series] + position * list->stride];
 }

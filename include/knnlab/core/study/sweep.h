@@ -1,4 +1,5 @@
 // A grid search: every combination of the values listed for some settings, scored on one table.
+// A setting multiplies only the entries that use it, so several combinations may be one entry.
 // Start with {.table, .base, .progress}, add the lists, build the entries, and run them.
 #ifndef KNNLAB_CORE_STUDY_SWEEP_H
 #define KNNLAB_CORE_STUDY_SWEEP_H
@@ -12,11 +13,15 @@ typedef struct {
     const Setting *setting;
     const ValueText *values;
     size_t count;
-    size_t stride; // entries this far apart have successive values; set by sweep_build
+
+    // Set by sweep_build.
+    size_t stride;         // combinations this far apart have successive values
+    size_t *series_starts; // the first combination of each series along this list
+    size_t series_count;
 } SettingList;
 
-// One combination.
 typedef struct {
+    size_t combination; // the first that it stands for
     Settings settings;
     const Experiment *experiment; // these three once it has run; entries on one split share two
     const Evaluation *evaluation;
@@ -33,6 +38,8 @@ typedef struct {
     bool k_is_default; // so a run may cut its list to the number of training rows
     Entry *entries;
     size_t count;
+    Entry **grid; // the entry of each combination
+    size_t combinations;
 
     // What sweep_build refused: a list, and a value unless the list is too long.
     const SettingList *refused_list;
@@ -62,9 +69,10 @@ const SettingList *sweep_find_list(const Sweep *sweep, const Setting *setting);
 bool sweep_varies_rows(const Sweep *sweep);
 // Whether the setting has an effect in any entry.
 bool sweep_uses(const Sweep *sweep, const Setting *setting);
-// Which of the list's values the entry has.
+// Which of the list's values the entry has; 0 if it does not use the setting.
 size_t sweep_position(const Sweep *sweep, const SettingList *list, const Entry *entry);
-// A series is the entries that differ in this list alone.
+// A series is the entries that differ in this list alone. One that does not use the setting has
+// the same entry at every position.
 size_t sweep_series_count(const Sweep *sweep, const SettingList *list);
 const Entry *sweep_series_entry(const Sweep *sweep, const SettingList *list, size_t series,
                                 size_t position);
