@@ -24,7 +24,15 @@ typedef struct {
     Rows tested; // fold after fold, each in file order
     size_t folds;
     const size_t *fold_starts; // folds + 1 places in `tested`
+    // For each row of the table, the first row of its group; NULL if each row stands alone.
+    const uint32_t *groups;
 } Split;
+
+// Rows of one group are not independent. The answer is below the table's rows plus its test rows.
+static inline size_t split_group_of(const Split *split, size_t row)
+{
+    return split->groups ? split->groups[row] : row;
+}
 
 bool split_is_random(const SplitPlan *plan);
 // Repeating a split that has no chance in it would only repeat its answer.
