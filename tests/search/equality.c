@@ -32,12 +32,13 @@ typedef struct {
     size_t count;
     size_t answered[MAX_KERNEL_SETS + 1][ROUTE_COUNT];
     size_t asked, asked_fast; // queries: all, and those under a metric with a fast route
+    size_t asked_warping;
 } RouteCounts;
 
 #define ONE_OF(random, Type, ...)                                                                  \
     ((const Type[]){__VA_ARGS__})[random_below(random, COUNT_OF(((const Type[]){__VA_ARGS__})))]
 
-// A setting that is not a number above 0 keeps its default.
+// A setting that is neither a number above 0 nor an extent keeps its default.
 static void draw_parameters(Case *test, Random *random)
 {
     test->parameters = (Parameters){0};
@@ -46,6 +47,9 @@ static void draw_parameters(Case *test, Random *random)
          own < test->type->settings + MOST_METRIC_SETTINGS; own++)
         if (*own && (*own)->type == &type_positive)
             parameter_set(&test->parameters, *own, (SettingValue){.number = number});
+        else if (*own && (*own)->type == &type_extent)
+            parameter_set(&test->parameters, *own,
+                          (SettingValue){.size.amount = ONE_OF(random, double, -1, 1, 2, 5, 11)});
 }
 
 static void make_data(Case *test, const Awkward *awkward, Random *random)
@@ -169,6 +173,8 @@ static bool try_every_way(Case *test, RouteCounts *totals)
     totals->asked += test->queries.rows;
     if (test->search.metric->type->fast.formula != FAST_NONE)
         totals->asked_fast += test->queries.rows;
+    if (test->search.metric->type->warping_window)
+        totals->asked_warping += test->queries.rows;
     for (size_t set = 0; set < totals->count; set++)
         for (Route route = 0; route < ROUTE_COUNT; route++) {
             if (set > 0 && (route == ROUTE_DISTINCT || route >= ROUTE_MANY_NEIGHBORS))
@@ -223,6 +229,7 @@ int main(int count, char **arguments)
     for (size_t set = 0; set < totals.count; set++) {
         const size_t *answered = totals.answered[set];
         bool busy = totals.answered[0][ROUTE_DISTINCT] == totals.asked &&
+                    answered[ROUTE_WARPING] > totals.asked_warping * 8 / 10 &&
                     answered[ROUTE_TREE] > totals.asked_fast * 8 / 10 &&
                     answered[ROUTE_FLOATS] > totals.asked_fast * 8 / 10 &&
                     answered[ROUTE_INTEGERS] > totals.asked_fast / 2 &&

@@ -2,4 +2,4 @@
 // the real ones would bring in libraries that another processor may lack.
 #include "knnlab/core/setting/setting.h"
 
-const SettingType type_choice, type_count, type_positive, type_distance, type_size;
+const SettingType type_choice, type_count, type_positive, type_distance, type_size, type_extent;

@@ -159,7 +159,18 @@ static void check_rows(const Step *step, const Model *model, Arena *arena)
     require(step->adds_rows || real <= ROWS, "%s adds rows", step->name);
 }
 
-// Raising one column of a row must raise no other column by more than it does that one.
+// Whether the whole row was moved and stretched as one. Its first two columns must differ.
+static bool is_rescaled(const double *before, const double *after, size_t columns)
+{
+    double stretch = (after[1] - after[0]) / (before[1] - before[0]);
+    for (size_t i = 0; i < columns; i++)
+        if (fabs(after[0] + stretch * (before[i] - before[0]) - after[i]) > 1e-9)
+            return false;
+    return stretch > 0;
+}
+
+// Raising one column of a row must raise no other column by more than it does that one, unless the
+// row is only rescaled.
 static void check_columns(const Step *step, const Model *model, Arena *arena)
 {
     Matrix before, after;
@@ -177,6 +188,8 @@ static void check_columns(const Step *step, const Model *model, Arena *arena)
             Matrix row = {
                 .values = raised, .rows = 1, .columns = before.columns, .stride = before.columns};
             assert_true(prepare_apply_rest(&model->preparation, &row, NULL, arena, &error));
+            if (is_rescaled(raised, row.values, before.columns))
+                continue;
             const double *old = matrix_row(&after, a);
             for (size_t j = 0; j < before.columns; j++)
                 require(row.values[j] - old[j] <= row.values[i] - old[i] + 1e-9,

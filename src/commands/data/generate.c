@@ -78,7 +78,8 @@ static const Option generate_options[] = {
     {"rows", "N", "how many"},
     {"noise", "X", "the standard deviation of the Gaussian noise"},
     {"factor", "X", "for circles: the inner radius over the outer"},
-    {"dims", "N", "how many features; those beyond the shape's own are pure noise"},
+    {"dims", "N",
+     "how many features; those beyond the shape's own are pure noise. For cbf, the length"},
     {"classes", "N", "how many classes"},
     {0},
 };
@@ -87,8 +88,9 @@ const Command command_generate = {
     .name = "generate",
     .arguments = "SHAPE",
     .summary = "make synthetic data",
-    .details = "SHAPE is circles, moons, blobs, xor, spirals, gaussians or sine. The classes are "
-               "equal and the rows shuffled. The same `seed` gives the same data. The default is "
+    .details = "SHAPE is circles, moons, blobs, xor, spirals, gaussians, cbf (time series) or "
+               "sine. The classes are equal and the rows shuffled. The same `seed` gives the same "
+               "data. The default is "
                "300 rows; the limits are 10 million rows, 10000 dims, 100 million cells and 26 "
                "classes.",
     .example = "generate circles rows 210 noise 0.12 factor 0.4\ngenerate blobs classes 4 seed 7",

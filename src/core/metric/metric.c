@@ -17,6 +17,11 @@ const Metric *metric_fit(const MetricType *type, const Parameters *parameters,
     const Matrix *rows = training->rows;
     assert(type && type->distance);
     assert(rows->categories == 0 || type->categories != CATEGORIES_ONE_HOT);
+    if (type->most_columns && rows->columns > type->most_columns) {
+        error_set(error, "%s measures at most %zu columns, not %zu", type->name, type->most_columns,
+                  rows->columns);
+        return NULL;
+    }
     Metric *metric = ARENA_NEW(arena, Metric, 1);
     *metric = (Metric){.type = type,
                        .chosen = type,

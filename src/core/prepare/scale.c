@@ -86,6 +86,31 @@ static void sum_moments(void *context, size_t start, size_t end, size_t worker)
         add_exactly(fit, own.first, own.second, features_at(fit, place, own.row));
 }
 
+static bool is_number(const ScaleFit *fit, size_t feature)
+{
+    return fit->preparation->features[feature].coding == CODING_NUMBER;
+}
+
+// For one scale that all numbers share: each gets the extremes of all, or the mean of their sums.
+static void pool(const ScaleFit *fit, bool extremes)
+{
+    Partials *joint = fit->partials;
+    double first = extremes ? INFINITY : 0, second = extremes ? -INFINITY : 0, count = 0;
+    for (size_t f = 0; f < fit->preparation->feature_count; f++) {
+        if (!is_number(fit, f))
+            continue;
+        first = extremes ? MIN(first, joint->first[f]) : first + joint->first[f];
+        second = extremes ? MAX(second, joint->second[f]) : second + joint->second[f];
+        count++;
+    }
+    for (size_t f = 0; f < fit->preparation->feature_count; f++) {
+        if (!is_number(fit, f))
+            continue;
+        joint->first[f] = extremes ? first : first / count;
+        joint->second[f] = extremes ? second : second / count;
+    }
+}
+
 // Runs the job over all rows and leaves the workers' joint answer in the first worker's partials.
 static bool gather(ScaleFit *fit, BlockJob *job, Error *error)
 {
@@ -107,6 +132,8 @@ static bool gather(ScaleFit *fit, BlockJob *job, Error *error)
             *second = extremes ? MAX(*second, own->second[f]) : *second + own->second[f];
         }
     }
+    if (fit->training->method->metric->shares_scale)
+        pool(fit, extremes);
     return true;
 }
 
@@ -170,7 +197,22 @@ static bool standardize(ScaleFit *fit, Arena *scratch, Error *error)
     return true;
 }
 
-// Turns min-max scales into robust ones.
+// Turns a min-max scale into the robust one of these values, which have been shrunk by it.
+static void use_quartiles(Scaling *scale, double *values, size_t count)
+{
+    scale->center = statistics_quantile(values, count, 0.5);
+    double spread = statistics_quantile(values, count, 0.75);
+    spread -= statistics_quantile(values, count, 0.25);
+    if (spread > 0)
+        scale->divisor = spread;
+}
+
+static void read_shrunk(const ScaleFit *fit, const Feature *feature, double *values)
+{
+    for (size_t place = 0; place < fit->rows.count; place++)
+        values[place] = feature_read(feature, row_at(fit, place)) * feature->scale.shrink;
+}
+
 static void find_quartiles(void *context, size_t start, size_t end, size_t worker)
 {
     const ScaleFit *fit = context;
@@ -180,18 +222,39 @@ static void find_quartiles(void *context, size_t start, size_t end, size_t worke
         Feature *feature = &fit->preparation->features[f];
         if (feature->coding != CODING_NUMBER || feature->scale.shrink == 0)
             continue;
-        for (size_t place = 0; place < count; place++)
-            values[place] = feature_read(feature, row_at(fit, place)) * feature->scale.shrink;
-        feature->scale.center = statistics_quantile(values, count, 0.5);
-        double spread = statistics_quantile(values, count, 0.75);
-        spread -= statistics_quantile(values, count, 0.25);
-        if (spread > 0)
-            feature->scale.divisor = spread;
+        read_shrunk(fit, feature, values);
+        use_quartiles(&feature->scale, values, count);
     }
+}
+
+static bool share_quartiles(const ScaleFit *fit, Arena *scratch, Error *error)
+{
+    Feature *features = fit->preparation->features;
+    size_t width = fit->preparation->feature_count, count = 0;
+    double *values = arena_try(scratch, width, fit->rows.count * sizeof *values, error);
+    if (!values)
+        return false;
+    Scaling scale = {0};
+    for (size_t f = 0; f < width; f++) {
+        if (!is_number(fit, f))
+            continue;
+        read_shrunk(fit, &features[f], values + count);
+        count += fit->rows.count;
+        scale = features[f].scale;
+    }
+    if (scale.shrink == 0)
+        return true;
+    use_quartiles(&scale, values, count);
+    for (size_t f = 0; f < width; f++)
+        if (is_number(fit, f))
+            features[f].scale = scale;
+    return true;
 }
 
 static bool make_robust(ScaleFit *fit, Arena *scratch, Error *error)
 {
+    if (fit->training->method->metric->shares_scale)
+        return share_quartiles(fit, scratch, error);
     fit->columns = ARENA_TRY(scratch, double, parallel_workers() * fit->rows.count, error);
     if (!fit->columns)
         return false;
@@ -264,8 +327,11 @@ static bool sign_by_scaling(const Signatures *signatures, Arena *arena, Error *e
     if (signatures->feature->coding != CODING_NUMBER || method_scales_on_all(method))
         return true;
     size_t count = signatures->training->rows.count;
-    if (method_scaling(method) == NORMALIZE_ZSCORE && !signatures->skip_moments) {
-        for (size_t i = 0; i < count; i++) // every value moves the mean: only equal ones are alike
+    // Every value moves the mean, and may move quartiles that all columns share.
+    bool moves_mean = method_scaling(method) == NORMALIZE_ZSCORE && !signatures->skip_moments;
+    if (moves_mean ||
+        (method_scaling(method) == NORMALIZE_ROBUST && method->metric->shares_scale)) {
+        for (size_t i = 0; i < count; i++)
             signatures_mark(signatures, i, random_hash(0, signatures->cells[i]));
         return true;
     }
@@ -279,7 +345,9 @@ static bool sign_by_scaling(const Signatures *signatures, Arena *arena, Error *e
 
 Normalize method_scaling(const Method *method)
 {
-    return method->metric->scales_by_range ? NORMALIZE_MINMAX : method->normalize;
+    if (method->metric->scales_by_range)
+        return NORMALIZE_MINMAX;
+    return method->normalize == NORMALIZE_ROWS ? NORMALIZE_NONE : method->normalize;
 }
 
 static bool scales(const Method *method)

@@ -6,6 +6,7 @@
     X(encode) \
     X(impute) \
     X(scale) \
+    X(normalize_rows) \
     X(reduce)
 // clang-format on
 

@@ -11,6 +11,7 @@ enum { CANDIDATE_BYTES = 48 << 20 };
 
 typedef enum {
     ROUTE_DISTINCT, // a search of the distinct rows alone; it must come first
+    ROUTE_WARPING,
     ROUTE_TREE,
     ROUTE_TWO_PASSES, // a scan in bytes, then shorts
     ROUTE_INTEGERS,
@@ -44,6 +45,7 @@ void search_deliver(SearchState *state, size_t worker, size_t query, const Neare
 
 // The routes. One that leaves queries unanswered has not failed.
 bool distinct_answer(SearchState *state, const char **route_taken, Arena *arena, Error *error);
+bool warping_answer(SearchState *state, const Kernels *kernels, Arena *arena, Error *error);
 bool tree_answer(SearchState *state, Quantizer *quantizer, Arena *arena, Error *error);
 // With a `coarse` quantizer, only the rows that pass it are scored in `quantizer`.
 bool scan_answer(SearchState *state, Quantizer *quantizer, Quantizer *coarse, Arena *arena,

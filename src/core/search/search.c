@@ -120,6 +120,8 @@ static bool try_route(RoutePlan *plan, Route route, Arena *arena, Error *error)
         return true;
     if (route == ROUTE_DISTINCT)
         return distinct_answer(&plan->state, &plan->distinct_route, arena, error);
+    if (route == ROUTE_WARPING)
+        return warping_answer(&plan->state, plan->kernels, arena, error);
     if (route == ROUTE_PLAIN)
         return plain_answer(&plan->state, arena, error);
     return try_screening(plan, route, arena, error);
@@ -155,6 +157,8 @@ static const char *route_name(Route route, const RoutePlan *plan)
     switch (route) {
     case ROUTE_DISTINCT:
         return plan->distinct_route;
+    case ROUTE_WARPING:
+        return "warping scan";
     case ROUTE_TREE:
         return tree_route_name;
     case ROUTE_TWO_PASSES:

@@ -2,6 +2,7 @@
 #include "knnlab/core/setting/setting.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -151,6 +152,41 @@ const SettingType type_size = {
     .size = sizeof(Size),
     .parse = size_parse,
     .print = size_print,
+    .list = LIST_OF_NUMBERS,
+    .is_whole = true,
+    .hint = size_hint,
+};
+
+static bool extent_parse(const SettingContext *context, const ValueText *typed, SettingValue *value)
+{
+    const Setting *setting = context->setting;
+    Size *size = &value->size;
+    size->amount = -1;
+    if (means_none(setting, typed))
+        return true;
+    size_t length = strlen(typed->text);
+    size->percent = length > 0 && typed->text[length - 1] == '%';
+    const char *number = arena_copy(context->arena, typed->text, length - size->percent);
+    bool in_range = number_parse(number, &size->amount) && !signbit(size->amount) &&
+                    size->amount <= (size->percent ? 100 : UINT32_MAX);
+    if (in_range && (size->percent || size->amount == floor(size->amount)))
+        return true;
+    return FAIL(context->error, "%s must be %s, a whole number from 0, or 0%% to 100%%, not '%s'",
+                setting->name, setting->none, typed->text);
+}
+
+static const char *extent_print(const SettingContext *context, SettingValue value)
+{
+    if (value.size.amount < 0)
+        return context->setting->none;
+    return arena_format(context->arena, "%s%s", number_exact(value.size.amount).text,
+                        value.size.percent ? "%" : "");
+}
+
+const SettingType type_extent = {
+    .size = sizeof(Size),
+    .parse = extent_parse,
+    .print = extent_print,
     .list = LIST_OF_NUMBERS,
     .is_whole = true,
     .hint = size_hint,

@@ -8,6 +8,8 @@
 #define FORMATS(X)                                                                                 \
     X(format_xlsx)                                                                                 \
     X(format_idx)                                                                                  \
+    X(format_ts)                                                                                   \
+    X(format_ucr)                                                                                  \
     X(format_arff)                                                                                 \
     X(format_libsvm)                                                                               \
     X(format_orange)                                                                               \
@@ -20,10 +22,13 @@ static const FileFormat *const formats[] = {FORMATS(ADDRESS)};
 
 static const FileFormat *find_format(const Reader *reader, bool binary)
 {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (formats[i]->is_binary == binary &&
-            formats[i]->recognise(reader->input.bytes, &reader->options))
-            return formats[i];
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        const FileFormat *format = formats[i];
+        if (format->recognise_name && !format->recognise_name(reader))
+            continue;
+        if (format->is_binary == binary && format->recognise(reader->input.bytes, &reader->options))
+            return format;
+    }
     return NULL;
 }
 

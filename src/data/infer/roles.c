@@ -72,7 +72,7 @@ bool infer_roles(Reader *reader)
     bool *listed = ARENA_NEW(&reader->arena, bool, width);
     bool *ignored = ARENA_NEW(&reader->arena, bool, width);
     const LoadOptions *options = &reader->options;
-    if (!table->image_width)
+    if (!table->image_width && !table->is_series)
         infer_exclusions(reader);
     if (!reader_check_cancel(reader))
         return false;

@@ -19,6 +19,8 @@ static void note_task(Reader *reader, ValueCounts counts)
     const Column *target = &table->columns[table->target];
     if (target->kind == COLUMN_TEXT || reader->options.has_task || !reader->format->split_row)
         return;
+    if (target->declared_classes)
+        return;
     if (!counts.countable || (counts.distinct <= 2 && !target->declared_amount))
         return;
     bool classes = value_counts_suggest_classes(counts, target);
@@ -157,7 +159,7 @@ void warnings_add(Reader *reader)
         find_lookalikes(reader, column, &pairs);
         if (state->mixed || (state->expected != EXPECT_TEXT && has_number_like_levels(own)))
             reader_list_column(reader, &mixed, column);
-        if (column == table->target)
+        if (column == table->target || table->is_series)
             continue;
         if (repeats_target(table, column, classes))
             reader_list_column(reader, &copies, column);

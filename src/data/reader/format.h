@@ -17,6 +17,8 @@ typedef struct {
 
     // Whether the file, already unpacked from gzip, is in this format.
     bool (*recognise)(Span bytes, const LoadOptions *options);
+    // Optional: the file's name must fit as well, for a format that its bytes do not give away.
+    bool (*recognise_name)(const Reader *reader);
     // Makes and names the columns (reader_begin_columns, reader_name_columns), and sets
     // `layout.body` to the text of the rows.
     bool (*read)(Reader *reader);

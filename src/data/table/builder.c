@@ -168,6 +168,7 @@ Table *builder_copy_columns(const Table *original, size_t extra, Error *error)
     table->target = original->target;
     table->name_column = original->name_column;
     table->image_width = extra ? 0 : original->image_width;
+    table->is_series = original->is_series && !extra;
     table->bayes_error = original->bayes_error;
     for (size_t column = 0; column < original->column_count; column++)
         if (!copy_column(table, column, &original->columns[column], error))

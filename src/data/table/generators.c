@@ -15,6 +15,7 @@ enum {
     MOST_GENERATED_CELLS = 100 * 1000 * 1000,
     MOST_CLASSES = 26,
     MOST_NOISE = 1000 * 1000,
+    FEWEST_STEPS = 16,
     BLOCK_ROWS = 128,
 };
 
@@ -105,6 +106,23 @@ static double draw_sine(double *features, size_t label, const GeneratorOptions *
     return add_noise(sin(features[0]), options, random);
 }
 
+// Saito's cylinder, bell and funnel (1994). Of 128 steps, an event starts between steps 16 and 32
+// and lasts 32 to 96. It is about 6 high, and is level, rises or falls.
+static double draw_cbf(double *features, size_t label, const GeneratorOptions *options,
+                       Random *random)
+{
+    double start = (double)(16 + random_below(random, 17));
+    double duration = (double)(32 + random_below(random, 65));
+    double height = 6 + random_normal(random);
+    for (size_t step = 0; step < options->dims; step++) {
+        double part = ((double)(step + 1) * 128 / (double)options->dims - start) / duration;
+        double shapes[] = {1, part, 1 - part};
+        double value = part >= 0 && part <= 1 ? height * shapes[label] : 0;
+        features[step] = add_noise(value, options, random);
+    }
+    return 0;
+}
+
 static const Generator generators[] = {
     {.name = "circles",
      .description = "rings, one inside the other",
@@ -114,7 +132,7 @@ static const Generator generators[] = {
      .classes = 2,
      .most_classes = MOST_CLASSES,
      .has_factor = true,
-     .two_class_names = {"outer", "inner"}},
+     .class_names = {"outer", "inner"}},
     {.name = "moons",
      .description = "two half circles that interlock",
      .draw = draw_moons,
@@ -122,7 +140,7 @@ static const Generator generators[] = {
      .noise = 0.2,
      .classes = 2,
      .most_classes = 2,
-     .two_class_names = {"upper", "lower"}},
+     .class_names = {"upper", "lower"}},
     {.name = "blobs",
      .description = "round clusters",
      .draw = draw_blobs,
@@ -152,6 +170,15 @@ static const Generator generators[] = {
      .classes = 2,
      .most_classes = MOST_CLASSES,
      .bayes_error = gaussians_bayes_error},
+    {.name = "cbf",
+     .description = "time series of three shapes: cylinder, bell and funnel",
+     .draw = draw_cbf,
+     .dims = 128,
+     .noise = 1,
+     .classes = 3,
+     .most_classes = 3,
+     .is_series = true,
+     .class_names = {"cylinder", "bell", "funnel"}},
     {.name = "sine",
      .description = "one noisy period of a sine wave, for regression",
      .draw = draw_sine,
@@ -184,15 +211,16 @@ static bool complete_options(const Generator *generator, GeneratorOptions *optio
     options->noise = isnan(options->noise) ? generator->noise : options->noise;
     options->factor = isnan(options->factor) ? 0.5 : options->factor;
 
-    if (generator->most_classes == 2 && options->classes != 2)
-        return FAIL(error, "%s always has 2 classes", generator->name);
+    if (generator->most_classes == generator->classes && options->classes != generator->classes)
+        return FAIL(error, "%s always has %zu classes", generator->name, generator->classes);
     if (options->classes == 1 || options->classes > generator->most_classes)
         return FAIL(error, "classes must be from 2 to %zu", generator->most_classes);
     if (options->rows < MAX(options->classes, 2) || options->rows > MOST_GENERATED_ROWS)
         return FAIL(error, "rows must be from %zu to %d", MAX(options->classes, 2),
                     MOST_GENERATED_ROWS);
-    if (options->dims < generator->dims || options->dims > MOST_DIMS)
-        return FAIL(error, "dims must be from %zu to %d", generator->dims, MOST_DIMS);
+    size_t fewest_dims = generator->is_series ? FEWEST_STEPS : generator->dims;
+    if (options->dims < fewest_dims || options->dims > MOST_DIMS)
+        return FAIL(error, "dims must be from %zu to %d", fewest_dims, MOST_DIMS);
     if ((uint64_t)options->rows * options->dims > MOST_GENERATED_CELLS)
         return FAIL(error, "rows times dims must be at most %d", MOST_GENERATED_CELLS);
     if (options->noise < 0 || options->noise > MOST_NOISE)
@@ -226,6 +254,8 @@ static void fill_block(void *context, size_t block, size_t worker)
         uint32_t label = job->labels[row];
         double amount = job->generator->draw(cells, label, options, &random);
         cells[options->dims] = options->classes ? (double)job->codes[label] : amount;
+        if (job->generator->is_series)
+            continue;
         for (size_t dim = job->generator->dims; dim < options->dims; dim++)
             cells[dim] = random_normal(&extra);
     }
@@ -250,8 +280,8 @@ static bool assign_classes(Generation *job, Error *error)
         seen[label] = true;
         job->codes[label] = target->level_count;
         char letter[] = {(char)('A' + label), '\0'};
-        const char *given = classes == 2 ? job->generator->two_class_names[label] : NULL;
-        Span name = span_of(given ? given : letter);
+        bool named = classes == job->generator->classes && job->generator->class_names[0];
+        Span name = span_of(named ? job->generator->class_names[label] : letter);
         if (!builder_add_level(table, table->target, builder_store_text(table, name, error), error))
             return false;
     }
@@ -265,7 +295,9 @@ static bool fill_table(Generation *job, Arena *arena, Error *error)
     if (!job->labels)
         return false;
     job->table->columns[job->table->target].name = options->classes ? "class" : "y";
-    if (!builder_number_columns(job->table, options->dims, "x", error))
+    job->table->is_series = job->generator->is_series;
+    if (!builder_number_columns(job->table, options->dims, job->table->is_series ? "t" : "x",
+                                error))
         return false;
     if (!builder_set_rows(job->table, options->rows, error))
         return false;

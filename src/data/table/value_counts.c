@@ -44,7 +44,7 @@ ValueCounts value_counts(const Table *table, size_t column, size_t most_rows)
 
 bool value_counts_suggest_classes(ValueCounts counts, const Column *column)
 {
-    if (column->level_count)
+    if (column->level_count || column->declared_classes)
         return true;
     if (!counts.countable || column->declared_amount)
         return false;

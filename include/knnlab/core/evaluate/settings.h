@@ -16,6 +16,8 @@ typedef struct Settings {
     Columns features;     // or none, for all that the table does not set aside
     Columns ignore;
     Normalize last_normalize; // what a bare `normalize` goes back to
+    bool are_for_series;      // then `normalize` ends with the table, and this one returns:
+    Normalize normalize_before_series;
 } Settings;
 
 const Setting *setting_at(size_t index);       // NULL past the last

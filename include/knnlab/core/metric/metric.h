@@ -81,6 +81,8 @@ struct MetricType {
 
     CategoryUse categories;
     bool scales_by_range; // numbers come divided by their training range, whatever `normalize` is
+    bool shares_scale;    // it compares one column with another, so all get the same scaling
+    size_t most_columns;  // that it can measure; 0 for any number
 
     // Returns the state, from the arena, or NULL with an error. A metric that has this is fitted
     // anew for each row of leave-one-out.
@@ -93,6 +95,10 @@ struct MetricType {
     void (*parts)(const Metric *metric, const double *x, const double *y, double *parts);
     // The formula with the numbers filled in, as in "sqrt(3^2 + 4^2)".
     const char *(*arithmetic)(const Metric *metric, const double *x, const double *y, Arena *arena);
+
+    // Only where `distance` is warping_distance: the window in steps, which is below the length.
+    // The search then has a route of its own, and `distance A B` draws the path.
+    size_t (*warping_window)(const Metric *metric);
 
     // Promises, which the tests check.
     bool is_symmetric;

@@ -11,6 +11,7 @@ typedef enum {
     NORMALIZE_DECIMAL,
     NORMALIZE_ROBUST,
     NORMALIZE_NONE,
+    NORMALIZE_ROWS, // scales no column: it is a step of its own
 } Normalize;
 
 typedef enum {

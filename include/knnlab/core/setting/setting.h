@@ -84,6 +84,7 @@ extern const SettingType type_count;    // .count: from `least` to `most`
 extern const SettingType type_positive; // .number: above 0
 extern const SettingType type_distance; // .number: 0 or more, or -1 for `none`
 extern const SettingType type_size;     // .size
+extern const SettingType type_extent;   // .size: 0 or more, with an amount of -1 for `none`
 extern const SettingType type_rows;     // .rows
 extern const SettingType type_column;   // .column
 extern const SettingType type_columns;  // .columns

@@ -23,7 +23,8 @@ typedef struct {
     double noise;                 // the default
     size_t classes, most_classes; // the default and the limit; both 0 for regression
     bool has_factor;
-    const char *two_class_names[2]; // optional; otherwise the classes are A, B, C...
+    bool is_series;             // then `dims` is the default length, and `draw` fills any length
+    const char *class_names[3]; // of the default classes; otherwise they are A, B, C...
     double (*bayes_error)(const GeneratorOptions *options); // optional
 } Generator;
 

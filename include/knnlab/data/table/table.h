@@ -32,7 +32,8 @@ typedef struct {
     const char **levels;
     size_t level_count;
     bool has_missing;
-    bool declared_amount; // the file says that its numbers are no classes
+    bool declared_amount;  // the file says that its numbers are no classes
+    bool declared_classes; // or that they are
     Exclusion exclusion;
 } Column;
 
@@ -47,6 +48,7 @@ typedef struct {
     size_t target;         // declared or guessed
     size_t name_column;    // names the rows, or NO_COLUMN
     size_t image_width;    // the other columns are the pixels of an image this wide, or 0
+    bool is_series;        // the other columns are the steps of a time series
     double bayes_error;    // the least error any rule can have, where known; else NaN
 } Table;
 

@@ -31,6 +31,11 @@ static const SettingType type_metric = {
     .list = LIST_OF_CHOICES,
 };
 
+static bool suits_data(const SettingContext *context, const char *name)
+{
+    return context->table->is_series || !metric_find(name)->warping_window;
+}
+
 const Setting metric_setting = {
     .name = "metric",
     .help = "How distance is measured. `help NAME` explains each metric.",
@@ -38,6 +43,7 @@ const Setting metric_setting = {
     .field = FIELD(method.metric),
     .type = &type_metric,
     .list_choices = list_metrics,
+    .suits = suits_data,
     .always_named = true,
     .bare_in_heading = true,
     .bare_in_label = true,

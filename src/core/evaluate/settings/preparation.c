@@ -35,21 +35,31 @@ static void toggle_normalize(Settings *settings)
     *normalize = *normalize == NORMALIZE_NONE ? settings->last_normalize : NORMALIZE_NONE;
 }
 
+// A row of unlike features has no mean worth taking away.
+static bool suits_data(const SettingContext *context, const char *choice)
+{
+    Strings choices = setting_choices(context->setting, context->arena);
+    return context->table->is_series || !text_same(choice, choices.items[NORMALIZE_ROWS]);
+}
+
 const Setting normalize_setting = {
     .name = "normalize",
     .help = "How each number column is scaled: to 0..1, to mean 0 and deviation 1, by a power of "
-            "ten, by median and quartiles, or not at all. `normalize` alone switches between "
+            "ten, by median and quartiles, or not at all. `rows` instead gives each row mean 0 and "
+            "deviation 1, which suits time series. `normalize` alone switches between "
             "none and the last method; so do `on` and `off`.",
     .stage = STAGE_PREPARATION,
     .field = FIELD(method.normalize),
     .type = &type_choice,
-    .choices = "minmax zscore decimal robust none",
+    .choices = "minmax zscore decimal robust none rows",
     .none = "none",
     .always_named = true,
     .bare_in_heading = true,
     .used_by_method = metric_leaves_scaling_open,
     .unused_note = "`normalize` changes nothing: this metric divides each number by its range",
     .resolve_alias = resolve_on_and_off,
+    .initial_help = "minmax, or none for time series",
+    .suits = suits_data,
     .after_set = remember_normalize,
     .toggle = toggle_normalize,
 };

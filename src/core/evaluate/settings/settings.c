@@ -3,6 +3,18 @@
 
 #include "records.h"
 
+// Series start unscaled, since scaling each step alone would bend them.
+static void suit_normalize(Settings *settings, const Table *table)
+{
+    if (settings->are_for_series)
+        settings->method.normalize = settings->normalize_before_series;
+    settings->are_for_series = table->is_series;
+    if (!table->is_series)
+        return;
+    settings->normalize_before_series = settings->method.normalize;
+    settings->method.normalize = NORMALIZE_NONE;
+}
+
 Settings settings_default(const Table *table)
 {
     Settings settings = {0};
@@ -12,6 +24,7 @@ Settings settings_default(const Table *table)
     settings.method.metric = metric_default();
     if (table->test_rows)
         settings.split.kind = SPLIT_FILE;
+    suit_normalize(&settings, table);
     return settings;
 }
 
@@ -23,6 +36,7 @@ Settings settings_carry_over(const Settings *old, const Table *table)
             setting_copy(setting_at(i), &fresh, &settings);
     if (old->split.kind == SPLIT_FILE || fresh.split.kind == SPLIT_FILE)
         settings.split.kind = fresh.split.kind;
+    suit_normalize(&settings, table);
     return settings;
 }
 

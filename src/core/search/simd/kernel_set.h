@@ -2,6 +2,7 @@
 #include "kernel_round.h"
 #include "kernel_scan.h"
 #include "kernel_walk.h"
+#include "kernel_warp.h"
 
 static size_t count_within(const int32_t *scores, size_t count, int32_t limit)
 {
@@ -61,4 +62,7 @@ const Kernels KERNELS = {.name = KERNELS_NAME,
                          .rescore = rescore,
                          .walk = walk_tree,
                          .cut = cut,
+                         .float_lanes = LANES,
+                         .warp_bound = warp_bound,
+                         .warp = warp,
                          .round_row = round_row};

@@ -77,6 +77,13 @@ typedef struct Walk {
     size_t visits;
 } Walk;
 
+// A series to warp others to. Each array is followed by MAX_LANES zeros.
+typedef struct {
+    size_t length, window;
+    float *values;
+    float *lows, *highs; // its envelope: the least and greatest value within the window of a step
+} WarpQuery;
+
 // Maps x to (x - origin) * scale, kept between 0 and top, and rounded.
 typedef struct {
     double *origin;
@@ -101,6 +108,14 @@ typedef struct {
     // error under that formula's metric.
     double (*round_row)(const RowFormat *format, const RoundingGrid *grid, const double *x,
                         size_t count, bool is_query, uint32_t *words);
+
+    size_t float_lanes;
+    // At most the sum along any warping path. The series is padded with zeros to whole vectors.
+    float (*warp_bound)(const WarpQuery *query, const float *series);
+    // The least sum along a path, for float_lanes series that are stored step by step. A sum above
+    // the limit may come out higher still. `scratch` has twice the room of `series`.
+    void (*warp)(const WarpQuery *query, const float *series, float limit, float *scratch,
+                 float *sums);
 } Kernels;
 
 // Those that this processor can run, best first. Returns how many.

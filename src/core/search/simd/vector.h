@@ -132,6 +132,17 @@ INLINE Floats floats_min(Floats a, Floats b)
 #endif
 }
 
+// Of floats that are not negative. Those sort as their bits do, and more of a processor's units
+// compare integers.
+INLINE Floats sums_min(Floats a, Floats b)
+{
+#if defined(VECTOR_X86) && VECTOR_BYTES > 16
+    return (Floats)X86(min_epi32)((Native)a, (Native)b);
+#else
+    return floats_min(a, b);
+#endif
+}
+
 // a * b + c, rounded once or twice: the bounds allow either.
 INLINE Floats multiply_add(Floats a, Floats b, Floats c)
 {

@@ -1,0 +1,59 @@
+// Dynamic time warping as a metric, and its window.
+#include "knnlab/core/metric/metric.h"
+#include "knnlab/core/metric/warping.h"
+#include "loops.h"
+
+static const Setting WINDOW = {
+    .name = "window",
+    .help = "How far apart two steps may be that dtw pairs. A percentage is of the length, rounded "
+            "up. With 0, dtw is euclidean.",
+    .values = "off, a count of steps, or a percentage such as 10%",
+    .stage = STAGE_SEARCH,
+    .type = &type_extent,
+    .initial.size.amount = -1,
+    .none = "off",
+    .unused_note = "window changes nothing without `metric dtw`",
+};
+
+static size_t window_steps(const Metric *metric)
+{
+    Size window = metric->values[0].size;
+    double length = (double)metric->columns, steps = window.amount;
+    if (steps < 0)
+        steps = length;
+    else if (window.percent) // 1.1% of 1000 is 11, though the product is a little more
+        steps = ceil(steps * length / 100 * (1 - 4 * DBL_EPSILON));
+    return (size_t)smaller(steps, larger(length - 1, 0));
+}
+
+static double dtw(const Metric *metric, const double *x, const double *y)
+{
+    return warping_distance(&(SeriesPair){x, y, metric->columns, window_steps(metric)});
+}
+
+static const MetricType *dtw_special_case(const SettingValue *values)
+{
+    return values[0].size.amount == 0 ? metric_default() : NULL;
+}
+
+static size_t dtw_cost(const Metric *metric)
+{
+    return 4 * (least(2 * window_steps(metric), metric->columns) + 1);
+}
+
+const MetricType metric_dtw = {
+    .name = "dtw",
+    .family = "series",
+    .formula = "sqrt(least sum of (x[i] - y[j])^2 along a warping path)",
+    .meaning = "Dynamic time warping: euclidean, once time is stretched so that the two series "
+               "fit best. `window` limits the stretch, and all columns share one scale.",
+    .suits = "For series of the same shape that run early, late, faster or slower.",
+    .settings = {&WINDOW},
+    .shares_scale = true,
+    .most_columns = LONGEST_WARPED_SERIES,
+    .distance = dtw,
+    .warping_window = window_steps,
+    .is_symmetric = true,
+    .special_case = dtw_special_case,
+    .column_cost = dtw_cost,
+};
