@@ -68,7 +68,7 @@ def test_a_setting_multiplies_only_the_entries_that_use_it():
     assert len(answer(f"compare {lists}")["ranking"]) == 4
     assert len(answer(f"sweep {lists} train-size 6")["points"]) == 4 * 6
     assert len(answer(f"plot heat {lists}")["points"]) == 4
-    assert "nothing to compare" in refusal("compare p 1,3")
+    assert "nothing to compare" in answer("compare p 1,3")["verdict"]
 
 
 def test_repeats_average_the_score_but_do_not_narrow_the_interval():

@@ -68,6 +68,8 @@ static const char *verdict_text(const Sweep *sweep, const Ranking *ranking, Aren
 {
     const char *best = entry_label(sweep, ranking->standings[0].entry, NULL, arena);
     size_t others = ranking->count - 1;
+    if (others == 0)
+        return "the listed values change nothing here, so there is nothing to compare";
     if (ranking->test == TEST_NONE)
         return "a training score says nothing about new rows, so nothing is tested";
     if (ranking->worse_count == 0 && ranking->top_is_shared)
@@ -111,10 +113,7 @@ static bool compare(Call *call)
     Sweep sweep;
     if (!call_build_sweep(call, &sweep) || !call_require_one_split(call, &sweep))
         return false;
-    if (sweep.count < 2 && sweep.combinations > 1)
-        return FAIL(call->error, "the listed values change nothing under the other settings, so "
-                                 "there is nothing to compare");
-    if (sweep.count < 2)
+    if (sweep.combinations < 2)
         return call_refuse_usage(call, "compare needs a list of at least two values");
     if (sweep.count > RANKING_MOST_ENTRIES)
         return FAIL(call->error, "that makes %zu entries, and compare takes at most %d",

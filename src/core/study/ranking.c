@@ -44,7 +44,7 @@ static bool predicts_the_same(const Entry *entry, const Entry *best)
 bool ranking_run(Sweep *sweep, Ranking *ranking, Arena *arena, Error *error)
 {
     size_t count = sweep->count;
-    assert(count >= 2 && count <= RANKING_MOST_ENTRIES);
+    assert(count <= RANKING_MOST_ENTRIES);
     Experiment *experiment = ARENA_NEW(arena, Experiment, 1);
     experiment->keep_answers = true;
     if (!sweep_shared_experiment(sweep, experiment, arena, error))
@@ -57,12 +57,13 @@ bool ranking_run(Sweep *sweep, Ranking *ranking, Arena *arena, Error *error)
 
     const Entry **order = best_first(sweep, arena);
     const Entry *best = order[0];
-    *ranking = (Ranking){
-        .standings = ARENA_NEW(arena, Standing, count),
-        .count = count,
-        .test = comparison.test,
-        .top_is_shared = !score_better(experiment->score, entry_score(best), entry_score(order[1])),
-        .has_common_neighbors = neighbors_may_differ(sweep)};
+    *ranking =
+        (Ranking){.standings = ARENA_NEW(arena, Standing, count),
+                  .count = count,
+                  .test = comparison.test,
+                  .top_is_shared = count > 1 && !score_better(experiment->score, entry_score(best),
+                                                              entry_score(order[1])),
+                  .has_common_neighbors = neighbors_may_differ(sweep)};
     for (size_t place = 0; place < count; place++) {
         const Entry *entry = order[place];
         size_t pair = (size_t)(best - sweep->entries) * count + (size_t)(entry - sweep->entries);

@@ -25,7 +25,7 @@ typedef struct {
     bool has_common_neighbors; // not measured where all entries share one search
 } Ranking;
 
-// The sweep must be built, vary the method alone with no default k, and have from 2 to
+// The sweep must be built, vary the method alone with no default k, and have at most
 // RANKING_MOST_ENTRIES entries.
 bool ranking_run(Sweep *sweep, Ranking *ranking, Arena *arena, Error *error);
 
