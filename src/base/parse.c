@@ -1,5 +1,6 @@
 #include "knnlab/base/parse.h"
 
+#include "knnlab/base/keyboard.h"
 #include "knnlab/base/number.h"
 
 #include <assert.h>
@@ -87,7 +88,8 @@ bool refuse_unknown(const char *what, const char *word, Strings candidates, Erro
 
 const char *text_quote(const char *text, bool always, Arena *arena)
 {
-    if (!always && *text && *text != '#' && !strpbrk(text, " \t\r;,\""))
+    bool is_plain = *text && *text != '#' && !strpbrk(text, " \t\r;,\"");
+    if (!always && is_plain && !keyboard_has_wide(text))
         return text;
     char *quoted = ARENA_NEW(arena, char, 2 * strlen(text) + 3), *end = quoted;
     *end++ = '"';

@@ -50,19 +50,6 @@ static void complete_next(Call *call, bool has_begun, Completions *completions)
         strings_add(&completions->words, call->arena, names.items[i]);
 }
 
-// Where the last part of a list starts: after the last comma that stands outside quotes.
-static size_t last_part_start(const char *word)
-{
-    size_t start = 0;
-    bool in_quotes = false;
-    for (size_t i = 0; word[i]; i++) {
-        in_quotes ^= word[i] == '"';
-        if (word[i] == ',' && !in_quotes)
-            start = i + 1 + strspn(word + i + 1, " ");
-    }
-    return start;
-}
-
 Completions session_complete(Session *session, const char *line, Arena *arena)
 {
     Error error;
@@ -76,16 +63,15 @@ Completions session_complete(Session *session, const char *line, Arena *arena)
     size_t position = 0;
     do
         call.statement = words_next(line, &position, arena);
-    while (!call.statement.ends_line && line[position - 1] == ';');
-    if (!call.statement.ends_line)
-        return fitting; // in a comment
+    while (!call.statement.ends_line && !call.statement.has_comment);
+    if (call.statement.has_comment)
+        return fitting;
 
     const char *typed = "";
     if (call.statement.count &&
         call.statement.start + strlen(call.statement.text) == fitting.start) {
         const Word *last = &call.statement.words[--call.statement.count];
-        fitting.start = call.statement.start + last->start;
-        fitting.start += last_part_start(line + fitting.start);
+        fitting.start = call.statement.start + last->last_part;
         typed = last->parts.items[last->parts.count - 1];
     }
     complete_next(&call, *typed, &all);

@@ -1,5 +1,7 @@
 #include "knnlab/shell/words.h"
 
+#include "knnlab/base/keyboard.h"
+
 #include <string.h>
 
 #define BLANKS " \t\r"
@@ -32,6 +34,7 @@ static Word read_word(const char *source, size_t length, Arena *arena)
             strings_add(&word.parts, arena, arena_copy(arena, part, (size_t)(end - part)));
             *end++ = ',';
             part = end;
+            word.last_part = i + 1 + strspn(source + i + 1, BLANKS);
         } else if (in_quotes || !strchr(BLANKS, source[i])) {
             *end++ = source[i];
         }
@@ -42,18 +45,25 @@ static Word read_word(const char *source, size_t length, Arena *arena)
 
 Statement words_next(const char *line, size_t *position, Arena *arena)
 {
-    size_t at = *position + strspn(line + *position, BLANKS), end = at;
-    Statement statement = {.start = at};
-    while (line[at] && line[at] != ';' && line[at] != '#') {
-        end = word_end(line, at, &statement.open_quote);
-        Word word = read_word(line + at, end - at, arena);
-        word.start = at - statement.start;
+    const char *typed = line + *position;
+    NarrowText narrow = keyboard_narrow(typed, arena);
+    const char *text = narrow.text;
+    const size_t *origins = narrow.origins;
+    size_t at = strspn(text, BLANKS), end = at, start = origins[at];
+    Statement statement = {.start = *position + start};
+    while (text[at] && text[at] != ';' && text[at] != '#') {
+        end = word_end(text, at, &statement.open_quote);
+        Word word = read_word(text + at, end - at, arena);
+        word.start = origins[at] - start;
+        word.length = origins[end] - origins[at];
+        word.last_part = origins[at + word.last_part] - start;
         ARENA_PUSH(arena, statement.words, statement.count, word);
-        at = end + strspn(line + end, BLANKS);
+        at = end + strspn(text + end, BLANKS);
     }
-    statement.text = arena_copy(arena, line + statement.start, end - statement.start);
-    statement.ends_line = !line[at];
-    *position = line[at] == ';' ? at + 1 : at + strlen(line + at);
+    statement.text = arena_copy(arena, typed + start, origins[end] - start);
+    statement.ends_line = !text[at];
+    statement.has_comment = text[at] == '#';
+    *position += text[at] == ';' ? origins[at + 1] : strlen(typed);
     return statement;
 }
 

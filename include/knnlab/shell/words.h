@@ -9,6 +9,7 @@ typedef struct {
     Strings parts;    // between the commas that stand outside quotes
     bool quoted;
     size_t start, length; // in the statement's text
+    size_t last_part;     // where the last of the parts starts there
     const char *path;     // set once the word has been found to name a file
 } Word;
 
@@ -17,11 +18,13 @@ typedef struct {
     size_t start; // in the line
     Word *words;
     size_t count;
-    bool open_quote; // the last word lacks its closing quote
-    bool ends_line;  // no `;` or comment follows it
+    bool open_quote;  // the last word lacks its closing quote
+    bool ends_line;   // no `;` or comment follows it
+    bool has_comment; // a comment follows it
 } Statement;
 
-// Reads the statement at *position, which may have no words, and moves past it.
+// Reads the statement at *position, which may have no words, and moves past it. The words are
+// as keyboard_narrow gives them; the statement's text and all offsets are as typed.
 Statement words_next(const char *line, size_t *position, Arena *arena);
 // A word that nobody typed, such as one value out of a range.
 Word word_of(const char *text, Arena *arena);

@@ -22,6 +22,7 @@ typedef struct {
     size_t numbers, words; // distinct ones
     size_t near_numbers;   // words such as inf, or 1,5 among 2.5
     size_t bins;           // words such as 3+ that occur again and again
+    size_t bracketed;      // numbers such as (625)
     bool fractions, grouped, loose_unit;
 } NumberCounts;
 
@@ -82,6 +83,7 @@ static NumberCounts count_numbers(const Reader *reader, const Column *column, Le
             counts.numbers++;
             counts.number_cells += levels[i].rows;
             counts.fractions |= numeral.value != floor(numeral.value);
+            counts.bracketed += numeral.bracketed;
             counts.grouped |= numeral.grouped;
             counts.loose_unit |= numeral.loose_unit;
             continue;
@@ -102,6 +104,8 @@ static bool reads_as_numbers(NumberCounts counts)
 {
     bool amounts = counts.fractions || counts.numbers > FEW_CODES;
     if (!counts.numbers || (counts.loose_unit && !amounts))
+        return false;
+    if (counts.bracketed == counts.numbers && !amounts) // the choices (1), (2) and (3)
         return false;
     if (counts.near_numbers == counts.words)
         return true;

@@ -4,10 +4,13 @@
 
 #include <assert.h>
 #include <ctype.h>
+#include <float.h>
+#include <math.h>
 
 enum { LONGEST_NUMERAL = 80, LONGEST_UNIT = 8 };
 
-static const char *const symbols[] = {"$", "€", "£", "¥", "₹", "₩", "R$", "%", "‰", "°", NULL};
+static const char *const symbols[] = {"$",  "€",  "£", "¥", "₹", "₩", "元",
+                                      "円", "R$", "%", "‰", "°", NULL};
 
 static bool take_any(Span *text, const char *const *prefixes)
 {
@@ -19,7 +22,42 @@ static bool take_any(Span *text, const char *const *prefixes)
 
 static bool take_minus(Span *text)
 {
-    return span_take(text, "-") || span_take(text, "−");
+    return take_any(text, (const char *const[]){"-", "−", "▲", "△", NULL});
+}
+
+static bool take_suffix(Span *text, const char *suffix)
+{
+    size_t length = strlen(suffix);
+    if (span_length(*text) < length || memcmp(text->end - length, suffix, length) != 0)
+        return false;
+    text->end -= length;
+    return true;
+}
+
+// Accountants write a negative amount in brackets.
+static bool take_brackets(Span *text)
+{
+    Span inside = *text;
+    if (!span_take(&inside, "(") && !span_take(&inside, "（"))
+        return false;
+    if (!take_suffix(&inside, ")") && !take_suffix(&inside, "）"))
+        return false;
+    *text = span_trim(inside);
+    return true;
+}
+
+// Ledgers write 625.00-. With few digits, as in 18-, it is more likely an open range.
+static bool take_final_minus(Span *text)
+{
+    return span_length(*text) > 3 && is_digit(text->end[-2]) && take_suffix(text, "-");
+}
+
+static bool take_sign(Span *text, Numeral *numeral)
+{
+    if (take_minus(text))
+        return true;
+    numeral->bracketed = take_brackets(text);
+    return numeral->bracketed || take_final_minus(text);
 }
 
 static bool take_space(Span *text)
@@ -80,6 +118,27 @@ static bool take_number(Span *text, char point, Numeral *numeral)
     return end;
 }
 
+// 万 and 亿 are part of the number: 853.2万 and 2.9亿 may stand in one column.
+static void take_multiplier(Span *text, double *value)
+{
+    static const struct {
+        const char *word;
+        double factor;
+    } multipliers[] = {{"百万", 1e6}, {"千万", 1e7},  {"万亿", 1e12}, {"万", 1e4}, {"百萬", 1e6},
+                       {"千萬", 1e7}, {"萬億", 1e12}, {"萬", 1e4},    {"亿", 1e8}, {"億", 1e8}};
+    Span rest = *text;
+    take_space(&rest);
+    for (size_t i = 0; i < sizeof multipliers / sizeof *multipliers; i++) {
+        double product = *value * multipliers[i].factor, whole = round(product);
+        if (!isfinite(product) || !span_take(&rest, multipliers[i].word))
+            continue;
+        // 0.57 times 10000 falls just short of 5700.
+        *value = fabs(product - whole) <= 2 * DBL_EPSILON * whole ? whole : product;
+        *text = rest;
+        return;
+    }
+}
+
 static bool is_unit(Span text)
 {
     for (const char *at = text.start; at < text.end; at++)
@@ -116,16 +175,22 @@ bool numeral_read(Span text, char point, Numeral *numeral)
     if (span_has(text, '\xBC') && read_full_width(text, point, &numeral->value))
         return true;
 
-    bool negative = take_minus(&text);
+    bool negative = take_sign(&text, numeral);
     numeral->unit.start = text.start;
     bool has_symbol = take_any(&text, symbols);
     numeral->unit.end = text.start;
     if (has_symbol) {
-        take_space(&text);
-        negative = negative || take_minus(&text);
+        while (take_space(&text))
+            continue;
+        if (!negative && span_is(text, "-")) { // the accountant's zero
+            numeral->value = 0;
+            return true;
+        }
+        negative = negative || take_sign(&text, numeral);
     }
     if (span_begins(text, "-") || !take_number(&text, point, numeral))
         return false;
+    take_multiplier(&text, &numeral->value);
     numeral->value = (negative ? -numeral->value : numeral->value) + 0.0;
     if (!span_length(text))
         return true;

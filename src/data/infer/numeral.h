@@ -1,4 +1,4 @@
-// Numbers as people and spreadsheets write them: 1,234.5 or 1.234,5, $20, 15%, 70 kg.
+// Numbers as people and spreadsheets write them: 1,234.5 or 1.234,5, $20, 15%, 70 kg, (625), 2.9亿.
 #ifndef KNNLAB_DATA_INFER_NUMERAL_H
 #define KNNLAB_DATA_INFER_NUMERAL_H
 
@@ -9,6 +9,7 @@ typedef struct {
     Span unit;       // before or after the digits; empty if there is none
     bool loose_unit; // letters that touch the digits: 12kg, but also 4G and 10th
     bool grouped;    // has thousands separators
+    bool bracketed;  // negative, as accountants write it
 } Numeral;
 
 // `point` is the decimal mark, '.' or ','.
