@@ -51,25 +51,38 @@ void heading_add_all_rows(Call *call, const Model *model)
     heading_add(call, &call->settings, strings_join(parts, ", ", call->arena));
 }
 
+const char *heading_sampling_text(const Split *split, bool is_drawn, Arena *arena)
+{
+    const char *group = split->groups ? arena_format(arena, ", group %s", split->group_name) : "";
+    if (!is_drawn || split->sample == SAMPLE_STRATIFIED)
+        return group;
+    Strings choices = setting_choices(setting_find("sample"), arena);
+    return arena_format(arena, ", %s%s", choices.items[split->sample], group);
+}
+
 const char *heading_split_text(const SplitPlan *plan, const Evaluation *evaluation, Arena *arena)
 {
     size_t train = evaluation->train_rows, test = evaluation->split.tested.count;
+    const Split *split = &evaluation->split;
+    if (plan->kind == SPLIT_LOO && split->groups)
+        return arena_format(arena, "leave-one-group-out on %zu rows%s", test,
+                            heading_sampling_text(split, false, arena));
     if (plan->kind == SPLIT_LOO)
         return arena_format(arena, "leave-one-out on %zu rows", test);
     if (plan->kind == SPLIT_TRAIN)
         return arena_format(arena, "training score on %zu rows", test);
     Strings parts = {0};
     if (plan->kind == SPLIT_CV)
-        strings_format(&parts, arena, "%zu-fold cv on %zu rows", plan->folds, test);
+        strings_format(&parts, arena, "%zu-fold cv on %zu rows", split->folds, test);
     else if (plan->kind == SPLIT_HOLDOUT && plan->test_rows.first)
         strings_format(&parts, arena, "%zu train, test-rows %zu..%zu", train, plan->test_rows.first,
                        plan->test_rows.last);
     else
         strings_format(&parts, arena, "%s %zu train/%zu test",
                        plan->kind == SPLIT_FILE ? "files" : "holdout", train, test);
-    if (split_is_random(plan)) {
-        if (plan->sample != SAMPLE_STRATIFIED)
-            strings_add(&parts, arena, plan->sample == SAMPLE_RANDOM ? "random" : "balanced");
+    parts.items[0] = arena_format(arena, "%s%s", parts.items[0],
+                                  heading_sampling_text(split, split_is_drawn(plan), arena));
+    if (split_is_drawn(plan) && sampling_shuffles(split->sample)) {
         if (evaluation->repeats > 1)
             strings_format(&parts, arena, "%zu repeats", evaluation->repeats);
         strings_format(&parts, arena, "seed %zu", plan->seed);

@@ -8,6 +8,8 @@
 // The line that every result opens with. `rows` says which rows were used, and how.
 void heading_add(Call *call, const Settings *settings, const char *rows);
 void heading_add_all_rows(Call *call, const Model *model);
+// Such as ", ordered, group patient_id"; "" where both go without saying.
+const char *heading_sampling_text(const Split *split, bool is_drawn, Arena *arena);
 const char *heading_split_text(const SplitPlan *plan, const Evaluation *evaluation, Arena *arena);
 
 #endif

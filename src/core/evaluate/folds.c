@@ -4,6 +4,7 @@
 
 #include "knnlab/base/parallel.h"
 #include "knnlab/base/random.h"
+#include "leave_group_out.h"
 #include "leave_one_out.h"
 
 #include <string.h>
@@ -13,6 +14,14 @@ enum { SMALL_MODEL_CELLS = 1 << 22 }; // each core may hold a model of this size
 
 enum { FEW_GROUPS = 8 }; // in leave-one-out, each of so many may as well have its own fit
 
+enum { LARGEST_SHARING_GROUP = 64 }; // the search for all such groups is this much wider
+
+typedef enum {
+    FIT_WITHOUT_PART,  // the model lacks the part's fold or group
+    FIT_SKIPPING_SELF, // each query skips its own row
+    FIT_SKIPPING_GROUP,
+} PartFit;
+
 typedef struct {
     const Experiment *experiment;
     const Split *split;
@@ -21,6 +30,9 @@ typedef struct {
     uint32_t *places; // in split->tested, part after part
     const size_t *starts;
     size_t part_count;
+    PartFit fit;
+    const uint32_t *group_sizes; // in leave-one-group-out; else NULL
+    size_t largest_sharing;      // of the groups that are skipped
     uint32_t *donors; // when a feature is shuffled: for each place, the row that lends its value
 
     pthread_mutex_t lock; // guards what follows, and the route in `answers`
@@ -129,6 +141,19 @@ static bool prepare_queries(const FoldJob *job, const Model *model, Rows tested,
     return prepare_apply_rest(preparation, &batch->queries, model->progress, arena, error);
 }
 
+static bool fit_part(const FoldJob *job, Rows tested, Model *model, Batch *batch, Arena *arena,
+                     Error *error)
+{
+    if (job->fit == FIT_SKIPPING_GROUP) {
+        Training all = training_on(job->experiment, job->method, job->split->pool);
+        return model_fit(model, &all, arena, error);
+    }
+    if (job->fit == FIT_SKIPPING_SELF && tested.count > 1)
+        return fit_for_group(job, tested, model, batch, arena, error);
+    return evaluation_model(job->experiment, job->split, job->method, batch->places[0], model,
+                            arena, error);
+}
+
 static bool predict_part(FoldJob *job, size_t part, Arena *arena, Error *error)
 {
     const Batch *answers = job->answers;
@@ -143,13 +168,14 @@ static bool predict_part(FoldJob *job, size_t part, Arena *arena, Error *error)
     if (!pick_rows(job->split->tested.items, batch.places, count, &tested, arena, error))
         return false;
     Model model;
-    bool fitted = job->split->kind == SPLIT_LOO && count > 1
-                      ? fit_for_group(job, tested, &model, &batch, arena, error)
-                      : evaluation_model(job->experiment, job->split, job->method, batch.places[0],
-                                         &model, arena, error);
+    bool fitted = fit_part(job, tested, &model, &batch, arena, error);
     if (!fitted || !prepare_queries(job, &model, tested, &batch, arena, error))
         return false;
-    if (!model_predict(&model, &batch, error))
+    bool predicted = job->fit == FIT_SKIPPING_GROUP
+                         ? leave_group_out_predict(&model, &batch, tested, job->split->groups,
+                                                   job->largest_sharing, arena, error)
+                         : model_predict(&model, &batch, error);
+    if (!predicted)
         return false;
 
     pthread_mutex_lock(&job->lock);
@@ -191,6 +217,12 @@ static void run_if_small(void *context, size_t part, size_t worker)
         run_part(small->job, part);
 }
 
+static size_t group_size(const FoldJob *job, size_t place)
+{
+    size_t group = split_group_of(job->split, job->split->tested.items[place]);
+    return job->group_sizes ? job->group_sizes[group] : 1;
+}
+
 // Groups the pool, then keeps of each group the rows that are tested and still lack an answer.
 static bool group_rows(FoldJob *job, Arena *arena, Error *error)
 {
@@ -214,7 +246,7 @@ static bool group_rows(FoldJob *job, Arena *arena, Error *error)
     for (size_t group = 0; group < group_count; group++) {
         for (size_t i = groups[group]; i < groups[group + 1]; i++) {
             size_t place = rows_find(job->split->tested, all.rows.items[members[i]]);
-            if (place != NO_ROW && !answered[place])
+            if (place != NO_ROW && !answered[place] && group_size(job, place) == 1)
                 job->places[filled++] = (uint32_t)place;
         }
         if (filled > starts[job->part_count])
@@ -224,12 +256,114 @@ static bool group_rows(FoldJob *job, Arena *arena, Error *error)
     return true;
 }
 
+static bool run_each_part(FoldJob *job, Arena *arena, Error *error)
+{
+    bool *small = ARENA_TRY(arena, bool, job->part_count, error);
+    if (!small)
+        return false;
+    for (size_t part = 0; part < job->part_count; part++) {
+        small[part] = is_small(job, part);
+        if (!small[part] && job->starts[part + 1] > job->starts[part])
+            run_part(job, part);
+        small[part] &= job->starts[part + 1] > job->starts[part];
+    }
+    parallel_for(job->part_count, run_if_small, &(SmallPartJob){job, small});
+    return !job->failed;
+}
+
+// A vote that fell back on the class sizes or the mean has seen the query's own group in them.
+static bool used_all_rows(const Batch *answers, size_t place)
+{
+    for (size_t rule = 0; rule < answers->rule_count; rule++) {
+        Decision decision = answers->decisions[place * answers->rule_count + rule];
+        if (decision != DECIDED_BY_VOTE && decision != DECIDED_BY_NEAREST)
+            return true;
+    }
+    return false;
+}
+
+// Answers from one model the groups that can share it, and marks the others.
+static bool run_sharing_groups(FoldJob *job, bool *needs_fit, Arena *arena, Error *error)
+{
+    const Split *split = job->split;
+    Training all;
+    if (!whole_pool(job, &all, arena, error))
+        return false;
+    if (!leave_group_out_find_changes(&all, split->groups, needs_fit, arena, error))
+        return false;
+    size_t widest = 0, *starts = ARENA_NEW(arena, size_t, 2);
+    for (size_t rule = 0; rule < job->answers->rule_count; rule++)
+        widest = MAX(widest, job->answers->rules[rule].k);
+    for (uint32_t place = 0; place < split->tested.count; place++) {
+        size_t size = group_size(job, place);
+        bool *own = &needs_fit[split->groups[split->tested.items[place]]];
+        *own |= size > LARGEST_SHARING_GROUP || widest + size >= all.rows.count;
+        if (size > 1 && !*own) {
+            job->places[starts[1]++] = place;
+            job->largest_sharing = MAX(job->largest_sharing, size);
+        }
+    }
+    job->fit = FIT_SKIPPING_GROUP;
+    job->starts = starts;
+    job->part_count = 1;
+    if (!run_each_part(job, arena, error))
+        return false;
+    for (size_t i = 0; i < starts[1]; i++)
+        if (used_all_rows(job->answers, job->places[i]))
+            needs_fit[split->groups[split->tested.items[job->places[i]]]] = true;
+    return true;
+}
+
+// In leave-one-group-out, the groups of more than one row.
+static bool run_groups(FoldJob *job, Arena *arena, Error *error)
+{
+    const Split *split = job->split;
+    size_t rows = job->experiment->problem->table->rows;
+    bool *needs_fit = ARENA_TRY(arena, bool, rows, error);
+    size_t *starts = ARENA_TRY(arena, size_t, rows + 2, error);
+    if (!needs_fit || !starts || !run_sharing_groups(job, needs_fit, arena, error))
+        return false;
+    // While filling, starts[group + 1] runs from the group's start to its end.
+    for (size_t place = 0; place < split->tested.count; place++) {
+        size_t group = split->groups[split->tested.items[place]];
+        needs_fit[group] &= job->group_sizes[group] > 1;
+        starts[group + 2] += needs_fit[group];
+    }
+    for (size_t group = 0; group < rows; group++)
+        starts[group + 2] += starts[group + 1];
+    for (uint32_t place = 0; place < split->tested.count; place++) {
+        size_t group = split->groups[split->tested.items[place]];
+        if (needs_fit[group])
+            job->places[starts[group + 1]++] = place;
+    }
+    job->fit = FIT_WITHOUT_PART;
+    job->starts = starts;
+    job->part_count = rows;
+    return run_each_part(job, arena, error);
+}
+
+static bool leave_out_each(FoldJob *job, Arena *arena, Error *error)
+{
+    const Split *split = job->split;
+    if (split->groups) {
+        uint32_t *sizes = ARENA_TRY(arena, uint32_t, job->experiment->problem->table->rows, error);
+        if (!sizes)
+            return false;
+        for (size_t i = 0; i < split->pool.count; i++)
+            sizes[split->groups[split->pool.items[i]]]++;
+        job->group_sizes = sizes;
+    }
+    job->fit = FIT_SKIPPING_SELF;
+    if (!group_rows(job, arena, error) || !run_each_part(job, arena, error))
+        return false;
+    return !split->groups || run_groups(job, arena, error);
+}
+
 static bool run_parts(FoldJob *job, Arena *arena, Error *error)
 {
     Rows tested = job->split->tested;
     job->places = ARENA_TRY(arena, uint32_t, tested.count, error);
-    bool *small = ARENA_TRY(arena, bool, tested.count + job->part_count, error);
-    if (!job->places || !small)
+    if (!job->places)
         return false;
     for (uint32_t place = 0; place < tested.count; place++)
         job->places[place] = place;
@@ -241,17 +375,9 @@ static bool run_parts(FoldJob *job, Arena *arena, Error *error)
         Random random = random_start(job->experiment->plan.seed, ~job->experiment->shuffle->round);
         random_shuffle(&random, job->donors, tested.count);
     }
-    if (job->split->kind == SPLIT_LOO && !group_rows(job, arena, error))
-        return false;
-
-    for (size_t part = 0; part < job->part_count; part++) {
-        small[part] = is_small(job, part);
-        if (!small[part] && job->starts[part + 1] > job->starts[part])
-            run_part(job, part);
-        small[part] &= job->starts[part + 1] > job->starts[part];
-    }
-    parallel_for(job->part_count, run_if_small, &(SmallPartJob){job, small});
-    return !job->failed;
+    if (job->split->kind == SPLIT_LOO)
+        return leave_out_each(job, arena, error);
+    return run_each_part(job, arena, error);
 }
 
 bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,

@@ -1,124 +1,10 @@
-// Every random split shuffles the rows once and assigns them by quota. The rows fall into strata
-// (the classes, or a single one under `sample random`), and each stratum has its own quota.
+// From a plan to the rows that train and those that are tested. roles.c does the drawing.
 #include "knnlab/core/evaluate/split.h"
 
-#include "knnlab/base/random.h"
+#include "roles.h"
 
 #include <assert.h>
-#include <math.h>
 #include <sys/param.h>
-
-enum { UNUSED, TRAINS, TESTED }; // a row's role; in cross-validation, TESTED + its fold
-
-typedef struct {
-    const Problem *problem;
-    Rows rows;
-    bool by_class, balanced;
-    size_t strata;
-    size_t *left;    // rows of each stratum not assigned yet
-    size_t occupied; // strata that have rows at all
-    size_t smallest; // the rows in the smallest of those
-    uint32_t *order; // places in `rows`, shuffled
-    uint32_t *roles; // by place in `rows`
-    Arena *arena;
-} Sampler;
-
-static size_t stratum_of(const Sampler *sampler, size_t place)
-{
-    return sampler->by_class ? (size_t)sampler->problem->truth[sampler->rows.items[place]] : 0;
-}
-
-static bool sampler_start(Sampler *sampler, const Problem *problem, Rows rows, Sampling sample,
-                          Random *random, Arena *arena, Error *error)
-{
-    bool by_class = problem->task == TASK_CLASSIFICATION && sample != SAMPLE_RANDOM;
-    if (sample == SAMPLE_BALANCED && !by_class)
-        return FAIL(error, "`sample balanced` needs classes, and this is regression");
-    *sampler = (Sampler){.problem = problem,
-                         .rows = rows,
-                         .by_class = by_class,
-                         .balanced = sample == SAMPLE_BALANCED,
-                         .smallest = rows.count};
-    sampler->arena = arena;
-    sampler->strata = by_class ? problem->labels.count : 1;
-    sampler->left = ARENA_NEW(arena, size_t, sampler->strata);
-    sampler->order = ARENA_TRY(arena, uint32_t, rows.count, error);
-    sampler->roles = ARENA_TRY(arena, uint32_t, rows.count, error);
-    if (!sampler->order || !sampler->roles)
-        return false;
-    for (size_t place = 0; place < rows.count; place++) {
-        sampler->order[place] = (uint32_t)place;
-        sampler->occupied += sampler->left[stratum_of(sampler, place)]++ == 0;
-    }
-    for (size_t stratum = 0; stratum < sampler->strata; stratum++)
-        if (sampler->left[stratum])
-            sampler->smallest = MIN(sampler->smallest, sampler->left[stratum]);
-    random_shuffle(random, sampler->order, rows.count);
-    return true;
-}
-
-// Sizes count in units: one row, or in a balanced sample one row of every class.
-static size_t available_units(const Sampler *sampler)
-{
-    return sampler->balanced ? sampler->smallest : sampler->rows.count;
-}
-
-static size_t unit_rows(const Sampler *sampler)
-{
-    return sampler->balanced ? MAX(sampler->occupied, 1) : 1;
-}
-
-static size_t size_units(const Sampler *sampler, Size size, uint32_t role)
-{
-    if (!size.percent)
-        return (size_t)size.amount / unit_rows(sampler);
-    double exact = size.amount * (double)available_units(sampler) / 100;
-    return (size_t)(role == TESTED ? ceil(exact * (1 - 1e-12)) : floor(exact * (1 + 1e-12)));
-}
-
-// Hamilton's method: whole parts first, then the largest remainders. A class's last row goes to
-// the test set only if no other can, so that the model has seen every class.
-static void apportion(const Sampler *sampler, size_t wanted, uint32_t role, size_t *quotas)
-{
-    size_t total = 0, given = 0;
-    for (size_t stratum = 0; stratum < sampler->strata; stratum++)
-        total += sampler->left[stratum];
-    for (size_t stratum = 0; stratum < sampler->strata && total; stratum++)
-        given += quotas[stratum] = sampler->left[stratum] * wanted / total;
-    for (; given < wanted; given++) {
-        size_t neediest = 0;
-        double most = -INFINITY;
-        for (size_t stratum = 0; stratum < sampler->strata; stratum++) {
-            size_t left = sampler->left[stratum], quota = quotas[stratum];
-            double owed = (double)(left * wanted) - (double)(quota * total);
-            if (role == TESTED && quota + 1 == left)
-                owed -= (double)(total * total);
-            if (quota < left && owed > most) {
-                most = owed;
-                neediest = stratum;
-            }
-        }
-        quotas[neediest]++;
-    }
-}
-
-static void assign_rows(Sampler *sampler, size_t units, uint32_t role)
-{
-    size_t *quotas = ARENA_NEW(sampler->arena, size_t, sampler->strata);
-    if (sampler->balanced)
-        for (size_t stratum = 0; stratum < sampler->strata; stratum++)
-            quotas[stratum] = MIN(units, sampler->left[stratum]);
-    else
-        apportion(sampler, units, role, quotas);
-    for (size_t i = 0; i < sampler->rows.count; i++) {
-        size_t place = sampler->order[i], stratum = stratum_of(sampler, place);
-        if (sampler->roles[place] == UNUSED && quotas[stratum]) {
-            sampler->roles[place] = role;
-            quotas[stratum]--;
-            sampler->left[stratum]--;
-        }
-    }
-}
 
 // The rows whose role is from `low` to `high`, in file order.
 static bool collect(Rows from, const uint32_t *roles, uint32_t low, uint32_t high, Rows *rows,
@@ -143,34 +29,6 @@ static bool collect_both(Split *split, Rows from, const uint32_t *roles, Arena *
     return collect(from, roles, TESTED, TESTED, &split->tested, arena, error);
 }
 
-static bool check_available(const Sampler *sampler, size_t units, const char *what, Error *error)
-{
-    if (units <= available_units(sampler))
-        return true;
-    return FAIL(error, "%s would take %zu rows, but there are only %zu%s", what,
-                units * unit_rows(sampler), available_units(sampler) * unit_rows(sampler),
-                sampler->balanced ? " with as many of each class" : "");
-}
-
-static bool draw_holdout(Split *split, Sampler *sampler, const SplitPlan *plan, Error *error)
-{
-    size_t all = available_units(sampler), train = size_units(sampler, plan->train_size, TRAINS);
-    size_t test = size_units(sampler, plan->test_size, TESTED);
-    if (!check_available(sampler, train, "train-size", error))
-        return false;
-    if (!check_available(sampler, test, "test-size", error))
-        return false;
-    if (!check_available(sampler, train + test, "train-size and test-size together", error))
-        return false;
-    if (plan->test_size.amount == 0)
-        test = MIN(size_units(sampler, (Size){DEFAULT_TEST_PERCENT, true}, TESTED), all - train);
-    if (plan->train_size.amount == 0)
-        train = all - test;
-    assign_rows(sampler, test, TESTED);
-    assign_rows(sampler, train, TRAINS);
-    return collect_both(split, sampler->rows, sampler->roles, sampler->arena, error);
-}
-
 static bool draw_range(Split *split, const Problem *problem, RowRange range, Arena *arena,
                        Error *error)
 {
@@ -188,39 +46,35 @@ static bool draw_range(Split *split, const Problem *problem, RowRange range, Are
     return collect_both(split, problem->rows, roles, arena, error);
 }
 
-// Gives each stratum's rows to the folds in turn, going on where the one before stopped.
-static bool draw_folds(Split *split, Sampler *sampler, size_t folds, Error *error)
+static bool collect_folds(Split *split, Rows rows, Roles roles, Arena *arena, Error *error)
 {
-    size_t count = available_units(sampler) * unit_rows(sampler);
-    if (folds < 2 || folds > count)
-        return FAIL(error, "%zu folds need as many rows, but there are only %zu", folds, count);
-    assign_rows(sampler, available_units(sampler), TRAINS);
-    size_t *turns = ARENA_NEW(sampler->arena, size_t, sampler->strata + 1);
-    size_t *starts = ARENA_TRY(sampler->arena, size_t, folds + 2, error);
-    uint32_t *tested = ARENA_TRY(sampler->arena, uint32_t, count, error);
+    size_t *starts = ARENA_TRY(arena, size_t, roles.folds + 2, error);
+    uint32_t *tested = ARENA_TRY(arena, uint32_t, rows.count, error);
     if (!starts || !tested)
         return false;
-    for (size_t place = 0; place < sampler->rows.count; place++)
-        turns[stratum_of(sampler, place) + 1] += sampler->roles[place] == TRAINS;
-    for (size_t stratum = 1; stratum < sampler->strata; stratum++)
-        turns[stratum] += turns[stratum - 1];
-    for (size_t i = 0; i < sampler->rows.count; i++) {
-        size_t place = sampler->order[i];
-        if (sampler->roles[place] == TRAINS)
-            sampler->roles[place] =
-                TESTED + (uint32_t)(turns[stratum_of(sampler, place)]++ % folds);
-    }
-
     // While filling, starts[fold + 1] runs from the fold's start to its end.
-    for (size_t fold = 0; fold < folds; fold++)
-        starts[fold + 2] = starts[fold + 1] + count / folds + (fold < count % folds);
-    for (size_t place = 0; place < sampler->rows.count; place++)
-        if (sampler->roles[place] != UNUSED)
-            tested[starts[sampler->roles[place] - TESTED + 1]++] = sampler->rows.items[place];
-    *split =
-        (Split){.kind = SPLIT_CV, .tested = {tested, count}, .folds = folds, .fold_starts = starts};
-    return collect(sampler->rows, sampler->roles, TESTED, UINT32_MAX, &split->pool, sampler->arena,
-                   error);
+    for (size_t place = 0; place < rows.count; place++)
+        if (roles.items[place] >= TESTED)
+            starts[roles.items[place] - TESTED + 2]++;
+    for (size_t fold = 0; fold < roles.folds; fold++)
+        starts[fold + 2] += starts[fold + 1];
+    for (size_t place = 0; place < rows.count; place++)
+        if (roles.items[place] >= TESTED)
+            tested[starts[roles.items[place] - TESTED + 1]++] = rows.items[place];
+    split->tested = (Rows){tested, starts[roles.folds]};
+    split->folds = roles.folds;
+    split->fold_starts = starts;
+    uint32_t last = TESTED + (uint32_t)roles.folds - 1 - split->is_ordered;
+    if (!collect(rows, roles.items, TRAINS, last, &split->pool, arena, error))
+        return false;
+    if (!split->is_ordered)
+        return true;
+    size_t count = 0;
+    for (size_t place = 0; place < rows.count; place++)
+        if (roles.items[place] >= TRAINS && roles.items[place] <= last)
+            roles.items[count++] = roles.items[place] - TRAINS;
+    split->first_folds = roles.items;
+    return true;
 }
 
 // One of the two files: all of it, or a sample.
@@ -231,14 +85,35 @@ static bool draw_file(Rows *rows, const Problem *problem, const SplitPlan *plan,
     *rows = role == TESTED ? problem->file_rows : problem->rows;
     if (size.amount == 0 && plan->sample != SAMPLE_BALANCED)
         return true;
-    Sampler sampler;
-    if (!sampler_start(&sampler, problem, *rows, plan->sample, random, arena, error))
+    Roles roles;
+    if (!roles_sample_file(&roles, problem, plan, role, random, arena, error))
         return false;
-    size_t units = size.amount == 0 ? available_units(&sampler) : size_units(&sampler, size, role);
-    if (!check_available(&sampler, units, role == TESTED ? "test-size" : "train-size", error))
+    return collect(*rows, roles.items, role, role, rows, arena, error);
+}
+
+// Edited data keeps the split of the data as it came, unless that was too small for this plan.
+static bool draw_roles(Roles *roles, const Problem *problem, const SplitPlan *plan, Random *random,
+                       Arena *arena, Error *error)
+{
+    if (plan->origin) {
+        SplitPlan original = *plan;
+        original.groups = plan->origin->groups;
+        if (roles_draw(roles, &plan->origin->problem, &original, random, arena, error))
+            return roles_carry_over(roles, problem, plan, arena, error);
+    }
+    return roles_draw(roles, problem, plan, random, arena, error);
+}
+
+static bool find_largest_group(Split *split, const Table *table, Arena *arena, Error *error)
+{
+    uint32_t *sizes = ARENA_TRY(arena, uint32_t, table->rows, error);
+    if (!sizes)
         return false;
-    assign_rows(&sampler, units, role);
-    return collect(sampler.rows, sampler.roles, role, role, rows, arena, error);
+    for (size_t place = 0; place < split->pool.count; place++) {
+        size_t size = ++sizes[split->groups[split->pool.items[place]]];
+        split->largest_group = MAX(split->largest_group, size);
+    }
+    return true;
 }
 
 static bool draw(Split *split, const Problem *problem, const SplitPlan *plan, Random *random,
@@ -246,27 +121,33 @@ static bool draw(Split *split, const Problem *problem, const SplitPlan *plan, Ra
 {
     if (plan->kind == SPLIT_LOO || plan->kind == SPLIT_TRAIN) {
         split->pool = split->tested = problem->rows;
-        return true;
+        return !split->groups || find_largest_group(split, problem->table, arena, error);
     }
     if (plan->kind == SPLIT_FILE) {
         if (!draw_file(&split->tested, problem, plan, TESTED, random, arena, error))
             return false;
         return draw_file(&split->pool, problem, plan, TRAINS, random, arena, error);
     }
-    if (!split_is_random(plan))
+    if (!split_is_drawn(plan))
         return draw_range(split, problem, plan->test_rows, arena, error);
-    Sampler sampler;
-    if (!sampler_start(&sampler, problem, problem->rows, plan->sample, random, arena, error))
+    Roles roles;
+    if (!draw_roles(&roles, problem, plan, random, arena, error))
         return false;
-    return plan->kind == SPLIT_CV ? draw_folds(split, &sampler, plan->folds, error)
-                                  : draw_holdout(split, &sampler, plan, error);
+    if (plan->kind == SPLIT_CV)
+        return collect_folds(split, problem->rows, roles, arena, error);
+    return collect_both(split, problem->rows, roles.items, arena, error);
 }
 
 bool split_draw(Split *split, const Problem *problem, const SplitPlan *plan, size_t repeat,
                 Arena *arena, Error *error)
 {
     Random random = random_start(plan->seed, repeat);
-    *split = (Split){.kind = plan->kind, .folds = 1};
+    *split = (Split){.kind = plan->kind, .folds = 1, .sample = plan->sample};
+    split->is_ordered = plan->sample == SAMPLE_ORDERED && split_is_drawn(plan);
+    if (split_keeps_groups(plan)) {
+        split->groups = plan->groups;
+        split->group_name = plan->group_name;
+    }
     if (!draw(split, problem, plan, &random, arena, error))
         return false;
     if (split->tested.count == 0)
@@ -281,12 +162,22 @@ bool split_draw(Split *split, const Problem *problem, const SplitPlan *plan, siz
     return true;
 }
 
-bool split_is_random(const SplitPlan *plan)
+bool split_is_drawn(const SplitPlan *plan)
 {
     if (plan->kind == SPLIT_FILE)
         return plan->test_size.amount > 0 || plan->train_size.amount > 0 ||
                plan->sample == SAMPLE_BALANCED;
     return plan->kind == SPLIT_CV || (plan->kind == SPLIT_HOLDOUT && plan->test_rows.first == 0);
+}
+
+bool split_is_random(const SplitPlan *plan)
+{
+    return split_is_drawn(plan) && sampling_shuffles(plan->sample);
+}
+
+bool split_keeps_groups(const SplitPlan *plan)
+{
+    return plan->kind == SPLIT_LOO || (plan->kind != SPLIT_FILE && split_is_drawn(plan));
 }
 
 size_t split_repeats(const SplitPlan *plan)
@@ -318,18 +209,32 @@ static bool subtract(Rows rows, Rows held, Rows *rest, Arena *arena, Error *erro
     return true;
 }
 
+static bool all_but_group(const Split *split, size_t row, Rows *rest, Arena *arena, Error *error)
+{
+    uint32_t *items = ARENA_TRY(arena, uint32_t, split->pool.count, error);
+    if (!items)
+        return false;
+    size_t count = 0, group = split_group_of(split, row);
+    for (size_t i = 0; i < split->pool.count; i++)
+        if (split_group_of(split, split->pool.items[i]) != group)
+            items[count++] = split->pool.items[i];
+    *rest = (Rows){items, count};
+    return true;
+}
+
 bool split_training(const Split *split, size_t place, Rows *training, Arena *arena, Error *error)
 {
     assert(place < split->tested.count);
     *training = split->pool;
     if (split->kind == SPLIT_LOO)
-        return subtract(split->pool, (Rows){split->tested.items + place, 1}, training, arena,
-                        error);
+        return all_but_group(split, split->tested.items[place], training, arena, error);
     if (split->kind != SPLIT_CV)
         return true;
     size_t fold = 0;
     while (split->fold_starts[fold + 1] <= place)
         fold++;
+    if (split->first_folds)
+        return collect(split->pool, split->first_folds, 0, (uint32_t)fold, training, arena, error);
     return subtract(split->pool, split_tested(split, fold), training, arena, error);
 }
 
@@ -340,7 +245,12 @@ bool split_all_but(Rows rows, size_t place, Rows *others, Arena *arena, Error *e
 
 size_t split_fewest_training(const Split *split)
 {
-    size_t held = split->kind == SPLIT_LOO;
+    size_t held = split->kind == SPLIT_LOO ? MAX(split->largest_group, 1) : 0;
+    if (split->first_folds) {
+        for (size_t place = 0; place < split->pool.count; place++)
+            held += split->first_folds[place] > 0;
+        return split->pool.count - held;
+    }
     for (size_t fold = 0; fold < split->folds && split->kind == SPLIT_CV; fold++)
         held = MAX(held, split_tested(split, fold).count);
     return split->pool.count - held;

@@ -25,7 +25,13 @@ bool nested_split(const Experiment *experiment, NestedSplit *nested, Arena *aren
     nested->inner.problem = training;
     nested->inner.plan.kind = SPLIT_CV;
     nested->inner.plan.folds = MIN(experiment->plan.folds, split.pool.count);
-    return experiment_training_rows(&nested->inner, &nested->inner_training_rows, error);
+    nested->inner.plan.origin = NULL;
+    Evaluation inner;
+    if (!experiment_split(&nested->inner, &inner, arena, error))
+        return false;
+    nested->inner.plan.folds = inner.split.folds; // there may be fewer groups than folds
+    nested->inner_training_rows = inner.train_rows;
+    return true;
 }
 
 bool nested_test(const NestedSplit *nested, const Method *chosen, Evaluation *evaluation,
