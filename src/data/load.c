@@ -30,6 +30,7 @@ static Reader reader_start(const char *path, const LoadOptions *options, LoadRep
                      .report = report,
                      .error = error,
                      .input.bytes = span_of(""),
+                     .target = {NO_COLUMN, NO_COLUMN},
                      .layout.decimal = '.'};
     *error = (Error){0};
     reader.name = label_repair(file_name(path), &reader.arena);
@@ -77,16 +78,23 @@ static bool expect_categories(Reader *reader)
     return true;
 }
 
-static bool read_cells(Reader *reader)
+static bool read_text_cells(Reader *reader)
 {
     const FileFormat *format = reader->format;
-    if (!format->split_row)
-        return true;
     if (!reader_find_rows(reader) || !reader_read_cells(reader))
         return false;
     if (format->check_cells && !format->check_cells(reader))
         return false;
     return infer_column_kinds(reader);
+}
+
+static bool read_cells(Reader *reader)
+{
+    if (!reader_find_missing_codes(reader))
+        return false;
+    if (reader->format->split_row && !read_text_cells(reader))
+        return false;
+    return reader_erase_column_codes(reader);
 }
 
 static bool check_two_columns(Reader *reader)
@@ -116,6 +124,8 @@ static bool read_data(Reader *reader)
         return false;
     if (!infer_roles(reader) || !validate_rows(reader))
         return false;
+    if (!infer_spellings(reader))
+        return false;
     warnings_add(reader);
     return reader_check_cancel(reader);
 }
@@ -131,7 +141,7 @@ static bool read_like_training(Reader *reader)
         return false;
     if (!match_columns(reader) || !read_cells(reader))
         return false;
-    return validate_rows(reader);
+    return reader_erase_feature_codes(reader) && validate_rows(reader);
 }
 
 // Closes the data file, and appends the test file if there is one.
@@ -143,7 +153,9 @@ static Table *finish_with_test_file(Reader *data, bool ok)
     Reader test = reader_start(path, &data->options, data->report, data->error);
     bool *needed = ARENA_NEW(&test.arena, bool, data->table->column_count);
     for (size_t column = 0; column < data->table->column_count; column++)
-        needed[column] = data->columns[column].used;
+        needed[column] = data->columns[column].used ||
+                         (column >= data->target.first && column <= data->target.last);
+    test.target = data->target;
     test.layout.decimal = data->layout.decimal;
     test.layout.decimal_is_sure = data->layout.decimal_is_sure;
     Table *table = reader_end(data, true);
@@ -154,11 +166,23 @@ static Table *finish_with_test_file(Reader *data, bool ok)
     return builder_finish(table, ok);
 }
 
+// Likewise, and makes one column of a one-hot target.
+static Table *finish_data(Reader *data, bool ok)
+{
+    ColumnBlock target = data->target;
+    Table *table = finish_with_test_file(data, ok);
+    if (!table || target.first == target.last)
+        return table;
+    Table *joined = one_hot_join(table, target, data->error);
+    table_release(table);
+    return joined;
+}
+
 const Table *load_file(const char *path, const LoadOptions *options, LoadReport *report,
                        Error *error)
 {
     Reader reader = reader_start(path, options, report, error);
-    return finish_with_test_file(&reader, open_file(&reader) && read_data(&reader));
+    return finish_data(&reader, open_file(&reader) && read_data(&reader));
 }
 
 Table *load_bytes(const char *name, Span bytes, const LoadOptions *options, LoadReport *report,
@@ -166,7 +190,7 @@ Table *load_bytes(const char *name, Span bytes, const LoadOptions *options, Load
 {
     Reader reader = reader_start(name, options, report, error);
     reader.input.bytes = bytes;
-    return finish_with_test_file(&reader, read_data(&reader));
+    return finish_data(&reader, read_data(&reader));
 }
 
 // The file's rows in the training table's columns, followed by the columns that only it has.

@@ -101,7 +101,7 @@ TEST(rows_that_are_not_data)
 TEST(remarks)
 {
     EXPECT_LOADS(
-        {"u,y\n1.5,Yes\n2.5,yes\n", .table = "u *y", .note = "'Yes' and 'yes' in y"},
+        {"u,y\n1.5,Aa\n2.5,aa\n", .table = "u *y", .note = "'Aa' and 'aa' in y"},
         {"code,u,y\n7,1.5,A\n7,1,A\n7,3,A\n4,2,B\n4,1,B\n4,8,B\n", .table = "code u *y",
          .note = "ignore code"},
         {"cents,y\n150,1.5\n250,2.5\n50,0.5\n700,7\n110,1.1\n90,0.9\n", .table = "cents *y",

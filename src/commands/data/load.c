@@ -28,6 +28,9 @@ static bool read_options(Call *call, LoadOptions *options)
         options->ignore = word->parts;
     if ((word = call_setting(call, "target")))
         options->target = word->text;
+    if ((word = call_option(call, "case")) && !word_is(word, "keep") && !word_is(word, "merge"))
+        return REFUSE(call, word, "case must be merge or keep, not '%s'", word->text);
+    options->keeps_case = word && word_is(word, "keep");
     options->has_task = call_setting(call, "task") != NULL;
     if (!test)
         return true;
@@ -84,6 +87,7 @@ static const Option load_options[] = {
     {"test", "FILE", "a second file that is the test set"},
     READING_OPTIONS,
     {"categorical", "COLUMNS", "columns whose numbers are only codes"},
+    {"case", "merge|keep", "whether labels such as Yes and yes are one"},
     {0},
 };
 

@@ -22,6 +22,17 @@ static bool read_mark(Call *call, const char *option, char *mark)
     return call_point_at(call, word);
 }
 
+// Only a bare `none` in small letters is the keyword, since None is how Python writes a gap.
+static void read_missing_words(const Word *word, LoadOptions *options, Arena *arena)
+{
+    for (size_t i = 0; i < word->parts.count; i++) {
+        if (!word->quoted && strcmp(word->parts.items[i], "none") == 0)
+            options->only_empty_is_missing = true;
+        else
+            strings_add(&options->missing_words, arena, word->parts.items[i]);
+    }
+}
+
 bool reading_options(Call *call, LoadOptions *options)
 {
     *options = (LoadOptions){0};
@@ -35,7 +46,7 @@ bool reading_options(Call *call, LoadOptions *options)
     if ((word = call_option(call, "sheet")))
         options->sheet = word->text;
     if ((word = call_option(call, "na")))
-        options->missing_words = word->parts;
+        read_missing_words(word, options, call->arena);
     if (!read_mark(call, "sep", &options->separator))
         return false;
     return read_mark(call, "decimal", &options->decimal);

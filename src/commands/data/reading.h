@@ -10,9 +10,9 @@
     {"sep", "comma|semicolon|tab|space", "what separates the fields; or any one character"},       \
     {"header", "yes|no", "whether the first row names the columns"},                               \
     {"decimal", "point|comma", "the decimal mark"},                                                \
-    {"encoding", "NAME", "for text that is not UTF-8, such as latin1, gbk or utf-16"},             \
+    {"encoding", "NAME", "for text that is not UTF-8, such as gb18030, cp932 or windows-1252"},             \
     {"sheet", "NAME", "which sheet of a workbook"},                                                \
-    {"na", "WORDS", "more words that mean a missing value"}
+    {"na", "WORDS", "missing values: WORD in any feature, COLUMN=WORD, or none"}
 // clang-format on
 
 bool reading_options(Call *call, LoadOptions *options);

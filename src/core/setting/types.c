@@ -1,5 +1,6 @@
 // The types of settings: each reads its values from text and writes them back.
 #include "knnlab/core/setting/setting.h"
+#include "knnlab/data/table/one_hot.h"
 
 #include <assert.h>
 #include <math.h>
@@ -229,7 +230,13 @@ const SettingType type_rows = {
 
 static bool column_parse(const SettingContext *context, const ValueText *typed, SettingValue *value)
 {
-    return table_find_column(context->table, typed->text, &value->column, context->error);
+    ColumnBlock block;
+    if (!one_hot_find_target(context->table, typed->text, &block, context->error))
+        return false;
+    if (block.first < block.last)
+        return FAIL(context->error, "%s takes one column here", context->setting->name);
+    value->column = block.first;
+    return true;
 }
 
 static const char *column_print(const SettingContext *context, SettingValue value)

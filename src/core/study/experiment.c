@@ -1,7 +1,31 @@
 #include "knnlab/core/study/experiment.h"
 
+// A column of sentences that `load` set aside, if there is nothing else to measure; or NULL.
+static const Column *only_sentences(const Problem *problem)
+{
+    const Table *table = problem->table;
+    for (size_t i = 0; i < problem->features.count; i++) {
+        const Column *own = &table->columns[problem->features.items[i]];
+        if (!own->exclusion || !column_holds_sentences(own))
+            return NULL;
+    }
+    if (problem->features.count)
+        return &table->columns[problem->features.items[0]];
+    for (size_t column = 0; column < table->column_count; column++)
+        if (table->columns[column].exclusion && column_holds_sentences(&table->columns[column]))
+            return &table->columns[column];
+    return NULL;
+}
+
 bool experiment_check_problem(const Problem *problem, Error *error)
 {
+    const Column *sentences = only_sentences(problem);
+    if (sentences) {
+        error_set(error, "%s holds sentences, and knnlab does not compare text", sentences->name);
+        error_hint(error, "turn each sentence into numbers first, such as a column for each word "
+                          "that counts how often it occurs");
+        return false;
+    }
     if (problem->features.count == 0) {
         error_set(error, "there are no features to measure distance on");
         error_hint(error, "`info` shows the columns, and `features A,B` chooses some");

@@ -12,6 +12,7 @@ enum { FEW_CODES = 10, FEW_WORDS = 3, MANY_WORDS = 20, LEVELS_TRIED = 1000 };
 typedef struct {
     double value; // NaN for a word
     size_t rows;
+    bool is_missing_code; // given with `na`, so it says nothing about the column
 } LevelValue;
 
 // What the column's values are when read with one decimal mark.
@@ -53,7 +54,8 @@ static Span usual_unit(const Column *column, const LevelValue *levels, char poin
     size_t most = 0, with = 0, without = 0;
     for (size_t i = 0; i < MIN(column->level_count, LEVELS_TRIED); i++) {
         Numeral numeral;
-        if (!numeral_read(span_of(column->levels[i]), point, &numeral) || is_plain_zero(numeral))
+        if (levels[i].is_missing_code ||
+            !numeral_read(span_of(column->levels[i]), point, &numeral) || is_plain_zero(numeral))
             continue;
         if (!span_length(numeral.unit)) {
             without += levels[i].rows;
@@ -78,6 +80,10 @@ static NumberCounts count_numbers(const Reader *reader, const Column *column, Le
         Span text = span_of(column->levels[i]);
         Numeral numeral;
         bool is_numeral = numeral_read(text, point, &numeral);
+        if (levels[i].is_missing_code) {
+            levels[i].value = is_numeral && !span_length(numeral.unit) ? numeral.value : NAN;
+            continue;
+        }
         if (is_numeral && (span_equal(numeral.unit, counts.unit) || is_plain_zero(numeral))) {
             levels[i].value = numeral.value;
             counts.numbers++;
@@ -157,11 +163,12 @@ static void convert(Reader *reader, size_t column, const LevelValue *levels, boo
         if (isnan(*cell))
             continue;
         const char *text = own->levels[(size_t)*cell];
-        *cell = ambiguous && strpbrk(text, ".,") ? NAN : levels[(size_t)*cell].value;
-        if (isnan(*cell) && !non_number->cells++)
+        LevelValue level = levels[(size_t)*cell];
+        *cell = ambiguous && strpbrk(text, ".,") ? NAN : level.value;
+        own->has_missing |= isnan(*cell);
+        if (isnan(*cell) && !level.is_missing_code && !non_number->cells++)
             *non_number = (NonNumber){text, row, 1, ambiguous};
     }
-    own->has_missing |= non_number->cells > 0;
     own->kind = COLUMN_NUMBER;
     builder_clear_levels(table, column);
 }
@@ -173,6 +180,9 @@ static void decide(Reader *reader, size_t column, LevelValue *levels, KindNotes 
     for (size_t row = 0; row < table->rows; row++)
         if (!isnan(*builder_cell(table, row, column)))
             levels[(size_t)*builder_cell(table, row, column)].rows++;
+    for (size_t level = 0; level < own->level_count && reader->missing_code_count; level++)
+        levels[level].is_missing_code =
+            reader_is_missing_code(reader, column, span_of(own->levels[level]));
 
     char point = reader->layout.decimal;
     NumberCounts other = {0};

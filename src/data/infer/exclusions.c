@@ -67,6 +67,8 @@ static Exclusion number_exclusion(const Reader *reader, size_t column)
         if (span_is(name, "id") || value_counts(table, column, FEW_VALUES).countable)
             return EXCLUSION_ID;
     }
+    if (infer_is_long_id(reader, column))
+        return EXCLUSION_ID;
     return column_name_may_be_id(name) && values_nearly_unique(table, column) ? EXCLUSION_ID
                                                                               : EXCLUSION_NONE;
 }

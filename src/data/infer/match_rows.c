@@ -1,5 +1,6 @@
 // Copies the rows of a test or prediction file, with the training table's code for each level.
 #include "data/table/label.h"
+#include "data/table/levels.h"
 #include "knnlab/base/dictionary.h"
 #include "match.h"
 
@@ -7,11 +8,11 @@
 #include <math.h>
 
 enum { MOST_CODES = 10000 };
-enum { AS_WRITTEN, AS_NUMBER }; // the groups of the dictionary of levels
+enum { AS_WRITTEN, AS_NUMBER, AS_FOLDED }; // the groups of the dictionary of levels
 
 typedef struct {
     Strings unseen;
-    bool dropped_stop;
+    bool dropped_stop, respelled;
 } MatchNotes;
 
 // One spelling for each number, or "" for a word: pandas writes 1 as 1.0 in a column with gaps.
@@ -34,7 +35,11 @@ static bool index_level(Reader *reader, Dictionary *levels, size_t group, Span k
 // Goes backwards, so that of two levels that are the same number the first one wins.
 static bool index_levels(Reader *reader, const Column *column, Dictionary *levels, Arena *arena)
 {
+    bool ignores_case = levels_ignore_case(column);
     for (size_t level = column->level_count; level-- > 0;) {
+        if (ignores_case && !index_level(reader, levels, AS_FOLDED,
+                                         label_fold(column->levels[level], arena), level))
+            return false;
         if (!index_level(reader, levels, AS_WRITTEN, span_of(column->levels[level]), level))
             return false;
         NumberText text;
@@ -62,14 +67,20 @@ static const DictionaryEntry *find_level(const Dictionary *known, Span text, boo
 }
 
 // Gives each level of the file's column its code in `into`, where a new one is added.
-static bool assign_codes(Reader *reader, size_t column, const Dictionary *known, Table *into,
+static bool assign_codes(Reader *reader, size_t column, Dictionary *known, Table *into,
                          double *codes, MatchNotes *notes)
 {
     const ReaderColumn *state = &reader->columns[column];
     const Column *from = &reader->table->columns[column], *to = &into->columns[state->match];
+    bool ignores_case = levels_ignore_case(to);
     for (size_t level = 0; level < from->level_count; level++) {
         Span text = span_of(from->levels[level]);
         const DictionaryEntry *entry = find_level(known, text, &notes->dropped_stop);
+        Span key = !entry && ignores_case ? label_fold(text.start, &reader->arena) : text;
+        if (!entry) {
+            entry = dictionary_find(known, AS_FOLDED, key);
+            notes->respelled |= entry != NULL;
+        }
         if (entry) {
             codes[level] = entry->value;
             continue;
@@ -82,6 +93,8 @@ static bool assign_codes(Reader *reader, size_t column, const Dictionary *known,
             continue;
         }
         codes[level] = (double)to->level_count;
+        if (ignores_case && !index_level(reader, known, AS_FOLDED, key, to->level_count))
+            return false;
         const char *stored = builder_store_text(into, text, reader->error);
         if (!builder_add_level(into, state->match, stored, reader->error))
             return false;
@@ -163,6 +176,8 @@ bool match_append(Reader *reader, Table *into, bool as_test_rows)
     }
     if (notes.dropped_stop)
         reader_note(reader, "labels are matched without their final full stop");
+    if (notes.respelled)
+        reader_note(reader, "labels are matched in any letter case and width");
     if (notes.unseen.count)
         reader_note(reader, "values that no training row has: %s",
                     reader_summary(reader, notes.unseen));

@@ -1,11 +1,11 @@
 // A name such as "label" decides first. Without one, the last column is the target, unless only the
-// first looks like a class.
+// first looks like a class. A name alone seldom settles it: a feature may be called Class too.
 #include "target.h"
 
 #include "data/table/column_name.h"
 #include "data/table/value_counts.h"
 
-enum { COUNTED_ROWS = 2000, TINY_TABLE = 10, ENOUGH_ALTERNATIVES = 3, COLUMNS_TRIED = 100 };
+enum { COUNTED_ROWS = 2000, TINY_TABLE = 10, MOST_LIKELY = 8, COLUMNS_TRIED = 100 };
 
 typedef struct {
     Reader *reader;
@@ -42,6 +42,8 @@ static bool may_be_target(const TargetSearch *search, size_t column)
     if (own->exclusion == EXCLUSION_ID) // species_id
         return name_rank(search, column) != TARGET_NOT &&
                !values_nearly_unique(search->table, column);
+    if (column_holds_sentences(own))
+        return false;
     // In a handful of rows, every label may well be different.
     bool plain_last =
         column + 1 == search->table->column_count && !column_name_is_row_name(span_of(own->name));
@@ -176,31 +178,113 @@ static bool has_target_name(const TargetSearch *search, size_t column)
            (column == search->last ? TARGET_IF_AT_AN_END : TARGET_IN_PART);
 }
 
-// Other columns with a target's name; if the target has none, also some that look like classes.
-static Strings alternatives(const TargetSearch *search, size_t target)
+// What the search found: the columns that may well be the target, with the guess first.
+typedef struct {
+    ColumnBlock items[MOST_LIKELY];
+    size_t count;
+} LikelyTargets;
+
+static void add_likely(LikelyTargets *likely, ColumnBlock block)
 {
-    Strings others = {0};
-    size_t steps = search->last - search->first + 1;
-    for (size_t step = 0; step < steps; step++) {
-        size_t column = column_at_step(search, step);
-        if (column != target && search->candidate[column] && has_target_name(search, column))
-            reader_list_column(search->reader, &others, column);
-    }
-    if (has_target_name(search, target))
-        return others;
-    for (size_t step = 0; step < steps && step < COLUMNS_TRIED; step++) {
-        size_t column = column_at_step(search, step);
-        if (column == target || !search->candidate[column] || has_target_name(search, column))
-            continue;
-        if (step > 0 && others.count >= ENOUGH_ALTERNATIVES)
-            break;
-        if (step == 0 || looks_like_class(search, column, step > 1))
-            reader_list_column(search->reader, &others, column);
-    }
-    return others;
+    for (size_t i = 0; i < likely->count; i++)
+        if (likely->items[i].first <= block.first && block.last <= likely->items[i].last)
+            return;
+    if (likely->count < MOST_LIKELY)
+        likely->items[likely->count++] = block;
 }
 
-void target_guess(Reader *reader, const bool *listed, const bool *ignored)
+typedef bool ColumnTest(const TargetSearch *search, size_t column);
+
+static void add_columns(const TargetSearch *search, ColumnTest *passes, LikelyTargets *likely)
+{
+    size_t steps = search->last - search->first + 1;
+    for (size_t step = 0; step < steps && likely->count < MOST_LIKELY; step++) {
+        size_t column = column_at_step(search, step);
+        if (search->candidate[column] && passes(search, column))
+            add_likely(likely, (ColumnBlock){column, column});
+    }
+}
+
+static bool is_at_an_end(const TargetSearch *search, size_t column)
+{
+    return column == search->first || column == search->last;
+}
+
+static bool is_class_at_an_end(const TargetSearch *search, size_t column)
+{
+    return is_at_an_end(search, column) && looks_like_class(search, column, false);
+}
+
+static bool is_class(const TargetSearch *search, size_t column)
+{
+    return column < search->first + COLUMNS_TRIED && looks_like_class(search, column, false);
+}
+
+// `named` and `classes` count the other columns that have a target's name or look like classes.
+static bool is_settled(const TargetSearch *search, size_t guess, size_t named, size_t classes)
+{
+    TargetRank rank = name_rank(search, guess);
+    if (named)
+        return false;
+    if (rank == TARGET_PLAINLY)
+        return is_at_an_end(search, guess) || !classes;
+    if (guess != search->last)
+        return guess == search->first && rank >= TARGET_IN_PART && !classes;
+    bool has_one_feature = search->first + 1 == search->last;
+    if (rank != TARGET_NOT && (has_one_feature || search->reader->format->target_is_last))
+        return true;
+    return !classes && (rank != TARGET_NOT || looks_like_class(search, guess, false));
+}
+
+// A one-hot block at the end, if the user has given none of its columns another use.
+static ColumnBlock last_block(const TargetSearch *search)
+{
+    ColumnBlock alone = {search->last, search->last};
+    ColumnBlock block = one_hot_ending_at(search->table, search->last);
+    for (size_t column = block.first; column < block.last; column++)
+        if (!search->candidate[column])
+            return alone;
+    return block.first > search->first ? block : alone;
+}
+
+// Lists the guess alone if the file settles it.
+static LikelyTargets find_likely(const TargetSearch *search, const char **why)
+{
+    LikelyTargets likely = {0};
+    size_t guess = best_candidate(search, why);
+    ColumnBlock block = last_block(search);
+    bool has_block = block.first < block.last;
+    // Beside a column with a target's name, such a block is more likely an encoded feature.
+    if (has_block && (guess >= block.first || !has_target_name(search, guess))) {
+        *why = "the one-hot columns at the end";
+        add_likely(&likely, block);
+    }
+    add_likely(&likely, (ColumnBlock){guess, guess});
+    if (has_block)
+        add_likely(&likely, block);
+    add_columns(search, has_target_name, &likely);
+    LikelyTargets classes = {.items = {likely.items[0]}, .count = 1};
+    add_columns(search, is_class, &classes);
+    if (is_settled(search, guess, likely.count - 1, classes.count - 1))
+        return likely;
+    add_columns(search, is_class_at_an_end, &likely);
+    add_likely(&likely, block);
+    add_columns(search, is_class, &likely);
+    add_columns(search, is_at_an_end, &likely);
+    return likely;
+}
+
+static void note_guess(Reader *reader, Strings names, const char *why)
+{
+    enum { MOST_NAMED = 3 };
+    Strings others = {0};
+    for (size_t i = 1; i < names.count && i <= MOST_NAMED; i++)
+        strings_add(&others, &reader->arena, reader_quote(reader, names.items[i]));
+    reader_note(reader, "the target is a guess: %s, %s; `target COL` picks another, such as %s",
+                reader_quote(reader, names.items[0]), why, reader_summary(reader, others));
+}
+
+bool target_guess(Reader *reader, const bool *listed, const bool *ignored)
 {
     Table *table = reader->table;
     TargetSearch search = {.reader = reader,
@@ -216,12 +300,20 @@ void target_guess(Reader *reader, const bool *listed, const bool *ignored)
             search.first = column;
     }
     if (search.first == NO_COLUMN)
-        return;
+        return true;
     const char *why;
-    table->target = best_candidate(&search, &why);
-    Strings others = alternatives(&search, table->target);
-    if (others.count)
-        reader_note(reader, "the target is a guess: %s, %s; `target COL` picks another, such as %s",
-                    reader_quote(reader, table->columns[table->target].name), why,
-                    reader_summary(reader, others));
+    LikelyTargets likely = find_likely(&search, &why);
+    reader->target = likely.items[0];
+    if (likely.count == 1)
+        return true;
+    Strings names = {0};
+    for (size_t i = 0; i < likely.count; i++)
+        strings_add(&names, &reader->arena, one_hot_name(table, likely.items[i], &reader->arena));
+    LoadReport *report = reader->report;
+    if (!report->ask_target) {
+        note_guess(reader, names, why);
+        return true;
+    }
+    const char *answer = report->ask_target(report->context, table, names);
+    return answer && one_hot_find_target(table, answer, &reader->target, reader->error);
 }

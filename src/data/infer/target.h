@@ -4,8 +4,8 @@
 
 #include "data/reader/reader.h"
 
-// Sets the table's target, with a note if other columns could be it. The columns that the user
+// Sets `reader->target`. If other columns could be it, it asks, or else adds a note. Columns
 // `listed` as features or `ignored` are not considered; if none is left, the target stays the last.
-void target_guess(Reader *reader, const bool *listed, const bool *ignored);
+bool target_guess(Reader *reader, const bool *listed, const bool *ignored);
 
 #endif

@@ -28,8 +28,6 @@ typedef struct {
     TextField *fields; // a row's worth for each worker
     bool *as_text;
     atomic_bool *has_word, *has_missing;
-    double *missing_numbers; // from `na -999`
-    size_t missing_number_count;
     RowBlock *blocks;
     size_t block_count;
     atomic_size_t failed_block; // the rest after it need not be read
@@ -39,14 +37,6 @@ static void raise_flag(atomic_bool *flag)
 {
     if (!atomic_load_explicit(flag, memory_order_relaxed))
         *flag = true;
-}
-
-static bool is_missing_number(const CellScan *scan, double number)
-{
-    for (size_t i = 0; i < scan->missing_number_count; i++)
-        if (number == scan->missing_numbers[i])
-            return true;
-    return false;
 }
 
 static bool read_row(CellScan *scan, RowBlock *block, size_t row, TextField *fields)
@@ -59,7 +49,6 @@ static bool read_row(CellScan *scan, RowBlock *block, size_t row, TextField *fie
     // Copied, so that the loop need not load them again after each call.
     char decimal = reader->layout.decimal;
     const bool *as_text = scan->as_text;
-    bool has_missing_numbers = scan->missing_number_count > 0;
     for (size_t column = 0, width = reader->table->column_count; column < width; column++) {
         Span text = fields[column].text;
         if (as_text[column]) {
@@ -70,11 +59,11 @@ static bool read_row(CellScan *scan, RowBlock *block, size_t row, TextField *fie
             cells[column] = (double)(word - block->words.items);
             continue;
         }
-        bool number = number_scan(text.start, text.end, decimal, &cells[column]) == text.end;
-        if (number && (!has_missing_numbers || !is_missing_number(scan, cells[column])))
+        if (number_scan(text.start, text.end, decimal, &cells[column]) == text.end)
             continue;
         cells[column] = NAN;
-        bool missing = number || reader_is_missing(reader, text);
+        bool missing =
+            reader_is_usual_missing(reader, text) || reader_is_missing_code(reader, column, text);
         raise_flag(missing ? &scan->has_missing[column] : &scan->has_word[column]);
     }
     return true;
@@ -169,17 +158,25 @@ static bool switch_to_text(CellScan *scan)
     return any;
 }
 
+// The training file may have been read with `na none`.
+static bool is_training_label(const Reader *reader, size_t column, Span label)
+{
+    if (!reader->training || reader->columns[column].match == NO_COLUMN)
+        return false;
+    const Column *known = &reader->training->columns[reader->columns[column].match];
+    for (size_t level = 0; level < known->level_count; level++)
+        if (span_equal(span_of(known->levels[level]), label))
+            return true;
+    return false;
+}
+
 static bool label_means_missing(const CellScan *scan, size_t column, Span label)
 {
     const Reader *reader = scan->reader;
-    double number;
-    if (scan->missing_number_count &&
-        number_scan(label.start, label.end, reader->layout.decimal, &number) == label.end)
-        return is_missing_number(scan, number);
     if (reader->format->literal_labels && reader->columns[column].expected == EXPECT_TEXT &&
         label_is_missing(label))
         return !span_length(label) || span_is(label, "?");
-    return reader_is_missing(reader, label);
+    return reader_is_usual_missing(reader, label) && !is_training_label(reader, column, label);
 }
 
 static bool find_level(CellScan *scan, Dictionary *levels, DictionaryEntry *word, Buffer *scratch)
@@ -284,7 +281,6 @@ bool reader_read_cells(Reader *reader)
     Arena *arena = &reader->arena;
     assert(reader->format->split_row && reader->row_starts.size);
     size_t width = reader->table->column_count;
-    Strings words = reader->options.missing_words;
     CellScan scan = {
         .reader = reader,
         .starts = reader_row_starts(reader),
@@ -293,13 +289,9 @@ bool reader_read_cells(Reader *reader)
         .as_text = ARENA_NEW(arena, bool, width),
         .has_word = ARENA_NEW(arena, atomic_bool, width),
         .has_missing = ARENA_NEW(arena, atomic_bool, width),
-        .missing_numbers = ARENA_NEW(arena, double, words.count),
         .failed_block = SIZE_MAX};
     if (!scan.fields)
         return false;
-    for (size_t i = 0; i < words.count; i++)
-        if (number_parse(words.items[i], &scan.missing_numbers[scan.missing_number_count]))
-            scan.missing_number_count++;
     for (size_t column = 0; column < width; column++)
         scan.as_text[column] = reader->columns[column].expected == EXPECT_TEXT;
 

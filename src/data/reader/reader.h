@@ -6,6 +6,7 @@
 #include "data/table/builder.h"
 #include "format.h"
 #include "input.h"
+#include "knnlab/data/table/one_hot.h"
 #include "record.h"
 
 // What was found out about this file's rows.
@@ -43,6 +44,13 @@ typedef struct {
     size_t match; // its column in the training table, or NO_COLUMN
 } ReaderColumn;
 
+// A word that the user gave with `na`.
+typedef struct {
+    const char *word;
+    double number; // or NaN
+    bool *columns; // where it holds, among the training table's; NULL for any feature
+} MissingCode;
+
 struct Reader {
     const char *path, *name;
     LoadOptions options;
@@ -59,6 +67,9 @@ struct Reader {
     ReaderColumn *columns;
     Buffer row_starts; // a pointer into the input for each row; see reader_row_starts
     Strings other_sheets;
+    MissingCode *missing_codes;
+    size_t missing_code_count;
+    ColumnBlock target; // among the training table's columns; NO_COLUMN until it is chosen
 };
 
 // Makes the table, with no rows and with columns named c1, c2...
@@ -67,7 +78,9 @@ bool reader_begin_columns(Reader *reader, size_t count);
 bool reader_name_columns(Reader *reader, const TextField *names);
 // The field's text as the table would keep it. The result may lie in `scratch`.
 bool reader_label(TextField field, Span *label, Buffer *scratch, Error *error);
-// Whether the text is a usual mark of a missing value, or one that the user gave with `na`.
+// Whether the text is a usual mark of a missing value. Under `na none` only an empty cell is.
+bool reader_is_usual_missing(const Reader *reader, Span text);
+// Before the columns are known: a usual mark, or a word that the user gave with `na`.
 bool reader_is_missing(const Reader *reader, Span text);
 // "line 7", or "row 7" of a spreadsheet.
 NumberText reader_place(const Reader *reader, const char *at);
@@ -91,6 +104,14 @@ bool reader_check_line_length(const Reader *reader, Span line);
 bool reader_find_rows(Reader *reader);
 // Then fills the cells: columns of plain numbers as numbers, and all others as text.
 bool reader_read_cells(Reader *reader);
+
+// Reads what the user gave with `na`, once the columns have their names.
+bool reader_find_missing_codes(Reader *reader);
+bool reader_is_missing_code(const Reader *reader, size_t column, Span text);
+// Once the cells are read, makes those missing that `na COLUMN=WORD` names.
+bool reader_erase_column_codes(Reader *reader);
+// Once `target` is set, does the same for `na WORD`.
+bool reader_erase_feature_codes(Reader *reader);
 
 static inline const char **reader_row_starts(const Reader *reader)
 {

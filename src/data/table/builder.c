@@ -178,13 +178,20 @@ Table *builder_copy_columns(const Table *original, size_t extra, Error *error)
 
 Table *builder_copy(const Table *original, Error *error)
 {
+    return builder_copy_wider(original, 0, error);
+}
+
+Table *builder_copy_wider(const Table *original, size_t extra, Error *error)
+{
     size_t rows = original->rows + original->test_rows;
-    Table *table = builder_copy_columns(original, 0, error);
+    Table *table = builder_copy_columns(original, extra, error);
     if (!table || !builder_reserve(table, rows, error))
         return builder_finish(table, false);
     table->rows = original->rows;
     table->test_rows = original->test_rows;
-    memcpy(table->cells, original->cells, rows * original->column_count * sizeof *table->cells);
+    for (size_t row = 0; row < rows; row++)
+        memcpy(builder_cell(table, row, 0), table_row(original, row),
+               original->column_count * sizeof *table->cells);
     memcpy(table->row_numbers, original->row_numbers, rows * sizeof *table->row_numbers);
     ((TableStorage *)table)->last_row_number = ((const TableStorage *)original)->last_row_number;
     return table;

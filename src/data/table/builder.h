@@ -32,6 +32,8 @@ Table *builder_new(const char *name, size_t column_count, Error *error);
 // The original's columns and levels with no rows, and `extra` new columns after them.
 Table *builder_copy_columns(const Table *original, size_t extra, Error *error);
 Table *builder_copy(const Table *original, Error *error);
+// The same with `extra` new columns after the others, whose cells the caller fills.
+Table *builder_copy_wider(const Table *original, size_t extra, Error *error);
 // Names the first `count` columns with the prefix and their number: x1, x2...
 bool builder_number_columns(Table *table, size_t count, const char *prefix, Error *error);
 // Room for this many rows, test rows included. New cells and row numbers are not set.

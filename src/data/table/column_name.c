@@ -80,6 +80,16 @@ bool column_name_means_classes(Span name)
                                    "diagnosis", "letter", "digit"));
 }
 
+bool column_name_means_amount(Span name)
+{
+    NameWords parts = split_name(name);
+    return has_one_of(&parts,
+                      LIST("mark", "marks", "grade", "score", "points", "成绩", "分数", "price",
+                           "cost", "income", "salary", "revenue", "sales", "budget", "amount",
+                           "value", "total", "count", "views", "population", "area", "gdp", "价格",
+                           "收入", "金额", "人口", "面积"));
+}
+
 bool column_name_is_id(Span name)
 {
     NameWords parts = split_name(name);

@@ -17,6 +17,8 @@ typedef enum {
 TargetRank column_name_target_rank(Span name);
 // Whole numbers under this name are classes, however many.
 bool column_name_means_classes(Span name);
+// "price", "population", "grade".
+bool column_name_means_amount(Span name);
 bool column_name_is_id(Span name);
 // "no", "index", "serial number": an id if the values confirm it.
 bool column_name_may_be_id(Span name);

@@ -2,6 +2,7 @@
 #include "builder.h"
 #include "column_name.h"
 #include "label.h"
+#include "levels.h"
 
 #include <assert.h>
 #include <math.h>
@@ -117,6 +118,8 @@ static bool read_typed(Table *table, const Table *original, size_t column, const
     if (!word)
         return false;
     size_t level = find_level(own, word);
+    if (level == own->level_count && !label_is_missing(span_of(word)))
+        level = levels_find_spelling(own, word);
     bool known = *word && level < own->level_count;
     if (!known && label_is_missing(span_of(word))) {
         own->has_missing = true;

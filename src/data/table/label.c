@@ -91,7 +91,11 @@ Span label_fold(const char *text, Arena *arena)
         folded = utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text);
     Span key = span_of(folded ? arena_copy(arena, (char *)folded, strlen((char *)folded)) : text);
     free(folded);
-    key.end -= span_length(key) > 1 && key.end[-1] == '.';
+    size_t wide_stop = strlen("。");
+    if (span_length(key) > wide_stop && span_is((Span){key.end - wide_stop, key.end}, "。"))
+        key.end -= wide_stop;
+    else
+        key.end -= span_length(key) > 1 && key.end[-1] == '.';
     return key;
 }
 

@@ -1,7 +1,7 @@
 // Looking things up in a table.
 #include "knnlab/data/table/table.h"
 
-#include "knnlab/base/span.h"
+#include "label.h"
 
 #include <assert.h>
 #include <math.h>
@@ -19,6 +19,19 @@ const char *table_text(const Table *table, size_t row, size_t column, NumberText
     return buffer->text;
 }
 
+// Unquoted wide letters reach here as ASCII.
+static size_t column_in_any_width(const Table *table, const char *word)
+{
+    Arena arena = {0};
+    Span key = label_fold(word, &arena);
+    size_t column = 0;
+    while (column < table->column_count &&
+           !span_equal(label_fold(table->columns[column].name, &arena), key))
+        column++;
+    arena_free(&arena);
+    return column < table->column_count ? column : NO_COLUMN;
+}
+
 static size_t column_called(const Table *table, const char *word)
 {
     for (size_t column = 0; column < table->column_count; column++)
@@ -28,7 +41,7 @@ static size_t column_called(const Table *table, const char *word)
         if (text_same(table->columns[column].name, word))
             return column;
     if (word[strspn(word, "0123456789")])
-        return NO_COLUMN;
+        return column_in_any_width(table, word);
     size_t number = strtoul(word, NULL, 10);
     return number >= 1 && number <= table->column_count ? number - 1 : NO_COLUMN;
 }
@@ -80,6 +93,7 @@ const char *table_exclusion_reason(Exclusion exclusion)
         [EXCLUSION_NAMES] = "names the rows",
         [EXCLUSION_FREE_TEXT] = "free text",
         [EXCLUSION_DECLARED] = "set aside by the file",
+        [EXCLUSION_ONE_HOT] = "one-hot",
     };
     return reasons[exclusion];
 }

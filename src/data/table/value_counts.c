@@ -42,6 +42,16 @@ ValueCounts value_counts(const Table *table, size_t column, size_t most_rows)
     return counts;
 }
 
+// A small class does not use the whole scale: its marks may run from 8 to 16.
+static bool look_like_marks(ValueCounts counts, Span name)
+{
+    enum { MOST_GRADES = 6 }; // as from A to F
+    if (counts.distinct <= MOST_GRADES)
+        return false;
+    bool is_dense = counts.greatest - counts.least < 2 * (double)counts.distinct;
+    return column_name_means_amount(name) || (is_dense && counts.greatest > 10);
+}
+
 bool value_counts_suggest_classes(ValueCounts counts, const Column *column)
 {
     if (column->level_count || column->declared_classes)
@@ -57,15 +67,18 @@ bool value_counts_suggest_classes(ValueCounts counts, const Column *column)
     bool codes = consecutive && (counts.least == 0 || counts.least == 1);
     if (column_name_means_classes(name) && (repeats || codes || few))
         return true;
-    if (few && codes && (counts.distinct < counts.present || counts.distinct == 3))
+    if (few && repeats && column_name_target_rank(name) == TARGET_PLAINLY)
         return true;
-    if (counts.distinct <= FEW_VALUES / 2)
-        return repeats;
-    if (few)
-        return 5 * counts.distinct <= counts.present;
+    if (counts.distinct <= FEW_VALUES / 2) {
+        if (look_like_marks(counts, name))
+            return false;
+        return repeats || (codes && (counts.distinct < counts.present || counts.distinct == 3));
+    }
+    if (column_name_means_amount(name))
+        return false;
     // Many codes are classes if someone collected about as many rows of each.
     bool even = counts.rarest >= 5 && 4 * counts.commonest <= 5 * counts.rarest;
-    return codes && repeats && (even || span_is(name, "label"));
+    return (codes || few) && repeats && (even || span_is(name, "label"));
 }
 
 bool values_nearly_unique(const Table *table, size_t column)

@@ -22,6 +22,7 @@ typedef enum {
     EXCLUSION_NAMES,
     EXCLUSION_FREE_TEXT,
     EXCLUSION_DECLARED,
+    EXCLUSION_ONE_HOT, // another column joins it with its neighbors; see one_hot.h
 } Exclusion;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
     bool has_missing;
     bool declared_amount;  // the file says that its numbers are no classes
     bool declared_classes; // or that they are
+    bool keeps_case;       // labels that differ only in case or width are different
     Exclusion exclusion;
 } Column;
 
@@ -69,6 +71,8 @@ bool table_find_column(const Table *table, const char *word, size_t *column, Err
 size_t table_find_row(const Table *table, size_t number, bool in_test_file);
 // What predicting this column would be.
 Task table_task(const Table *table, size_t column);
+// Whether most of its values are several words long.
+bool column_holds_sentences(const Column *column);
 // "row numbers", "free text"...
 const char *table_exclusion_reason(Exclusion exclusion);
 

@@ -53,8 +53,8 @@ static void end_regression_on_text(const SettingContext *context, Settings *sett
 
 const Setting target_setting = {
     .name = "target",
-    .help = "The column to predict.",
-    .values = "a column",
+    .help = "The column to predict, or the columns of a one-hot target.",
+    .values = "a column, or A..B",
     .stage = STAGE_COLUMNS,
     .field = FIELD(target),
     .type = &type_column,
