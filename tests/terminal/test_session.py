@@ -105,7 +105,7 @@ def test_a_setting_that_does_nothing_is_named():
 def test_likely_mistakes_get_a_note():
     for commands, words in {"ignore 1; ignore 2": "sepal_length is no longer ignored",
                             "predict 51 3 1 1": "sepal_length 51 is far outside",
-                            "load penguins; predict dream 40 18 190 4000 male": "mean 'Dream'",
+                            "load penguins; predict Draem 40 18 190 4000 male": "mean 'Dream'",
                             "new x,y; add 1 A; add 2 A; eval k 1": "nothing to learn",
                             "compare metric manhattan,gower": "same prediction"}.items():
         assert words in " ".join(answer(commands)["notes"]), commands
