@@ -1,5 +1,7 @@
 #include "knnlab/base/arena.h"
 
+#include "knnlab/base/memory.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,9 +49,9 @@ void *arena_try(Arena *arena, size_t count, size_t size, Error *error)
 
 void *arena_get(Arena *arena, size_t count, size_t size)
 {
-    void *memory = allocate(arena, count, size, _Alignof(max_align_t));
-    if (!memory)
-        quick_exit(EXIT_FAILURE); // its handlers put the terminal right, and say why
+    void *memory;
+    while (!(memory = allocate(arena, count, size, _Alignof(max_align_t))))
+        memory_ran_out();
     return memory;
 }
 

@@ -88,15 +88,20 @@ bool refuse_unknown(const char *what, const char *word, Strings candidates, Erro
 
 const char *text_quote(const char *text, bool always, Arena *arena)
 {
-    bool is_plain = *text && *text != '#' && !strpbrk(text, " \t\r;,\"");
+    bool is_plain = *text && *text != '#' && !strpbrk(text, " \t\r\n;,\"");
     if (!always && is_plain && !keyboard_has_wide(text))
         return text;
-    char *quoted = ARENA_NEW(arena, char, 2 * strlen(text) + 3), *end = quoted;
+    char *quoted = ARENA_NEW(arena, char, strlen(LINE_FEED_SIGN) * strlen(text) + 3), *end = quoted;
     *end++ = '"';
     for (; *text; text++) {
         if (*text == '"')
             *end++ = '"';
-        *end++ = *text;
+        if (*text == '\n')
+            end = stpcpy(end, LINE_FEED_SIGN);
+        else if (*text == '\r')
+            end = stpcpy(end, CARRIAGE_RETURN_SIGN);
+        else
+            *end++ = *text;
     }
     *end = '"';
     return quoted;

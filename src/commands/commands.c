@@ -13,7 +13,8 @@
     X(new) \
     X(add) \
     X(remove) \
-    X(order)
+    X(order) \
+    X(write)
 
 #define SETTING_COMMANDS(X) \
     X(set) \
@@ -41,6 +42,7 @@
 #define SESSION_COMMANDS(X) \
     X(export) \
     X(save) \
+    X(resume) \
     X(run) \
     X(lesson) \
     X(tui) \

@@ -73,6 +73,19 @@ void result_note(Result *result, const char *format, ...)
     strings_add(&result->notes, &result->arena, text);
 }
 
+void result_computed_field(Result *result, ComputedField field)
+{
+    ARENA_PUSH(&result->arena, result->computed_fields, result->computed_field_count, field);
+}
+
+Strings result_keep_strings(Result *result, Strings strings)
+{
+    Strings kept = {0};
+    for (size_t i = 0; i < strings.count; i++)
+        strings_format(&kept, &result->arena, "%s", strings.items[i]);
+    return kept;
+}
+
 Plot *result_plot(Result *result)
 {
     Plot *plot = ARENA_NEW(&result->arena, Plot, 1);

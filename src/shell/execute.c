@@ -15,8 +15,15 @@ static bool check_words(Call *call)
     return true;
 }
 
-static bool run_call(Call *call)
+typedef struct {
+    Call call;
+    const char *line; // that holds its statement
+} LineCall;
+
+static bool run_call(void *context)
 {
+    LineCall *running = context;
+    Call *call = &running->call;
     const Host *host = call->host;
     if (!progress_check(host->progress, call->error))
         return false;
@@ -29,33 +36,35 @@ static bool run_call(Call *call)
     Result *result = call->result = result_new(call->command->name);
     result->words_follow = call->session->script && call->session->script->is_lesson;
     progress_stage(host->progress, 0, 0);
-    if (!call->command->run(call))
+    bool has_run = call->command->run(call);
+    if (!sources_check_steady(call) || !has_run)
         return false;
+    sources_compare_checksums(call, running->line);
     bool has_answer = result->block_count > 0 || json_object_size(result->fields) > 0;
-    if (has_answer && !host->emit(host->context, result, call->error))
-        return false;
-
-    history_commit(call->session, call);
-    return true;
+    return !has_answer || host->emit(host->context, result, call->error);
 }
 
-static bool execute_statement(Session *session, Statement statement, const Host *host, Arena *arena,
-                              Error *error)
+static bool execute_statement(Session *session, const char *line, Statement statement,
+                              const Host *host, Arena *arena, Error *error)
 {
     const Snapshot *now = &session->history.now;
-    Call call = {.session = session,
-                 .host = host,
-                 .arena = arena,
-                 .error = error,
-                 .statement = statement,
-                 .table = table_retain(now->table),
-                 .settings = now->settings};
-    bool ok = run_call(&call);
-    if (!ok && !*error->command && call.command)
-        snprintf(error->command, sizeof error->command, "%s", call.command->name);
-    result_release(call.result);
-    table_release(call.new_table);
-    table_release(call.table);
+    LineCall running = {.call = {.session = session,
+                                 .host = host,
+                                 .arena = arena,
+                                 .error = error,
+                                 .statement = statement,
+                                 .table = table_retain(now->table),
+                                 .settings = now->settings},
+                        .line = line};
+    Call *call = &running.call;
+    bool ok = memory_guard(run_call, &running, error);
+    if (ok)
+        history_commit(session, call);
+    else if (!*error->command && call->command)
+        snprintf(error->command, sizeof error->command, "%s", call->command->name);
+    result_release(call->result);
+    table_release(call->new_table);
+    table_release(call->table);
     return ok;
 }
 
@@ -66,8 +75,9 @@ static bool execute_line(Session *session, const char *line, const Host *host, E
         Arena arena = {0};
         Statement statement = words_next(line, &position, &arena);
         bool failed =
-            statement.count && !execute_statement(session, statement, host, &arena, error);
+            statement.count && !execute_statement(session, line, statement, host, &arena, error);
         arena_free(&arena);
+        recovery_follow(session, host);
         if (failed)
             return false;
     }

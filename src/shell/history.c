@@ -20,8 +20,9 @@ static size_t bytes_kept_for_undo(const History *history)
     return bytes;
 }
 
-static void forget_oldest(History *history)
+static void forget_oldest(History *history, UndoLimit limit)
 {
+    history->limit = limit;
     table_release(history->earlier[0].table);
     memmove(history->earlier, history->earlier + 1, --history->earlier_count * sizeof(Snapshot));
 }
@@ -30,14 +31,22 @@ static void commit_changes(Session *session, const Call *call)
 {
     History *history = &session->history;
     if (history->earlier_count == UNDO_STEPS)
-        forget_oldest(history);
+        forget_oldest(history, FORGOT_TOO_MANY);
     history->earlier[history->earlier_count++] = history->now;
     history->now.table = table_retain(call->new_table ? call->new_table : history->now.table);
     if (call->new_settings)
         history->now.settings = settings_duplicate(call->new_settings, &session->arena);
     while (bytes_kept_for_undo(history) > UNDO_BYTES)
-        forget_oldest(history);
+        forget_oldest(history, FORGOT_TOO_LARGE);
     session->revision++;
+}
+
+// A script's edits are in a file already.
+static bool is_unsaved_edit(const Session *session, const Call *call)
+{
+    if (!call->new_table || call->new_settings)
+        return false;
+    return session_origin(session) == FROM_USER || session->script->holds_unsaved_edits;
 }
 
 static void add_to_journal(Session *session, const Call *call)
@@ -46,14 +55,16 @@ static void add_to_journal(Session *session, const Call *call)
     JournalEntry *entry = ARENA_NEW(arena, JournalEntry, 1);
     *entry = (JournalEntry){.earlier = session->history.now.journal,
                             .text = arena_format(arena, "%s", call->statement.text),
-                            .replaces_data = call->new_table && call->new_settings};
+                            .changes_session = call->new_table || call->new_settings ||
+                                               call->command->keep == KEEP_LINE,
+                            .replaces_data = call->new_table && call->new_settings,
+                            .is_unsaved_edit = is_unsaved_edit(session, call)};
     for (size_t i = 0; i < call->statement.count; i++) {
         const Word *word = &call->statement.words[i];
-        if (word->path)
+        SourceFile *source = call_source_of(call, word);
+        if (source || (word->path && strcmp(word->path, "-") == 0))
             ARENA_PUSH(arena, entry->files, entry->file_count,
-                       (Word){.start = word->start,
-                              .length = word->length,
-                              .path = arena_format(arena, "%s", word->path)});
+                       (JournalFile){word->start, word->length, source});
     }
     session->history.now.journal = entry;
 }
@@ -63,6 +74,7 @@ void session_keep_result(Session *session, Result *result)
     result_retain(result);
     result_release(session->history.last_result);
     session->history.last_result = result;
+    session->history.last_result_made_data = false;
 }
 
 void history_commit(Session *session, const Call *call)
@@ -75,8 +87,10 @@ void history_commit(Session *session, const Call *call)
     }
     if (keeps_line)
         add_to_journal(session, call);
-    if (keep == KEEP_LINE_AND_RESULT || keep == KEEP_RESULT)
+    if (keep == KEEP_LINE_AND_RESULT || keep == KEEP_RESULT) {
         session_keep_result(session, call->result);
+        session->history.last_result_made_data = call->new_table != NULL;
+    }
 }
 
 const JournalEntry *session_journal(const Session *session)
@@ -89,11 +103,35 @@ const Result *session_last_result(const Session *session)
     return session->history.last_result;
 }
 
-const char *session_undo(Session *session)
+bool session_last_result_made_data(const Session *session)
+{
+    return session->history.last_result_made_data;
+}
+
+static void explain_undo_limit(UndoLimit limit, Error *error)
+{
+    switch (limit) {
+    case FORGOT_NOTHING:
+        error_set(error, "there is nothing to undo");
+        return;
+    case FORGOT_TOO_MANY:
+        error_set(error, "undo cannot go further back: it keeps the last %d changes", UNDO_STEPS);
+        break;
+    case FORGOT_TOO_LARGE:
+        error_set(error, "undo cannot go further back: the older data is over its limit of %d MB",
+                  UNDO_BYTES >> 20);
+        break;
+    }
+    error_hint(error, "`save FILE` writes every step as a script; cut its end off and `run` it");
+}
+
+const char *session_undo(Session *session, Error *error)
 {
     History *history = &session->history;
-    if (history->earlier_count == 0)
+    if (history->earlier_count == 0) {
+        explain_undo_limit(history->limit, error);
         return NULL;
+    }
     const JournalEntry *undone = history->now.journal;
     table_release(history->now.table);
     history->now = history->earlier[--history->earlier_count];

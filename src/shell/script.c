@@ -74,7 +74,7 @@ static bool is_of_newer_format(const char *text)
 
 bool script_enter(Session *session, Script *script, Error *error)
 {
-    const Script *outer = session->script;
+    Script *outer = session->script;
     if (outer && outer->depth == SCRIPT_DEPTH)
         return FAIL(error, "scripts may run each other only %d deep", SCRIPT_DEPTH);
     if (is_of_newer_format(script->text))
@@ -82,7 +82,8 @@ bool script_enter(Session *session, Script *script, Error *error)
                     SAVED_SCRIPT_FORMAT);
     script->outer = outer;
     script->depth = outer ? outer->depth + 1 : 1;
-    script->is_lesson |= outer && outer->is_lesson;
+    script->is_lesson |= session_origin(session) == FROM_LESSON;
+    script->guard = memory_suspend_guard();
     session->script = script;
     return true;
 }
@@ -90,12 +91,36 @@ bool script_enter(Session *session, Script *script, Error *error)
 void script_leave(Session *session)
 {
     assert(session->script);
+    memory_resume_guard(session->script->guard);
     session->script = session->script->outer;
 }
 
-static bool run_script(Session *session, Script *script, const Host *host, Error *error)
+CommandOrigin session_origin(const Session *session)
 {
-    if (!script_enter(session, script, error))
+    if (!session->script || session->script->is_paused)
+        return FROM_USER;
+    return session->script->is_lesson ? FROM_LESSON : FROM_SCRIPT;
+}
+
+bool session_in_lesson(const Session *session)
+{
+    for (const Script *script = session->script; script; script = script->outer)
+        if (script->is_lesson)
+            return true;
+    return false;
+}
+
+void script_set_paused(Session *session, bool is_paused)
+{
+    if (session->script)
+        session->script->is_paused = is_paused;
+}
+
+static bool read_and_run(Session *session, Script *script, const Host *host, Arena *arena,
+                         Error *error)
+{
+    script->text = script_read(script->path, arena, error);
+    if (!script->text || !script_enter(session, script, error))
         return false;
     bool ok = execute_lines(session, script->text, script->path, host, error);
     script_leave(session);
@@ -105,8 +130,20 @@ static bool run_script(Session *session, Script *script, const Host *host, Error
 bool session_run_file(Session *session, const char *path, const Host *host, Error *error)
 {
     Arena arena = {0};
-    Script script = {.path = path, .text = script_read(path, &arena, error)};
-    bool ok = script.text && run_script(session, &script, host, error);
+    bool ok = read_and_run(session, &(Script){.path = path}, host, &arena, error);
+    arena_free(&arena);
+    return ok;
+}
+
+bool script_run_whole(Session *session, Script *script, const Host *host, Error *error)
+{
+    Arena arena = {0};
+    const History *before = session_copy_history(session, &arena);
+    bool ok = read_and_run(session, script, host, &arena, error);
+    if (ok)
+        history_release(before);
+    else
+        session_restore(session, before);
     arena_free(&arena);
     return ok;
 }
@@ -119,15 +156,20 @@ const char *call_home_path(const Call *call, const char *path)
     return arena_format(call->arena, "%s%s", home, path + 1);
 }
 
-const char *call_path(Call *call, Word *word)
+const char *call_script_path(const Call *call, const Word *word)
 {
     const Script *script = call->session->script;
-    word->path = call_home_path(call, word->text);
-    if (!script || *word->path == '/' || strcmp(word->path, "-") == 0)
-        return word->path;
+    const char *path = call_home_path(call, word->text);
+    if (!script || *path == '/' || strcmp(path, "-") == 0)
+        return path;
     const char *folder = dirname(arena_format(call->arena, "%s", script->path));
-    const char *beside = arena_format(call->arena, "%s/%s", folder, word->path);
-    if (access(beside, F_OK) == 0)
-        word->path = beside;
+    const char *beside = arena_format(call->arena, "%s/%s", folder, path);
+    return access(beside, F_OK) == 0 ? beside : path;
+}
+
+const char *call_path(Call *call, Word *word)
+{
+    word->path = call_script_path(call, word);
+    call_add_source(call, word->path);
     return word->path;
 }

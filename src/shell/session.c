@@ -2,6 +2,7 @@
 #include "state.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 static Session *session_empty(const CommandList *commands)
 {
@@ -15,6 +16,7 @@ static Session *session_empty(const CommandList *commands)
 Session *session_new(const CommandList *commands)
 {
     assert(commands->for_settings);
+    json_set_alloc_funcs(memory_get, free); // or a result would silently lack some of its fields
     Session *session = session_empty(commands);
     session_start_over(session);
     return session;
@@ -31,6 +33,7 @@ Session *session_copy(const Session *session)
 
 void session_free(Session *session)
 {
+    recovery_close(&session->recovery);
     history_release(&session->history);
     Arena arena = session->arena; // a copy, because the session itself lives in it
     arena_free(&arena);

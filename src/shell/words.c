@@ -1,6 +1,7 @@
 #include "knnlab/shell/words.h"
 
 #include "knnlab/base/keyboard.h"
+#include "knnlab/base/parse.h"
 
 #include <string.h>
 
@@ -19,6 +20,14 @@ static size_t word_end(const char *line, size_t start, bool *open_quote)
     return at;
 }
 
+// The line break that the sign at the start of this text stands for, or 0.
+static char line_break_of(const char *text)
+{
+    if (strncmp(text, LINE_FEED_SIGN, strlen(LINE_FEED_SIGN)) == 0)
+        return '\n';
+    return strncmp(text, CARRIAGE_RETURN_SIGN, strlen(CARRIAGE_RETURN_SIGN)) == 0 ? '\r' : '\0';
+}
+
 static Word read_word(const char *source, size_t length, Arena *arena)
 {
     char *text = ARENA_NEW(arena, char, length + 1), *end = text, *part = text;
@@ -35,6 +44,9 @@ static Word read_word(const char *source, size_t length, Arena *arena)
             *end++ = ',';
             part = end;
             word.last_part = i + 1 + strspn(source + i + 1, BLANKS);
+        } else if (in_quotes && line_break_of(source + i)) {
+            *end++ = line_break_of(source + i);
+            i += strlen(LINE_FEED_SIGN) - 1;
         } else if (in_quotes || !strchr(BLANKS, source[i])) {
             *end++ = source[i];
         }

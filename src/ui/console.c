@@ -1,5 +1,7 @@
 #include "console.h"
 
+#include "colors.h"
+
 #include <errno.h>
 #include <langinfo.h>
 #include <signal.h>
@@ -46,17 +48,17 @@ Screen console_screen(const Console *console, int descriptor)
     struct winsize window;
     bool is_terminal = isatty(descriptor);
     bool measured = is_terminal && ioctl(descriptor, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
-    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    const char *no_color = getenv("NO_COLOR");
+    ColorDepth depth = is_terminal ? colors_of_terminal() : COLORS_256;
     bool color_suits =
-        console->interactive && is_terminal && !is_dumb() && !(no_color && *no_color);
+        console->interactive && is_terminal && depth != COLORS_NONE && !(no_color && *no_color);
     return (Screen){
         .width = measured ? window.ws_col : size_from("COLUMNS", 80),
         .height = measured ? window.ws_row : size_from("LINES", 24),
         .live = is_terminal,
         .unicode = !console->ascii && strcmp(nl_langinfo(CODESET), "UTF-8") == 0,
         .color = console->color == COLOR_ALWAYS || (console->color == COLOR_AUTO && color_suits),
-        .few_colors =
-            terminal && (strcmp(terminal, "linux") == 0 || strncmp(terminal, "vt", 2) == 0),
+        .few_colors = depth != COLORS_256,
     };
 }
 

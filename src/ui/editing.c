@@ -1,6 +1,7 @@
 #include "editing.h"
 
 #include "knnlab/report/canvas.h"
+#include "knnlab/shell/recovery.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -14,6 +15,7 @@
 #include <readline/readline.h>
 
 enum { HISTORY_LINES = 5000 };
+enum { MENU_COMPLETION = '%', INSERT_ALL_COMPLETIONS = '*' }; // values of rl_completion_type
 
 // Readline's callbacks take no context.
 static Session *completing;
@@ -55,11 +57,22 @@ static const char *replacement(Strings words, const char *typed, bool *finished,
     return *finished || *quoted != '"' ? quoted : arena_copy(arena, quoted, strlen(quoted) - 1);
 }
 
+// A list shows the word alone. Menu completion puts each match in place of the whole line.
+static char *match_for(const char *word, const char *line, size_t start, Arena *arena)
+{
+    if (rl_completion_type != MENU_COMPLETION)
+        return strdup(word);
+    const char *quoted = session_quote_text(word, line[start] == '"', arena);
+    return strdup(arena_format(arena, "%.*s%s", (int)start, line, quoted));
+}
+
 // Readline is told that the whole line is one word, since only the session knows where words start.
 static char **complete(const char *line, int start, int end)
 {
     (void)start, (void)end;
     rl_attempted_completion_over = 1;
+    if (rl_completion_type == INSERT_ALL_COMPLETIONS)
+        return NULL; // they would replace the line
     Arena arena = {0};
     Completions found = session_complete(completing, line, &arena);
     const char *typed = line + found.start;
@@ -76,7 +89,7 @@ static char **complete(const char *line, int start, int end)
         const char *text = replacement(words, typed, &finished, &arena);
         matches[0] = strdup(arena_format(&arena, "%.*s%s", (int)found.start, line, text));
         for (size_t i = 0; i < words.count && words.count > 1; i++)
-            matches[i + 1] = strdup(words.items[i]);
+            matches[i + 1] = match_for(words.items[i], line, found.start, &arena);
         rl_completion_suppress_append = !finished;
     }
     rl_filename_completion_desired = 0;
@@ -87,18 +100,12 @@ static char **complete(const char *line, int start, int end)
 // Without a home that can be written, the history just lasts for the session.
 static void open_history(void)
 {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (state && *state == '/')
-        snprintf(history_path, sizeof history_path, "%s/knnlab/history", state);
-    else if (home && *home)
-        snprintf(history_path, sizeof history_path, "%s/.local/state/knnlab/history", home);
-    else
+    Arena arena = {0};
+    const char *path = state_path("history", &arena);
+    snprintf(history_path, sizeof history_path, "%s", path ? path : "");
+    arena_free(&arena);
+    if (!*history_path)
         return;
-    for (char *slash = history_path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(history_path, S_IRWXU);
-        *slash = '/';
-    }
     int descriptor = open(history_path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (descriptor >= 0)
         close(descriptor);

@@ -1,6 +1,9 @@
 // Loads the data, then hands over to batch mode, the prompt or the workbench.
 #include "knnlab/commands/commands.h"
+#include "knnlab/shell/history.h"
+#include "knnlab/shell/recovery.h"
 #include "prompt.h"
+#include "signals.h"
 #include "ui/workbench/workbench.h"
 
 #include <errno.h>
@@ -84,8 +87,18 @@ static bool run_unprompted(Console *console, Host *host, const Launch *launch, E
     return run_batch(console, host, launch, error);
 }
 
+static void mention_unsaved_edits(const Session *session)
+{
+    if (!recovery_has_edits(session))
+        return;
+    size_t edits = session_unsaved_edits(session);
+    fprintf(stderr, "kept %zu unsaved edit%s: type `resume` the next time that you start knnlab\n",
+            edits, text_plural(edits));
+}
+
 bool ui_run(const Launch *launch)
 {
+    signals_catch_fatal();
     Console console = {.session = session_new(&knnlab_commands),
                        .json = launch->json,
                        .ascii = launch->ascii,
@@ -100,6 +113,7 @@ bool ui_run(const Launch *launch)
         console_complain(&console, &error);
     else if (console.interactive && !launch->workbench)
         ok = prompt_run(&console, host, launch->data != NULL);
+    mention_unsaved_edits(console.session);
     session_free(console.session);
     return ok;
 }

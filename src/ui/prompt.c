@@ -1,6 +1,9 @@
 #include "prompt.h"
 
 #include "editing.h"
+#include "knnlab/base/parallel.h"
+#include "knnlab/shell/recovery.h"
+#include "signals.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -96,6 +99,9 @@ static void greet(Console *console, const Host *host, bool has_data)
                            "see all commands; Tab completes"};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         listing_add(listing, value_toned(TEXT(lines[i]), i % 2 ? TONE_PLAIN : TONE_GOOD));
+    const char *reminder = recovery_reminder(&banner->arena);
+    if (reminder)
+        result_text(banner, TONE_STRONG, "%s", reminder);
     Error error;
     if (!console->json)
         host->emit(console, banner, &error);
@@ -106,6 +112,9 @@ bool prompt_run(Console *console, Host host, bool has_data)
 {
     host.ask = ask;
     host.complain = console_complain;
+    signals_remember_terminal();
+    parallel_start_workers();
+    recovery_start(console->session);
     editing_start(console->session);
     // Under --json, or with the results sent elsewhere, standard output has results alone.
     rl_outstream = console->json || !isatty(STDOUT_FILENO) ? stderr : stdout;

@@ -1,6 +1,7 @@
 """Runs the real program for the tests in this folder: in batch, or in a terminal under tmux."""
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from typing import Any, Callable
 
 ROOT = Path(__file__).resolve().parents[2]
 KNNLAB = os.environ.get("KNNLAB", str(ROOT / "build/knnlab"))
+# A sanitizer's shadow memory fits under no limit on addresses, and it handles SIGSEGV itself.
+HAS_SANITIZER = re.search(b"__[at]san_init", Path(KNNLAB).read_bytes()) is not None
 PATIENCE = 60  # seconds; only a failing test waits that long
 # The sanitizers write here, because a screen may be cleared and a refusal also exits with 1.
 SANITIZER_REPORTS = tempfile.TemporaryDirectory()
@@ -147,6 +150,29 @@ class Terminal:
     def wait_for_line(self, line: str) -> str:
         """Until the last line on the screen is this one."""
         return self.wait_until(lambda screen: screen.rsplit("\n", 1)[-1] == line, repr(line))
+
+
+def prompt(*arguments: str, **options: Any) -> Terminal:
+    terminal = Terminal(*arguments, **options)
+    terminal.wait_for_line("knnlab>")
+    return terminal
+
+
+def workbench(commands: str = "", *flags: str, **env: str) -> Terminal:
+    terminal = Terminal(*flags, *(["-c", f"{commands}; tui"] if commands else ["--tui"]),
+                        size=(80, 24), **env)
+    terminal.wait_for("q quit")
+    return terminal
+
+
+def process_of(terminal: Terminal) -> int:
+    shell = terminal.tmux("display", "-p", "#{pane_pid}").strip()
+    return int(Path(f"/proc/{shell}/task/{shell}/children").read_text())
+
+
+def assert_restored(terminal: Terminal) -> None:
+    flags = "#{alternate_on} #{mouse_any_flag} #{cursor_flag} #{keypad_cursor_flag}"
+    assert terminal.tmux("display", "-p", flags).split() == ["0", "0", "1", "0"]
 
 
 def run_tests(tests: dict[str, Any]) -> None:

@@ -3,13 +3,7 @@
 import os
 from pathlib import Path
 
-from harness import ROOT, Terminal, run_tests
-
-
-def prompt(*arguments, **options):
-    terminal = Terminal(*arguments, **options)
-    terminal.wait_for_line("knnlab>")
-    return terminal
+from harness import ROOT, prompt, run_tests
 
 
 def test_the_default_sweep_fits_one_screen():

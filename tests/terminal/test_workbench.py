@@ -6,17 +6,11 @@ import signal
 from pathlib import Path
 
 from harness import KNNLAB, Terminal, answer, knnlab, run_tests
+from harness import assert_restored, process_of, workbench
 
 SCREENS = Path(__file__).resolve().parent / "screens"
 CORNERS = ("new x,y,side; add 0 0 left; add 0 10 left; add 10 0 right; add 10 10 right; "
            "k 1; normalize none")
-
-
-def workbench(commands: str = "", *flags: str, **env: str) -> Terminal:
-    terminal = Terminal(*flags, *(["-c", f"{commands}; tui"] if commands else ["--tui"]),
-                        size=(80, 24), **env)
-    terminal.wait_for("q quit")
-    return terminal
 
 
 def wait_for_stored(terminal: Terminal, name: str, landmark: str) -> None:
@@ -35,16 +29,6 @@ def wait_for_header(terminal: Terminal, *parts: str) -> None:
 
 def command(terminal: Terminal, line: str) -> None:
     terminal.enter(f":{line}")
-
-
-def process_of(terminal: Terminal) -> int:
-    shell = terminal.tmux("display", "-p", "#{pane_pid}").strip()
-    return int(Path(f"/proc/{shell}/task/{shell}/children").read_text())
-
-
-def assert_restored(terminal: Terminal) -> None:
-    flags = "#{alternate_on} #{mouse_any_flag} #{cursor_flag} #{keypad_cursor_flag}"
-    assert terminal.tmux("display", "-p", flags).split() == ["0", "0", "1", "0"]
 
 
 def test_each_view_matches_its_stored_screen() -> None:

@@ -18,7 +18,7 @@ typedef struct {
 void *arena_try(Arena *arena, size_t count, size_t size, Error *error);
 #define ARENA_TRY(arena, Type, count, error) ((Type *)arena_try(arena, count, sizeof(Type), error))
 
-// Zeroed memory for small bookkeeping. Without even that, the program cannot go on and ends.
+// Zeroed memory for small bookkeeping. It never fails: memory.h says what happens instead.
 void *arena_get(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_get(arena, count, sizeof(Type)))
 

@@ -24,6 +24,10 @@ bool range_expand(const char *text, size_t limit, Strings *values, Arena *arena,
 // "unknown WHAT 'word'", with the nearest of the candidates or a list of them. Always false.
 bool refuse_unknown(const char *what, const char *word, Strings candidates, Error *error);
 
+// A command is one line, so inside its quotes these signs stand for line breaks.
+#define LINE_FEED_SIGN "\u240A"
+#define CARRIAGE_RETURN_SIGN "\u240D"
+
 // The text as one word of a command: in quotes if it needs them, or if `always`.
 const char *text_quote(const char *text, bool always, Arena *arena);
 

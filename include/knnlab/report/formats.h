@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *extension; // without the dot
+    bool is_table;         // it holds the result's listing and nothing else
     // Fails if the result lacks what the format holds, such as a plot. Unset if any result will do.
     bool (*check)(const Result *result, Error *error);
     // It does not check the stream: the caller asks ferror once, at the end.
@@ -20,5 +21,8 @@ const ExportFormat *export_format_of(const char *path);
 // Writes nothing if the format's check fails.
 bool export_format_write(const ExportFormat *format, const Result *result, FILE *stream,
                          Error *error);
+
+// As the CSV format writes it.
+void csv_write_listing(const Listing *listing, FILE *stream);
 
 #endif

@@ -75,11 +75,22 @@ typedef struct {
     const double *shares;     // of that vote, one for each class
 } ResultSummary;
 
+// A JSON array or object that is too large to store: each item is made when it is written.
+typedef struct {
+    const char *name;
+    size_t count;
+    const char *const *keys;                           // of an object; NULL for an array
+    json_t *(*item)(const void *source, size_t index); // a new reference
+    const void *source;                                // must live as long as the result
+} ComputedField;
+
 typedef struct {
     Arena arena;
     const char *command;
     ResultSummary summary;
     json_t *fields;
+    ComputedField *computed_fields; // they follow the others
+    size_t computed_field_count;
     Block *blocks;
     size_t block_count;
     Strings notes;
@@ -99,6 +110,9 @@ void result_heading(Result *result, const char *format, ...) PRINTF_LIKE(2);
 void result_text(Result *result, Tone tone, const char *format, ...) PRINTF_LIKE(3);
 void result_blank(Result *result);
 void result_note(Result *result, const char *format, ...) PRINTF_LIKE(2);
+void result_computed_field(Result *result, ComputedField field);
+// A copy of the texts that lives as long as the result.
+Strings result_keep_strings(Result *result, Strings strings);
 Plot *result_plot(Result *result);
 const Plot *result_find_plot(const Result *result); // the first, or NULL
 // `headings` are separated by '|'; NULL starts with none.

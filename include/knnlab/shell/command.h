@@ -7,6 +7,7 @@
 #include "knnlab/shell/words.h"
 
 typedef struct Call Call;
+typedef struct SourceFile SourceFile;
 
 // A `NAME VALUE` pair that belongs to one command, where a setting belongs to all.
 typedef struct {
@@ -71,6 +72,8 @@ struct Call {
 
     const Table *new_table; // set by call_keep_table and call_keep_settings
     const Settings *new_settings;
+    SourceFile **sources; // the data files that it reads
+    size_t source_count;
 };
 
 // The commands in the order that `help` lists them.
@@ -109,6 +112,8 @@ const Word *call_setting(const Call *call, const char *name); // likewise
 bool call_take_flag(Call *call, const char *keyword);
 const char *call_home_path(const Call *call, const char *path); // with ~/ written out
 // Where the file that this word names is: a script also looks beside itself.
+const char *call_script_path(const Call *call, const Word *word);
+// The same for a data file, which the session then protects and watches; see sources.h.
 const char *call_path(Call *call, Word *word);
 
 // Puts the caret under this word, for an error that is already filled in. Always false.

@@ -63,7 +63,9 @@ static void wait_for_enter(Player *player, const char *prompt)
     if (!call->host->ask || player->has_left)
         return;
     const History *before = session_copy_history(call->session, call->arena);
+    script_set_paused(call->session, true);
     player->has_left = !run_typed_commands(call, prompt);
+    script_set_paused(call->session, false);
     session_restore(call->session, before);
 }
 
@@ -200,7 +202,7 @@ static size_t find_lesson(const char *name)
 
 static bool read_lesson_file(Call *call, Script *script)
 {
-    script->path = call_path(call, call->arguments);
+    script->path = call_script_path(call, call->arguments);
     if (!strpbrk(script->path, "./") && access(script->path, F_OK) != 0) {
         Completions names = {0};
         complete_lessons(call, &names);
@@ -241,7 +243,8 @@ const Command command_lesson = {
                "In batch a lesson plays straight through.\n"
                "To write one, take a script and add lines that start with `##` for a heading, "
                "`#:` for prose and `#?` for a question. An empty line ends a paragraph. A lesson "
-               "starts from iris and the default settings.",
+               "starts from iris and the default settings. It cannot write a hidden file, or one "
+               "outside the working folder.",
     .example = "lesson\nlesson basics",
     .most = 1,
     .keep = KEEP_NOTHING,

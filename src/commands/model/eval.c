@@ -1,47 +1,10 @@
 // One evaluation: `eval`, and `holdout` and `cv`, which are `eval` with that split.
 #include "commands/common/evaluation.h"
 #include "commands/common/values.h"
+#include "confusion.h"
 #include "knnlab/core/evaluate/mistakes.h"
 
-enum { SCREEN_CLASSES = 30, NOTABLE_PAIRS = 100 * 1000 * 1000 };
-
-static Tone confusion_tone(size_t count, bool is_right)
-{
-    if (count == 0)
-        return TONE_FAINT;
-    return is_right ? TONE_GOOD : TONE_BAD;
-}
-
-static void show_confusion(Call *call, Strings labels, const size_t *confusion)
-{
-    Result *result = call->result;
-    json_t *matrix = field_object(result->fields, "confusion");
-    json_t *recalls = field_object(result->fields, "recall");
-    json_t *precisions = field_object(result->fields, "precision");
-    Listing *listing = result_listing(result, "actual \\ predicted");
-    listing->screen_rows = SCREEN_CLASSES;
-    listing->keep_last = 2;
-    for (size_t actual = 0; actual < labels.count; actual++) {
-        const char *label = labels.items[actual];
-        json_t *row = field_object(matrix, label);
-        listing_heading(listing, label);
-        listing_add(listing, TEXT(label));
-        for (size_t predicted = 0; predicted < labels.count; predicted++) {
-            size_t count = confusion[actual * labels.count + predicted];
-            field_count(row, labels.items[predicted], count);
-            listing_add(listing,
-                        value_toned(NUMBER(count), confusion_tone(count, actual == predicted)));
-        }
-        double recall = confusion_recall(confusion, labels.count, actual);
-        double precision = confusion_precision(confusion, labels.count, actual);
-        field_number(recalls, label, recall);
-        field_number(precisions, label, precision);
-        listing_add(listing, PERCENT(recall));
-        listing_add(listing, PERCENT(precision));
-    }
-    listing_heading(listing, "recall");
-    listing_heading(listing, "precision");
-}
+enum { NOTABLE_PAIRS = 100 * 1000 * 1000 };
 
 static void show_classification(Call *call, const Experiment *experiment,
                                 const Evaluation *evaluation)
@@ -65,7 +28,7 @@ static void show_classification(Call *call, const Experiment *experiment,
                            score_text(score, outcome->scores[score], arena));
     result_text(result, TONE_PLAIN, "%s", strings_join(others, ", ", arena));
     result_blank(result);
-    show_confusion(call, experiment->problem->labels, outcome->confusion);
+    confusion_show(call, experiment->problem->labels, outcome->confusion);
 }
 
 static void show_regression(Call *call, const Experiment *experiment, const Evaluation *evaluation)

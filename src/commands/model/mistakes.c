@@ -4,27 +4,88 @@
 
 enum { SCREEN_MISTAKES = 15 };
 
-static void show_mistake(Call *call, const Problem *problem, Answers answers, Mistake mistake,
-                         Listing *listing, json_t *object)
+typedef struct {
+    size_t row;
+    double actual, predicted;
+    double amount; // the share of the vote that the prediction got, or the miss
+} ListedMistake;
+
+// What the result's listing and its JSON read from, so that a million mistakes stay small.
+typedef struct {
+    const Table *table;
+    Problem problem; // its task and labels alone
+    ListedMistake *items;
+} MistakeList;
+
+enum { AT_ROW, AT_NAME, AT_ACTUAL, AT_PREDICTED };
+
+static void release_list(const void *source)
 {
-    const Table *table = call->table;
-    double truth = answers.truth[mistake.place], predicted = answers.predictions[mistake.place];
-    field_count(object, "row", table->row_numbers[mistake.row]);
-    json_object_set_new(object, "actual", target_field(problem, truth));
-    json_object_set_new(object, "predicted", target_field(problem, predicted));
-    listing_add(listing, NUMBER(table->row_numbers[mistake.row]));
-    if (table->name_column != NO_COLUMN)
-        listing_add(listing, cell_value(table, mistake.row, table->name_column));
-    listing_add(listing, target_value(problem, truth));
-    listing_add(listing, value_toned(target_value(problem, predicted), TONE_BAD));
-    if (problem->task == TASK_REGRESSION) {
-        field_number(object, "miss", mistake.miss);
-        listing_add(listing, NUMBER(mistake.miss));
-        return;
+    table_release(((const MistakeList *)source)->table);
+}
+
+static Value mistake_value(const void *source, size_t index, size_t column)
+{
+    const MistakeList *list = source;
+    const Table *table = list->table;
+    ListedMistake mistake = list->items[index];
+    if (column >= AT_NAME && table->name_column == NO_COLUMN)
+        column++;
+    switch (column) {
+    case AT_ROW:
+        return NUMBER(table->row_numbers[mistake.row]);
+    case AT_NAME:
+        return cell_value(table, mistake.row, table->name_column);
+    case AT_ACTUAL:
+        return target_value(&list->problem, mistake.actual);
+    case AT_PREDICTED:
+        return value_toned(target_value(&list->problem, mistake.predicted), TONE_BAD);
+    default:
+        return list->problem.labels.count ? PERCENT(mistake.amount) : NUMBER(mistake.amount);
     }
-    double share = answers.shares[mistake.place * answers.classes + (size_t)predicted];
-    field_number(object, "share", share);
-    listing_add(listing, PERCENT(share));
+}
+
+static json_t *mistake_field(const void *source, size_t index)
+{
+    const MistakeList *list = source;
+    ListedMistake mistake = list->items[index];
+    json_t *object = json_object();
+    field_count(object, "row", list->table->row_numbers[mistake.row]);
+    json_object_set_new(object, "actual", target_field(&list->problem, mistake.actual));
+    json_object_set_new(object, "predicted", target_field(&list->problem, mistake.predicted));
+    field_number(object, list->problem.labels.count ? "share" : "miss", mistake.amount);
+    return object;
+}
+
+static bool list_mistakes(Call *call, const Problem *problem, Answers answers, Mistakes found,
+                          Listing *listing)
+{
+    Result *result = call->result;
+    MistakeList *list = ARENA_NEW(&result->arena, MistakeList, 1);
+    list->items = ARENA_TRY(&result->arena, ListedMistake, found.count, call->error);
+    if (!list->items)
+        return false;
+    for (size_t i = 0; i < found.count; i++) {
+        size_t place = found.items[i].place;
+        double predicted = answers.predictions[place];
+        double amount = answers.classes
+                            ? answers.shares[place * answers.classes + (size_t)predicted]
+                            : found.items[i].miss;
+        list->items[i] =
+            (ListedMistake){found.items[i].row, answers.truth[place], predicted, amount};
+    }
+    list->problem.task = problem->task;
+    list->problem.labels = result_keep_strings(result, problem->labels);
+    list->table = table_retain(call->table);
+    result->source = listing->source = list;
+    result->release_source = release_list;
+    listing->compute = mistake_value;
+    listing->computed_rows = found.count;
+    result_computed_field(result, (ComputedField){.name = "mistakes",
+                                                  .count = found.count,
+                                                  .item = mistake_field,
+                                                  .source = list});
+    return true;
 }
 
 static bool mistakes(Call *call)
@@ -41,7 +102,6 @@ static bool mistakes(Call *call)
     size_t count = found.count;
 
     Result *result = call->result;
-    json_t *list = field_array(result->fields, "mistakes");
     field_count(result->fields, "errors", count);
     field_count(result->fields, "test_rows", answers.count);
     const char *headings = arena_format(call->arena, "row|%sactual|predicted|%s",
@@ -49,8 +109,8 @@ static bool mistakes(Call *call)
                                         answers.classes ? "its vote" : "miss");
     Listing *listing = count ? result_listing(result, headings) : result_data(result, headings);
     listing->screen_rows = SCREEN_MISTAKES;
-    for (size_t i = 0; i < count; i++)
-        show_mistake(call, experiment.problem, answers, found.items[i], listing, field_item(list));
+    if (!list_mistakes(call, experiment.problem, answers, found, listing))
+        return false;
     if (count == 0) {
         result_text(result, TONE_GOOD, "all %zu test rows are right", answers.count);
         return true;

@@ -13,7 +13,7 @@ typedef struct {
     const Table *table;
     size_t *columns;
     size_t column_count;
-    Strings labels;
+    Problem problem; // its task and labels alone
     const double *predictions, *shares;
 } PredictedRows;
 
@@ -25,18 +25,21 @@ static void release_rows(const void *source)
 static Value predicted_value(const void *source, size_t row, size_t column)
 {
     const PredictedRows *predicted = source;
+    size_t classes = predicted->problem.labels.count;
     if (column < predicted->column_count) {
         bool missing = isnan(table_row(predicted->table, row)[predicted->columns[column]]);
         return missing ? NUMBER(NAN)
                        : cell_value(predicted->table, row, predicted->columns[column]);
     }
     if (column > predicted->column_count)
-        return PERCENT(predicted->shares[row * predicted->labels.count + column -
-                                         predicted->column_count - 1]);
-    double prediction = predicted->predictions[row];
-    return value_toned(predicted->labels.count ? TEXT(predicted->labels.items[(size_t)prediction])
-                                               : NUMBER(prediction),
-                       TONE_GOOD);
+        return PERCENT(predicted->shares[row * classes + column - predicted->column_count - 1]);
+    return value_toned(target_value(&predicted->problem, predicted->predictions[row]), TONE_GOOD);
+}
+
+static json_t *prediction_field(const void *source, size_t row)
+{
+    const PredictedRows *predicted = source;
+    return target_field(&predicted->problem, predicted->predictions[row]);
 }
 
 static bool has_any_value(const Table *table, size_t column)
@@ -60,20 +63,21 @@ static void show_rows(Call *call, const Problem *problem, const bool *needed,
         listing_heading(listing, predicted->table->columns[column].name);
     }
     listing_heading(listing, "prediction");
-    for (size_t label = 0; label < problem->labels.count; label++) {
-        strings_format(&predicted->labels, &result->arena, "%s", problem->labels.items[label]);
+    for (size_t label = 0; label < problem->labels.count; label++)
         listing_heading(listing,
                         arena_format(call->arena, "share %s", problem->labels.items[label]));
-    }
+    predicted->problem.task = problem->task;
+    predicted->problem.labels = result_keep_strings(result, problem->labels);
     listing->compute = predicted_value;
     listing->source = predicted;
     listing->computed_rows = predicted->table->rows;
     listing->screen_rows = SCREEN_ROWS;
     listing->keep_last = 1 + problem->labels.count;
 
-    json_t *predictions = field_array(result->fields, "predictions");
-    for (size_t row = 0; row < predicted->table->rows; row++)
-        json_array_append_new(predictions, target_field(problem, predicted->predictions[row]));
+    result_computed_field(result, (ComputedField){.name = "predictions",
+                                                  .count = predicted->table->rows,
+                                                  .item = prediction_field,
+                                                  .source = predicted});
     result_text(result, TONE_PLAIN, "%zu row%s predicted; `export FILE.csv` writes all of this",
                 predicted->table->rows, text_plural(predicted->table->rows));
 }

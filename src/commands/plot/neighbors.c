@@ -52,6 +52,9 @@ static bool query_on_axes(Call *call, Neighborhood *neighborhood, Strings values
         if (values.count &&
             !read_value(call, scatter, axis, values.items[axis], &table->cells[axis]))
             return false;
+        // Then the model finds the median that fills the gap. The columns are the plane's own.
+        if (isnan(table->cells[axis]) && table->columns[axis].kind == COLUMN_NUMBER)
+            table->columns[axis].has_missing = true;
     }
     neighborhood->model = &plane->model;
     neighborhood->query = (Query){.table = table};

@@ -1,12 +1,19 @@
 // Commands that steer the front end.
 #include "knnlab/shell/command.h"
+#include "knnlab/shell/script.h"
 
 static bool open_workbench(Call *call)
 {
     const Host *host = call->host;
     if (!host->workbench)
         return FAIL(call->error, "the workbench cannot open under --json");
-    return host->workbench(host->context, call->error);
+    MemoryGuard *guard = memory_suspend_guard(); // the workbench must get to close
+    bool was_paused = session_origin(call->session) == FROM_USER;
+    script_set_paused(call->session, true);
+    bool ok = host->workbench(host->context, call->error);
+    script_set_paused(call->session, was_paused);
+    memory_resume_guard(guard);
+    return ok;
 }
 
 static bool quit(Call *call)

@@ -1,16 +1,10 @@
 #include "knnlab/shell/command.h"
-#include "knnlab/shell/history.h"
+#include "knnlab/shell/script.h"
 
 static bool run_script(Call *call)
 {
-    Session *session = call->session;
-    const History *before = session_copy_history(session, call->arena);
-    bool ok = session_run_file(session, call_path(call, call->arguments), call->host, call->error);
-    if (ok)
-        history_release(before);
-    else
-        session_restore(session, before);
-    return ok;
+    Script script = {.path = call_script_path(call, call->arguments)};
+    return script_run_whole(call->session, &script, call->host, call->error);
 }
 
 const Command command_run = {

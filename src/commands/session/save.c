@@ -1,58 +1,15 @@
-#include "knnlab/data/datasets.h"
+#include "commands/common/output.h"
 #include "knnlab/shell/history.h"
-#include "knnlab/shell/script.h"
-#include "output.h"
 
 #include <libgen.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
-// Relative if the file is in the script's folder or below, so that the two can move together.
-static const char *path_from(const char *folder, const char *path, Arena *arena)
+static bool write_script(Call *call, const OutputFile *file, FILE *stream)
 {
-    char real[PATH_MAX];
-    if (!realpath(path, real))
-        return path;
-    size_t length = strlen(folder);
-    const char *inside =
-        strncmp(real, folder, length) == 0 && real[length] == '/' ? real + length + 1 : real;
-    return arena_format(arena, "%s%s", dataset_find(inside) ? "./" : "", inside);
-}
-
-static void write_entry(Call *call, const JournalEntry *entry, const char *folder, FILE *stream)
-{
-    size_t written = 0;
-    for (size_t i = 0; i < entry->file_count; i++) {
-        const Word *file = &entry->files[i];
-        bool is_stdin = strcmp(file->path, "-") == 0;
-        if (is_stdin)
-            result_note(call->result,
-                        "the script reads standard input, so it needs the same data there");
-        fwrite(entry->text + written, 1, file->start - written, stream);
-        fputs(is_stdin ? "-"
-                       : session_quote(path_from(folder, file->path, call->arena), call->arena),
-              stream);
-        written = file->start + file->length;
-    }
-    fprintf(stream, "%s\n", entry->text + written);
-}
-
-static bool write_script(Call *call, const char *path, FILE *stream)
-{
-    char folder[PATH_MAX];
-    if (!realpath(dirname(arena_format(call->arena, "%s", path)), folder))
-        *folder = '\0';
-    const JournalEntry **entries = NULL;
-    size_t count = 0;
-    for (const JournalEntry *entry = session_journal(call->session); entry; entry = entry->earlier)
-        ARENA_PUSH(call->arena, entries, count, entry);
-
-    // It must give the same numbers in a session that has other data and settings.
-    fprintf(stream, "%s%d\n", SAVED_SCRIPT_MARK, SAVED_SCRIPT_FORMAT);
-    fputs(count && entries[count - 1]->replaces_data ? "reset\n" : "reset\nload iris\n", stream);
-    while (count--)
-        write_entry(call, entries[count], folder, stream);
+    const char *folder = dirname(arena_format(call->arena, "%s", file->path));
+    Strings remarks = journal_write(call->session, JOURNAL_WHOLE, folder, stream, call->arena);
+    for (size_t i = 0; i < remarks.count; i++)
+        result_note(call->result, "%s", remarks.items[i]);
     return true;
 }
 
@@ -65,11 +22,15 @@ static bool save(Call *call)
         if (text_same(ending, endings[i])) {
             error_set(call->error, "save writes a script of commands, not a %s file", ending);
             error_hint(call->error,
-                       "`export FILE` writes the last result; a script might be mine.knn");
+                       "`write FILE.csv` stores the rows, and `export FILE` the last result; a "
+                       "script might be mine.knn");
             return call_point_at(call, call->arguments);
         }
     }
-    return output_write(call, write_script);
+    if (!output_write(call, write_script, NULL))
+        return false;
+    session_mark_saved(call->session, EDITS_OF_ALL_DATA);
+    return true;
 }
 
 const Command command_save = {
@@ -77,7 +38,8 @@ const Command command_save = {
     .arguments = "FILE [force]",
     .summary = "write this session as a script that `run` replays",
     .details = "The script holds the commands that succeeded and were not undone, and gives the "
-               "same numbers again. Data files in the script's folder are named relative to it. A "
+               "same numbers again. Data files in the script's folder are named relative to it, "
+               "and the script says so if one has changed. A "
                "file that exists is replaced only with `force`, or a yes at the prompt.",
     .example = "k 7; eval; save mine.knn force",
     .least = 1,

@@ -3,9 +3,9 @@
 
 static bool undo(Call *call)
 {
-    const char *undone = session_undo(call->session);
+    const char *undone = session_undo(call->session, call->error);
     if (!undone)
-        return FAIL(call->error, "there is nothing to undo");
+        return false;
     field_text(call->result->fields, "undone", undone);
     result_text(call->result, TONE_PLAIN, "undone: %s", undone);
     return true;

@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include "knnlab/base/mapping.h"
 #include "record.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@
 void input_close(InputFile *input)
 {
     if (input->mapping.start)
-        munmap((void *)input->mapping.start, span_length(input->mapping));
+        mapping_close(input->mapping.start, span_length(input->mapping));
     buffer_free(&input->buffer);
     *input = (InputFile){.bytes = span_of("")};
 }
@@ -80,8 +81,8 @@ static bool read_file(InputFile *input, int file, Progress *progress, Error *err
     if (S_ISDIR(status.st_mode))
         return FAIL(error, "it is a folder, not a file");
     if (S_ISREG(status.st_mode) && status.st_size > INPUT_CHUNK && lseek(file, 0, SEEK_CUR) == 0) {
-        const char *start = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-        if (start != MAP_FAILED) {
+        const char *start = mapping_open(file, (size_t)status.st_size);
+        if (start) {
             input->bytes = input->mapping = (Span){start, start + status.st_size};
             return true;
         }

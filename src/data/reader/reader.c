@@ -2,6 +2,7 @@
 
 #include "data/table/label.h"
 #include "knnlab/base/dictionary.h"
+#include "knnlab/base/spreadsheet.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -38,6 +39,8 @@ bool reader_label(TextField field, Span *label, Buffer *scratch, Error *error)
         }
         *label = (Span){scratch->bytes, scratch->bytes + scratch->size};
     }
+    if (field.quoting == UNQUOTED || field.quoting == QUOTES_DOUBLED)
+        *label = spreadsheet_drop_apostrophe(*label);
     return label_tidy(label, scratch, error);
 }
 

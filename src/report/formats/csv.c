@@ -1,22 +1,20 @@
 // The listing of a result as CSV, with numbers in full.
 #include "knnlab/base/number.h"
+#include "knnlab/base/spreadsheet.h"
 #include "knnlab/report/formats.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
-// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
-static bool looks_like_formula(const char *text)
-{
-    double number;
-    const char *start = text + strspn(text, " \t\r\n");
-    return *start && strchr("=+-@", *start) && !number_parse(text, &number);
-}
-
 static void write_csv_text(const char *text, FILE *stream)
 {
-    bool quoted = strpbrk(text, ",;\"\t\r\n") != NULL;
-    fprintf(stream, "%s%s", quoted ? "\"" : "", looks_like_formula(text) ? "'" : "");
+    // Outside quotes, # may begin a comment, and single quotes would be taken off.
+    bool quoted = strpbrk(text, ",;\"\t\r\n") || *text == '#' || *text == '\'';
+    if (quoted)
+        fputc('"', stream);
+    if (spreadsheet_needs_apostrophe(span_of(text)))
+        fputc('\'', stream);
     for (; *text; text++) {
         if (*text == '"')
             fputc('"', stream);
@@ -34,14 +32,34 @@ static bool has_listing(const Result *result, Error *error)
     return false;
 }
 
-static void write_csv(const Result *result, FILE *stream)
+// Line 0 holds the headings.
+static Value value_on_line(const Listing *listing, size_t line, size_t column)
 {
-    const Listing *listing = result->data;
+    return line ? listing_value(listing, line - 1, column) : TEXT(listing->headings.items[column]);
+}
+
+static bool is_all_ascii(const Listing *listing)
+{
+    for (size_t line = 0; line <= listing_rows(listing); line++) {
+        for (size_t column = 0; column < listing->headings.count; column++) {
+            Value value = value_on_line(listing, line, column);
+            for (const char *at = value.kind == VALUE_TEXT ? value.text : ""; *at; at++)
+                if (!isascii(*at))
+                    return false;
+        }
+    }
+    return true;
+}
+
+void csv_write_listing(const Listing *listing, FILE *stream)
+{
+    // Without a byte order mark, Excel reads the file in the computer's own encoding.
+    if (!is_all_ascii(listing))
+        fputs("\uFEFF", stream);
     size_t columns = listing->headings.count, rows = listing_rows(listing);
     for (size_t line = 0; line <= rows; line++) {
         for (size_t i = 0; i < columns; i++) {
-            Value value =
-                line ? listing_value(listing, line - 1, i) : TEXT(listing->headings.items[i]);
+            Value value = value_on_line(listing, line, i);
             if (value.kind == VALUE_TEXT)
                 write_csv_text(value.text, stream);
             else if (!isnan(value.number))
@@ -51,4 +69,10 @@ static void write_csv(const Result *result, FILE *stream)
     }
 }
 
-const ExportFormat export_csv = {.extension = "csv", .check = has_listing, .write = write_csv};
+static void write_csv(const Result *result, FILE *stream)
+{
+    csv_write_listing(result->data, stream);
+}
+
+const ExportFormat export_csv = {
+    .extension = "csv", .is_table = true, .check = has_listing, .write = write_csv};

@@ -63,11 +63,32 @@ static void write_value(json_t *value, FILE *stream)
     }
 }
 
-static void write_object(const char *command, json_t *fields, Strings notes, FILE *stream)
+static void write_computed_field(const ComputedField *field, FILE *stream)
 {
+    fputc(',', stream);
+    write_string(field->name, stream);
+    fputs(field->keys ? ":{" : ":[", stream);
+    for (size_t i = 0; i < field->count; i++) {
+        fputs(i ? "," : "", stream);
+        if (field->keys) {
+            write_string(field->keys[i], stream);
+            fputc(':', stream);
+        }
+        json_t *item = field->item(field->source, i);
+        write_value(item, stream);
+        json_decref(item);
+    }
+    fputc(field->keys ? '}' : ']', stream);
+}
+
+void render_json(const Result *result, FILE *stream)
+{
+    Strings notes = result->notes;
     fputs("{\"command\":", stream);
-    write_string(command, stream);
-    write_members(fields, ",", stream);
+    write_string(result->command, stream);
+    write_members(result->fields, ",", stream);
+    for (size_t i = 0; i < result->computed_field_count; i++)
+        write_computed_field(&result->computed_fields[i], stream);
     fputs(",\"notes\":[", stream);
     for (size_t i = 0; i < notes.count; i++) {
         fputs(i ? "," : "", stream);
@@ -76,18 +97,13 @@ static void write_object(const char *command, json_t *fields, Strings notes, FIL
     fputs("]}\n", stream);
 }
 
-void render_json(const Result *result, FILE *stream)
-{
-    write_object(result->command, result->fields, result->notes, stream);
-}
-
 void render_error_json(const Error *error, FILE *stream)
 {
     json_t *fields = json_object();
     field_text(fields, "error", error->message);
     if (error->hint[0])
         field_text(fields, "hint", error->hint);
-    write_object(error->command, fields, (Strings){0}, stream);
+    render_json(&(Result){.command = error->command, .fields = fields}, stream);
     json_decref(fields);
 }
 

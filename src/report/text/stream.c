@@ -4,13 +4,16 @@
 #include <string.h>
 #include <sys/param.h>
 
-static void change_attributes(Attributes attributes, FILE *stream)
+static void change_attributes(Attributes attributes, bool has_256_colors, FILE *stream)
 {
     fprintf(stream, "\033[0%s%s", attributes.bold ? ";1" : "", attributes.reverse ? ";7" : "");
-    if (attributes.color)
-        fprintf(stream, ";38;5;%d", attributes.color);
-    if (attributes.background)
-        fprintf(stream, ";48;5;%d", attributes.background);
+    int color = has_256_colors ? attributes.color : xterm_basic_color(attributes.color);
+    int background =
+        has_256_colors ? attributes.background : xterm_basic_color(attributes.background);
+    if (color)
+        fprintf(stream, has_256_colors ? ";38;5;%d" : ";3%d", color);
+    if (background)
+        fprintf(stream, has_256_colors ? ";48;5;%d" : ";4%d", background);
     fputc('m', stream);
 }
 
@@ -31,11 +34,11 @@ void stream_line(const Canvas *line, bool color, FILE *stream)
             continue;
         bool matters = shows(cell, color) || current.background || current.reverse;
         if (color && matters && !attributes_same(cell->attributes, current))
-            change_attributes(current = cell->attributes, stream);
+            change_attributes(current = cell->attributes, line->shades, stream);
         fputs(cell->text[0] ? cell->text : " ", stream);
     }
     if (!attributes_same(current, (Attributes){0}))
-        change_attributes((Attributes){0}, stream);
+        change_attributes((Attributes){0}, line->shades, stream);
     fputc('\n', stream);
 }
 

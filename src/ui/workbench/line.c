@@ -5,6 +5,7 @@
 #include "state.h"
 #include "ui/editing.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -24,7 +25,8 @@ typedef struct {
 struct CommandLine {
     ReadlineHooks before;
     bool done;
-    char *text; // as entered; NULL at Ctrl-D
+    bool has_alt; // for the next key
+    char *text;   // as entered; NULL at Ctrl-D
 };
 
 // Readline's callbacks take no context.
@@ -152,12 +154,39 @@ static void feed(const char *bytes)
     rl_callback_read_char();
 }
 
+// In two steps: readline 8.2 crashes on a sequence that is bound to nothing if it comes in one.
+static void feed_alt_key(char key)
+{
+    feed((char[]){INPUT_ESCAPE, '\0'});
+    feed((char[]){key, '\0'});
+}
+
+// Line breaks stay, but do not run the line: only the Enter key does.
+static void insert_pasted(char byte)
+{
+    if (byte == '\t')
+        byte = ' ';
+    if (byte == '\n' || !iscntrl((unsigned char)byte))
+        rl_insert_text((char[]){byte, '\0'});
+}
+
 void line_feed(Workbench *bench, Input input)
 {
     CommandLine *line = bench->line;
-    bool erases_prompt = input.code == INPUT_BACKSPACE && rl_end == 0 && !bench->commands.asking;
+    if (input.code == INPUT_PASTED) {
+        insert_pasted(input.byte);
+        return;
+    }
+    bool with_alt = line->has_alt && input.code < INPUT_UP && input.code != INPUT_INTERRUPT;
+    line->has_alt = input.is_alt;
+    if (input.is_alt)
+        return;
+    bool erases_prompt =
+        input.code == INPUT_BACKSPACE && rl_end == 0 && !with_alt && !bench->commands.asking;
     bool backs_out = input.code == INPUT_ESCAPE || input.code == INPUT_INTERRUPT || erases_prompt;
-    if (input.code == INPUT_DELETE)
+    if (with_alt)
+        feed_alt_key((char)input.code);
+    else if (input.code == INPUT_DELETE)
         rl_delete(rl_point < rl_end, 0);
     else if (input.code >= INPUT_UP && sequence_of(input.code))
         feed(sequence_of(input.code));
@@ -178,10 +207,12 @@ int line_draw(Workbench *bench, const Canvas *canvas)
 {
     const char *prompt = rl_display_prompt ? rl_display_prompt : "";
     int start = glyphs_width(prompt);
-    int cursor =
-        start + glyphs_width(arena_copy(&bench->scratch, rl_line_buffer, (size_t)rl_point));
+    char *text = arena_format(&bench->scratch, "%s", rl_line_buffer);
+    for (char *at = text; (at = strchr(at, '\n'));)
+        *at = ';'; // pasted, and it ends a command just as well
+    int cursor = start + glyphs_width(arena_copy(&bench->scratch, text, (size_t)rl_point));
     int slide = MAX(0, cursor - (canvas->width - 1));
     canvas_text(canvas, -slide, 0, prompt, attributes_of_style(0));
-    canvas_text(canvas, start - slide, 0, rl_line_buffer, (Attributes){0});
+    canvas_text(canvas, start - slide, 0, text, (Attributes){0});
     return cursor - slide;
 }

@@ -1,8 +1,10 @@
 // The loop of the workbench: take in reports and keys, start what is due, repaint, sleep.
 #include "frame.h"
 #include "keys.h"
+#include "knnlab/shell/recovery.h"
 #include "line.h"
 #include "state.h"
+#include "ui/signals.h"
 #include "workbench.h"
 
 #include <errno.h>
@@ -51,6 +53,8 @@ static bool take_input(Workbench *bench)
             input.time = workbench_now();
             bench->typeahead.inputs[bench->typeahead.count++] = input;
         }
+        if (bench->typeahead.count == MAX_TYPEAHEAD && !commands_have_session(bench))
+            return true; // the rest of a long paste comes in the next turn
     }
     return any;
 }
@@ -71,6 +75,8 @@ static void handle_typeahead(Workbench *bench)
         if (commands_have_session(bench) || bench->leaving || must_wait(bench, input))
             break;
         bench->message.text[0] = '\0';
+        if (input.code == INPUT_PASTED && !bench->line)
+            line_open(bench, ":");
         if (bench->line)
             line_feed(bench, input);
         else
@@ -139,11 +145,16 @@ static bool run_on_terminal(Workbench *bench, Error *error)
     if (!worker_start(&bench->commands.worker, bench->reports[1], error) ||
         !worker_start(&bench->refresh.worker, bench->reports[1], error))
         return false;
+    signals_remember_terminal();
+    recovery_start(bench->session);
     line_prepare(bench);
     bench->terminal = terminal_open(&bench->screen, &bench->arena, error);
     if (!bench->terminal)
         return false;
     workbench_update_snapshot(bench);
+    const char *reminder = recovery_reminder(&bench->scratch);
+    if (reminder)
+        workbench_say(bench, TONE_STRONG, "%s", reminder);
     run_loop(bench);
     terminal_close(bench->terminal);
     line_finish();

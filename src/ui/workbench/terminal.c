@@ -1,11 +1,13 @@
 #include "terminal.h"
 
+#include "ui/signals.h"
 #include "workbench.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -14,7 +16,8 @@
 #include <term.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY = 20, REDRAW_KEY = 'L' & 0x1F }; // ms to tell Esc from a key's sequence
+enum { ESCAPE_DELAY = 20, REDRAW_KEY = 'L' & 0x1F };      // ms to tell Esc from a key's sequence
+enum { PASTE_START_KEY = KEY_MAX + 1000, PASTE_END_KEY }; // above those that terminfo adds
 
 static const int SIGNALS[] = {SIGINT, SIGWINCH, SIGTSTP, SIGTERM, SIGHUP, SIGQUIT};
 
@@ -23,13 +26,15 @@ struct Terminal {
     SCREEN *curses;
     TERMINAL *description_before; // readline's, which it needs back
     struct sigaction actions_before[COUNT_OF(SIGNALS)];
-    int signals[2]; // a pipe of their numbers
+    int signals[2];            // a pipe of their numbers
+    const char *exit_sequence; // for a fatal signal, when ncurses cannot be called
     bool hung_up;
+    bool is_pasting;
     Input mouse[8];
     size_t stacked;
 };
 
-static volatile sig_atomic_t signal_pipe, is_showing;
+static volatile sig_atomic_t signal_pipe;
 
 static void note_signal(int number)
 {
@@ -55,13 +60,25 @@ static void release_signals(const Terminal *terminal)
         sigaction(SIGNALS[i], &terminal->actions_before[i], NULL);
 }
 
-// ncurses asks the terminal for clicks, but not for movement while a button is down.
-static void report_drags(bool wanted)
+// ncurses asks the terminal for clicks, but not for movement while a button is down, nor for marks
+// around pasted text. A terminal that lacks a mode ignores the request.
+static void report_drags_and_pastes(bool wanted)
 {
-    if (has_mouse()) {
+    if (has_mouse())
         fputs(wanted ? "\033[?1002h" : "\033[?1002l", stdout);
-        fflush(stdout);
-    }
+    fputs(wanted ? "\033[?2004h" : "\033[?2004l", stdout);
+    fflush(stdout);
+}
+
+static const char *exit_sequence(Arena *arena)
+{
+    const char *const parts[] = {exit_attribute_mode, cursor_normal, keypad_local, exit_ca_mode};
+    Strings sequence = {0};
+    strings_add(&sequence, arena, "\033[?1002l\033[?1000l\033[?1006l\033[?2004l");
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i]) // less the delay that may follow, such as $<2>
+            strings_add(&sequence, arena, arena_copy(arena, parts[i], strcspn(parts[i], "$")));
+    return strings_join(sequence, "", arena);
 }
 
 static void enter(Terminal *terminal)
@@ -70,20 +87,18 @@ static void enter(Terminal *terminal)
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
         resize_term(size.ws_row, size.ws_col);
     getmaxyx(stdscr, terminal->screen->height, terminal->screen->width);
+    signals_set_screen_exit(terminal->exit_sequence);
     clearok(curscr, TRUE);
     if (isendwin())
         refresh();
-    report_drags(true);
-    is_showing = true;
+    report_drags_and_pastes(true);
 }
 
 static void leave(void)
 {
-    if (!is_showing)
-        return;
-    is_showing = false;
-    report_drags(false);
+    report_drags_and_pastes(false);
     endwin();
+    signals_set_screen_exit(NULL);
 }
 
 bool workbench_can_run(Error *error)
@@ -124,7 +139,10 @@ Terminal *terminal_open(Screen *screen, Arena *arena, Error *error)
     nodelay(stdscr, TRUE);
     keypad(stdscr, TRUE);
     typeahead(-1); // a repaint is never left half done
-    set_escdelay(ESCAPE_DELAY);
+    if (!getenv("ESCDELAY"))
+        set_escdelay(ESCAPE_DELAY);
+    define_key("\033[200~", PASTE_START_KEY);
+    define_key("\033[201~", PASTE_END_KEY);
     mouseinterval(0);
     mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON3_PRESSED | BUTTON3_RELEASED |
                   BUTTON4_PRESSED | BUTTON5_PRESSED | REPORT_MOUSE_POSITION,
@@ -132,7 +150,7 @@ Terminal *terminal_open(Screen *screen, Arena *arena, Error *error)
     screen->color = screen->color && has_colors() && start_color() == OK;
     screen->color = screen->color && use_default_colors() == OK;
     screen->few_colors = COLORS != 256; // more than that are direct colours, not xterm's
-    at_quick_exit(leave);
+    terminal->exit_sequence = exit_sequence(arena);
     enter(terminal);
     return terminal;
 }
@@ -168,8 +186,10 @@ static void raise_again(Terminal *terminal, int number)
 
 static int handle_signal(Terminal *terminal, int number)
 {
-    if (number == SIGINT)
+    if (number == SIGINT) {
+        terminal->is_pasting = false; // the mark at its end may have been lost
         return INPUT_INTERRUPT;
+    }
     if (number != SIGWINCH)
         raise_again(terminal, number);
     enter(terminal);
@@ -201,6 +221,15 @@ static void stack_mouse_events(Terminal *terminal)
             (Input){.code = mouse_code(event.bstate), .x = event.x, .y = event.y};
 }
 
+static bool has_key_waiting(void)
+{
+    int next = getch();
+    if (next == ERR)
+        return false;
+    ungetch(next);
+    return next != INPUT_ESCAPE;
+}
+
 Input terminal_read(Terminal *terminal)
 {
     static const int NAMES[][2] = {
@@ -217,6 +246,12 @@ Input terminal_read(Terminal *terminal)
     if (terminal->stacked)
         return terminal->mouse[--terminal->stacked];
     int key = getch();
+    if (key == PASTE_START_KEY || key == PASTE_END_KEY)
+        terminal->is_pasting = key == PASTE_START_KEY;
+    if (terminal->is_pasting && key != ERR)
+        return (Input){.code = key <= UCHAR_MAX ? INPUT_PASTED : INPUT_REPAINT, .byte = (char)key};
+    if (key == INPUT_ESCAPE)
+        return (Input){.code = key, .is_alt = has_key_waiting()};
     if (key == KEY_MOUSE)
         stack_mouse_events(terminal);
     if (key == REDRAW_KEY)

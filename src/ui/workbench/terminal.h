@@ -25,6 +25,7 @@ enum {
     INPUT_CLICK,
     INPUT_RIGHT_CLICK,
     INPUT_DRAG,
+    INPUT_PASTED,  // one byte of pasted text, which is never a key
     INPUT_REPAINT, // the size or the content of the screen has changed
     INPUT_HANGUP,  // there is no terminal any more
 };
@@ -32,6 +33,8 @@ enum {
 typedef struct {
     int code;
     int x, y;    // of the mouse
+    char byte;   // that was pasted
+    bool is_alt; // of an Esc: a key came with it, as it does when Alt is held
     double time; // of its arrival, for the reader to fill in
 } Input;
 

@@ -1,6 +1,7 @@
 #include "worker.h"
 
 #include "knnlab/base/parallel.h"
+#include "ui/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -80,6 +81,8 @@ static void *work(void *context)
 {
     Worker *worker = context;
     parallel_set_workers(worker->cores);
+    parallel_start_workers();
+    signals_prepare_thread();
     WorkerTask task;
     while (receive(worker->tasks[0], &task, sizeof task)) {
         Host host = {.context = worker,

@@ -1,0 +1,91 @@
+// Writes the journal as a script, and tracks which of its edits are in no file.
+#include "knnlab/data/datasets.h"
+#include "state.h"
+
+#include <string.h>
+
+// Relative if the file is in the script's folder or below, so that the two can move together.
+static const char *path_from(const char *folder, const char *path, Arena *arena)
+{
+    size_t length = folder ? strlen(folder) : 0;
+    if (!folder || strncmp(path, folder, length) != 0 || path[length] != '/')
+        return path;
+    const char *inside = path + length + 1;
+    return dataset_find(inside) ? arena_format(arena, "./%s", inside) : inside;
+}
+
+static void write_statement(const JournalEntry *entry, const char *folder, FILE *stream,
+                            Arena *arena)
+{
+    size_t written = 0;
+    for (size_t i = 0; i < entry->file_count; i++) {
+        const JournalFile *file = &entry->files[i];
+        if (!file->source)
+            continue;
+        fwrite(entry->text + written, 1, file->start - written, stream);
+        fputs(session_quote(path_from(folder, file->source->path, arena), arena), stream);
+        written = file->start + file->length;
+    }
+    fputs(entry->text + written, stream);
+}
+
+static void write_checksums(Session *session, const JournalEntry *entry, FILE *stream,
+                            Strings *remarks, Arena *arena)
+{
+    Strings checksums = {0};
+    for (size_t i = 0; i < entry->file_count; i++) {
+        const JournalFile *file = &entry->files[i];
+        if (!file->source) {
+            strings_add(remarks, arena,
+                        "the script reads standard input, so it needs the same data there");
+            continue;
+        }
+        const char *checksum = source_checksum(session, file->source);
+        if (!checksum)
+            strings_format(remarks, arena,
+                           "%s has changed since it was read, so the script's results may differ",
+                           file->source->name);
+        strings_add(&checksums, arena, checksum ? checksum : "unknown");
+    }
+    if (checksums.count)
+        fprintf(stream, "%s%s", CHECKSUM_MARK, strings_join(checksums, " ", arena));
+}
+
+Strings journal_write(Session *session, JournalPart part, const char *folder, FILE *stream,
+                      Arena *arena)
+{
+    const JournalEntry **entries = NULL;
+    size_t count = 0;
+    for (const JournalEntry *entry = session_journal(session); entry; entry = entry->earlier)
+        if (part == JOURNAL_WHOLE || entry->changes_session)
+            ARENA_PUSH(arena, entries, count, entry);
+
+    // It must give the same numbers in a session that has other data and settings.
+    fprintf(stream, "%s%d\n", SAVED_SCRIPT_MARK, SAVED_SCRIPT_FORMAT);
+    fputs(count && entries[count - 1]->replaces_data ? "reset\n" : "reset\nload iris\n", stream);
+    Strings remarks = {0};
+    while (count--) {
+        write_statement(entries[count], folder, stream, arena);
+        write_checksums(session, entries[count], stream, &remarks, arena);
+        fputc('\n', stream);
+    }
+    return remarks;
+}
+
+size_t session_unsaved_edits(const Session *session)
+{
+    size_t count = 0;
+    for (const JournalEntry *entry = session_journal(session); entry; entry = entry->earlier)
+        count += entry->is_unsaved_edit;
+    return count;
+}
+
+void session_mark_saved(Session *session, SavedEdits which)
+{
+    for (JournalEntry *entry = session->history.now.journal; entry; entry = entry->earlier) {
+        entry->is_unsaved_edit = false;
+        if (entry->replaces_data && which == EDITS_OF_THIS_DATA)
+            break;
+    }
+    session->recovery.revision = SIZE_MAX; // so that it is updated
+}
