@@ -16,15 +16,25 @@ static int by_value(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-// Values from all over the column, sorted; none unless all are whole and positive.
+static size_t fewest_digits(const Table *table, size_t column)
+{
+    if (column == 0)
+        return DIGITS_IF_FIRST;
+    return column + 1 < table->column_count ? DIGITS_IF_INSIDE : DIGITS_IF_LAST;
+}
+
+// Values from all over the column, sorted; none unless all are whole and positive. It gives up
+// early on short numbers, since a table may have thousands of such columns.
 static size_t sample_whole_numbers(const Table *table, size_t column, double *values)
 {
-    size_t count = 0;
+    size_t count = 0, short_ones = 0, most_short = MIN(table->rows, SAMPLE) / (column ? 20 : 5);
+    double least_long = pow(10, (double)fewest_digits(table, column) - 1);
     for (size_t row = 0; row < table->rows; row += howmany(table->rows, SAMPLE)) {
         double value = table_row(table, row)[column];
         if (isnan(value))
             continue;
-        if (value < 1 || value != floor(value))
+        short_ones += value < least_long;
+        if (value < 1 || value != floor(value) || short_ones > most_short)
             return 0;
         values[count++] = value;
     }
@@ -39,13 +49,6 @@ static bool is_date(double value)
         return false;
     long month = (long)value / 100 % 100, day = (long)value % 100;
     return month >= 1 && month <= 12 && day >= 1 && day <= 31;
-}
-
-static size_t fewest_digits(const Table *table, size_t column)
-{
-    if (column == 0)
-        return DIGITS_IF_FIRST;
-    return column + 1 < table->column_count ? DIGITS_IF_INSIDE : DIGITS_IF_LAST;
 }
 
 bool infer_is_long_id(const Reader *reader, size_t column)
