@@ -1,4 +1,5 @@
 // Runs statements: parse, run, emit, and only then change the session.
+#include "knnlab/data/table/one_hot.h"
 #include "state.h"
 
 #include <stdio.h>
@@ -20,6 +21,30 @@ typedef struct {
     const char *line; // that holds its statement
 } LineCall;
 
+// `target A..B` needs a table in which those columns are one.
+static bool join_one_hot_target(Call *call)
+{
+    const Word *word = call_setting(call, "target");
+    ColumnBlock block;
+    Error unused; // the setting itself refuses the word
+    if (!word || !one_hot_find_target(call->table, word->text, &block, &unused) ||
+        block.first == block.last)
+        return true;
+    const Table *joined = one_hot_join(call->table, block, call->error);
+    if (!joined)
+        return false;
+    table_release(call->table);
+    call->table = joined;
+    if (call->command == call->session->commands->for_settings)
+        call_keep_table(call, table_retain(joined));
+    return true;
+}
+
+static bool apply_pairs(Call *call)
+{
+    return join_one_hot_target(call) && call_apply_pairs(call, call->table, &call->settings);
+}
+
 static bool run_call(void *context)
 {
     LineCall *running = context;
@@ -29,8 +54,7 @@ static bool run_call(void *context)
         return false;
     if (!check_words(call) || !call_parse(call))
         return false;
-    if (call->command->pairs == PAIRS_APPLY &&
-        !call_apply_pairs(call, call->table, &call->settings))
+    if (call->command->pairs == PAIRS_APPLY && !apply_pairs(call))
         return false;
 
     Result *result = call->result = result_new(call->command->name);

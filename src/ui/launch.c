@@ -78,6 +78,8 @@ static bool run_unprompted(Console *console, Host *host, const Launch *launch, E
 {
     if (launch->workbench && !workbench_can_run(error))
         return false;
+    if (console->interactive && (launch->data || !launch->workbench))
+        prompt_open(console, host); // the first file may need a question
     if (launch->data && !load_first(console, host, launch->data, error))
         return false;
     if (launch->workbench)

@@ -108,19 +108,23 @@ static void greet(Console *console, const Host *host, bool has_data)
     result_release(banner);
 }
 
-bool prompt_run(Console *console, Host host, bool has_data)
+void prompt_open(Console *console, Host *host)
 {
-    host.ask = ask;
-    host.complain = console_complain;
+    host->ask = ask;
+    host->complain = console_complain;
     signals_remember_terminal();
     parallel_start_workers();
-    recovery_start(console->session);
     editing_start(console->session);
     // Under --json, or with the results sent elsewhere, standard output has results alone.
     rl_outstream = console->json || !isatty(STDOUT_FILENO) ? stderr : stdout;
     rl_catch_sigwinch = 0;
     rl_persistent_signal_handlers = 1;
     sigaction(SIGWINCH, &(struct sigaction){.sa_handler = on_resize, .sa_flags = SA_RESTART}, NULL);
+}
+
+bool prompt_run(Console *console, Host host, bool has_data)
+{
+    recovery_start(console->session);
     greet(console, &host, has_data);
 
     for (bool at_end = false;

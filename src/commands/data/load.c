@@ -2,6 +2,7 @@
 #include "knnlab/data/table/generators.h"
 #include "reading.h"
 #include "summary.h"
+#include "target_question.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -44,6 +45,7 @@ static const Table *read_file(Call *call, const LoadOptions *options, LoadReport
     const char *path = reading_path(call, name);
     if (!path)
         return NULL;
+    target_question_offer(call, report);
     const Table *table = load_file(path, options, report, call->error);
     if (!table && strcmp(path, "-") != 0 && access(path, F_OK) != 0) {
         const char *closest = text_closest(name->text, dataset_names(call->arena));

@@ -2,6 +2,7 @@
 
 #include "data/table/label.h"
 #include "knnlab/base/dictionary.h"
+#include "knnlab/base/keyboard.h"
 #include "knnlab/base/spreadsheet.h"
 
 #include <assert.h>
@@ -159,7 +160,9 @@ void reader_note(Reader *reader, const char *format, ...)
 
 const char *reader_quote(Reader *reader, const char *word)
 {
-    const char *quote = strpbrk(word, " \t,;#") ? "\"" : "";
+    bool is_plain =
+        !strpbrk(word, " \t,;#") && !keyboard_has_wide(word) && strcmp(word, "none") != 0;
+    const char *quote = is_plain ? "" : "\"";
     return arena_format(&reader->arena, "%s%s%s", quote, label_excerpt(span_of(word)).text, quote);
 }
 
