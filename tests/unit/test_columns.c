@@ -73,7 +73,7 @@ TEST(words_among_numbers)
 {
     EXPECT_LOADS(
         {HEIGHTS "1.O,2,B\n", .error = "line 5, column h: '1.O' is not a number"},
-        {HEIGHTS "none,2,B\n", .error = "na none"},
+        {HEIGHTS "none,2,B\n", .error = "na \"none\""},
         {HEIGHTS "-inf,2,B\n", .error = "'-inf' is not a finite number"},
         {HEIGHTS "1e999,2,B\n", .error = "not a finite number"},
         {HEIGHTS "2,5 kg,B\n", .error = "column v: '5 kg'"},
