@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -29,7 +30,11 @@ bool mapping_replace_lost_page(void *address)
     size_t size = (size_t)getpagesize();
     char *page = (char *)address - (uintptr_t)address % size;
     lost_pages++;
-    return mmap(page, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == page;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
+    if (mmap(page, size, PROT_READ | PROT_WRITE, flags, -1, 0) != page)
+        return false;
+    memset(page, '\n', size); // or each of the remaining rows would run to the end of the file
+    return true;
 }
 
 size_t mapping_lost_pages(void)

@@ -32,16 +32,16 @@ def test_a_gap_in_a_plotted_query_is_the_median():
 
 
 def test_a_file_that_is_cut_short_during_its_load_is_an_error():
-    with open("big.csv", "w") as file:
-        file.write("a,b,y\n" + "1.25,2.5,A\n3.5,4.75,B\n" * 1_500_000)
-    with subprocess.Popen([KNNLAB, "-c", "load big.csv"], env=environment(), text=True,
-                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        while "big.csv" not in Path(f"/proc/{process.pid}/maps").read_text():
-            assert process.poll() is None
-            time.sleep(0.001)
-        os.truncate("big.csv", 100_000)
-        assert "big.csv changed while it was being read" in process.communicate()[1]
-    assert process.returncode == 1
+    for head, rows in (("a,b,y\n", "1.25,2.5,A\n3.5,4.75,B\n"), ("", "1 1:0.5 3:2\n0 2:1.5\n")):
+        Path("big.data").write_text(head + rows * 1_000_000)
+        with subprocess.Popen([KNNLAB, "-c", "load big.data"], env=environment(), text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            while "big.data" not in Path(f"/proc/{process.pid}/maps").read_text():
+                assert process.poll() is None
+                time.sleep(0.001)
+            os.truncate("big.data", 100_000)
+            assert "big.data changed while it was being read" in process.communicate()[1]
+        assert process.returncode == 1
 
 
 def test_a_file_that_the_session_reads_is_never_replaced():
@@ -67,6 +67,12 @@ def test_a_file_that_the_session_reads_is_never_replaced():
     assert answer("k 3; save mine.knn; run mine.knn; save mine.knn force")["file"] == "mine.knn"
 
 
+def test_the_labels_beside_idx_images_are_never_replaced():
+    Path("images").write_bytes(bytes([0, 0, 8, 2, 0, 0, 0, 2, 0, 0, 0, 2, 1, 2, 3, 4]))
+    Path("labels").write_bytes(bytes([0, 0, 8, 1, 0, 0, 0, 2, 0, 1]))
+    assert "never replaced" in refusal("load images; save labels force")
+
+
 def test_export_after_new_data_points_to_write():
     for start in ("load wine", "generate moons", "new x,y; add 1 A"):
         assert "`write FILE.csv`" in refusal(f"{start}; export out.csv")
@@ -88,6 +94,9 @@ def test_write_says_how_to_get_the_same_columns_back():
     Path("t.csv").write_text("y,code,x\nA,1,0.5\nB,2,1.5\nA,2,2.5\n")
     notes = answer("load t.csv target y categorical code; write out.csv")["notes"]
     assert notes == ["`load out.csv target y categorical code` reads it back"]
+    Path("t.csv").write_text("x,y\n0.5,NA\n1.5,Asia\n2.5,asia\n")
+    notes = answer("load t.csv na none case keep; write out.csv force")["notes"]
+    assert notes == ["`load out.csv na none case keep` reads it back"]
 
 
 def test_labels_read_back_and_formulas_stay_text():

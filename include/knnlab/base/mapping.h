@@ -10,7 +10,7 @@
 const char *mapping_open(int file, size_t size);
 void mapping_close(const char *start, size_t size);
 
-// For the handler of SIGBUS: puts a page of zeros at the address. False if no file is mapped.
+// For the handler of SIGBUS: puts line ends at the address. False if no file is mapped.
 bool mapping_replace_lost_page(void *address);
 // How often that has happened. What was read while this grew is not to be trusted.
 size_t mapping_lost_pages(void);

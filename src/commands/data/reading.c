@@ -1,5 +1,7 @@
 #include "reading.h"
 
+#include "knnlab/shell/sources.h"
+
 #include <string.h>
 
 static bool read_mark(Call *call, const char *option, char *mark)
@@ -71,4 +73,6 @@ void reading_notes(Call *call, const LoadReport *report)
 {
     for (size_t i = 0; i < report->notes.count; i++)
         result_note(call->result, "%s", report->notes.items[i]);
+    for (size_t i = 0; i < report->other_files.count; i++)
+        call_add_source(call, report->other_files.items[i]);
 }

@@ -1,15 +1,25 @@
 #include "commands/common/output.h"
 #include "commands/common/values.h"
+#include "knnlab/data/missing_word.h"
 #include "knnlab/report/formats.h"
 #include "knnlab/shell/history.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 typedef struct {
     const Table *table;
     size_t target;
     Progress *progress;
 } WrittenRows;
+
+static bool is_all_missing(const Table *table, size_t row)
+{
+    for (size_t column = 0; column < table->column_count; column++)
+        if (!isnan(table_row(table, row)[column]))
+            return false;
+    return true;
+}
 
 // A feature that `order` made a number is written as one, so that it reads back as one.
 static Value written_value(const void *source, size_t row, size_t column)
@@ -18,8 +28,8 @@ static Value written_value(const void *source, size_t row, size_t column)
     double cell = table_row(rows->table, row)[column];
     if (!progress_advance(rows->progress, 0))
         return NUMBER(NAN); // cancelled: the file is thrown away, so the rest may as well be quick
-    if (isnan(cell))
-        return column == 0 ? TEXT("NA") : NUMBER(NAN); // a row of empty fields would be skipped
+    if (isnan(cell))        // a row of empty fields would be skipped
+        return column == 0 && is_all_missing(rows->table, row) ? TEXT("NA") : NUMBER(NAN);
     if (rows->table->columns[column].kind == COLUMN_NUMBER && column != rows->target)
         return NUMBER(cell);
     return cell_value(rows->table, row, column);
@@ -45,7 +55,27 @@ static bool holds_only_numbers(const Column *column)
     return true;
 }
 
-// A CSV file cannot say which column is the target, or that some numbers are only codes.
+static bool has_label_like_gap(const Table *table)
+{
+    for (size_t column = 0; column < table->column_count; column++)
+        for (size_t level = 0; level < table->columns[column].level_count; level++)
+            if (word_means_missing(table->columns[column].levels[level]))
+                return true;
+    return false;
+}
+
+static bool has_labels_apart_by_case(const Table *table)
+{
+    enum { MOST_COMPARED = 200 };
+    for (const Column *own = table->columns; own < table->columns + table->column_count; own++)
+        for (size_t a = 0; own->keeps_case && a < MIN(own->level_count, MOST_COMPARED); a++)
+            for (size_t b = 0; b < a; b++)
+                if (text_same(own->levels[a], own->levels[b]))
+                    return true;
+    return false;
+}
+
+// A CSV file cannot say which column is the target, that numbers are codes, or that NA is a label.
 static void note_how_to_load(Call *call, size_t target)
 {
     const Table *table = call->table;
@@ -61,6 +91,10 @@ static void note_how_to_load(Call *call, size_t target)
                        session_quote(table->columns[target].name, arena));
     if (codes.count)
         strings_format(&words, arena, "categorical %s", strings_join(codes, ",", arena));
+    if (has_label_like_gap(table))
+        strings_add(&words, arena, "na none");
+    if (has_labels_apart_by_case(table))
+        strings_add(&words, arena, "case keep");
     if (words.count)
         result_note(call->result, "`load %s %s` reads it back",
                     session_quote(call->arguments->text, arena), strings_join(words, " ", arena));

@@ -182,6 +182,7 @@ static bool read_labels(IdxJob *job, InputFile *input)
         return FAIL(reader->error,
                     "its labels cannot be found: an IDX file needs 'images' in its name, "
                     "and a file beside it with 'labels' there instead");
+    strings_format(&reader->report->other_files, reader->report->arena, "%s", path);
     if (read_labels_file(job, path, input))
         return true;
     if (!reader->error->cancelled)

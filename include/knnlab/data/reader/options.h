@@ -32,6 +32,7 @@ typedef struct {
     Progress *progress;         // may be NULL
     Arena *arena;               // holds the notes
     Strings notes;              // what the reader guessed or skipped
+    Strings other_files;        // that were read besides those named, such as IDX labels
     TargetQuestion *ask_target; // for a file that does not settle it; NULL keeps the guess
     void *context;
 } LoadReport;
