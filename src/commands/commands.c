@@ -10,6 +10,7 @@
     X(datasets) \
     X(info) \
     X(head) \
+    X(audit) \
     X(new) \
     X(add) \
     X(remove) \

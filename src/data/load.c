@@ -85,7 +85,7 @@ static bool read_text_cells(Reader *reader)
         return false;
     if (format->check_cells && !format->check_cells(reader))
         return false;
-    return infer_column_kinds(reader);
+    return infer_dates(reader) && infer_column_kinds(reader);
 }
 
 static bool read_cells(Reader *reader)

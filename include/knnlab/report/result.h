@@ -69,6 +69,8 @@ typedef struct {
     bool only_sets;           // it repeats the settings that were changed
     const char *error;        // the message, if it stands for a command that failed
     double score;             // the chosen score of an evaluation; else NaN
+    Strings doubts;           // a line for each doubt about the score
+    double doubt_score;       // the other score that the first gives
     PlaneAxisSummary axes[2]; // of a plot of rows
     size_t zoom;              // of a plot of neighbors; else 0
     Strings classes;          // of a vote

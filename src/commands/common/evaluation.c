@@ -1,5 +1,6 @@
 #include "evaluation.h"
 
+#include "commands/common/doubt_report.h"
 #include "commands/common/heading.h"
 #include "commands/common/notes.h"
 
@@ -53,5 +54,5 @@ bool call_evaluate(Call *call, Experiment *experiment, Evaluation *evaluation)
         return false;
     heading_add(call, settings, heading_split_text(&settings->split, evaluation, call->arena));
     notes_on_evaluation(call, settings, evaluation, evaluation->outcomes);
-    return true;
+    return doubts_check(call, settings, evaluation->outcomes->scores[experiment->score]);
 }

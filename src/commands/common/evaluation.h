@@ -14,7 +14,7 @@ bool call_experiment(Call *call, const Settings *settings, Experiment *experimen
 // A model of every labelled row of the data. `queries` is a table it will be asked about, or NULL.
 bool call_fit_model(Call *call, const Problem *problem, const Table *queries, Model *model);
 // The call's own settings, evaluated: `experiment` brings the keep_ flags and gets the rest.
-// Writes the heading and the notes.
+// Writes the heading and the notes, and checks for doubts.
 bool call_evaluate(Call *call, Experiment *experiment, Evaluation *evaluation);
 
 #endif

@@ -39,9 +39,13 @@ static void show_ignored(Call *call, const Problem *problem, const Settings *set
         if (used[column])
             continue;
         bool by_choice = exclusion == EXCLUSION_NONE || columns_contain(settings->ignore, column);
+        const char *reason = by_choice ? "your choice" : table_exclusion_reason(exclusion);
+        if (column == settings->split.group)
+            reason = "the group";
+        else if (by_choice && table_copies_target(table, column, problem->target))
+            reason = "a copy of the target";
         strings_add(&names, call->arena, table->columns[column].name);
-        strings_format(&reasons, call->arena, "%s (%s)", table->columns[column].name,
-                       by_choice ? "your choice" : table_exclusion_reason(exclusion));
+        strings_format(&reasons, call->arena, "%s (%s)", table->columns[column].name, reason);
     }
     field_strings(call->result->fields, "ignored", names);
     if (names.count)

@@ -1,4 +1,5 @@
 // One evaluation: `eval`, and `holdout` and `cv`, which are `eval` with that split.
+#include "commands/common/doubt_report.h"
 #include "commands/common/evaluation.h"
 #include "commands/common/values.h"
 #include "confusion.h"
@@ -27,6 +28,7 @@ static void show_classification(Call *call, const Experiment *experiment,
             strings_format(&others, arena, "%s %s", score_info(score)->title,
                            score_text(score, outcome->scores[score], arena));
     result_text(result, TONE_PLAIN, "%s", strings_join(others, ", ", arena));
+    doubts_show(call);
     result_blank(result);
     confusion_show(call, experiment->problem->labels, outcome->confusion);
 }
@@ -46,6 +48,7 @@ static void show_regression(Call *call, const Experiment *experiment, const Eval
     for (Score score = 0; score < SCORE_COUNT; score++)
         if (score_is_computed(score, TASK_REGRESSION, experiment->score))
             listing_add(listing, NUMBER(evaluation->baseline.scores[score]));
+    doubts_show(call);
 }
 
 static void add_measure(Listing *listing, const char *measure, const char *actual,

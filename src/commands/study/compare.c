@@ -1,3 +1,4 @@
+#include "commands/common/doubt_report.h"
 #include "commands/common/heading.h"
 #include "commands/common/notes.h"
 #include "commands/common/values.h"
@@ -127,7 +128,10 @@ static bool compare(Call *call)
     call_note_shared_sweep(call, &sweep);
     heading_add(call, &best->settings,
                 heading_split_text(&best->experiment->plan, best->evaluation, call->arena));
+    if (!doubts_check(call, &best->settings, entry_score(best)))
+        return false;
     show_ranking(call, &sweep, &ranking);
+    doubts_show(call);
     const char *verdict = verdict_text(&sweep, &ranking, call->arena);
     result_text(result, TONE_STRONG, "%s", verdict);
     field_text(result->fields, "verdict", verdict);

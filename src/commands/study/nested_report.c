@@ -1,17 +1,24 @@
 #include "nested_report.h"
 
+#include "commands/common/doubt_report.h"
+#include "commands/common/heading.h"
 #include "commands/common/notes.h"
 #include "commands/common/values.h"
 
 const char *nested_split_text(const NestedSplit *nested, Arena *arena)
 {
     const SplitPlan *inner = &nested->inner.plan;
-    return arena_format(arena, "%zu-fold cv%s on %zu train, %zu test, seed %zu", inner->folds,
-                        inner->repeats > 1 ? arena_format(arena, " x %zu", inner->repeats) : "",
-                        nested->inner.problem->rows.count, nested->test_rows, inner->seed);
+    Split drawn = {
+        .sample = inner->sample, .groups = inner->groups, .group_name = inner->group_name};
+    const char *seed = split_is_random(inner) ? arena_format(arena, ", seed %zu", inner->seed) : "";
+    return arena_format(arena, "%zu-fold cv%s on %zu train, %zu test%s%s", inner->folds,
+                        split_repeats(inner) > 1 ? arena_format(arena, " x %zu", inner->repeats)
+                                                 : "",
+                        nested->inner.problem->rows.count, nested->test_rows,
+                        heading_sampling_text(&drawn, true, arena), seed);
 }
 
-void nested_show_test(Call *call, const NestedSplit *nested, const Settings *chosen,
+bool nested_show_test(Call *call, const NestedSplit *nested, const Settings *chosen,
                       double cv_score, const Evaluation *test)
 {
     Score score = nested->outer.score;
@@ -30,4 +37,15 @@ void nested_show_test(Call *call, const NestedSplit *nested, const Settings *cho
                 score_info(score)->title, score_text(score, outcome->scores[score], call->arena),
                 interval);
     notes_on_evaluation(call, chosen, test, outcome);
+
+    // A chosen feature may be the giveaway, so the doubts are about all that could be chosen.
+    Settings tested_once = *chosen;
+    if (call->command->pairs == PAIRS_APPLY)
+        tested_once.features = call->settings.features;
+    tested_once.split.kind = nested->outer.plan.kind;
+    tested_once.split.repeats = 1;
+    if (!doubts_check(call, &tested_once, outcome->scores[score]))
+        return false;
+    doubts_show(call);
+    return true;
 }

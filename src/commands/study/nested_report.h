@@ -7,7 +7,7 @@
 
 const char *nested_split_text(const NestedSplit *nested, Arena *arena);
 // Writes the line, the fields and the notes for the test of the chosen settings.
-void nested_show_test(Call *call, const NestedSplit *nested, const Settings *chosen,
+bool nested_show_test(Call *call, const NestedSplit *nested, const Settings *chosen,
                       double cv_score, const Evaluation *test);
 
 #endif

@@ -36,7 +36,9 @@ static bool select_features(Call *call)
     Settings chosen = call->settings;
     chosen.features = selection.features;
     size_t count = selection.features.count;
-    nested_show_test(call, &selection.split, &chosen, selection.scores[count - 1], &selection.test);
+    if (!nested_show_test(call, &selection.split, &chosen, selection.scores[count - 1],
+                          &selection.test))
+        return false;
     result_text(call->result, TONE_PLAIN, "to keep these %zu of %zu: features %s", count,
                 experiment.problem->features.count,
                 setting_text(setting_find("features"), &chosen, call->table, call->arena));

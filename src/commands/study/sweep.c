@@ -1,5 +1,6 @@
 #include "sweep_plot.h"
 
+#include "commands/common/doubt_report.h"
 #include "commands/common/notes.h"
 #include "commands/common/values.h"
 #include "sweep_report.h"
@@ -119,6 +120,7 @@ static bool run_sweep(Call *call)
     sweep_plot(call, &sweep, by_chance ? NULL : best);
     sweep_add_fields(call, &sweep, best);
     add_notes(call, &sweep, best);
+    doubts_show(call);
     if (by_chance) {
         show_means(call, &sweep, axis);
         return true;

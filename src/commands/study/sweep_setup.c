@@ -1,8 +1,10 @@
 #include "sweep_setup.h"
 
+#include "commands/common/doubt_report.h"
 #include "commands/common/evaluation.h"
 #include "commands/common/heading.h"
 #include "commands/common/notes.h"
+#include "knnlab/core/study/best.h"
 #include "knnlab/shell/hints.h"
 
 void call_add_setting(Call *call, const char *name, const char *value)
@@ -131,5 +133,8 @@ bool call_run_sweep(Call *call, Sweep *sweep)
         return false;
     note_rows_and_k(call, sweep);
     heading_add(call, &sweep->entries->settings, split_text(call, sweep));
-    return true;
+    const Entry *best = best_entry(sweep);
+    if (!best)
+        best = sweep->entries;
+    return doubts_check(call, &best->settings, entry_score(best));
 }

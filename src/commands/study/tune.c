@@ -47,8 +47,8 @@ static bool tune(Call *call)
     const char *choices = adopt(call, &sweep, &chosen->settings);
     result_text(call->result, TONE_STRONG, "chosen and now set: %s (%s in cross-validation)",
                 choices, score_text(chosen->experiment->score, entry_score(chosen), call->arena));
-    nested_show_test(call, &tuning.split, &chosen->settings, entry_score(chosen), &tuning.test);
-    return true;
+    return nested_show_test(call, &tuning.split, &chosen->settings, entry_score(chosen),
+                            &tuning.test);
 }
 
 const Command command_tune = {

@@ -1,5 +1,7 @@
 #include "knnlab/core/study/experiment.h"
 
+#include "knnlab/core/evaluate/dependence.h"
+
 // A column of sentences that `load` set aside, if there is nothing else to measure; or NULL.
 static const Column *only_sentences(const Problem *problem)
 {
@@ -68,7 +70,8 @@ bool experiment_from_settings(Experiment *experiment, const Settings *settings, 
     if (!built || !experiment_check_problem(problem, error))
         return false;
     experiment->problem = problem;
-    experiment->plan = settings->split;
+    if (!dependence_plan(settings, table, &experiment->plan, arena, error))
+        return false;
     experiment->score = settings_score(settings, table);
     return experiment_check_score(settings, table, error);
 }

@@ -163,6 +163,7 @@ bool infer_roles(Reader *reader)
     table->columns[table->target].exclusion = EXCLUSION_NONE;
     if (!set_aside_sentences(reader))
         keep_one_feature(table);
+    infer_records(reader);
     choose_name_column(table);
     for (size_t column = 0; column < width; column++) {
         bool feature = options->features.count ? listed[column] : !table->columns[column].exclusion;

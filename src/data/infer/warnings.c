@@ -53,55 +53,7 @@ static void find_lookalikes(Reader *reader, size_t column, Strings *pairs)
     arena_free(&arena);
 }
 
-// Whether each value of the column goes with one class, and each class with one value.
-static bool renames_classes(const Table *table, size_t column, ValueCounts classes)
-{
-    double seen[FEW_VALUES * 5][2];
-    size_t count = 0, rows = 0;
-    if (!classes.countable || classes.distinct > COUNT_OF(seen) || classes.distinct < 2)
-        return false;
-    for (size_t row = 0; row < table->rows; row++) {
-        double value = table_row(table, row)[column], label = table_row(table, row)[table->target];
-        if (isnan(value) || isnan(label))
-            continue;
-        size_t i = 0;
-        while (i < count && seen[i][0] != value && seen[i][1] != label)
-            i++;
-        if (i == count) {
-            seen[count][0] = value;
-            seen[count++][1] = label;
-        } else if (seen[i][0] != value || seen[i][1] != label) {
-            return false;
-        }
-        rows++;
-    }
-    return count == classes.distinct && rows >= 3 * count;
-}
-
-// Whether the column is the target in other units.
-static bool rescales_target(const Table *table, size_t column)
-{
-    double x0 = NAN, y0 = NAN, slope = NAN;
-    size_t on_line = 0;
-    for (size_t row = 0; row < table->rows; row++) {
-        double x = table_row(table, row)[column], y = table_row(table, row)[table->target];
-        if (isnan(x) || isnan(y))
-            continue;
-        if (isnan(x0)) {
-            x0 = x;
-            y0 = y;
-        } else if (isnan(slope) && x != x0) {
-            slope = (y - y0) / (x - x0);
-        } else if (!(fabs(y - y0 - (x == x0 ? 0 : slope * (x - x0))) <= 1e-9 * fabs(y - y0))) {
-            return false;
-        } else {
-            on_line += x != x0;
-        }
-    }
-    return on_line >= 4 && slope != 0;
-}
-
-// Dates, or amounts in several units: as categories, near values are as far apart as any.
+// Amounts in several units: as categories, near values are as far apart as any.
 static bool has_number_like_levels(const Column *column)
 {
     size_t with_digits = 0, seen = MIN(column->level_count, 100);
@@ -123,31 +75,10 @@ static bool may_be_an_id(const Reader *reader, size_t column)
     return reader->columns[0].unnamed && counts.least >= 1000;
 }
 
-static bool repeats_target(const Table *table, size_t column, ValueCounts target)
-{
-    if (value_counts_suggest_classes(target, &table->columns[table->target]))
-        return renames_classes(table, column, target);
-    return table->columns[column].kind == COLUMN_NUMBER && rescales_target(table, column);
-}
-
-static void note_copies(Reader *reader, Strings copies)
-{
-    if (copies.count == 1)
-        reader_note(
-            reader,
-            "%s repeats the target and will flatter the score; leave it out with `ignore %s`",
-            copies.items[0], copies.items[0]);
-    else if (copies.count > 1)
-        reader_note(
-            reader,
-            "%s repeat the target and will flatter the score; leave them out with `ignore COLS`",
-            reader_summary(reader, copies));
-}
-
 void warnings_add(Reader *reader)
 {
     const Table *table = reader->table;
-    Strings pairs = {0}, copies = {0}, mixed = {0};
+    Strings pairs = {0}, mixed = {0};
     ValueCounts classes = value_counts(table, table->target, SIZE_MAX);
 
     note_task(reader, classes);
@@ -161,8 +92,6 @@ void warnings_add(Reader *reader)
             reader_list_column(reader, &mixed, column);
         if (column == table->target || table->is_series)
             continue;
-        if (repeats_target(table, column, classes))
-            reader_list_column(reader, &copies, column);
         if (own->kind == COLUMN_NUMBER && may_be_an_id(reader, column))
             reader_note(reader, "%s is a feature but may be an id; `ignore %s` leaves it out",
                         quoted_name(reader, column), quoted_name(reader, column));
@@ -175,5 +104,4 @@ void warnings_add(Reader *reader)
     if (pairs.count)
         reader_note(reader, "labels that differ only in case or form are kept apart: %s",
                     reader_summary(reader, pairs));
-    note_copies(reader, copies);
 }

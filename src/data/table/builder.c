@@ -40,6 +40,8 @@ void table_release(const Table *table)
         free((void *)table->columns[column].levels);
     free(table->cells);
     free(table->row_numbers);
+    table_release(table->origin);
+    arena_free(&storage->cache.memo_arena);
     arena_free(&storage->cache.arena);
     arena_free(&storage->arena);
     free(storage);
@@ -189,6 +191,10 @@ Table *builder_copy_wider(const Table *original, size_t extra, Error *error)
         return builder_finish(table, false);
     table->rows = original->rows;
     table->test_rows = original->test_rows;
+    table->is_typed = original->is_typed;
+    table->is_generated = original->is_generated;
+    if (original->origin && extra == 0)
+        table->origin = table_retain(original->origin);
     for (size_t row = 0; row < rows; row++)
         memcpy(builder_cell(table, row, 0), table_row(original, row),
                original->column_count * sizeof *table->cells);

@@ -14,13 +14,15 @@ enum {
     MOST_CELLS = 500 * 1000 * 1000,
 };
 
-// Results of table_targets and table_task, kept so that they are computed once.
+// Results of table_targets and table_task, kept so that they are computed once; and memo.h's.
 typedef struct {
     pthread_mutex_t lock;
     Arena arena;
     Targets targets;
     const Column *task_column; // the last column that table_task was asked about, and its answer
     Task task;
+    Arena memo_arena;
+    const struct Memo *memos;
 } TableCache;
 
 TableCache *table_cache(const Table *table);

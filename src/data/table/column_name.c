@@ -121,6 +121,39 @@ bool column_name_is_index(Span name)
            span_among(name, LIST("rownames", "row.names", "...1"));
 }
 
+bool column_name_is_date(Span name)
+{
+    NameWords parts = split_name(name);
+    return has_one_of(&parts, LIST("date", "day", "datum", "fecha", "yyyymmdd", "日期"));
+}
+
+bool column_name_is_record(Span name)
+{
+    NameWords parts = split_name(name);
+    return span_among(parts.last,
+                      LIST("record", "rec", "recno", "entry", "case", "ticket", "invoice", "order",
+                           "ref", "reference", "accession", "serial", "seq", "sequence", "code",
+                           "sample", "specimen", "receipt", "account", "mrn", "num", "no", "nr"));
+}
+
+bool column_name_is_person(Span name)
+{
+    NameWords parts = split_name(name);
+    if (!span_among(parts.first, LIST("patient", "subject", "subj", "participant", "person", "user",
+                                      "customer", "client", "student", "speaker", "respondent",
+                                      "donor", "volunteer", "individual", "pid", "mrn")))
+        return false;
+    return parts.first.start == parts.last.start ||
+           span_among(parts.last, LIST("no", "nr", "num", "number", "code", "key", "index"));
+}
+
+bool column_name_is_postcode(Span name)
+{
+    NameWords parts = split_name(name);
+    return is_one_of(&parts, LIST("postcode", "pincode", "codepostal", "邮编", "邮政编码")) ||
+           has_one_of(&parts, LIST("zip", "zipcode", "postcode", "postal", "postalcode", "plz"));
+}
+
 bool column_name_is_comment(Span name)
 {
     return span_among(name, LIST("remark", "remarks", "notes", "comment", "comments", "备注"));

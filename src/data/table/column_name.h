@@ -26,6 +26,13 @@ bool column_name_may_be_id(Span name);
 bool column_name_is_index(Span name);
 // "name", "title": the column may name the rows.
 bool column_name_is_row_name(Span name);
+// "date", "day".
+bool column_name_is_date(Span name);
+// "record", "invoice": a record number if the values rise.
+bool column_name_is_record(Span name);
+// "patient", "subject_no": an id if the values are many.
+bool column_name_is_person(Span name);
+bool column_name_is_postcode(Span name);
 // "notes", "comments".
 bool column_name_is_comment(Span name);
 

@@ -1,6 +1,7 @@
 // Tables typed in, and edits. Each works on a copy.
 #include "builder.h"
 #include "column_name.h"
+#include "date.h"
 #include "label.h"
 #include "levels.h"
 
@@ -51,6 +52,7 @@ const Table *table_new(Strings names, Error *error)
     Table *table = builder_new("new", names.count, error);
     if (!table)
         return NULL;
+    table->is_typed = true;
     for (size_t column = 0; column < names.count; column++)
         if (!name_typed_column(table, column, names.items[column], error))
             return builder_finish(table, false);
@@ -101,6 +103,14 @@ static bool read_ordered(const Column *column, const char *word, double *cell, E
     return false;
 }
 
+static bool read_date(const Column *column, const char *word, double *cell, Error *error)
+{
+    if (date_parse(word, column->date_format, cell))
+        return true;
+    return FAIL(error, "%s holds dates such as 2020-01-31, and '%s' is not one", column->name,
+                word);
+}
+
 static bool has_values(const Table *table, size_t column)
 {
     for (size_t row = 0; row < table->rows + table->test_rows; row++)
@@ -129,6 +139,8 @@ static bool read_typed(Table *table, const Table *original, size_t column, const
     if (own->kind == COLUMN_NUMBER) {
         if (own->level_count)
             return read_ordered(own, word, cell, error);
+        if (own->date_format)
+            return read_date(own, word, cell, error);
         if (number_parse(word, cell))
             return true;
         if (has_values(original, column))
@@ -159,9 +171,18 @@ static Table *with_row(Table *table, const Table *original, const char *const *w
     return table;
 }
 
+// A typed table has no origin: all its rows came by edits.
+static Table *copy_to_edit_rows(const Table *original, Error *error)
+{
+    Table *table = builder_copy(original, error);
+    if (table && !table->origin && !table->is_typed)
+        table->origin = table_retain(original);
+    return table;
+}
+
 const Table *table_add_row(const Table *table, const char *const *words, Error *error)
 {
-    return with_row(builder_copy(table, error), table, words, error);
+    return with_row(copy_to_edit_rows(table, error), table, words, error);
 }
 
 const Table *table_query(const Table *training, const char *const *words, Error *error)
@@ -172,7 +193,7 @@ const Table *table_query(const Table *training, const char *const *words, Error 
 const Table *table_remove_row(const Table *original, size_t row, Error *error)
 {
     assert(row < original->rows + original->test_rows);
-    Table *table = builder_copy(original, error);
+    Table *table = copy_to_edit_rows(original, error);
     if (!table)
         return NULL;
     if (row < original->rows)

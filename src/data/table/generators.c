@@ -303,6 +303,7 @@ static bool fill_table(Generation *job, Arena *arena, Error *error)
         return false;
     if (options->classes && !assign_classes(job, error))
         return false;
+    job->table->is_generated = true;
     if (job->generator->bayes_error)
         job->table->bayes_error = job->generator->bayes_error(options);
     progress_plan(options->progress, "generating", options->rows);

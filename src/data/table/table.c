@@ -1,6 +1,7 @@
 // Looking things up in a table.
 #include "knnlab/data/table/table.h"
 
+#include "date.h"
 #include "label.h"
 
 #include <assert.h>
@@ -15,7 +16,7 @@ const char *table_text(const Table *table, size_t row, size_t column, NumberText
         return "?";
     if (table->columns[column].level_count)
         return table->columns[column].levels[(size_t)cell];
-    *buffer = number_exact(cell);
+    *buffer = table->columns[column].date_format ? date_text(cell) : number_exact(cell);
     return buffer->text;
 }
 
@@ -93,6 +94,8 @@ const char *table_exclusion_reason(Exclusion exclusion)
         [EXCLUSION_NAMES] = "names the rows",
         [EXCLUSION_FREE_TEXT] = "free text",
         [EXCLUSION_DECLARED] = "set aside by the file",
+        [EXCLUSION_DATE] = "dates",
+        [EXCLUSION_RECORD_NUMBER] = "a record number",
         [EXCLUSION_ONE_HOT] = "one-hot",
     };
     return reasons[exclusion];

@@ -32,6 +32,11 @@ static const char *header_score(Workbench *bench)
     if (isnan(value))
         return arena_format(&bench->scratch, " %s %s ", name,
                             bench->refresh.session ? "  ..." : "-");
+    const ResultSummary *doubted = refresh_doubts(bench);
+    if (doubted)
+        return arena_format(&bench->scratch, " %s or %s? ",
+                            score_text(score, value, &bench->scratch),
+                            score_text(score, doubted->doubt_score, &bench->scratch));
     return arena_format(&bench->scratch, " %s %s ", name,
                         score_text(score, value, &bench->scratch));
 }
@@ -115,6 +120,7 @@ static void draw_status(Workbench *bench, const Canvas *line, const char *captio
     const StatusMessage *message = &bench->message;
     bool is_urgent = message->text[0] && (bench->line || message->tone == TONE_BAD);
     const char *score_error = refresh_score_error(bench);
+    const ResultSummary *doubted = refresh_doubts(bench);
     int width = line->width;
     if (bench->more_below) {
         const char *more = line->unicode ? "  more ↓" : "  more v";
@@ -130,6 +136,9 @@ static void draw_status(Workbench *bench, const Canvas *line, const char *captio
     else if (score_error)
         canvas_fit(line, 0, 0, width, ALIGN_LEFT,
                    arena_format(&bench->scratch, "no score: %s", score_error),
+                   attributes_of_tone(TONE_BAD));
+    else if (doubted && !bench->shown->view->shows_cursor)
+        canvas_fit(line, 0, 0, width, ALIGN_LEFT, doubted->doubts.items[0],
                    attributes_of_tone(TONE_BAD));
     else
         canvas_fit(line, 0, 0, width, ALIGN_LEFT, caption, (Attributes){0});

@@ -86,6 +86,8 @@ static double score_from_views(const Workbench *bench)
 {
     for (size_t i = 0; i < view_count(); i++) {
         const Pane *pane = &bench->panes[i];
+        if (pane->output.count && pane->output.results[0]->summary.doubts.count)
+            continue; // the header needs the other score too, which only `eval` has
         double score = pane->view->find_score ? pane->view->find_score(bench, pane) : NAN;
         if (!isnan(score))
             return score;
@@ -104,6 +106,12 @@ double refresh_score(Workbench *bench)
 {
     const Result *result = evaluation(bench);
     return result ? result->summary.score : score_from_views(bench);
+}
+
+const ResultSummary *refresh_doubts(Workbench *bench)
+{
+    const Result *result = evaluation(bench);
+    return result && result->summary.doubts.count ? &result->summary : NULL;
 }
 
 const char *refresh_score_error(Workbench *bench)

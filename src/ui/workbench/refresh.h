@@ -29,7 +29,9 @@ void refresh_mark_current(Workbench *bench, Pane *pane);
 // Frees the output, so that it is computed anew.
 void refresh_discard(Workbench *bench, Pane *pane);
 
-double refresh_score(Workbench *bench);            // NaN while it is not known
+double refresh_score(Workbench *bench); // NaN while it is not known
+// The summary of that score if it is doubted; else NULL.
+const ResultSummary *refresh_doubts(Workbench *bench);
 const char *refresh_score_error(Workbench *bench); // why there is none, or NULL
 
 #endif

@@ -22,6 +22,8 @@ typedef enum {
     EXCLUSION_NAMES,
     EXCLUSION_FREE_TEXT,
     EXCLUSION_DECLARED,
+    EXCLUSION_DATE,
+    EXCLUSION_RECORD_NUMBER,
     EXCLUSION_ONE_HOT, // another column joins it with its neighbors; see one_hot.h
 } Exclusion;
 
@@ -37,9 +39,10 @@ typedef struct {
     bool declared_classes; // or that they are
     bool keeps_case;       // labels that differ only in case or width are different
     Exclusion exclusion;
+    const char *date_format; // if its numbers are days since 1970: how the file writes them
 } Column;
 
-typedef struct {
+typedef struct Table {
     const char *name; // of the dataset, or the file without its folder
     size_t rows;
     size_t test_rows; // rows of a test file; they follow the others in `cells`
@@ -52,6 +55,8 @@ typedef struct {
     size_t image_width;    // the other columns are the pixels of an image this wide, or 0
     bool is_series;        // the other columns are the steps of a time series
     double bayes_error;    // the least error any rule can have, where known; else NaN
+    bool is_typed, is_generated;
+    const struct Table *origin; // loaded or generated data before its rows were edited; else NULL
 } Table;
 
 // Tables are counted references, safe across threads. Whoever is handed a new one releases it.
@@ -73,6 +78,8 @@ size_t table_find_row(const Table *table, size_t number, bool in_test_file);
 Task table_task(const Table *table, size_t column);
 // Whether most of its values are several words long.
 bool column_holds_sentences(const Column *column);
+// Whether the column is the target under another name: its codes, or its amounts in other units.
+bool table_copies_target(const Table *table, size_t column, size_t target);
 // "row numbers", "free text"...
 const char *table_exclusion_reason(Exclusion exclusion);
 

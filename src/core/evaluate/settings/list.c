@@ -26,6 +26,7 @@
     X(train_size)                                                                                  \
     X(test_rows)                                                                                   \
     X(sample)                                                                                      \
+    X(group)                                                                                       \
     X(folds)                                                                                       \
     X(repeats)                                                                                     \
     X(seed)                                                                                        \

@@ -70,11 +70,25 @@ Score settings_score(const Settings *settings, const Table *table)
     return score_default(settings_task(settings, table));
 }
 
+// Where nothing else is left, the copy is what the table is about, such as degrees in two units.
+static Columns without_target_copies(Columns features, const Table *table, size_t target,
+                                     Arena *arena)
+{
+    size_t *items = ARENA_NEW(arena, size_t, features.count), count = 0;
+    for (size_t i = 0; i < features.count; i++)
+        if (!table_copies_target(table, features.items[i], target))
+            items[count++] = features.items[i];
+    return count ? (Columns){items, count} : features;
+}
+
 // Named features keep the order they were named in: it is the order that `predict` takes.
 Columns settings_features(const Settings *settings, const Table *table, Arena *arena)
 {
     bool *excluded = ARENA_NEW(arena, bool, table->column_count);
-    excluded[settings_target(settings, table)] = true;
+    size_t target = settings_target(settings, table);
+    excluded[target] = true;
+    if (settings->split.group < table->column_count)
+        excluded[settings->split.group] = true;
     for (size_t i = 0; i < settings->ignore.count; i++)
         excluded[settings->ignore.items[i]] = true;
     Columns named = settings->features;
@@ -86,7 +100,8 @@ Columns settings_features(const Settings *settings, const Table *table, Arena *a
             items[count++] = column;
         excluded[column] = true;
     }
-    return (Columns){items, count};
+    Columns features = {items, count};
+    return named.count ? features : without_target_copies(features, table, target, arena);
 }
 
 bool settings_problem(const Settings *settings, const Table *table, Problem *problem, Arena *arena,

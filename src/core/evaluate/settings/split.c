@@ -1,6 +1,8 @@
 // The settings that say which rows train and which are tested.
 #include "records.h"
 
+#include "knnlab/core/evaluate/dependence.h"
+
 #include <stdlib.h>
 
 static bool check_test_file(const SettingContext *context, SettingValue value)
@@ -115,15 +117,26 @@ const Setting test_rows_setting = {
     .after_set = switch_to_holdout,
 };
 
+static SettingValue sample_in_effect(const SettingContext *context, SettingValue stored)
+{
+    (void)stored;
+    return (SettingValue){.choice = dependence_sampling(context->settings, context->table)};
+}
+
 const Setting sample_setting = {
     .name = "sample",
-    .help = "How rows are drawn: each class in its proportion, blindly, or as many of each class.",
+    .help = "How rows are drawn: each class in its proportion, blindly, or as many of each "
+            "class. `ordered` predicts later rows from earlier ones, and `blocks` tests unshuffled "
+            "stretches of each class.",
     .stage = STAGE_SPLIT,
     .field = FIELD(split.sample),
     .type = &type_choice,
-    .choices = "stratified random balanced",
+    .choices = "stratified random balanced ordered blocks",
+    .initial.choice = SAMPLE_AUTO,
+    .initial_help = "stratified, or ordered for a dated series",
     .resets_on_load = true,
-    .used_by_split = split_is_random,
+    .used_by_split = split_is_drawn,
+    .in_effect = sample_in_effect,
 };
 
 const Setting folds_setting = {

@@ -1,0 +1,227 @@
+#include "probes.h"
+
+#include "knnlab/base/random.h"
+#include "knnlab/base/statistics.h"
+#include "knnlab/core/evaluate/dependence.h"
+#include "knnlab/data/table/memo.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { FEWEST_ROWS = 40, GLANCE_ROWS = 100, GIVEAWAY_ROWS = 1000, ORDER_ROWS = 2000, RUN = 10 };
+enum { ROWS_FOR_A_CLASS = 5, FEATURES_GLANCED_AT = 64, FOLDS = 10, STANDARD_ERRORS = 3 };
+
+// Shares of the loss of always guessing the majority or the mean.
+static const double giveaway_fall = 0.1, order_fall = 0.25;
+
+typedef struct {
+    double value, truth;
+    uint64_t lot; // orders equal values, so that the order of the file does not
+} RankedRow;
+
+static int by_value(const void *a, const void *b)
+{
+    const RankedRow *x = a, *y = b;
+    if (x->value != y->value)
+        return x->value < y->value ? -1 : 1;
+    return (x->lot > y->lot) - (x->lot < y->lot);
+}
+
+static size_t count_classes(const Problem *problem, Rows rows, Arena *arena)
+{
+    const size_t *sizes = problem_class_sizes(problem, rows, arena);
+    size_t classes = 0;
+    for (size_t label = 0; label < problem->labels.count; label++)
+        classes += sizes[label] > 0;
+    return classes;
+}
+
+// How alike the targets are of rows that stand side by side in this feature. Gaps sort last.
+static double decisiveness(const Problem *problem, Rows rows, size_t column)
+{
+    Arena arena = {0};
+    RankedRow *ranked = ARENA_NEW(&arena, RankedRow, rows.count);
+    for (size_t i = 0; i < rows.count; i++) {
+        double cell = table_row(problem->table, rows.items[i])[column];
+        ranked[i] = (RankedRow){isnan(cell) ? INFINITY : cell, problem->truth[rows.items[i]],
+                                random_mix(i + 1)};
+    }
+    qsort(ranked, rows.count, sizeof *ranked, by_value);
+    double *truth = ARENA_NEW(&arena, double, rows.count);
+    for (size_t i = 0; i < rows.count; i++)
+        truth[i] = ranked[i].truth;
+    size_t borders = MAX(count_classes(problem, rows, &arena), 1) - 1;
+    double alikeness = dependence_alikeness(truth, rows.count, problem->task, borders);
+    arena_free(&arena);
+    return alikeness;
+}
+
+// Cross-validates the default method, and gives each row's loss: 0 or 1, or its squared error.
+static const double *find_losses(const Experiment *experiment, Arena *arena, Error *error)
+{
+    const Problem *problem = experiment->problem;
+    Method method = settings_default(problem->table).method;
+    Evaluation evaluation;
+    if (!evaluate(experiment, &method, 1, &evaluation, arena, error))
+        return NULL;
+    double *losses = ARENA_NEW(arena, double, problem->rows.count);
+    Answers answers = evaluation.outcomes->answers;
+    for (size_t i = 0; i < answers.count; i++) {
+        double miss = answers.predictions[i] - answers.truth[i];
+        losses[rows_find(problem->rows, evaluation.split.tested.items[i])] =
+            problem->task == TASK_REGRESSION ? miss * miss : (double)(miss != 0);
+    }
+    return losses;
+}
+
+// Whether `after` loses more than `before`, by this share and by more than chance. It fails only
+// if it is cancelled: a sample that cannot be scored shows nothing.
+static bool test_fall(const Experiment *before, const Experiment *after, double share, bool *falls,
+                      Arena *arena, Error *error)
+{
+    const double *old = find_losses(before, arena, error);
+    const double *new = old ? find_losses(after, arena, error) : NULL;
+    *falls = false;
+    if (!new)
+        return !error->cancelled;
+    const Problem *problem = before->problem;
+    double guess = problem_baseline_guess(problem, problem->rows);
+    Moments rise = {0}, guessing = {0};
+    for (size_t i = 0; i < problem->rows.count; i++) {
+        double miss = guess - problem->truth[problem->rows.items[i]];
+        moments_add(&guessing,
+                    problem->task == TASK_REGRESSION ? miss * miss : (double)(miss != 0));
+        moments_add(&rise, new[i] - old[i]);
+    }
+    double chance = STANDARD_ERRORS * moments_sample_deviation(&rise) / sqrt((double)rise.count);
+    *falls = moments_mean(&rise) > fmax(chance, share * moments_mean(&guessing));
+    return true;
+}
+
+static bool is_ordered(const Experiment *experiment)
+{
+    return experiment->plan.sample == SAMPLE_ORDERED && split_is_drawn(&experiment->plan);
+}
+
+static Experiment probe_on(const Experiment *experiment, const Problem *sample)
+{
+    return (Experiment){
+        .problem = sample,
+        .plan = {.kind = SPLIT_CV,
+                 .sample = is_ordered(experiment) ? SAMPLE_ORDERED : SAMPLE_STRATIFIED,
+                 .folds = FOLDS,
+                 .repeats = 1,
+                 .seed = 1,
+                 .runs_backward = experiment->plan.runs_backward,
+                 .groups = experiment->plan.groups},
+        .score = score_default(sample->task),
+        .keep_answers = true,
+        .progress = experiment->progress};
+}
+
+static bool find_giveaway(const Experiment *experiment, size_t *giveaway, Arena *arena,
+                          Error *error)
+{
+    Problem sample = *experiment->problem;
+    sample.rows = dependence_sample(sample.rows, GIVEAWAY_ROWS, 1, arena);
+    Columns features = sample.features;
+    if (features.count < 2 ||
+        count_classes(&sample, sample.rows, arena) * ROWS_FOR_A_CLASS > sample.rows.count)
+        return true;
+    Rows glance = dependence_sample(sample.rows, GLANCE_ROWS, 1, arena);
+    double most = 0.9;
+    size_t best = NO_COLUMN;
+    for (size_t f = 0; f < features.count; f++) {
+        if (!progress_check(experiment->progress, error))
+            return false;
+        if (decisiveness(&sample, glance, features.items[f]) < 0.5)
+            continue;
+        double own = decisiveness(&sample, sample.rows, features.items[f]);
+        if (own > most) {
+            most = own;
+            best = features.items[f];
+        }
+    }
+    if (best == NO_COLUMN)
+        return true;
+    Problem narrowed = sample;
+    size_t *others = NULL, count = 0;
+    for (size_t f = 0; f < features.count; f++)
+        if (features.items[f] != best)
+            ARENA_PUSH(arena, others, count, features.items[f]);
+    narrowed.features = (Columns){others, count};
+    Experiment with = probe_on(experiment, &sample), without = probe_on(experiment, &narrowed);
+    bool falls;
+    if (!test_fall(&with, &without, giveaway_fall, &falls, arena, error))
+        return false;
+    *giveaway = falls ? best : NO_COLUMN;
+    return true;
+}
+
+// The mean alikeness of each row to the next, over some of the features.
+static double neighbor_alikeness(const Problem *problem, Arena *arena)
+{
+    size_t tried = MIN(problem->features.count, FEATURES_GLANCED_AT);
+    double *values = ARENA_NEW(arena, double, problem->rows.count);
+    Moments alikeness = {0};
+    for (size_t f = 0; f < tried; f++) {
+        size_t column = problem->features.items[f * problem->features.count / tried], count = 0;
+        for (size_t i = 0; i < problem->rows.count; i++) {
+            values[count] = table_row(problem->table, problem->rows.items[i])[column];
+            count += isnan(values[count]) ? 0 : 1;
+        }
+        bool is_text = problem->table->columns[column].kind == COLUMN_TEXT;
+        moments_add(&alikeness,
+                    dependence_alikeness(values, count,
+                                         is_text ? TASK_CLASSIFICATION : TASK_REGRESSION, 0));
+    }
+    return moments_mean(&alikeness);
+}
+
+// Unshuffled folds of such a file test amounts that no training row has, which is no leak.
+static bool is_sorted_by_amount(const Problem *problem)
+{
+    bool rises = true, falls = true;
+    for (size_t i = 1; i < problem->rows.count; i++) {
+        const uint32_t *row = &problem->rows.items[i];
+        rises &= problem->truth[row[0]] >= problem->truth[row[-1]];
+        falls &= problem->truth[row[0]] <= problem->truth[row[-1]];
+    }
+    return problem->task == TASK_REGRESSION && (rises || falls);
+}
+
+static bool test_order(const Experiment *experiment, bool *flatters, Arena *arena, Error *error)
+{
+    Problem sample = *experiment->problem;
+    sample.rows = dependence_sample(sample.rows, ORDER_ROWS, RUN, arena);
+    if (is_ordered(experiment) || is_sorted_by_amount(&sample))
+        return true;
+    if (!(neighbor_alikeness(&sample, arena) >= 0.15))
+        return true;
+    Experiment shuffled = probe_on(experiment, &sample), unshuffled = shuffled;
+    unshuffled.plan.sample = SAMPLE_BLOCKS;
+    return test_fall(&shuffled, &unshuffled, order_fall, flatters, arena, error);
+}
+
+bool probes_run(const Experiment *experiment, ProbeResults *results, Error *error)
+{
+    const Problem *problem = experiment->problem;
+    const Table *table = problem->table;
+    *results = (ProbeResults){.giveaway = NO_COLUMN};
+    if (problem->rows.count < FEWEST_ROWS || table->is_generated || table->is_typed)
+        return true;
+    MemoKey key = {"probes",
+                   {problem->target, problem->task, problem->rows.count, experiment->plan.group,
+                    is_ordered(experiment)},
+                   problem->features};
+    const ProbeResults *known = memo_find(table, &key);
+    if (known) {
+        *results = *known;
+        return true;
+    }
+    Arena arena = {0};
+    bool ok = find_giveaway(experiment, &results->giveaway, &arena, error) &&
+              test_order(experiment, &results->order_flatters, &arena, error);
+    arena_free(&arena);
+    return ok && memo_store(table, &key, results, sizeof *results, error);
+}
