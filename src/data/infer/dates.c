@@ -183,7 +183,7 @@ static bool read_column(Reader *reader, size_t column, Arena *arena)
     const ReaderColumn *state = &reader->columns[column];
     if (reader->training)
         return read_like_training(reader, column, arena);
-    if (state->expected == EXPECT_TEXT && !state->free_text)
+    if (reader->table->rows < 2 || (state->expected == EXPECT_TEXT && !state->free_text))
         return true;
     if (reader->table->columns[column].kind == COLUMN_TEXT)
         return read_text_column(reader, column, arena);

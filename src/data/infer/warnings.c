@@ -75,6 +75,18 @@ static bool may_be_an_id(const Reader *reader, size_t column)
     return reader->columns[0].unnamed && counts.least >= 1000;
 }
 
+// In a larger table such a column is set aside, and needs no note.
+static void note_copy(Reader *reader, size_t column)
+{
+    const Table *table = reader->table;
+    if (table_copies_target(table, column, table->target) ||
+        !table_repeats_column(table, column, table->target))
+        return;
+    reader_note(reader,
+                "%s repeats the target and will flatter the score; leave it out with `ignore %s`",
+                quoted_name(reader, column), quoted_name(reader, column));
+}
+
 void warnings_add(Reader *reader)
 {
     const Table *table = reader->table;
@@ -87,6 +99,8 @@ void warnings_add(Reader *reader)
         const ReaderColumn *state = &reader->columns[column];
         if (!state->used || !progress_advance(reader->report->progress, 0))
             continue;
+        if (column != table->target)
+            note_copy(reader, column);
         find_lookalikes(reader, column, &pairs);
         if (state->mixed || (state->expected != EXPECT_TEXT && has_number_like_levels(own)))
             reader_list_column(reader, &mixed, column);

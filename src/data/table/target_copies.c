@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { FEWEST_ROWS = 20, MOST_CLASSES = 200, ROWS_FOR_A_CLASS = 3, FEWEST_ON_LINE = 10 };
+enum { FEWEST_ROWS = 20, MOST_CLASSES = 200, ROWS_FOR_A_CLASS = 3, FEWEST_ON_LINE = 4 };
 
 // Visits every row once, far from the one before, so that a sorted file shows a mismatch early.
 static const double *scattered_row(const Table *table, size_t step)
@@ -63,6 +63,14 @@ static bool rescales(const Table *table, size_t column, size_t target)
     return between >= FEWEST_ON_LINE;
 }
 
+bool table_repeats_column(const Table *table, size_t column, size_t other)
+{
+    if (renames_classes(table, column, other))
+        return true;
+    return table->columns[column].kind == COLUMN_NUMBER &&
+           table->columns[other].kind == COLUMN_NUMBER && rescales(table, column, other);
+}
+
 bool table_copies_target(const Table *table, size_t column, size_t target)
 {
     if (table->origin) // so that one edited row does not change the features
@@ -72,10 +80,7 @@ bool table_copies_target(const Table *table, size_t column, size_t target)
     MemoKey key = {.question = "copies the target", .numbers = {column, target}};
     if (memo_find(table, &key))
         return true;
-    bool are_numbers = table->columns[column].kind == COLUMN_NUMBER &&
-                       table->columns[target].kind == COLUMN_NUMBER;
-    bool copies =
-        renames_classes(table, column, target) || (are_numbers && rescales(table, column, target));
+    bool copies = table_repeats_column(table, column, target);
     Error ignored; // without memory, it is worked out again
     if (copies)    // only this answer takes a pass over all rows
         memo_store(table, &key, &copies, sizeof copies, &ignored);

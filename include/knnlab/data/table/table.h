@@ -78,7 +78,9 @@ size_t table_find_row(const Table *table, size_t number, bool in_test_file);
 Task table_task(const Table *table, size_t column);
 // Whether most of its values are several words long.
 bool column_holds_sentences(const Column *column);
-// Whether the column is the target under another name: its codes, or its amounts in other units.
+// Whether the column is the other under another name: its codes, or its amounts in other units.
+bool table_repeats_column(const Table *table, size_t column, size_t other);
+// Likewise for a target, but only in a file with enough rows to be sure of it.
 bool table_copies_target(const Table *table, size_t column, size_t target);
 // "row numbers", "free text"...
 const char *table_exclusion_reason(Exclusion exclusion);
