@@ -92,7 +92,7 @@ TEST(long_numbers_as_ids)
         {rows_of("income,u,y", "#,1.5,A", 1000025, 7919, 61, &arena), .table = "income u *y"},
         {rows_of("", "#,1.5,A", 1000000, 5000, 61, &arena), .table = "c1 c2 *c3"},
         {rows_of("", "#,1.5,A", 1000025, 7919, 20, &arena), .table = "c1 c2 *c3"},
-        {rows_of("", "#,1.5,A", 19500101, 10000, 61, &arena), .table = "c1 c2 *c3"},
+        {rows_of("", "#,1.5,A", 19500101, 10000, 61, &arena), .table = "<c1> c2 *c3"}, // dates
         {rows_of("", "#,1.5,A", 20025, 719, 61, &arena), .table = "c1 c2 *c3"},
         {rows_of("", "2.5,1.5,#", 1000025, 7919, 61, &arena), .table = "c1 c2 *c3"});
     arena_free(&arena);
