@@ -129,7 +129,7 @@ static void check_slips(AuditReport *report, const Problem *problem, const Audit
     const Call *call = report->call;
     const char *load = load_statement(call);
     Strings codes = {0};
-    for (const MissingCode *code = audit->codes; code < audit->codes + audit->code_count; code++) {
+    for (const SuspectCode *code = audit->codes; code < audit->codes + audit->code_count; code++) {
         const char *name = call->table->columns[code->column].name;
         const char *pair = arena_format(call->arena, "%s=%s", name, number_exact(code->code).text);
         strings_add(&codes, call->arena, text_quote(pair, false, call->arena));

@@ -1,6 +1,6 @@
 #include "knnlab/core/study/audit.h"
 
-#include "data/table/column_name.h"
+#include "knnlab/base/span.h"
 #include "knnlab/base/statistics.h"
 
 #include <math.h>
@@ -14,7 +14,7 @@ static bool is_nines(double value)
     return fabs(value) >= 99 && text.text[strspn(text.text, "9.")] == '\0';
 }
 
-static bool is_missing_code(const Problem *problem, MissingCode *code)
+static bool is_missing_code(const Problem *problem, SuspectCode *code)
 {
     bool is_small = code->code == 0 || code->code == -1 || code->code == -9;
     if (!is_small && !is_nines(code->code))
@@ -48,7 +48,7 @@ static void find_codes(const Problem *problem, size_t column, Audit *audit, Aren
     Moments all = {0};
     for (size_t i = 0; i < problem->rows.count; i++)
         moments_add(&all, table_row(problem->table, problem->rows.items[i])[column]);
-    MissingCode ends[] = {{column, all.least, 0}, {column, all.greatest, 0}};
+    SuspectCode ends[] = {{column, all.least, 0}, {column, all.greatest, 0}};
     for (size_t end = 0; end < COUNT_OF(ends) && all.count >= FEWEST_ROWS; end++)
         if (is_missing_code(problem, &ends[end]))
             ARENA_PUSH(arena, audit->codes, audit->code_count, ends[end]);
@@ -89,7 +89,7 @@ bool audit_run(const Problem *problem, Progress *progress, Audit *audit, Arena *
             return false;
         if (own->level_count || own->date_format)
             continue;
-        if (column_name_is_postcode(span_of(own->name)))
+        if (column_is_named_postcode(own))
             ARENA_PUSH(arena, postcodes, count, column);
         find_codes(problem, column, audit, arena);
     }

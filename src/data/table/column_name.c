@@ -1,5 +1,7 @@
 #include "column_name.h"
 
+#include "knnlab/data/table/table.h"
+
 #include <ctype.h>
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -147,9 +149,9 @@ bool column_name_is_person(Span name)
            span_among(parts.last, LIST("no", "nr", "num", "number", "code", "key", "index"));
 }
 
-bool column_name_is_postcode(Span name)
+bool column_is_named_postcode(const Column *column)
 {
-    NameWords parts = split_name(name);
+    NameWords parts = split_name(span_of(column->name));
     return is_one_of(&parts, LIST("postcode", "pincode", "codepostal", "邮编", "邮政编码")) ||
            has_one_of(&parts, LIST("zip", "zipcode", "postcode", "postal", "postalcode", "plz"));
 }

@@ -32,7 +32,6 @@ bool column_name_is_date(Span name);
 bool column_name_is_record(Span name);
 // "patient", "subject_no": an id if the values are many.
 bool column_name_is_person(Span name);
-bool column_name_is_postcode(Span name);
 // "notes", "comments".
 bool column_name_is_comment(Span name);
 

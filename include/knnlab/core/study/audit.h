@@ -10,7 +10,7 @@ typedef struct {
     size_t column;
     double code;
     size_t rows;
-} MissingCode;
+} SuspectCode;
 
 // A class of one or two rows that is spelled nearly as a larger one.
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 } LabelSlip;
 
 typedef struct {
-    MissingCode *codes;
+    SuspectCode *codes;
     size_t code_count;
     LabelSlip *slips;
     size_t slip_count;

@@ -82,6 +82,7 @@ bool column_holds_sentences(const Column *column);
 bool table_repeats_column(const Table *table, size_t column, size_t other);
 // Likewise for a target, but only in a file with enough rows to be sure of it.
 bool table_copies_target(const Table *table, size_t column, size_t target);
+bool column_is_named_postcode(const Column *column);
 // "row numbers", "free text"...
 const char *table_exclusion_reason(Exclusion exclusion);
 
