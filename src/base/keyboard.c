@@ -72,7 +72,9 @@ static char converted(const char *at, OpenQuote quote, TypedName name)
     char narrow = narrow_form(at);
     if (quote != QUOTE_CLOSED)
         return quote == QUOTE_WIDE && narrow == '"' ? '"' : 0;
-    return narrow && !belongs_to_name(narrow, name) ? narrow : 0;
+    if (belongs_to_name(narrow, name))
+        return 0;
+    return narrow;
 }
 
 // Returns the length. Without `text` and `origins` it only measures.

@@ -43,8 +43,9 @@ static bool holds_letters_as_such(const Column *column)
         const char *label = column->levels[level];
         if (*label && label[1])
             return false;
-        if (is_ascii_letter(*label))
-            letters |= 1U << ((*label | ' ') - 'a');
+        int small = *label | ' ';
+        if (small >= 'a' && small <= 'z')
+            letters |= 1U << (small - 'a');
         else
             others++;
     }
