@@ -47,11 +47,10 @@ static uint64_t hash_files(const char *path, FileHash *hash)
     if (!walk)
         return sum;
     for (FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_level > FTS_ROOTLEVEL && *entry->fts_name == '.')
-            fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_F)
+        bool is_hidden = entry->fts_level > FTS_ROOTLEVEL && *entry->fts_name == '.';
+        if (entry->fts_info == FTS_F && !is_hidden)
             sum += hash(entry);
-        else if (entry->fts_level == SOURCE_DEPTH)
+        else if (is_hidden || entry->fts_level == SOURCE_DEPTH)
             fts_set(walk, entry, FTS_SKIP);
     }
     fts_close(walk);
