@@ -88,6 +88,10 @@ def test_written_rows_read_back_the_same():
         assert before["columns"] == after["columns"]
         assert [row[1:] for row in before["rows"]] == [row[1:] for row in after["rows"]]
     assert ".csv" in refusal("write out.txt")
+    dated = "day,y\n" + "".join(f"2024-02-{day},{'AB'[day % 2]}\n" for day in range(10, 30))
+    Path("t.csv").write_text(dated)
+    answer("load t.csv; write dated.csv")
+    assert Path("dated.csv").read_text() == dated
 
 
 def test_write_says_how_to_get_the_same_columns_back():

@@ -1,5 +1,4 @@
 #include "commands/common/output.h"
-#include "commands/common/values.h"
 #include "knnlab/data/missing_word.h"
 #include "knnlab/report/formats.h"
 #include "knnlab/shell/history.h"
@@ -11,6 +10,7 @@ typedef struct {
     const Table *table;
     size_t target;
     Progress *progress;
+    NumberText *buffer; // holds a date until the next value is asked for
 } WrittenRows;
 
 static bool is_all_missing(const Table *table, size_t row)
@@ -30,9 +30,11 @@ static Value written_value(const void *source, size_t row, size_t column)
         return NUMBER(NAN); // cancelled: the file is thrown away, so the rest may as well be quick
     if (isnan(cell))        // a row of empty fields would be skipped
         return column == 0 && is_all_missing(rows->table, row) ? TEXT("NA") : NUMBER(NAN);
-    if (rows->table->columns[column].kind == COLUMN_NUMBER && column != rows->target)
+    const Column *own = &rows->table->columns[column];
+    bool is_ordered = own->kind == COLUMN_NUMBER && own->level_count && column != rows->target;
+    if (is_ordered || (!own->level_count && !own->date_format))
         return NUMBER(cell);
-    return cell_value(rows->table, row, column);
+    return TEXT(table_text(rows->table, row, column, rows->buffer));
 }
 
 static bool write_csv(Call *call, const OutputFile *file, FILE *stream)
@@ -106,7 +108,8 @@ static bool write_rows(Call *call)
     if (!format || !format->is_table)
         return REFUSE(call, call->arguments, "the file name must end in .csv");
     const Table *table = call->table;
-    WrittenRows rows = {table, settings_target(&call->settings, table), call->host->progress};
+    WrittenRows rows = {table, settings_target(&call->settings, table), call->host->progress,
+                        &(NumberText){{0}}};
     progress_plan(rows.progress, "writing", 0);
     if (!output_write(call, write_csv, &rows))
         return false;
