@@ -1,5 +1,8 @@
 #include "notes.h"
 
+#include "class_notes.h"
+#include "knnlab/core/prepare/ordinal_leak.h"
+
 void notes_on_problem(Call *call, const Problem *problem)
 {
     if (problem->labels.count == 1)
@@ -37,6 +40,18 @@ void notes_on_votes(Call *call, const VoteRule *rule, const char *label,
                     outcome->empty_radius, evaluation->scored, number_brief(rule->radius).text);
 }
 
+static void note_ordinal_leak(Call *call, const Problem *problem, const Method *method)
+{
+    size_t column = ordinal_leak_column(problem, method);
+    if (column == NO_COLUMN)
+        return;
+    const Column *columns = problem->table->columns;
+    result_note(call->result,
+                "`encode ordinal` is a leak here: the file is sorted by %s, and the categories of "
+                "%s are numbered in that order; `encode overlap` avoids it",
+                columns[problem->target].name, columns[column].name);
+}
+
 void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation *evaluation,
                          const Outcome *outcome)
 {
@@ -45,6 +60,8 @@ void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation 
     const SplitPlan *plan = &settings->split;
     if (method_scales_on_all(method) && plan->kind != SPLIT_TRAIN)
         result_note(result, "`scale-on all` is a leak: the test rows helped to fit the scaling");
+    if (plan->kind != SPLIT_TRAIN)
+        note_ordinal_leak(call, evaluation->problem, method);
     notes_on_votes(call, &method->vote, "", evaluation, outcome);
     for (size_t i = 0; setting_at(i) && call->command->pairs == PAIRS_APPLY; i++) {
         const Setting *setting = setting_at(i);
@@ -52,13 +69,6 @@ void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation 
             !setting_in_use(setting, settings))
             result_note(result, "%s", setting->unused_note);
     }
-    const Step *dropping = method_dropping_step(method);
-    if (dropping && outcome->kept <= evaluation->train_rows)
-        result_note(result, "`%s` kept %zu of %zu training rows%s%s",
-                    setting_heading(dropping->settings[0], settings, call->table, call->arena),
-                    outcome->kept, evaluation->train_rows,
-                    evaluation->fold_count > 1 ? " in the leanest fold" : "",
-                    outcome->kept < method->vote.k ? ", so k was cut to that" : "");
     bool rounded =
         (!plan->test_size.percent &&
          plan->test_size.amount > (double)evaluation->split.tested.count) ||
@@ -66,4 +76,6 @@ void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation 
     if (rounded && plan->sample == SAMPLE_BALANCED && split_is_random(plan) &&
         plan->kind != SPLIT_CV)
         result_note(result, "a size was rounded down, so that each class has as many rows");
+    if (evaluation->problem)
+        notes_on_classes(call, settings, evaluation, outcome);
 }

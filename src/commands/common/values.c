@@ -75,3 +75,10 @@ Value cell_value(const Table *table, size_t row, size_t column)
     return table->columns[column].level_count ? TEXT(table_text(table, row, column, &unused))
                                               : NUMBER(cell);
 }
+
+Value origin_value(const Table *table, size_t row, Origin origin)
+{
+    if (origin.kind == ORIGIN_TABLE)
+        return NUMBER(table->row_numbers[row]);
+    return TEXT(origin.kind == ORIGIN_COPY ? "copy" : "synthetic");
+}

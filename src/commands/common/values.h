@@ -21,5 +21,7 @@ Value target_value(const Problem *problem, double target);
 const char *target_text(const Problem *problem, double target, Arena *arena);
 json_t *target_field(const Problem *problem, double target);
 Value cell_value(const Table *table, size_t row, size_t column);
+// What stands for a training row: its number, or a word if it is synthetic.
+Value origin_value(const Table *table, size_t row, Origin origin);
 
 #endif

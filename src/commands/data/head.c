@@ -85,7 +85,7 @@ static bool show_scaled(Call *call, size_t count)
     const Problem *problem = call_problem(call, &call->settings);
     Model model;
     Matrix matrix;
-    call->settings.method.reduce = REDUCE_NONE;
+    call->settings.method = method_without_resampling(&call->settings.method);
     if (!problem || !call_fit_model(call, problem, NULL, &model))
         return false;
     Rows rows = {problem->rows.items, MIN(count, problem->rows.count)};

@@ -59,7 +59,7 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
 static bool measure(Call *call, const Problem *problem, Query ends[2])
 {
     Method *method = &call->settings.method;
-    method->reduce = REDUCE_NONE;
+    *method = method_without_resampling(method);
     // A model fills the gaps of one other table; where both points have some, they need a median
     // each.
     Model model;
@@ -138,7 +138,7 @@ static const Table *table_of_points(Call *call)
     const Table *table = table_new(names, call->error);
     for (size_t end = 0; end < 2 && table; end++) {
         Strings cells = arguments_values(&call->arguments[end], 1, call->arena);
-        strings_add(&cells, call->arena, "point");
+        strings_add(&cells, call->arena, end ? "B" : "A"); // one class alone would get a note
         const Table *longer = table_add_row(table, cells.items, call->error);
         table_release(table);
         table = longer;

@@ -99,6 +99,15 @@ static void show_spread(Call *call, Facts *facts, Score score, const Evaluation 
                 score_text(score, error, call->arena));
 }
 
+static void kept_by_class_field(json_t *fields, Strings labels, KeptRows kept)
+{
+    if (kept.classes == 0)
+        return;
+    json_t *counts = field_object(fields, "kept_by_class");
+    for (size_t label = 0; label < kept.classes; label++)
+        field_count(counts, labels.items[label], kept.of_class[label]);
+}
+
 static bool eval(Call *call)
 {
     Experiment experiment = {.keep_confusion = true};
@@ -115,7 +124,8 @@ static bool eval(Call *call)
     score_fields(field_object(fields, "baseline"), &evaluation.baseline, task, SCORE_ACCURACY);
     field_text(fields, "search", evaluation.route);
     if (method_dropping_step(&call->settings.method))
-        fact_count(facts, "kept_rows", evaluation.outcomes->kept);
+        fact_count(facts, "kept_rows", evaluation.outcomes->kept.rows);
+    kept_by_class_field(fields, experiment.problem->labels, evaluation.outcomes->kept);
 
     call->result->summary.score = evaluation.outcomes->scores[experiment.score];
 

@@ -37,6 +37,36 @@ bool query_explain(Call *call, const Model *model, Query *query)
                          call->arena, call->error);
 }
 
+static Value voter_name(Call *call, const Table *table, size_t row, Origin origin)
+{
+    uint32_t number = table->row_numbers[row];
+    if (origin.kind == ORIGIN_COPY)
+        return TEXT(arena_format(call->arena, "copy of %u", number));
+    if (origin.kind == ORIGIN_BLEND)
+        return TEXT(arena_format(call->arena, "%u~%u", number, table->row_numbers[origin.partner]));
+    return NUMBER(number);
+}
+
+// One feature of a row of the model, in the units of the table.
+static Value voter_cell(const Model *model, size_t row, size_t f)
+{
+    const Table *table = model->problem->table;
+    const Feature *feature = &model->preparation.features[f];
+    size_t source = model->rows.items[row];
+    Origin origin = model_origin(model, row);
+    if (origin.kind != ORIGIN_BLEND)
+        return cell_value(table, source, feature->source);
+    if (feature->coding == CODING_NUMBER) {
+        double value = origin_between(origin, feature_read(feature, table_row(table, source)),
+                                      feature_read(feature, table_row(table, origin.partner)));
+        return NUMBER(value);
+    }
+    if (preparation_mixing_step(&model->preparation))
+        return TEXT(""); // then it is a blend of two categories
+    return cell_value(table, origin_is_nearer_partner(origin) ? origin.partner : source,
+                      feature->source);
+}
+
 static void show_voters(Call *call, const Model *model, const Query *query)
 {
     const Problem *problem = model->problem;
@@ -71,12 +101,13 @@ static void show_voters(Call *call, const Model *model, const Query *query)
     for (size_t i = 0; i < explanation->voter_count; i++) {
         Voter voter = explanation->voters[i];
         size_t row = model->rows.items[voter.row];
-        bool real = !model_row_is_synthetic(model, voter.row);
-        listing_add(listing, real ? NUMBER(table->row_numbers[row]) : TEXT("synthetic"));
+        Origin origin = model_origin(model, voter.row);
+        bool real = origin.kind != ORIGIN_BLEND;
+        listing_add(listing, voter_name(call, table, row, origin));
         if (named)
             listing_add(listing, real ? cell_value(table, row, table->name_column) : TEXT(""));
         for (size_t f = 0; f < features.count; f++)
-            listing_add(listing, real ? cell_value(table, row, features.items[f]) : TEXT(""));
+            listing_add(listing, voter_cell(model, voter.row, f));
         listing_add(listing, target_value(problem, model->truth[voter.row]));
         listing_add(listing, NUMBER(voter.distance));
         listing_add(listing, NUMBER(voter.share * voter.weight));
@@ -196,6 +227,22 @@ static void note_new_category(Call *call, const Column *column, const char *cate
                 meant ? arena_format(call->arena, "; did you mean '%s'?", meant) : "");
 }
 
+static void note_rebalancing(Call *call, const Model *model, const Explanation *explanation)
+{
+    if (model->even_size)
+        result_note(
+            call->result,
+            "`rebalance weights` multiplies each vote by %zu / the training rows of its class",
+            model->even_size);
+    for (size_t i = 0; i < explanation->voter_count; i++) {
+        if (model_origin(model, explanation->voters[i].row).kind == ORIGIN_BLEND) {
+            result_note(call->result,
+                        "some neighbors are synthetic: A~B was made between rows A and B");
+            return;
+        }
+    }
+}
+
 static void add_notes(Call *call, const Model *model, const Query *query)
 {
     const Explanation *explanation = &query->explanation;
@@ -207,6 +254,7 @@ static void add_notes(Call *call, const Model *model, const Query *query)
     else if (explanation->voters[explanation->voter_count - 1].weight == 0 &&
              explanation->voters->distance == 0)
         result_note(result, "rows at distance 0 exist, so they alone vote");
+    note_rebalancing(call, model, explanation);
     if (model_scales_numbers(model))
         result_note(result, "distances are on scaled values%s",
                     method->metric->scales_by_range ? "" : "; `normalize none` uses the raw ones");
@@ -239,6 +287,9 @@ void explanation_fields(Call *call, const Model *model, const Query *query)
         json_t *neighbor = field_item(neighbors);
         field_count(neighbor, model_row_is_synthetic(model, voter.row) ? "made_from" : "row",
                     problem->table->row_numbers[model->rows.items[voter.row]]);
+        Origin origin = model_origin(model, voter.row);
+        if (origin.kind == ORIGIN_BLEND)
+            field_count(neighbor, "made_toward", problem->table->row_numbers[origin.partner]);
         field_number(neighbor, "distance", voter.distance);
         field_number(neighbor, "share", voter.share);
         field_number(neighbor, "weight", voter.weight);

@@ -101,7 +101,7 @@ static bool predict_rows(Call *call, const Model *model, PredictedRows *predicte
         !model_predict(model, &batch, call->error))
         return false;
 
-    Outcome outcome = {.kept = model->rows.count};
+    Outcome outcome = {0};
     for (size_t row = 0; row < count; row++)
         outcome_count_decision(&outcome, batch.decisions[row]);
     Settings settings = call->settings;

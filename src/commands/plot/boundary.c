@@ -77,7 +77,7 @@ bool plot_boundary(Call *call)
 
     bool classes = problem->labels.count > 0, curve = !classes && raster.rows == 1;
     heading_add_all_rows(call, &plane->model);
-    scatter->rows = plane->model.rows;
+    scatter_use_model(scatter, &plane->model);
     const char *title = arena_format(call->arena, "%s%s", title_for(problem, curve),
                                      scatter_model_caveat(scatter, call->arena));
     if (!scatter_draw(call, scatter, title, true))

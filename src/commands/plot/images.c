@@ -43,8 +43,15 @@ void plot_images(Call *call, const Model *model, const Query *query)
             arena, "%s", target_text(model->problem, model->truth[voter.row], call->arena));
         plot->pictures[i].caption =
             arena_format(arena, "distance %s", number_brief(voter.distance).text);
-        if (model_row_is_synthetic(model, voter.row))
-            plot->pictures[i].caption = "source of a synthetic row";
+        Origin origin = model_origin(model, voter.row);
+        if (origin.kind == ORIGIN_TABLE)
+            continue;
+        const double *partner = copy_pixels(call, table, origin.partner, &range);
+        for (size_t pixel = 0; pixel + 1 < table->column_count; pixel++)
+            pixels[i][pixel] = origin_between(origin, pixels[i][pixel], partner[pixel]);
+        plot->pictures[i].caption =
+            arena_format(arena, "%s, %s", origin_value(table, 0, origin).text,
+                         number_brief(voter.distance).text);
     }
     size_t height = (table->column_count - 1) / width;
     for (size_t i = 0; i < count; i++) {

@@ -189,9 +189,9 @@ static void draw_interval(Call *call, const Neighborhood *neighborhood)
     const Explanation *explanation = &neighborhood->query.explanation;
     double reach = 0;
     for (size_t i = 0; i < explanation->voter_count; i++) {
-        size_t row = neighborhood->model->rows.items[explanation->voters[i].row];
-        reach =
-            fmax(reach, fabs(plane_coordinate(&scatter->plane, row, 0) - neighborhood->place[0]));
+        double x = plane_model_coordinate(&scatter->plane, neighborhood->model,
+                                          explanation->voters[i].row, 0);
+        reach = fmax(reach, fabs(x - neighborhood->place[0]));
     }
     double left = neighborhood->place[0] - reach, right = neighborhood->place[0] + reach;
     double low = scatter->window[1].low, high = scatter->window[1].high;
@@ -212,17 +212,16 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
     listing_heading(listing, "distance");
     for (size_t i = 0; i < explanation->voter_count; i++) {
         Voter voter = explanation->voters[i];
-        if (model_row_is_synthetic(neighborhood->model, voter.row))
-            continue; // it has no place on these axes
         size_t row = neighborhood->model->rows.items[voter.row];
         double truth = neighborhood->model->truth[voter.row];
         plot_add_mark(call, scatter->plot,
                       (Mark){.kind = MARK_RING,
-                             .x = scatter_position(scatter, row, 0),
-                             .y = scatter_position(scatter, row, 1),
+                             .x = scatter_position(scatter, voter.row, 0),
+                             .y = scatter_position(scatter, voter.row, 1),
                              .name = i ? NULL : "neighbor",
                              .style = problem->labels.count ? (size_t)truth : 0});
-        listing_add(listing, NUMBER(call->table->row_numbers[row]));
+        listing_add(listing,
+                    origin_value(call->table, row, model_origin(neighborhood->model, voter.row)));
         listing_add(listing, target_value(problem, truth));
         listing_add(listing, NUMBER(voter.distance));
     }
@@ -239,8 +238,7 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
                                  .count = BALL_POINTS,
                                  .x = neighborhood->ball[0],
                                  .y = neighborhood->ball[1]});
-    else if (neighborhood->features[0] && scatter->plane.problem.features.count == 1 &&
-             !neighborhood->model->synthetic)
+    else if (neighborhood->features[0] && scatter->plane.problem.features.count == 1)
         draw_interval(call, neighborhood);
 }
 
@@ -268,7 +266,7 @@ static bool draw_neighborhood(Call *call, Neighborhood *neighborhood, size_t zoo
     Scatter *scatter = neighborhood->scatter;
     bool on_plane = neighborhood->model == &scatter->plane.model;
     heading_add_all_rows(call, neighborhood->model);
-    scatter->rows = neighborhood->model->rows;
+    scatter_use_model(scatter, neighborhood->model);
     const char *title = arena_format(call->arena, "nearest neighbors%s",
                                      on_plane ? scatter_model_caveat(scatter, call->arena)
                                               : " on all features, seen along two");

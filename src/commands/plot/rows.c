@@ -1,6 +1,7 @@
 // The rows by class: all of them, those that train, those that are tested.
 #include "scatter.h"
 
+#include "commands/common/class_notes.h"
 #include "commands/common/evaluation.h"
 #include "commands/common/heading.h"
 #include "commands/common/values.h"
@@ -18,6 +19,24 @@ bool plot_data(Call *call)
     return scatter_draw(call, scatter, "the rows", false);
 }
 
+// Swaps the rows to draw for what the steps make of them.
+static bool use_resampled_rows(Call *call, const Experiment *experiment, Scatter *scatter)
+{
+    Training training = {.problem = experiment->problem,
+                         .method = &call->settings.method,
+                         .rows = scatter->rows,
+                         .with_test_file = experiment->plan.kind == SPLIT_FILE,
+                         .seed = experiment->plan.seed,
+                         .progress = experiment->progress};
+    Model *model = ARENA_NEW(call->arena, Model, 1);
+    progress_plan(training.progress, "preparing", training.rows.count);
+    if (!model_fit(model, &training, call->arena, call->error))
+        return false;
+    scatter_use_model(scatter, model);
+    notes_on_resampling(call, model, training.rows.count);
+    return true;
+}
+
 bool plot_train(Call *call)
 {
     scatter_keep_memory(call);
@@ -32,6 +51,9 @@ bool plot_train(Call *call)
     heading_add(call, &call->settings,
                 heading_split_text(&experiment.plan, &evaluation, call->arena));
     scatter->rows = evaluation.split.pool;
+    if (method_resampling_step(&call->settings.method) &&
+        !use_resampled_rows(call, &experiment, scatter))
+        return false;
     return scatter_draw(call, scatter, "the training rows", false);
 }
 
@@ -60,11 +82,10 @@ bool plot_test(Call *call)
     for (size_t i = 0; i < answers.count && answers.classes; i++) {
         if (answers.predictions[i] == answers.truth[i])
             continue;
-        size_t row = scatter->rows.items[i];
         plot_add_mark(call, scatter->plot,
                       (Mark){.kind = MARK_RING,
-                             .x = scatter_position(scatter, row, 0),
-                             .y = scatter_position(scatter, row, 1),
+                             .x = scatter_position(scatter, i, 0),
+                             .y = scatter_position(scatter, i, 1),
                              .name = name,
                              .style = (size_t)answers.predictions[i]});
         name = NULL;

@@ -138,18 +138,40 @@ Scatter *scatter_of_arguments(Call *call, const Problem *problem, DefaultAxes de
                        default_axes);
 }
 
-double scatter_position(const Scatter *scatter, size_t row, size_t axis)
+void scatter_use_model(Scatter *scatter, const Model *model)
 {
-    double value = plane_coordinate(&scatter->plane, row, axis);
+    scatter->model = model;
+    scatter->rows = model->rows;
+}
+
+static Origin origin_of(const Scatter *scatter, size_t i)
+{
+    return scatter->model ? model_origin(scatter->model, i) : (Origin){.kind = ORIGIN_TABLE};
+}
+
+static double coordinate_of(const Scatter *scatter, size_t i, size_t axis)
+{
+    if (scatter->model)
+        return plane_model_coordinate(&scatter->plane, scatter->model, i, axis);
+    return plane_coordinate(&scatter->plane, scatter->rows.items[i], axis);
+}
+
+double scatter_position(const Scatter *scatter, size_t place, size_t axis)
+{
+    double value = coordinate_of(scatter, place, axis);
     if (!scatter->levels[axis].count)
         return value;
-    Random random = random_start(scatter->plane.table.row_numbers[row], axis);
+    Random random =
+        random_start(scatter->plane.table.row_numbers[scatter->rows.items[place]], axis);
     return value + jitter * (random_uniform(&random) - 0.5);
 }
 
 static double target_of(const Scatter *scatter, size_t i)
 {
-    return scatter->targets ? scatter->targets[i] : scatter->problem->truth[scatter->rows.items[i]];
+    if (scatter->targets)
+        return scatter->targets[i];
+    return scatter->model ? scatter->model->truth[i]
+                          : scatter->problem->truth[scatter->rows.items[i]];
 }
 
 static Value table_value(const void *source, size_t i, size_t column)
@@ -157,12 +179,12 @@ static Value table_value(const void *source, size_t i, size_t column)
     const Scatter *scatter = source;
     size_t row = scatter->rows.items[i];
     if (column == 0)
-        return NUMBER(scatter->plane.table.row_numbers[row]);
+        return origin_value(&scatter->plane.table, row, origin_of(scatter, i));
     if (column > 2)
         return target_value(scatter->problem,
                             column == 3 ? scatter->problem->truth[row] : target_of(scatter, i));
     Strings levels = scatter->levels[column - 1];
-    double value = plane_coordinate(&scatter->plane, row, column - 1);
+    double value = coordinate_of(scatter, i, column - 1);
     return levels.count && !isnan(value) ? TEXT(levels.items[MIN((size_t)value, levels.count - 1)])
                                          : NUMBER(value);
 }
@@ -241,8 +263,8 @@ static bool draw_rows(Call *call, const Scatter *scatter, const Groups *groups)
     }
     for (size_t i = 0; i < count; i++) {
         size_t at = starts[group_of(scatter, groups, i)]++;
-        x[at] = scatter_position(scatter, scatter->rows.items[i], 0);
-        y[at] = scatter_position(scatter, scatter->rows.items[i], 1);
+        x[at] = scatter_position(scatter, i, 0);
+        y[at] = scatter_position(scatter, i, 1);
         hidden += isnan(x[at]) || isnan(y[at]);
     }
     if (hidden)

@@ -13,6 +13,7 @@ typedef struct {
     AxisRange window[2]; // holds every row of the problem, with a margin
 
     Rows rows;             // those drawn
+    const Model *model;    // whose rows those are, or NULL
     const double *targets; // what each is drawn as; NULL for its own
     Plot *plot;
 } Scatter;
@@ -27,14 +28,16 @@ Scatter *scatter_new(Call *call, const Problem *problem, Strings names, const Wo
                      DefaultAxes default_axes);
 // With the call's arguments for the names.
 Scatter *scatter_of_arguments(Call *call, const Problem *problem, DefaultAxes default_axes);
+// Has it draw the rows that this model trains on, synthetic ones too.
+void scatter_use_model(Scatter *scatter, const Model *model);
 // Starts the plot under its title, and draws the rows. Their markers tell classes apart or,
 // unless `one_marker`, the quarters of a numeric target.
 bool scatter_draw(Call *call, Scatter *scatter, const char *title, bool one_marker);
 // Fixes the plot's axes to the window.
 void scatter_fix_axes(const Scatter *scatter);
 
-// Where a row is drawn: rows of one category are spread out a little.
-double scatter_position(const Scatter *scatter, size_t row, size_t axis);
+// Where the row at this place in `rows` is drawn: rows of one category are spread out a little.
+double scatter_position(const Scatter *scatter, size_t place, size_t axis);
 double scatter_middle(const Scatter *scatter, size_t axis);
 // For a title: that the model sees the axes alone, or "" if they are all the features.
 const char *scatter_model_caveat(const Scatter *scatter, Arena *arena);

@@ -31,7 +31,7 @@ void entry_facts(Facts *facts, const Sweep *sweep, const Entry *entry)
         fact_number(facts, "standard_error",
                     evaluation_standard_error(entry->evaluation, entry->outcome));
     if (method_dropping_step(&entry->settings.method))
-        fact_count(facts, "kept_rows", entry->outcome->kept);
+        fact_count(facts, "kept_rows", entry->outcome->kept.rows);
 }
 
 void sweep_add_fields(Call *call, const Sweep *sweep, const Entry *best)

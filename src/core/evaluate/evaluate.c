@@ -101,6 +101,8 @@ static bool draw_split(Evaluator *run, Arena *arena, Error *error)
         return false;
     for (size_t place = 0; place < tested.count; place++) {
         run->truth[place] = problem->truth[tested.items[place]];
+        if (run->classes)
+            run->evaluation->is_tested[(uint32_t)run->truth[place]] = true;
         run->evaluation->distinct_rows += !run->ever_tested[tested.items[place]];
         run->ever_tested[tested.items[place]] = true;
     }
@@ -112,7 +114,7 @@ static bool allocate_outcome(const Evaluator *run, Outcome *outcome, bool detail
 {
     const Experiment *experiment = run->experiment;
     size_t count = run->split.tested.count;
-    *outcome = (Outcome){.kept = SIZE_MAX};
+    *outcome = (Outcome){.is_predicted = ARENA_NEW(run->arena, bool, run->classes)};
     outcome->fold_scores = ARENA_TRY(run->arena, double, run->evaluation->fold_count, error);
     if (!outcome->fold_scores)
         return false;
@@ -146,6 +148,20 @@ static bool start_evaluation(Evaluator *run, Error *error)
     return allocate_outcome(run, &evaluation->baseline, false, error);
 }
 
+static void note_predicted_classes(Answers answers, Outcome *outcome)
+{
+    size_t unseen = 0;
+    for (size_t label = 0; label < answers.classes; label++)
+        unseen += !outcome->is_predicted[label];
+    for (size_t i = 0; i < answers.count && unseen > 0; i++) {
+        bool *is_predicted = &outcome->is_predicted[(uint32_t)answers.predictions[i]];
+        if (*is_predicted)
+            continue;
+        *is_predicted = true;
+        unseen--;
+    }
+}
+
 // Adds one repeat's answers to an outcome.
 static void score_repeat(const Evaluator *run, Answers answers, Outcome *outcome)
 {
@@ -167,6 +183,7 @@ static void score_repeat(const Evaluator *run, Answers answers, Outcome *outcome
         pooled[chosen] = statistics_mean(fold_scores, split->folds);
     for (Score score = 0; score < SCORE_COUNT; score++)
         outcome->scores[score] += pooled[score];
+    note_predicted_classes(answers, outcome);
     outcome->errors += run->classes ? answers_wrong(answers) : 0;
     for (size_t i = 0; i < answers.count && outcome->confusion && run->classes; i++)
         outcome
@@ -209,7 +226,7 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
 static bool run_group(Evaluator *run, Arena *arena, Error *error)
 {
     SearchGroup group = run->group;
-    size_t tested = run->split.tested.count, answers = tested * group.count, kept;
+    size_t tested = run->split.tested.count, answers = tested * group.count;
     VoteRule *rules = ARENA_NEW(arena, VoteRule, group.count);
     for (size_t member = 0; member < group.count; member++)
         rules[member] = run->methods[group.members[member]].vote;
@@ -222,14 +239,15 @@ static bool run_group(Evaluator *run, Arena *arena, Error *error)
     if (!run->columns || !batch->predictions || !batch->decisions)
         return false;
     batch->shares = run->share_width ? batch->predictions + answers : NULL;
-    if (!folds_predict(run->experiment, &run->split, &run->methods[group.members[0]], batch, &kept,
-                       error))
+    const Method *method = &run->methods[group.members[0]];
+    KeptRows *kept = &run->evaluation->outcomes[group.members[0]].kept;
+    if (run->repeat == 0)
+        *kept = kept_rows_start(method_resampling_step(method) ? run->classes : 0, run->arena);
+    if (!folds_predict(run->experiment, &run->split, method, batch, kept, error))
         return false;
     run->evaluation->route = batch->route;
-    for (size_t member = 0; member < group.count; member++) {
-        Outcome *outcome = &run->evaluation->outcomes[group.members[member]];
-        outcome->kept = MIN(outcome->kept, kept);
-    }
+    for (size_t member = 1; member < group.count; member++)
+        run->evaluation->outcomes[group.members[member]].kept = *kept;
     return blocks_run(group.count, 8 * tested, score_members, run, run->experiment->progress,
                       error);
 }
@@ -285,7 +303,9 @@ bool evaluate(const Experiment *experiment, const Method *methods, size_t method
     for (size_t method = 0; method < method_count; method++)
         if (!model_check_positive(&methods[method].vote, problem, error))
             return false;
-    *evaluation = (Evaluation){.repeats = split_repeats(&experiment->plan)};
+    *evaluation = (Evaluation){.problem = problem,
+                               .is_tested = ARENA_NEW(arena, bool, problem->labels.count),
+                               .repeats = split_repeats(&experiment->plan)};
     Evaluator run = {.experiment = experiment,
                      .methods = methods,
                      .method_count = method_count,

@@ -36,7 +36,7 @@ typedef struct {
     uint32_t *donors; // when a feature is shuffled: for each place, the row that lends its value
 
     pthread_mutex_t lock; // guards what follows, and the route in `answers`
-    size_t kept;
+    KeptRows *kept;
     Error *error;
     atomic_bool failed;
 } FoldJob;
@@ -179,7 +179,7 @@ static bool predict_part(FoldJob *job, size_t part, Arena *arena, Error *error)
         return false;
 
     pthread_mutex_lock(&job->lock);
-    job->kept = MIN(job->kept, model.rows.count - (batch.left_out != NULL));
+    kept_rows_take(job->kept, model.class_sizes, model.rows.count - (batch.left_out != NULL));
     if (part == 0 || count * 2 > job->split->tested.count)
         job->answers->route = batch.route;
     pthread_mutex_unlock(&job->lock);
@@ -235,11 +235,16 @@ static bool group_rows(FoldJob *job, Arena *arena, Error *error)
     if (!members || !groups || !starts || !answered || !whole_pool(job, &all, arena, error))
         return false;
     bool all_are_tested = all.rows.count == job->split->tested.count && !job->donors;
-    job->kept = all.rows.count - 1;
+    if (!method_resampling_step(job->method))
+        job->kept->rows = all.rows.count - 1;
     if (!leave_one_out_groups(&all, members, groups, &group_count, error))
         return false;
     bool remeasure = all_are_tested && group_count > FEW_GROUPS;
     if (remeasure && !leave_one_out_remeasure(&all, job->answers, answered, arena, error))
+        return false;
+    bool one_at_a_time = all_are_tested && !job->split->groups;
+    if (one_at_a_time &&
+        !leave_one_out_dropped(&all, job->answers, answered, job->kept, arena, error))
         return false;
     size_t filled = 0;
     job->part_count = 0;
@@ -276,7 +281,10 @@ static bool used_all_rows(const Batch *answers, size_t place)
 {
     for (size_t rule = 0; rule < answers->rule_count; rule++) {
         Decision decision = answers->decisions[place * answers->rule_count + rule];
-        if (decision != DECIDED_BY_VOTE && decision != DECIDED_BY_NEAREST)
+        const VoteRule *vote = &answers->rules[rule];
+        // Where all other rows may have voted, only their own model knows how the tie goes.
+        bool may_take_all = vote_by_radius(vote) || vote->ties == TIES_ALL;
+        if (decision != DECIDED_BY_VOTE && (decision != DECIDED_BY_NEAREST || may_take_all))
             return true;
     }
     return false;
@@ -298,6 +306,7 @@ static bool run_sharing_groups(FoldJob *job, bool *needs_fit, Arena *arena, Erro
         size_t size = group_size(job, place);
         bool *own = &needs_fit[split->groups[split->tested.items[place]]];
         *own |= size > LARGEST_SHARING_GROUP || widest + size >= all.rows.count;
+        *own |= job->method->rebalance == REBALANCE_WEIGHTS; // they come from the class sizes
         if (size > 1 && !*own) {
             job->places[starts[1]++] = place;
             job->largest_sharing = MAX(job->largest_sharing, size);
@@ -381,7 +390,7 @@ static bool run_parts(FoldJob *job, Arena *arena, Error *error)
 }
 
 bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,
-                   Batch *answers, size_t *kept, Error *error)
+                   Batch *answers, KeptRows *kept, Error *error)
 {
     FoldJob job = {.experiment = experiment,
                    .split = split,
@@ -390,11 +399,10 @@ bool folds_predict(const Experiment *experiment, const Split *split, const Metho
                    .starts = split->fold_starts,
                    .part_count = split->folds,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .kept = SIZE_MAX,
+                   .kept = kept,
                    .error = error};
     Arena arena = {0};
     bool ok = run_parts(&job, &arena, error);
     arena_free(&arena);
-    *kept = job.kept;
     return ok;
 }

@@ -5,8 +5,8 @@
 #include "knnlab/core/evaluate/evaluate.h"
 
 // `answers` brings the rules and the memory for every place in split->tested, and gets the route.
-// `kept` gets the fewest training rows that any fold's model had.
+// `kept` takes the training rows of each fold's model.
 bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,
-                   Batch *answers, size_t *kept, Error *error);
+                   Batch *answers, KeptRows *kept, Error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef KNNLAB_CORE_EVALUATE_LEAVE_ONE_OUT_H
 #define KNNLAB_CORE_EVALUATE_LEAVE_ONE_OUT_H
 
+#include "knnlab/core/evaluate/kept_rows.h"
 #include "knnlab/core/model/model.h"
 
 // Sorts the places of training->rows into groups, such that leaving out any one row of a group
@@ -23,5 +24,8 @@ const Variant *leave_one_out_variants(const Training *training, const Feature *f
 // Where groups are many, one search can still answer nearly all rows. It marks those that it did.
 bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *answered, Arena *arena,
                              Error *error);
+// Likewise one fit can answer the rows that a step drops, if the step `ignores_dropped_rows`.
+bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answered, KeptRows *kept,
+                           Arena *arena, Error *error);
 
 #endif

@@ -15,7 +15,7 @@ static Model model_of_set(const TrainingSet *set, Arena *arena)
     return (Model){.problem = problem,
                    .progress = set->training->progress,
                    .rows = set->rows,
-                   .synthetic = set->synthetic,
+                   .origins = set->origins,
                    .matrix = set->matrix,
                    .metric = set->metric,
                    .truth = set->truth,
@@ -48,8 +48,15 @@ static bool cross_predict(const TrainingSet *set, size_t k, double *predictions,
 bool model_fit_rest(Model *model, const Training *training, Preparation preparation, Arena *arena,
                     Error *error)
 {
+    const Problem *problem = training->problem;
+    Rebalance rebalance = training->method->rebalance;
+    if (rebalance != REBALANCE_NONE && problem->task == TASK_REGRESSION) {
+        error_set(error, "`rebalance` needs classes, and this is regression");
+        error_hint(error, "`rebalance none` ends it");
+        return false;
+    }
     Matrix matrix;
-    if (!prepare_apply_features(&preparation, training->problem->table, training->rows, &matrix,
+    if (!prepare_apply_features(&preparation, problem->table, training->rows, &matrix,
                                 training->progress, arena, error))
         return false;
     TrainingSet set;
@@ -62,6 +69,9 @@ bool model_fit_rest(Model *model, const Training *training, Preparation preparat
         return false;
     *model = model_of_set(&set, arena);
     model->preparation = preparation;
+    if (rebalance == REBALANCE_WEIGHTS)
+        model->even_size =
+            model->class_sizes[problem_largest_class(problem, model->class_sizes, SIZE_MAX)];
     return true;
 }
 

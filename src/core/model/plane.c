@@ -190,6 +190,18 @@ double plane_coordinate(const Plane *plane, size_t row, size_t axis)
     return axis < preparation->feature_count ? preparation->features[axis].fill : NAN;
 }
 
+double plane_model_coordinate(const Plane *plane, const Model *model, size_t row, size_t axis)
+{
+    double source = plane_coordinate(plane, model->rows.items[row], axis);
+    Origin origin = model_origin(model, row);
+    if (origin.kind != ORIGIN_BLEND)
+        return source;
+    double partner = plane_coordinate(plane, origin.partner, axis);
+    if (method_coding(&plane->method, &plane->table.columns[axis]) == CODING_NUMBER)
+        return origin_between(origin, source, partner);
+    return origin_is_nearer_partner(origin) ? partner : source;
+}
+
 bool plane_prepare(const Plane *plane, double *points, size_t count, Matrix *queries, Arena *arena,
                    Error *error)
 {

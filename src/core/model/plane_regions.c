@@ -98,12 +98,14 @@ static void mark_islands(const PixelMap *map)
 {
     const Plane *plane = map->plane;
     const VoteRule *rule = &plane->method.vote;
-    if (rule->k > ISLAND_K && rule->weights == WEIGHTS_UNIFORM && !vote_by_radius(rule))
+    if (rule->k > ISLAND_K && rule->weights == WEIGHTS_UNIFORM && !vote_by_radius(rule) &&
+        !rule->threshold.is_on && !plane->model.even_size)
         return;
     for (size_t i = 0; i < plane->model.rows.count; i++) {
-        size_t row = plane->model.rows.items[i];
-        double across = range_fraction(map->window[0], plane_coordinate(plane, row, 0));
-        double down = 1 - range_fraction(map->window[1], plane_coordinate(plane, row, 1));
+        double across =
+            range_fraction(map->window[0], plane_model_coordinate(plane, &plane->model, i, 0));
+        double down =
+            1 - range_fraction(map->window[1], plane_model_coordinate(plane, &plane->model, i, 1));
         if (!(across >= 0 && across < 1 && down >= 0 && down < 1))
             continue;
         size_t x = (size_t)(across * (double)map->columns) / map->side;

@@ -199,17 +199,6 @@ static void collect_votes(Ballot *ballot, const VoteRule *rule)
     add_votes(ballot, &ballot->tied, nearer, end);
 }
 
-static double total_of(const Ballot *ballot, size_t label)
-{
-    return ballot->whole.classes[label] + ballot->tied_share * ballot->tied.classes[label];
-}
-
-// A class that missed its threshold is out of the running.
-static double running_total(const Ballot *ballot, size_t label)
-{
-    return label == ballot->excluded ? -1 : total_of(ballot, label);
-}
-
 static size_t absent_class(const Ballot *ballot)
 {
     return ballot->left_out == NONE_LEFT_OUT ? SIZE_MAX
@@ -219,6 +208,25 @@ static size_t absent_class(const Ballot *ballot)
 static size_t class_size(const Ballot *ballot, size_t label)
 {
     return ballot->model->class_sizes[label] - (label == absent_class(ballot));
+}
+
+static double class_weight(const Ballot *ballot, size_t label)
+{
+    if (ballot->model->even_size == 0)
+        return 1;
+    return (double)ballot->model->even_size / (double)MAX(class_size(ballot, label), 1);
+}
+
+static double total_of(const Ballot *ballot, size_t label)
+{
+    return class_weight(ballot, label) *
+           (ballot->whole.classes[label] + ballot->tied_share * ballot->tied.classes[label]);
+}
+
+// A class that missed its threshold is out of the running.
+static double running_total(const Ballot *ballot, size_t label)
+{
+    return label == ballot->excluded ? -1 : total_of(ballot, label);
 }
 
 // Among the classes whose total reaches `enough`: the nearest voter, then the size, then the label.
@@ -345,7 +353,7 @@ double ballot_count(Ballot *ballot, const VoteRule *rule, Decision *decision, do
 static bool lead_holds(const Ballot *ballot, const VoteRule *rule)
 {
     const VoteRule *counted = &ballot->rule;
-    if (rule->threshold.is_on || counted->threshold.is_on)
+    if (rule->threshold.is_on || counted->threshold.is_on || ballot->model->even_size)
         return false;
     return rule->k >= counted->k && (double)(rule->k - counted->k) < ballot->lead &&
            rule->weights == counted->weights && !weights_follow_k(rule->weights) &&
@@ -385,5 +393,7 @@ Voter ballot_voter(const Ballot *ballot, size_t place)
         weight /= nearest;
     if (nearest > 0 && ballot->rule.weights == WEIGHTS_SQUARED)
         weight = weight / nearest / nearest;
+    if (ballot->model->even_size)
+        weight *= class_weight(ballot, (size_t)ballot->model->truth[neighbor.row]);
     return (Voter){neighbor.row, neighbor.distance, share, weight};
 }

@@ -90,6 +90,7 @@ static bool resample(const Step *step, TrainingSet *set, Arena *arena, Error *er
 
 bool prepare_fit_rest(Preparation *preparation, TrainingSet *set, Arena *arena, Error *error)
 {
+    set->preparation = preparation;
     for (size_t i = 0; step_at(i); i++) {
         const Step *step = step_at(i);
         if (!step_in_use(step, set->training->method))

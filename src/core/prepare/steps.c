@@ -7,7 +7,10 @@
     X(impute) \
     X(scale) \
     X(normalize_rows) \
-    X(reduce)
+    X(undersample) \
+    X(oversample) \
+    X(condense) \
+    X(edit)
 // clang-format on
 
 #define DECLARE(name) extern const Step name##_step;
@@ -49,6 +52,14 @@ const Step *method_dropping_step(const Method *method)
         if (steps[i]->drops_rows && step_in_use(steps[i], method))
             return steps[i];
     return NULL;
+}
+
+bool method_prepares_for_k(const Method *method)
+{
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (steps[i]->reads_k && step_in_use(steps[i], method))
+            return true;
+    return false;
 }
 
 bool method_can_share_fits(const Method *method)

@@ -39,27 +39,30 @@ bool training_set_fit_metric(TrainingSet *set, Arena *arena, Error *error)
     return set->metric != NULL;
 }
 
-// Gives the set the rows, labels and marks of these places. Those from `first_new` on become
-// synthetic.
+// Gives the set the rows, labels and origins of these places. Those from `first_new` on get the
+// new origins.
 static bool describe_rows(TrainingSet *set, const uint32_t *places, size_t count, size_t first_new,
-                          Arena *arena, Error *error)
+                          const Origin *new_origins, Arena *arena, Error *error)
 {
     uint32_t *rows = ARENA_TRY(arena, uint32_t, count, error);
     double *truth = ARENA_TRY(arena, double, count, error);
-    bool *synthetic = ARENA_TRY(arena, bool, count, error);
-    if (!rows || !truth || !synthetic)
+    Origin *origins = ARENA_TRY(arena, Origin, count, error);
+    if (!rows || !truth || !origins)
         return false;
     bool any = false;
     for (size_t i = 0; i < count; i++) {
         assert(places[i] < set->rows.count);
         rows[i] = set->rows.items[places[i]];
         truth[i] = set->truth[places[i]];
-        synthetic[i] = i >= first_new || (set->synthetic && set->synthetic[places[i]]);
-        any |= synthetic[i];
+        if (i >= first_new)
+            origins[i] = new_origins[i - first_new];
+        else if (set->origins)
+            origins[i] = set->origins[places[i]];
+        any |= origins[i].kind != ORIGIN_TABLE;
     }
     set->rows = (Rows){rows, count};
     set->truth = truth;
-    set->synthetic = any ? synthetic : NULL;
+    set->origins = any ? origins : NULL;
     return true;
 }
 
@@ -76,11 +79,11 @@ bool training_set_keep(TrainingSet *set, const bool *kept, Arena *arena, Error *
         count += kept[row];
     }
     set->matrix = matrix_view(set->matrix, stored, count);
-    return describe_rows(set, places, count, count, arena, error);
+    return describe_rows(set, places, count, count, NULL, arena, error);
 }
 
-bool training_set_add(TrainingSet *set, const Matrix *added, const uint32_t *sources, Arena *arena,
-                      Error *error)
+bool training_set_add(TrainingSet *set, const Matrix *added, const uint32_t *sources,
+                      const Origin *origins, Arena *arena, Error *error)
 {
     Matrix old = set->matrix;
     assert(added->columns == old.columns);
@@ -100,5 +103,5 @@ bool training_set_add(TrainingSet *set, const Matrix *added, const uint32_t *sou
                            .columns = old.columns,
                            .stride = old.columns,
                            .categories = old.categories};
-    return describe_rows(set, places, count, old.rows, arena, error);
+    return describe_rows(set, places, count, old.rows, origins, arena, error);
 }

@@ -2,6 +2,7 @@
 #ifndef KNNLAB_CORE_EVALUATE_EVALUATE_H
 #define KNNLAB_CORE_EVALUATE_EVALUATE_H
 
+#include "knnlab/core/evaluate/kept_rows.h"
 #include "knnlab/core/evaluate/score.h"
 #include "knnlab/core/evaluate/settings.h"
 #include "knnlab/core/model/model.h"
@@ -29,7 +30,8 @@ typedef struct {
     size_t errors;
     size_t tied_votes;   // predictions that the tie-break decided
     size_t empty_radius; // predictions with no row in the radius
-    size_t kept;         // training rows left by `reduce`, in the fold with the fewest
+    KeptRows kept;       // by class only where a step resamples
+    bool *is_predicted;  // for each class: whether it ever was
     double *fold_scores; // for each fold of each repeat
     Answers answers;     // if kept: the first repeat's, in the order of split.tested
     size_t *confusion;   // if kept: at [actual * classes + predicted]
@@ -43,6 +45,8 @@ static inline void outcome_count_decision(Outcome *outcome, Decision decision)
 }
 
 typedef struct {
+    const Problem *problem;
+    bool *is_tested;   // for each class: whether a test row ever had it
     Split split;       // the first repeat
     size_t train_rows; // in the fold with the fewest
     size_t repeats;

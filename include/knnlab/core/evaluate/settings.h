@@ -63,5 +63,7 @@ bool settings_whole_problem(const Settings *settings, const Table *table, Proble
 
 // Whether one search serves both: they agree in every setting in use before the vote.
 bool methods_share_search(const Method *a, const Method *b);
+// The method with every step switched off that drops, adds or relabels training rows.
+Method method_without_resampling(const Method *method);
 
 #endif

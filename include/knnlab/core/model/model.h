@@ -14,15 +14,21 @@ typedef struct {
     Rows
         rows; // these three are as in TrainingSet: steps may have dropped, added or relabelled rows
     const double *truth;
-    const bool *synthetic;
+    const Origin *origins;
     const size_t *class_sizes;
-    double mean; // of the truth, in regression
+    size_t even_size; // under `rebalance weights` each class votes like so many rows; else 0
+    double mean;      // of the truth, in regression
 } Model;
 
-// Whether a step made this row of the matrix, so that no row of the table has its values.
+static inline Origin model_origin(const Model *model, size_t row)
+{
+    return model->origins ? model->origins[row] : (Origin){.kind = ORIGIN_TABLE};
+}
+
+// Whether a step made this row of the matrix, as a copy or a blend.
 static inline bool model_row_is_synthetic(const Model *model, size_t row)
 {
-    return model->synthetic && model->synthetic[row];
+    return model_origin(model, row).kind != ORIGIN_TABLE;
 }
 
 bool model_fit(Model *model, const Training *training, Arena *arena, Error *error);
@@ -68,7 +74,7 @@ typedef struct {
     size_t row; // of the model's matrix
     double distance;
     double share;  // of a whole vote: below 1 where rows tie
-    double weight; // as the textbook writes it, such as 1/d
+    double weight; // as the textbook writes it, such as 1/d, times that of its class
 } Voter;
 
 // One prediction with the neighbors and votes behind it.

@@ -37,6 +37,8 @@ bool plane_fit(Plane *plane, Progress *progress, Arena *arena, Error *error);
 Strings plane_levels(const Plane *plane, size_t axis, Arena *arena);
 // A missing number stands where the model puts it, and is NaN before there is one.
 double plane_coordinate(const Plane *plane, size_t row, size_t axis);
+// The same for a row of a model on these rows, which may be a blend of two.
+double plane_model_coordinate(const Plane *plane, const Model *model, size_t row, size_t axis);
 // `points` holds x and y for each, and becomes the matrix's if nothing need be done to it.
 bool plane_prepare(const Plane *plane, double *points, size_t count, Matrix *queries, Arena *arena,
                    Error *error);

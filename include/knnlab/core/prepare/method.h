@@ -27,6 +27,14 @@ typedef enum { SCALE_ON_TRAIN, SCALE_ON_ALL } ScaleOn;
 typedef enum { ENCODE_OVERLAP, ENCODE_ONEHOT, ENCODE_ORDINAL } Encode;
 typedef enum { MISSING_IMPUTE, MISSING_DROP } Missing;
 typedef enum { REDUCE_NONE, REDUCE_CONDENSE, REDUCE_EDIT } Reduce;
+typedef enum {
+    REBALANCE_NONE,
+    REBALANCE_WEIGHTS,
+    REBALANCE_UNDER,
+    REBALANCE_OVER,
+    REBALANCE_SMOTE,
+} Rebalance;
+
 typedef enum { TIES_SHARE, TIES_FIRST, TIES_ALL } Ties;
 typedef enum { TIEBREAK_NEAREST, TIEBREAK_LABEL } Tiebreak;
 
@@ -54,6 +62,7 @@ typedef struct Method {
     ScaleOn scale_on;
     Encode encode;
     Missing missing;
+    Rebalance rebalance;
     Reduce reduce;
     VoteRule vote;
     Parameters parameters; // of the metric and the steps

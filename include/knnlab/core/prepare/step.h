@@ -7,7 +7,6 @@
 #include "knnlab/core/setting/setting.h"
 
 typedef struct Step Step;
-typedef struct Preparation Preparation;
 
 // A step with `apply`, as it was fitted.
 typedef struct {
@@ -39,9 +38,11 @@ struct Step {
     // 3. It changes the training rows and never a query. It must declare what it does to them.
     bool (*resample)(TrainingSet *set, Arena *arena, Error *error);
     bool drops_rows, adds_rows, changes_labels;
+    bool reads_k; // so methods that differ in k cannot share its fit
 
-    // What leave-one-out may assume. With both left out, the step is fitted anew for every row.
-    bool learns_nothing; // its fit does not depend on the training rows
+    // What leave-one-out may assume. With all left out, the step is fitted anew for every row.
+    bool learns_nothing;       // its fit does not depend on the training rows
+    bool ignores_dropped_rows; // without a row that it drops, it keeps the same rows
     // For a step that fits each feature alone: gives rows different signatures unless leaving out
     // either one gives this feature the same fit.
     bool (*sign_rows)(const Signatures *signatures, Arena *arena, Error *error);
@@ -55,6 +56,7 @@ bool step_in_use(const Step *step, const Method *method);
 const Step *method_transforming_step(const Method *method);
 const Step *method_resampling_step(const Method *method);
 const Step *method_dropping_step(const Method *method);
+bool method_prepares_for_k(const Method *method);
 // Whether the metric and every step in use let rows of leave-one-out share a fit.
 bool method_can_share_fits(const Method *method);
 

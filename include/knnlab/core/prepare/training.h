@@ -18,7 +18,29 @@ typedef struct {
 // Leaves out the rows that `missing drop` does not train on.
 bool training_drop_incomplete(Training *training, Arena *arena, Error *error);
 
+typedef enum { ORIGIN_TABLE, ORIGIN_COPY, ORIGIN_BLEND } OriginKind;
+
+// How a training row came from its source, which is a row of the table.
+typedef struct {
+    OriginKind kind;
+    uint32_t partner; // a blend lies on the line from its source to this row of the table,
+    double fraction;  // so far along
+} Origin;
+
+// A number of a blend, from those of its two ends.
+static inline double origin_between(Origin origin, double source, double partner)
+{
+    return source == partner ? source : source * (1 - origin.fraction) + partner * origin.fraction;
+}
+
+// Categories do not blend: they are those of the nearer end.
+static inline bool origin_is_nearer_partner(Origin origin)
+{
+    return origin.fraction > 0.5;
+}
+
 typedef struct TrainingSet TrainingSet;
+typedef struct Preparation Preparation;
 
 // Predicts each row of the set from the others, by a plain vote of its k nearest.
 typedef bool CrossPredictor(const TrainingSet *set, size_t k, double *predictions, Error *error);
@@ -30,9 +52,10 @@ struct TrainingSet {
     // These three have an entry for each row of the matrix.
     Rows rows;             // the table's row, or for a synthetic row the one it was made from
     const double *truth;   // as in Problem.truth; a step may point it at other labels
-    const bool *synthetic; // NULL if none is
-    const Metric *metric;  // NULL until training_set_fit_metric
-    CrossPredictor *cross_predict; // lent by the model, for a step that needs a vote
+    const Origin *origins; // NULL if no row is synthetic
+    const Preparation *preparation; // as far as it is fitted
+    const Metric *metric;           // NULL until training_set_fit_metric
+    CrossPredictor *cross_predict;  // lent by the model, for a step that needs a vote
 };
 
 // One row of the matrix for each of training->rows, with its own label.
@@ -44,7 +67,7 @@ bool training_set_fit_metric(TrainingSet *set, Arena *arena, Error *error);
 // Drops the rows that are not marked.
 bool training_set_keep(TrainingSet *set, const bool *kept, Arena *arena, Error *error);
 // Appends synthetic rows. Each has the label of its source, which is a row of the set.
-bool training_set_add(TrainingSet *set, const Matrix *added, const uint32_t *sources, Arena *arena,
-                      Error *error);
+bool training_set_add(TrainingSet *set, const Matrix *added, const uint32_t *sources,
+                      const Origin *origins, Arena *arena, Error *error);
 
 #endif

@@ -1,6 +1,8 @@
 // One setting's value among the Settings: reading, setting, comparing and naming it.
 #include "records.h"
 
+#include "knnlab/core/prepare/step.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -78,6 +80,8 @@ bool methods_share_search(const Method *a, const Method *b)
     // Any two radii share a search, as do any two k, but the two kinds of search differ.
     if (vote_by_radius(&a->vote) != vote_by_radius(&b->vote))
         return false;
+    if (a->vote.k != b->vote.k && method_prepares_for_k(a))
+        return false;
     const Setting *setting;
     for (size_t i = 0; (setting = setting_at(i)); i++) {
         if (setting->stage == STAGE_VOTE || methods_agree(a, b, setting))
@@ -86,6 +90,16 @@ bool methods_share_search(const Method *a, const Method *b)
             return false;
     }
     return true;
+}
+
+Method method_without_resampling(const Method *method)
+{
+    Settings settings = {.method = *method};
+    const Step *step;
+    for (size_t i = 0; (step = step_at(i)); i++)
+        if (step->resample)
+            setting_store(step->settings[0], step->settings[0]->initial, &settings);
+    return settings.method;
 }
 
 const char *setting_text(const Setting *setting, const Settings *settings, const Table *table,

@@ -1,0 +1,157 @@
+#include "class_notes.h"
+
+#include <sys/param.h>
+
+enum {
+    NAMED_CLASSES = 10,
+    NAMED_MISSES = 3,
+    RARE_RATIO = 2, // a class is rare if the largest has at least so many times its rows
+};
+
+// The first few, and the number of the rest.
+static const char *join_some(Strings items, size_t most, Arena *arena)
+{
+    if (items.count <= most)
+        return strings_join(items, ", ", arena);
+    return arena_format(arena, "%s and %zu more",
+                        strings_join((Strings){items.items, most}, ", ", arena),
+                        items.count - most);
+}
+
+// What the steps made of the training rows.
+typedef struct {
+    Strings labels;
+    size_t before, after;
+    const size_t *of_class;
+    bool many_fits; // then each count is the least of them
+} Resampled;
+
+static const char *class_counts_text(Resampled rows, Arena *arena)
+{
+    Strings counts = {0};
+    for (size_t label = 0; label < rows.labels.count; label++)
+        strings_format(&counts, arena, "%s (%zu)", rows.labels.items[label], rows.of_class[label]);
+    return join_some(counts, NAMED_CLASSES, arena);
+}
+
+static void note_resampled(Call *call, const Settings *settings, Resampled rows)
+{
+    Arena *arena = call->arena;
+    const Method *method = &settings->method;
+    Strings names = {0};
+    bool adds_rows = false;
+    const Step *step;
+    for (size_t i = 0; (step = step_at(i)); i++) {
+        if (!step_in_use(step, method) || !(step->drops_rows || step->adds_rows))
+            continue;
+        adds_rows |= step->adds_rows;
+        strings_add(&names, arena,
+                    setting_heading(step->settings[0], settings, call->table, arena));
+    }
+    if (names.count == 0)
+        return;
+    const char *steps = strings_join(names, " ", arena), *counts = class_counts_text(rows, arena);
+    if (adds_rows)
+        result_note(call->result, "after `%s`, the training rows are %s%s", steps,
+                    rows.many_fits ? "at least " : "", counts);
+    else
+        result_note(call->result, "`%s` kept %zu of %zu training rows%s%s", steps, rows.after,
+                    rows.before, rows.many_fits ? " in the leanest fold; in any, at least " : ": ",
+                    counts);
+    if (!vote_by_radius(&method->vote) && rows.after < method->vote.k)
+        result_note(call->result, "k was cut to the %zu row%s left", rows.after,
+                    text_plural(rows.after));
+}
+
+void notes_on_resampling(Call *call, const Model *model, size_t rows)
+{
+    note_resampled(call, &call->settings,
+                   (Resampled){.labels = model->problem->labels,
+                               .before = rows,
+                               .after = model->rows.count,
+                               .of_class = model->class_sizes});
+}
+
+// Among the rows that train, whether some class is rare.
+static bool has_rare_class(const Evaluation *evaluation, Arena *arena)
+{
+    const Problem *problem = evaluation->problem;
+    const size_t *sizes = problem_class_sizes(problem, evaluation->split.pool, arena);
+    size_t largest = sizes[problem_largest_class(problem, sizes, SIZE_MAX)];
+    for (size_t label = 0; label < problem->labels.count; label++)
+        if (sizes[label] > 0 && sizes[label] * RARE_RATIO <= largest)
+            return true;
+    return false;
+}
+
+static bool favors_rare_class(const Method *method)
+{
+    return method->rebalance != REBALANCE_NONE || method->vote.threshold.is_on;
+}
+
+static const char *next_step(const Method *method, const Evaluation *evaluation, bool misses_class,
+                             Arena *arena)
+{
+    const VoteRule *rule = &method->vote;
+    if (!vote_by_radius(rule) && rule->k >= evaluation->train_rows && rule->k > 1)
+        return "every row votes, so try a smaller k, such as `k 1`";
+    if (rule->threshold.is_on && misses_class)
+        return "try another threshold; `plot pr` shows what each gives";
+    if (has_rare_class(evaluation, arena)) {
+        if (!favors_rare_class(method))
+            return "for rare classes try `rebalance weights`, and judge by `score balanced`";
+        if (!misses_class)
+            return "that is the price of finding a rare class, so judge by `score balanced`";
+    }
+    if (vote_by_radius(rule))
+        return "try another radius, or `radius off`";
+    return "try another k, or other features: `plot data` shows whether the classes lie apart";
+}
+
+static void note_failure(Call *call, const Settings *settings, const Evaluation *evaluation,
+                         const Outcome *outcome)
+{
+    const Method *method = &settings->method;
+    Strings labels = evaluation->problem->labels, missed = {0};
+    for (size_t label = 0; label < labels.count; label++)
+        if (evaluation->is_tested[label] && !outcome->is_predicted[label])
+            strings_add(&missed, call->arena, labels.items[label]);
+    double baseline = evaluation->baseline.scores[SCORE_ACCURACY];
+    bool no_better =
+        baseline < 1 && !score_better(SCORE_ACCURACY, outcome->scores[SCORE_ACCURACY], baseline);
+    // Whoever helps a rare class and has chosen a score for it has left accuracy behind.
+    bool judges_by_accuracy = score_info(settings_score(settings, call->table))->is_proportion;
+    if (favors_rare_class(method) && !judges_by_accuracy)
+        no_better = false;
+    if (missed.count == 0 && !no_better)
+        return;
+    const char *step = next_step(method, evaluation, missed.count > 0, call->arena);
+    if (missed.count == 0) {
+        result_note(call->result, "the accuracy is no better than guessing the majority; %s", step);
+        return;
+    }
+    result_note(call->result, "%s %s never predicted%s; %s",
+                join_some(missed, NAMED_MISSES, call->arena), missed.count == 1 ? "is" : "are",
+                no_better ? ", and the accuracy is no better than guessing the majority" : "",
+                step);
+}
+
+void notes_on_classes(Call *call, const Settings *settings, const Evaluation *evaluation,
+                      const Outcome *outcome)
+{
+    const Problem *problem = evaluation->problem;
+    const VoteRule *rule = &settings->method.vote;
+    if (problem->task != TASK_CLASSIFICATION)
+        return;
+    note_resampled(call, settings,
+                   (Resampled){.labels = problem->labels,
+                               .before = evaluation->train_rows,
+                               .after = outcome->kept.rows,
+                               .of_class = outcome->kept.of_class,
+                               .many_fits = evaluation->fold_count > 1 ||
+                                            evaluation->split.kind == SPLIT_LOO});
+    if (rule->threshold.is_on && !rule->positive)
+        result_note(call->result, "the threshold is for %s; `positive CLASS` names the other class",
+                    problem->labels.items[problem_positive(problem, NULL)]);
+    note_failure(call, settings, evaluation, outcome);
+}
