@@ -2,6 +2,7 @@
 """Work and files are never lost: the rules for writing, damaged input, and little memory."""
 import csv
 import json
+import math
 import os
 import random
 import resource
@@ -92,6 +93,8 @@ def test_written_rows_read_back_the_same():
     Path("t.csv").write_text(dated)
     answer("load t.csv; write dated.csv")
     assert Path("dated.csv").read_text() == dated
+    answer("load t.csv features day; predict from t.csv; export p.csv")
+    assert Path("p.csv").read_text().splitlines()[1].startswith("2024-02-10,")
 
 
 def test_write_says_how_to_get_the_same_columns_back():
@@ -188,9 +191,19 @@ def test_many_classes_fit_in_little_memory():
 
 
 def test_a_million_mistakes_fit_in_little_memory():
-    commands = "generate sine rows 1000000; mistakes split cv folds 2"
-    done = limited(["-c", commands.replace("1000000", "20000") if HAS_SANITIZER else commands])
-    assert done.returncode == 0 and "more rows" in done.stdout, done.stderr
+    rows = 20_000 if HAS_SANITIZER else 1_000_000
+    for shape in ("sine", "blobs classes 26 noise 9"):
+        done = limited(["-c", f"generate {shape} rows {rows}; mistakes split cv folds 2"])
+        assert done.returncode == 0 and "more rows" in done.stdout, done.stderr
+
+
+def test_a_mistake_has_the_share_that_explain_gives():
+    for settings in ("split loo weights distance", "split cv radius 0.05", "split loo k 4"):
+        mistakes = answer(f"mistakes {settings}")["mistakes"]
+        assert mistakes
+        for mistake in mistakes[:5]:
+            votes = answer(f"explain {mistake['row']} {settings}")["votes"]
+            assert math.isclose(mistake["share"], votes[mistake["predicted"]])
 
 
 def test_running_out_of_memory_anywhere_is_an_error():

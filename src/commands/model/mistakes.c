@@ -57,10 +57,11 @@ static json_t *mistake_field(const void *source, size_t index)
     return object;
 }
 
-static bool list_mistakes(Call *call, const Problem *problem, Answers answers, Mistakes found,
-                          Listing *listing)
+static bool list_mistakes(Call *call, const Problem *problem, const Evaluation *evaluation,
+                          Mistakes found, Listing *listing)
 {
     Result *result = call->result;
+    Answers answers = evaluation->outcomes->answers;
     MistakeList *list = ARENA_NEW(&result->arena, MistakeList, 1);
     list->items = ARENA_TRY(&result->arena, ListedMistake, found.count, call->error);
     if (!list->items)
@@ -68,9 +69,7 @@ static bool list_mistakes(Call *call, const Problem *problem, Answers answers, M
     for (size_t i = 0; i < found.count; i++) {
         size_t place = found.items[i].place;
         double predicted = answers.predictions[place];
-        double amount = answers.classes
-                            ? answers.shares[place * answers.classes + (size_t)predicted]
-                            : found.items[i].miss;
+        double amount = answers.classes ? evaluation->winning_shares[place] : found.items[i].miss;
         list->items[i] =
             (ListedMistake){found.items[i].row, answers.truth[place], predicted, amount};
     }
@@ -90,7 +89,7 @@ static bool list_mistakes(Call *call, const Problem *problem, Answers answers, M
 
 static bool mistakes(Call *call)
 {
-    Experiment experiment = {.keep_answers = true, .keep_shares = true};
+    Experiment experiment = {.keep_answers = true, .keep_winning_shares = true};
     Evaluation evaluation;
     call->settings.split.repeats = 1;
     if (!call_evaluate(call, &experiment, &evaluation))
@@ -109,7 +108,7 @@ static bool mistakes(Call *call)
                                         answers.classes ? "its vote" : "miss");
     Listing *listing = count ? result_listing(result, headings) : result_data(result, headings);
     listing->screen_rows = SCREEN_MISTAKES;
-    if (!list_mistakes(call, experiment.problem, answers, found, listing))
+    if (!list_mistakes(call, experiment.problem, &evaluation, found, listing))
         return false;
     if (count == 0) {
         result_text(result, TONE_GOOD, "all %zu test rows are right", answers.count);

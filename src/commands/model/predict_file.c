@@ -13,7 +13,8 @@ typedef struct {
     const Table *table;
     size_t *columns;
     size_t column_count;
-    Problem problem; // its task and labels alone
+    NumberText **dates; // for each column of the table: its rows as text if it holds dates
+    Problem problem;    // its task and labels alone
     const double *predictions, *shares;
 } PredictedRows;
 
@@ -28,6 +29,9 @@ static Value predicted_value(const void *source, size_t row, size_t column)
     size_t classes = predicted->problem.labels.count;
     if (column < predicted->column_count) {
         bool missing = isnan(table_row(predicted->table, row)[predicted->columns[column]]);
+        const NumberText *dates = predicted->dates[predicted->columns[column]];
+        if (dates && !missing)
+            return TEXT(dates[row].text);
         return missing ? NUMBER(NAN)
                        : cell_value(predicted->table, row, predicted->columns[column]);
     }
@@ -50,10 +54,25 @@ static bool has_any_value(const Table *table, size_t column)
     return false;
 }
 
+// So that the export has them as dates, and not as counts of days.
+static void spell_dates(PredictedRows *predicted, Arena *arena)
+{
+    const Table *table = predicted->table;
+    predicted->dates = ARENA_NEW(arena, NumberText *, table->column_count);
+    for (size_t column = 0; column < table->column_count; column++) {
+        if (!table->columns[column].date_format)
+            continue;
+        predicted->dates[column] = ARENA_NEW(arena, NumberText, table->rows);
+        for (size_t row = 0; row < table->rows; row++)
+            table_text(table, row, column, &predicted->dates[column][row]);
+    }
+}
+
 static void show_rows(Call *call, const Problem *problem, const bool *needed,
                       PredictedRows *predicted)
 {
     Result *result = call->result;
+    spell_dates(predicted, &result->arena);
     Listing *listing = result_listing(result, NULL);
     for (size_t column = 0; column < predicted->table->column_count; column++) {
         if (column < call->table->column_count && !needed[column] &&

@@ -142,6 +142,12 @@ static bool start_evaluation(Evaluator *run, Error *error)
     for (size_t method = 0; method < run->method_count; method++)
         if (!allocate_outcome(run, &evaluation->outcomes[method], true, error))
             return false;
+    if (run->experiment->keep_winning_shares && run->classes) {
+        assert(run->method_count == 1 && evaluation->repeats == 1);
+        evaluation->winning_shares = ARENA_TRY(run->arena, double, run->split.tested.count, error);
+        if (!evaluation->winning_shares)
+            return false;
+    }
     form_groups(run);
     progress_plan(run->experiment->progress, "searching",
                   evaluation->repeats * run->group_count * run->split.tested.count);
@@ -238,6 +244,7 @@ static bool run_group(Evaluator *run, Arena *arena, Error *error)
     batch->decisions = ARENA_TRY(arena, uint8_t, answers, error);
     if (!run->columns || !batch->predictions || !batch->decisions)
         return false;
+    batch->winning_shares = run->evaluation->winning_shares;
     batch->shares = run->share_width ? batch->predictions + answers : NULL;
     const Method *method = &run->methods[group.members[0]];
     KeptRows *kept = &run->evaluation->outcomes[group.members[0]].kept;

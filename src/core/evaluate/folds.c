@@ -162,7 +162,8 @@ static bool predict_part(FoldJob *job, size_t part, Arena *arena, Error *error)
                    .places = job->places + job->starts[part],
                    .predictions = answers->predictions,
                    .decisions = answers->decisions,
-                   .shares = answers->shares};
+                   .shares = answers->shares,
+                   .winning_shares = answers->winning_shares};
     size_t count = job->starts[part + 1] - job->starts[part];
     Rows tested;
     if (!pick_rows(job->split->tested.items, batch.places, count, &tested, arena, error))

@@ -104,6 +104,9 @@ static void copy_to_equal_queries(const VoteJob *job)
         memcpy(batch->predictions + to, batch->predictions + from, rules * sizeof(double));
         if (batch->decisions)
             memcpy(batch->decisions + to, batch->decisions + from, rules);
+        if (batch->winning_shares)
+            memcpy(batch->winning_shares + to, batch->winning_shares + from,
+                   rules * sizeof(double));
         if (batch->shares)
             memcpy(batch->shares + to * classes, batch->shares + from * classes,
                    rules * classes * sizeof(double));

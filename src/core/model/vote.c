@@ -302,16 +302,25 @@ static size_t class_by_threshold(Ballot *ballot, Decision *decision)
     return winning_class(ballot, decision);
 }
 
+// With no neighbor at all, the training rows vote.
+static double votes_of(const Ballot *ballot, size_t label)
+{
+    return ballot->end ? total_of(ballot, label) : (double)class_size(ballot, label);
+}
+
+static double all_votes(const Ballot *ballot)
+{
+    double total = 0;
+    for (size_t label = 0; label < ballot->model->problem->labels.count; label++)
+        total += votes_of(ballot, label);
+    return total;
+}
+
 static void write_shares(const Ballot *ballot, double *shares)
 {
-    size_t classes = ballot->model->problem->labels.count;
-    double total = 0;
-    for (size_t label = 0; label < classes; label++) {
-        shares[label] = ballot->end ? total_of(ballot, label) : (double)class_size(ballot, label);
-        total += shares[label];
-    }
-    for (size_t label = 0; label < classes; label++)
-        shares[label] /= total;
+    double total = all_votes(ballot);
+    for (size_t label = 0; label < ballot->model->problem->labels.count; label++)
+        shares[label] = votes_of(ballot, label) / total;
 }
 
 // With no neighbor at all: the training majority or mean, less the row that is left out.
@@ -366,9 +375,13 @@ void ballot_answer(Ballot *ballot, const VoteRule *rules, const Batch *batch, si
     for (size_t rule = 0, at = place * batch->rule_count; rule < batch->rule_count; rule++, at++) {
         Decision decision = DECIDED_BY_VOTE;
         double *shares = batch->shares ? batch->shares + at * classes : NULL;
-        batch->predictions[at] = !shares && lead_holds(ballot, &rules[rule])
-                                     ? batch->predictions[at - 1]
-                                     : ballot_count(ballot, &rules[rule], &decision, shares);
+        batch->predictions[at] =
+            !shares && !batch->winning_shares && lead_holds(ballot, &rules[rule])
+                ? batch->predictions[at - 1]
+                : ballot_count(ballot, &rules[rule], &decision, shares);
+        if (batch->winning_shares)
+            batch->winning_shares[at] =
+                votes_of(ballot, (size_t)batch->predictions[at]) / all_votes(ballot);
         if (batch->decisions)
             batch->decisions[at] = (uint8_t)decision;
     }

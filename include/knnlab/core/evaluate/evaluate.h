@@ -20,6 +20,7 @@ typedef struct {
     const FeatureShuffle *shuffle; // or NULL
     bool keep_answers;
     bool keep_shares;
+    bool keep_winning_shares; // for one method and one repeat, of classes
     bool keep_confusion;
     Progress *progress;
 } Experiment;
@@ -50,13 +51,14 @@ typedef struct {
     Split split;       // the first repeat
     size_t train_rows; // in the fold with the fewest
     size_t repeats;
-    size_t fold_count;     // over all repeats
-    size_t scored;         // predictions, over all repeats
-    size_t distinct_rows;  // that were ever tested
-    Outcome *outcomes;     // one for each method
-    Outcome baseline;      // of always guessing the training majority or mean
-    double baseline_guess; // that guess, in the first fold
-    const char *route;     // of the search
+    size_t fold_count;      // over all repeats
+    size_t scored;          // predictions, over all repeats
+    size_t distinct_rows;   // that were ever tested
+    Outcome *outcomes;      // one for each method
+    Outcome baseline;       // of always guessing the training majority or mean
+    double baseline_guess;  // that guess, in the first fold
+    const char *route;      // of the search
+    double *winning_shares; // if kept: the predicted class's, in the order of split.tested
 } Evaluation;
 
 // All methods see the same splits.

@@ -61,10 +61,11 @@ typedef struct {
     const uint32_t *places; // where each query's answers go; NULL for in order
 
     // The answers for a query and a rule are at [place * rule_count + rule].
-    double *predictions; // as in Problem.truth
-    uint8_t *decisions;  // or NULL
-    double *shares;      // or NULL: there, one fraction of the vote for each class
-    const char *route;   // of the search
+    double *predictions;    // as in Problem.truth
+    uint8_t *decisions;     // or NULL
+    double *shares;         // or NULL: there, one fraction of the vote for each class
+    double *winning_shares; // or NULL: the fraction of the predicted class alone
+    const char *route;      // of the search
 } Batch;
 
 // Advances the planned progress by one for each query.
