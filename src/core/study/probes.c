@@ -98,6 +98,18 @@ static bool test_fall(const Experiment *before, const Experiment *after, double 
     return true;
 }
 
+static bool is_sorted(const Problem *problem, size_t column)
+{
+    bool rises = true, falls = true;
+    for (size_t i = 1; i < problem->rows.count && (rises || falls); i++) {
+        double step = table_row(problem->table, problem->rows.items[i])[column] -
+                      table_row(problem->table, problem->rows.items[i - 1])[column];
+        rises &= step >= 0;
+        falls &= step <= 0;
+    }
+    return rises || falls;
+}
+
 static bool is_ordered(const Experiment *experiment)
 {
     return experiment->plan.sample == SAMPLE_ORDERED && split_is_drawn(&experiment->plan);
@@ -134,6 +146,8 @@ static bool find_giveaway(const Experiment *experiment, size_t *giveaway, Arena 
     for (size_t f = 0; f < features.count; f++) {
         if (!progress_check(experiment->progress, error))
             return false;
+        if (is_ordered(experiment) && is_sorted(&sample, features.items[f]))
+            continue; // it is the time itself
         if (decisiveness(&sample, glance, features.items[f]) < 0.5)
             continue;
         double own = decisiveness(&sample, sample.rows, features.items[f]);
@@ -181,13 +195,7 @@ static double neighbor_alikeness(const Problem *problem, Arena *arena)
 // Unshuffled folds of such a file test amounts that no training row has, which is no leak.
 static bool is_sorted_by_amount(const Problem *problem)
 {
-    bool rises = true, falls = true;
-    for (size_t i = 1; i < problem->rows.count; i++) {
-        const uint32_t *row = &problem->rows.items[i];
-        rises &= problem->truth[row[0]] >= problem->truth[row[-1]];
-        falls &= problem->truth[row[0]] <= problem->truth[row[-1]];
-    }
-    return problem->task == TASK_REGRESSION && (rises || falls);
+    return problem->task == TASK_REGRESSION && is_sorted(problem, problem->target);
 }
 
 static bool test_order(const Experiment *experiment, bool *flatters, Arena *arena, Error *error)
