@@ -108,6 +108,7 @@ def test_dates_in_any_spelling_are_days_and_the_latest_are_tested():
         assert loaded["ignored"] == ["when"], spelling
         assert (info["columns"][0]["min"], info["columns"][0]["max"]) == (18262, 18262 + 109)
         assert rows_under_test("load t.csv") == set(range(78, 111))
+    assert answer("load t.csv; write again.csv; load again.csv")["ignored"] == ["when"]
     series(backward=True)
     assert rows_under_test("load t.csv") == set(range(1, 34))
     series(alike=False)
