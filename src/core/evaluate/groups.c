@@ -231,7 +231,8 @@ static bool count_ids(const Table *table, size_t column, size_t *ids, Arena *are
 }
 
 // Of several, the one with the fewest groups: visits lie within patients.
-static bool find_repeating_id(const Table *table, size_t target, size_t *group, Error *error)
+static bool find_repeating_id(const Table *table, size_t target, Task task, size_t *group,
+                              Error *error)
 {
     size_t fewest = SIZE_MAX;
     *group = GROUP_NONE;
@@ -244,7 +245,10 @@ static bool find_repeating_id(const Table *table, size_t target, size_t *group, 
         arena_free(&arena);
         if (!ok)
             return false;
-        if (ids > 0 && ids < fewest && !table_copies_target(table, column, target)) {
+        // One amount for each patient is usual, but an id for each class only names the class.
+        bool names_classes =
+            task == TASK_CLASSIFICATION && table_copies_target(table, column, target);
+        if (ids > 0 && ids < fewest && !names_classes) {
             fewest = ids;
             *group = column;
         }
@@ -262,9 +266,10 @@ bool dependence_group(const Settings *settings, const Table *table, size_t *grou
     *group = GROUP_NONE;
     if (table->rows < FEWEST_ROWS)
         return true;
-    MemoKey key = {.question = "repeating id", .numbers = {settings_target(settings, table)}};
+    Task task = settings_task(settings, table);
+    MemoKey key = {.question = "repeating id", .numbers = {settings_target(settings, table), task}};
     const size_t *id = memo_find(table, &key);
-    if (!id && find_repeating_id(table, key.numbers[0], group, error))
+    if (!id && find_repeating_id(table, key.numbers[0], task, group, error))
         id = memo_store(table, &key, group, sizeof *group, error);
     if (!id)
         return false;
