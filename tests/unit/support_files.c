@@ -91,8 +91,9 @@ Path files_write_workbook(const char *name, WorkbookParts parts)
     add_part(archive, "xl/_rels/workbook.xml.rels", "Relationships",
              "<Relationship Id='first' Target='worksheets/a.xml'/>"
              "<Relationship Id='second' Target='/xl/worksheets/b.xml'/>"
+             "<Relationship Id='chart' Type='x/chartsheet' Target='worksheets/a.xml'/>"
              "<Relationship Id='looks' Type='x/styles' Target='styles.xml'/>"
-             "<Relationship Id='text'  Type='x/sharedStrings' Target='strings.xml'/>");
+             "<Relationship Id='text'  Type='x/sharedStrings' Target='../xl/./strings.xml'/>");
     add_part(archive, "xl/styles.xml", "styleSheet", parts.styles);
     add_part(archive, "xl/strings.xml", "sst", parts.strings);
     add_part(archive, "xl/worksheets/a.xml", "worksheet", parts.first);

@@ -1,5 +1,6 @@
 // Weka's ARFF: a header of @attribute lines, then rows that are dense (1, 'a b', ?) or sparse
-// ({0 1, 2 ?}). As in Weka, commas and blanks both separate, and % begins a comment.
+// ({0 1, 2 ?}). As in Weka, commas and blanks both separate, and % begins a comment. KEEL's
+// variant adds ranges to the types, @inputs and @outputs, and <null> for a missing value.
 #include "data/reader/reader.h"
 #include "data/table/label.h"
 #include "knnlab/base/dictionary.h"
@@ -20,11 +21,11 @@ static bool take_word(Span *line, TextField *word)
     if (*at == '\'' || *at == '"') {
         for (at++; at < line->end && *at != *line->start; at++)
             at += *at == '\\' && at + 1 < line->end;
-        *word = (TextField){span_trim((Span){line->start + 1, at}), QUOTES_BACKSLASHED};
+        *word = (TextField){{line->start + 1, at}, QUOTES_BACKSLASHED};
         line->start = at + (at < line->end);
         return true;
     }
-    while (at < line->end && !is_blank(*at) && *at != ',' && *at != '{' && *at != '}')
+    while (at < line->end && !is_blank(*at) && !strchr(",{}%", *at))
         at++;
     *word = (TextField){{line->start, at}, UNQUOTED};
     line->start = at;
@@ -51,6 +52,28 @@ static bool arff_recognise(Span text, const LoadOptions *options)
     return !span_length(line) || is_blank(*line.start);
 }
 
+static bool declares_question_mark(const ReaderColumn *state)
+{
+    Span declared = state->declared_levels;
+    for (TextField level; declared.start && take_word(&declared, &level);)
+        if (level.quoting != UNQUOTED && span_is(level.text, "?"))
+            return true;
+    return state->free_text;
+}
+
+// A quoted value is never missing. Some programs quote the mark too, but do not declare it.
+static TextField as_value(const ReaderColumn *state, TextField word)
+{
+    bool missing = word.quoting == UNQUOTED
+                       ? span_is(word.text, "<null>")
+                       : span_is(word.text, "?") && !declares_question_mark(state);
+    if (missing)
+        return (TextField){span_of("?"), UNQUOTED};
+    if (state->expected != EXPECT_TEXT)
+        return (TextField){span_trim(word.text), UNQUOTED};
+    return word;
+}
+
 static bool refuse_weight(Span rest, Error *error)
 {
     return FAIL(error, "'%s' follows the row; weights are not supported", label_excerpt(rest).text);
@@ -75,8 +98,9 @@ static bool split_sparse(const Reader *reader, Span line, TextField *fields, Err
         if (!read_index(word.text, previous, width, &index))
             return FAIL(error, "'%s' is not a rising attribute number from 0 to %zu",
                         label_excerpt(word.text).text, width - 1);
-        if (!take_word(&line, &fields[(size_t)index]))
+        if (!take_word(&line, &word))
             return FAIL(error, "attribute %.0f has no value", index);
+        fields[(size_t)index] = as_value(&reader->columns[(size_t)index], word);
     }
     if (!span_take(&line, "}"))
         return FAIL(error, "a sparse row must end with }");
@@ -94,7 +118,7 @@ static bool split_row(const Reader *reader, Span text, TextField *fields, Error 
     size_t width = reader->table->column_count, count = 0;
     for (TextField word; take_word(&line, &word); count++)
         if (count < width)
-            fields[count] = word;
+            fields[count] = as_value(&reader->columns[count], word);
     if (count != width)
         return FAIL(error, "%zu value%s for %zu attributes: '%s'", count, text_plural(count), width,
                     label_excerpt(whole).text);
@@ -114,6 +138,10 @@ static bool read_type(Span line, ReaderColumn *state, Error *error)
         // A sparse row leaves out the first value.
         if (!take_word(&line, &state->zero))
             return FAIL(error, "the attribute lists no values");
+        for (TextField level; take_word(&line, &level);)
+            continue;
+        if (span_begins(line, "%"))
+            return FAIL(error, "a %% begins a comment inside the values; put that value in quotes");
         return true;
     }
     const char *range = memchr(type.text.start, '[', span_length(type.text)); // real[0, 1], of KEEL
@@ -163,6 +191,57 @@ static bool read_attribute(Reader *reader, Span line, size_t column, TextField *
     return true;
 }
 
+// Marks the attributes that KEEL's line with this keyword names, and counts them.
+static bool mark_listed(Reader *reader, const char *keyword, const Dictionary *columns,
+                        bool *marked, size_t *count)
+{
+    Span header = {reader->input.bytes.start, reader->layout.body.start};
+    while (span_length(header)) {
+        Span line = take_statement(&header);
+        TextField word;
+        if (!span_begins(line, keyword) || !take_word(&line, &word))
+            continue;
+        for (; take_word(&line, &word); ++*count) {
+            const DictionaryEntry *column = dictionary_find(columns, 0, word.text);
+            if (!column) {
+                error_set(reader->error, "no attribute is called '%s'",
+                          label_excerpt(word.text).text);
+                return reader_fail_at(reader, word.text.start);
+            }
+            marked[column->value] = true;
+        }
+    }
+    return true;
+}
+
+// Without @outputs, the output is what @inputs leaves out, and likewise the other way.
+static bool declare_roles(Reader *reader, const TextField *names, Dictionary *columns)
+{
+    Table *table = reader->table;
+    size_t width = table->column_count, inputs = 0, outputs = 0;
+    for (size_t column = 0; column < width; column++) {
+        DictionaryEntry *entry = dictionary_add(columns, 0, names[column].text, reader->error);
+        if (!entry)
+            return false;
+        entry->value = (uint32_t)column;
+    }
+    bool *is_input = ARENA_NEW(&reader->arena, bool, width);
+    bool *is_output = ARENA_NEW(&reader->arena, bool, width);
+    if (!mark_listed(reader, "@input", columns, is_input, &inputs) ||
+        !mark_listed(reader, "@output", columns, is_output, &outputs))
+        return false;
+    for (size_t column = 0; column < width; column++) {
+        bool output = outputs ? is_output[column] : inputs && !is_input[column];
+        if (output && !reader->layout.declares_target) {
+            table->target = column;
+            reader->layout.declares_target = true;
+        } else if (output || (inputs && !is_input[column])) {
+            table->columns[column].exclusion = EXCLUSION_DECLARED;
+        }
+    }
+    return true;
+}
+
 static bool arff_read(Reader *reader)
 {
     size_t count = 0;
@@ -181,7 +260,10 @@ static bool arff_read(Reader *reader)
         column++;
     }
     reader->layout.decimal_is_sure = true;
-    return reader_name_columns(reader, names);
+    Dictionary columns = {0};
+    bool ok = reader_name_columns(reader, names) && declare_roles(reader, names, &columns);
+    dictionary_free(&columns);
+    return ok;
 }
 
 static bool check_column(Reader *reader, size_t column, Dictionary *found, Buffer *scratch)
@@ -199,7 +281,9 @@ static bool check_column(Reader *reader, size_t column, Dictionary *found, Buffe
             word->value = true;
     }
     size_t level = 0, row = 0;
-    while (level < found->count && found->items[level].value)
+    while (level < found->count &&
+           (found->items[level].value ||
+            reader_is_missing_code(reader, column, found->items[level].text)))
         level++;
     if (level == found->count)
         return true;

@@ -5,6 +5,7 @@
 #include "data/infer/header.h"
 #include "data/table/label.h"
 #include "orange.h"
+#include "quoting.h"
 
 #include <sys/param.h>
 
@@ -57,24 +58,33 @@ static bool last_field_is_always_there(const Preview *preview, size_t from, size
     return true;
 }
 
-// R leaves out the name of the column that names the rows.
+static bool is_first_field_above(const Preview *preview, size_t from, size_t row, Span text)
+{
+    for (size_t other = from; other < row; other++)
+        if (span_equal(text, preview->rows[other].fields[0].text))
+            return true;
+    return false;
+}
+
+// R leaves out the name of the column that names the rows. It calls a copy of row 7 "7.1".
 static bool begins_with_row_names(const Preview *preview, size_t from)
 {
     for (size_t i = from; i < preview->count; i++) {
-        const PreviewRow *row = &preview->rows[i];
-        // Unquoted numbers may be data that a decimal comma cut in two. In a short file they are
-        // row names only if they count 1, 2, 3...
-        Span text = row->fields[0].text;
-        double number = 0;
-        bool is_number = row->fields[0].quoting == UNQUOTED &&
-                         number_scan(text.start, text.end, '.', &number) == text.end;
-        if (is_number && span_has(text, '.'))
+        TextField field = preview->rows[i].fields[0];
+        Span text = field.text;
+        if (is_first_field_above(preview, from, i, text))
             return false;
-        if (is_number && preview->count < 20 && number != (double)(i - from + 1))
+        double number;
+        if (field.quoting != UNQUOTED ||
+            number_scan(text.start, text.end, '.', &number) != text.end)
+            continue;
+        const char *point = memchr(text.start, '.', span_length(text));
+        if (point && !is_first_field_above(preview, from, i, (Span){text.start, point}))
             return false;
-        for (size_t other = from; other < i; other++)
-            if (span_equal(row->fields[0].text, preview->rows[other].fields[0].text))
-                return false;
+        // Between commas, a number may be data that a decimal comma cut in two. In a short file
+        // such numbers are row names only if they count 1, 2, 3...
+        if (preview->separator == ',' && preview->count < 20 && number != (double)(i - from + 1))
+            return false;
     }
     return true;
 }
@@ -176,6 +186,8 @@ bool delimited_read_header(Reader *reader)
         preview.usual > width || last_field_is_always_there(&preview, header.first_row, width);
     const PreviewRow *top = header.names ? header.names : &preview.rows[header.first_row];
     layout->body.start = header.names ? top->record.text.end : top->record.text.start;
+    if (!header.names && !header.first_row && top->after_gap && reader->training)
+        layout->body.start = reader->input.bytes.start; // a query may be all gaps
     layout->body.end = reader->input.bytes.end;
     if (!skip_titles(reader, &preview, header))
         return false;
@@ -193,7 +205,7 @@ static bool delimited_recognise(Span text, const LoadOptions *options)
 
 static bool delimited_read(Reader *reader)
 {
-    if (!delimited_read_header(reader))
+    if (!quoting_standardize(reader) || !delimited_read_header(reader))
         return false;
     orange_read_prefixes(reader);
     return true;

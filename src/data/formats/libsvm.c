@@ -1,4 +1,5 @@
 // LIBSVM: each line is a label, then index:value pairs for the features that are not 0.
+#include "data/infer/numeral.h"
 #include "data/reader/reader.h"
 #include "data/table/label.h"
 
@@ -39,6 +40,12 @@ static bool is_number(Span text)
     return number_scan(text.start, text.end, '.', &number) == text.end;
 }
 
+// An infinity is refused later, with its place.
+static bool is_value(Span text)
+{
+    return is_number(text) || label_is_missing(text) || numeral_is_infinite(text);
+}
+
 // The first line with more than a label must be nothing but such pairs.
 static bool libsvm_recognise(Span text, const LoadOptions *options)
 {
@@ -51,7 +58,7 @@ static bool libsvm_recognise(Span text, const LoadOptions *options)
         if (!span_length(label))
             continue;
         for (; span_length(pair = take_pair(&line)); pairs++)
-            if (!cut_pair(pair, &index, &value) || !is_number(value))
+            if (!cut_pair(pair, &index, &value) || !is_value(value))
                 return false;
         if (!pairs && is_number(label))
             continue;
@@ -102,11 +109,26 @@ static bool find_index_range(Reader *reader, size_t *lowest, size_t *highest)
 }
 
 // A test file gets all the training features, which count from 0 if the first is c0.
-static void follow_training(const Table *training, size_t *lowest, size_t *highest)
+static bool follow_training(Reader *reader, size_t *lowest, size_t *highest)
 {
+    const Table *training = reader->training;
     size_t first = strcmp(training->columns[0].name, "c0") == 0 ? 0 : 1;
+    size_t last = training->column_count - 2 + first;
+    if (*lowest != first && *highest + first == last + *lowest) {
+        error_set(reader->error,
+                  "its indices run from %zu to %zu, but those of the data from %zu to %zu", *lowest,
+                  *highest, first, last);
+        error_hint(reader->error, "write both files with the same first index, 0 or 1");
+        return false;
+    }
+    if (*lowest < first || *highest > last)
+        reader_note(reader,
+                    "index %zu and any others outside %zu to %zu are left out, since no training "
+                    "row has them",
+                    *highest > last ? *highest : *lowest, first, last);
     *lowest = MIN(*lowest, first);
-    *highest = MAX(*highest, training->column_count - 2 + first);
+    *highest = MAX(*highest, last);
+    return true;
 }
 
 static bool libsvm_read(Reader *reader)
@@ -114,8 +136,8 @@ static bool libsvm_read(Reader *reader)
     size_t lowest = 1, highest = 0;
     if (!find_index_range(reader, &lowest, &highest))
         return false;
-    if (reader->training)
-        follow_training(reader->training, &lowest, &highest);
+    if (reader->training && !follow_training(reader, &lowest, &highest))
+        return false;
     size_t features = highest + 1 - lowest;
     if (!reader_begin_columns(reader, features + 1))
         return false;
@@ -129,7 +151,6 @@ static bool libsvm_read(Reader *reader)
     }
     columns[features].name = "label";
     reader->layout = (RowLayout){.body = reader->input.bytes,
-
                                  .decimal = '.',
                                  .decimal_is_sure = true,
                                  .has_names = true,

@@ -4,6 +4,7 @@
 
 #include "delimited.h"
 
+#include <ctype.h>
 #include <sys/param.h>
 
 enum { NAMES, TYPES, FLAGS, HEADER_LINES };
@@ -11,23 +12,59 @@ enum { FIELDS_TRIED = 64, MOST_TITLES = 6 };
 
 static const char *const number_types[] = {"c", "continuous", "numeric", "n", NULL};
 static const char *const class_types[] = {"d", "discrete", "categorical", NULL};
-static const char *const text_types[] = {"s", "string", "text", "t", "time", NULL};
+static const char *const text_types[] = {"s", "string", "text", NULL};
+static const char *const time_types[] = {"t", "time", NULL};
 static const char *const target_flags[] = {"class", "c", NULL};
 static const char *const excluded_flags[] = {"meta", "m", "ignore", "i", "weight", "w", NULL};
 
+// Flags and listed values have blanks between them, and a backslash before a blank inside them.
+static Span take_item(Span *list)
+{
+    *list = span_trim(*list);
+    Span item = {list->start, list->start};
+    while (item.end < list->end && (*item.end != ' ' || item.end[-1] == '\\'))
+        item.end++;
+    list->start = item.end;
+    return item;
+}
+
 static bool has_flag(Span flags, const char *const *wanted)
 {
-    TextField words[8];
-    size_t count = record_read(flags, ' ', words, COUNT_OF(words)).count;
-    for (size_t i = 0; i < MIN(count, COUNT_OF(words)); i++)
-        if (span_among(words[i].text, wanted))
+    while (span_length(flags))
+        if (span_among(take_item(&flags), wanted))
+            return true;
+    return false;
+}
+
+static bool is_listed(Span value, Span list)
+{
+    while (span_length(list)) {
+        Span item = take_item(&list), rest = value;
+        for (; span_length(item) && span_length(rest); item.start++, rest.start++) {
+            item.start += span_begins(item, "\\ ");
+            if (*item.start != *rest.start)
+                break;
+        }
+        if (!span_length(item) && !span_length(rest))
+            return true;
+    }
+    return false;
+}
+
+static bool is_missing_mark(Span text)
+{
+    static const char *const marks[] = {"", "?", ".", "~", "NA", "nan"};
+    for (size_t i = 0; i < COUNT_OF(marks) && span_length(text) <= 3; i++)
+        if (span_equal(text, span_of(marks[i])))
             return true;
     return false;
 }
 
 // Orange writes the same header into .csv files.
-static char separator_of(Span names)
+static char separator_of(Span names, char given)
 {
+    if (given)
+        return given;
     if (span_has(names, '\t'))
         return '\t';
     return span_has(names, ';') ? ';' : ',';
@@ -37,7 +74,7 @@ static char separator_of(Span names)
 typedef struct {
     size_t count, empty;
     size_t types, spelled_types, lists; // "d", "discrete", and values with spaces between
-    size_t flags;
+    size_t flags, spelled_flags;
     bool says_class;
 } LineCounts;
 
@@ -49,38 +86,59 @@ static LineCounts count_fields(Span line, char separator)
     for (size_t i = 0; i < counts.count; i++) {
         Span text = fields[i].text;
         bool type = span_among(text, number_types) || span_among(text, class_types) ||
-                    span_among(text, text_types);
+                    span_among(text, text_types) || span_among(text, time_types);
         counts.empty += !span_length(text);
         counts.types += type;
         counts.spelled_types += type && span_length(text) > 1;
         counts.lists += span_has(text, ' ');
-        counts.flags +=
-            has_flag(text, target_flags) || has_flag(text, excluded_flags) || span_has(text, '=');
-        counts.says_class |= span_is(text, "class");
+        bool flag = has_flag(text, target_flags) || has_flag(text, excluded_flags);
+        counts.flags += flag || span_has(text, '=');
+        counts.spelled_flags += flag && span_length(text) > 1;
+        counts.says_class |= has_flag(text, (const char *[]){"class", NULL});
     }
     return counts;
 }
 
-// One-letter types could be data, so the line of flags must confirm them.
-static bool is_header(const Span *lines)
+// Whether the row's values are among those that the line of types lists.
+static bool fits_lists(Span types_line, Span row, char separator)
 {
-    char separator = separator_of(lines[NAMES]);
+    TextField types[FIELDS_TRIED], values[FIELDS_TRIED];
+    size_t listed = record_read(types_line, separator, types, FIELDS_TRIED).count;
+    size_t given = record_read(row, separator, values, FIELDS_TRIED).count, found = 0;
+    for (size_t i = 0; i < MIN(MIN(listed, given), FIELDS_TRIED); i++) {
+        if (!span_has(types[i].text, ' ') || is_missing_mark(values[i].text))
+            continue;
+        if (!is_listed(values[i].text, types[i].text))
+            return false;
+        found++;
+    }
+    return found > 0;
+}
+
+// One-letter types and lists of values could be data, so the lines below must confirm them.
+static bool is_header(const Span *lines, Span rows, char separator)
+{
     LineCounts types = count_fields(lines[TYPES], separator);
     LineCounts flags = count_fields(lines[FLAGS], separator);
-    if (types.count < 2 || flags.flags + flags.empty < flags.count)
+    if (MAX(types.count, flags.count) < 2 || flags.flags + flags.empty < flags.count)
         return false;
     bool typed = types.types + types.lists + types.empty == types.count;
     if (flags.says_class)
         return typed || 2 * types.types > types.count;
-    if (!typed || !types.types)
+    if (!typed)
         return false;
-    return types.spelled_types || (separator == '\t' && flags.empty);
+    if (types.spelled_types || (flags.spelled_flags && flags.empty))
+        return true;
+    if (types.lists && fits_lists(lines[TYPES], record_take_line(&rows), separator))
+        return true;
+    if (!types.types || !flags.empty)
+        return false;
+    return separator == '\t' || (types.types == types.count && flags.flags);
 }
 
 // After a blank line of flags, a line that declares the class is the real one.
-static void take_late_flags(Span *text, Span *lines)
+static void take_late_flags(Span *text, Span *lines, char separator)
 {
-    char separator = separator_of(lines[NAMES]);
     if (record_read(lines[FLAGS], separator, NULL, 0).filled)
         return;
     Span rest = *text, next = record_take_line(&rest);
@@ -91,48 +149,94 @@ static void take_late_flags(Span *text, Span *lines)
     }
 }
 
-// Finds the header among the first lines, and leaves `text` after it.
-static bool take_header(Span *text, Span *lines)
+// Finds the header among the first lines, and leaves `text` after it. `given` is a separator or 0.
+static bool take_header(Span *text, Span *lines, char given)
 {
     Span rest = {text->start, text->start + MIN(span_length(*text), LONGEST_LINE)};
     for (int titles = 0; titles < MOST_TITLES && span_length(rest); titles++) {
         lines[NAMES] = record_take_line(&rest);
+        char separator = separator_of(lines[NAMES], given);
         Span after = rest;
         lines[TYPES] = record_take_line(&after);
         lines[FLAGS] = record_take_line(&after);
-        if (!span_length(after) || !is_header(lines))
+        if (!span_length(after) || !is_header(lines, after, separator))
             continue;
         // Below the first line, only a declared class tells a header from rows of data.
-        if (titles && !count_fields(lines[FLAGS], separator_of(lines[NAMES])).says_class)
+        if (titles && !count_fields(lines[FLAGS], separator).says_class)
             continue;
-        take_late_flags(&after, lines);
+        take_late_flags(&after, lines, separator);
         text->start = after.start;
         return true;
     }
     return false;
 }
 
+bool orange_has_header(const Reader *reader)
+{
+    Span text = reader->input.bytes, lines[HEADER_LINES];
+    return reader->options.header != HEADER_NO &&
+           take_header(&text, lines, reader->layout.separator);
+}
+
 static bool orange_recognise(Span text, const LoadOptions *options)
 {
     Span lines[HEADER_LINES];
-    return options->header != HEADER_NO && take_header(&text, lines);
+    return options->header != HEADER_NO && take_header(&text, lines, 0);
 }
 
+static bool split_row(const Reader *reader, Span text, TextField *fields, Error *error)
+{
+    if (!delimited_split_row(reader, text, fields, error))
+        return false;
+    for (size_t column = 0; column < reader->table->column_count; column++)
+        if (is_missing_mark(fields[column].text))
+            fields[column] = (TextField){span_of("?"), UNQUOTED};
+    return true;
+}
+
+const FileFormat format_orange = {
+    .name = "Orange",
+    .recognise = orange_recognise,
+    .read = orange_read,
+    .split_row = split_row,
+    .comment = '#',
+    .short_rows = true,
+    .literal_labels = true,
+};
+
+// A sheet stays a sheet, whose messages count rows.
+static void follow_orange_rules(Reader *reader)
+{
+    FileFormat *format = ARENA_NEW(&reader->arena, FileFormat, 1);
+    *format = format_orange;
+    format->has_sheets = reader->format->has_sheets;
+    reader->format = format;
+}
+
+// As in Orange, a type that it does not know is guessed, and a string is never a feature.
 static void declare(Reader *reader, size_t column, Span type, Span flags, Strings *targets)
 {
     ReaderColumn *state = &reader->columns[column];
+    Column *own = &reader->table->columns[column];
     state->free_text = span_among(type, text_types);
-    if (span_length(type))
-        state->expected = span_among(type, number_types) ? EXPECT_NUMBERS : EXPECT_TEXT;
-    reader->table->columns[column].declared_amount = state->expected == EXPECT_NUMBERS;
-    if (has_flag(flags, target_flags) && !reader->layout.declares_target) {
+    if (span_has(type, ' '))
+        state->declared_levels = type;
+    if (span_among(type, number_types))
+        state->expected = EXPECT_NUMBERS;
+    else if (state->free_text || span_has(type, ' ') || span_among(type, class_types))
+        state->expected = EXPECT_TEXT;
+    own->declared_amount = state->expected == EXPECT_NUMBERS;
+    bool excluded = has_flag(flags, excluded_flags);
+    bool is_target = has_flag(flags, target_flags) && !excluded;
+    if (is_target && !reader->layout.declares_target) {
         reader->table->target = column;
         reader->layout.declares_target = true;
-    } else if (has_flag(flags, target_flags) || has_flag(flags, excluded_flags)) {
-        reader->table->columns[column].exclusion = EXCLUSION_DECLARED;
-        if (has_flag(flags, target_flags))
-            reader_list_column(reader, targets, column);
+        return;
     }
+    if (is_target || excluded || state->free_text)
+        own->exclusion = EXCLUSION_DECLARED;
+    if (is_target)
+        reader_list_column(reader, targets, column);
 }
 
 static void note_further_targets(Reader *reader, Strings targets)
@@ -142,15 +246,18 @@ static void note_further_targets(Reader *reader, Strings targets)
                     reader_summary(reader, targets));
 }
 
-// The name after its prefix, or NULL if it has none.
+// The name after its prefix, or NULL if it has none. The two letters may stand in either order.
 static const char *cut_prefix(const char *name, Span *flag, Span *type)
 {
-    *flag = (Span){name, name + (*name && strchr("cmi", *name))};
-    *type = (Span){flag->end, flag->end + (*flag->end && strchr("CDST", *flag->end))};
-    const char *mark = type->end;
-    if (mark == name || *mark != '#')
-        return NULL;
-    return mark[1] && mark[1] != ' ' ? mark + 1 : NULL;
+    *flag = *type = span_of("");
+    const char *at = name;
+    for (; *at && *at != '#'; at++) {
+        Span *letter = islower((unsigned char)*at) ? flag : type;
+        if (!strchr("cmiwCDSTN", *at) || span_length(*letter))
+            return NULL;
+        *letter = (Span){at, at + 1};
+    }
+    return at > name && *at && at[1] && at[1] != ' ' ? at + 1 : NULL;
 }
 
 void orange_read_prefixes(Reader *reader)
@@ -160,29 +267,37 @@ void orange_read_prefixes(Reader *reader)
     Span flag, type;
     for (size_t column = 0; column < width; column++)
         prefixed += cut_prefix(columns[column].name, &flag, &type) != NULL;
-    if (2 * prefixed <= width) // a few names such as C#4 may be musical notes
-        return;
-    Strings targets = {0};
+    bool few = 2 * prefixed <= width;
+    Strings targets = {0}, changed = {0};
     for (size_t column = 0; column < width; column++) {
         const char *name = cut_prefix(columns[column].name, &flag, &type);
-        if (name) {
-            columns[column].name = name;
-            declare(reader, column, type, flag, &targets);
-        }
+        // Among plain names, C#4 is a musical note and C#_years is about programming.
+        if (!name || (few && isascii(*name) && !isalpha((unsigned char)*name)))
+            continue;
+        reader_list_column(reader, &changed, column);
+        columns[column].name = name;
+        declare(reader, column, type, flag, &targets);
     }
+    if (!changed.count)
+        return;
+    follow_orange_rules(reader);
+    if (few)
+        reader_note(reader, "the letters before # are read as Orange's type and role in %s",
+                    reader_summary(reader, changed));
     note_further_targets(reader, targets);
 }
 
-static bool orange_read(Reader *reader)
+bool orange_read(Reader *reader)
 {
     RowLayout *layout = &reader->layout;
     Span text = reader->input.bytes, lines[HEADER_LINES];
-    if (!take_header(&text, lines))
+    if (!take_header(&text, lines, layout->separator))
         return FAIL(reader->error, "it has no header of names, types and flags");
+    follow_orange_rules(reader);
     if (lines[NAMES].start > reader->input.bytes.start)
         reader_note(reader, "skipped what is above the names on %s",
                     reader_place(reader, lines[NAMES].start).text);
-    layout->separator = separator_of(lines[NAMES]);
+    layout->separator = separator_of(lines[NAMES], layout->separator);
     size_t width = MAX(record_read(lines[NAMES], layout->separator, NULL, 0).filled, 1);
     if (!reader_begin_columns(reader, width))
         return false;
@@ -209,11 +324,3 @@ static bool orange_read(Reader *reader)
     layout->decimal_is_sure = true;
     return true;
 }
-
-const FileFormat format_orange = {
-    .name = "Orange",
-    .recognise = orange_recognise,
-    .read = orange_read,
-    .split_row = delimited_split_row,
-    .comment = '#',
-};

@@ -187,7 +187,8 @@ static bool find_level(CellScan *scan, Dictionary *levels, DictionaryEntry *word
     Span label;
     if (!reader_label((TextField){word->text, word->group % QUOTINGS}, &label, scratch, error))
         return reader_fail_at(scan->reader, word->text.start);
-    if (label_means_missing(scan, column, label)) {
+    bool quoted_mark = word->group % QUOTINGS == QUOTES_BACKSLASHED && span_is(label, "?");
+    if (!quoted_mark && label_means_missing(scan, column, label)) {
         scan->has_missing[column] = true;
         word->value = NO_LEVEL;
         return true;

@@ -24,6 +24,13 @@ static bool convert_chunks(iconv_t converter, Span *in, Buffer *out, Progress *p
         if (status == (size_t)-1 && errno != E2BIG)
             break;
     }
+    // A converter may hold the last letter back, in case an accent follows.
+    if (!input_reserve_chunk(out, error))
+        return false;
+    char *to = out->bytes + out->size;
+    size_t room = INPUT_CHUNK;
+    iconv(converter, NULL, NULL, &to, &room);
+    out->size += INPUT_CHUNK - room;
     return true;
 }
 
@@ -32,7 +39,7 @@ static bool convert(InputFile *input, const char *encoding, Progress *progress, 
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {
         error_set(error, "no encoding is called '%s'", encoding);
-        error_hint(error, "common ones are windows-1252, latin1, gbk, shift_jis and utf-16");
+        error_hint(error, "common ones are gb18030, cp932, windows-1252 and utf-16");
         return false;
     }
     Buffer out = {0};
@@ -100,8 +107,10 @@ bool input_decode(InputFile *input, const char *encoding, Progress *progress, Er
         return FAIL(error, "line 1 is not UTF-8 text; add `encoding utf-16`");
     error_set(error, "line %zu %s: the file is binary, or needs `encoding NAME`", line,
               *invalid ? "is not UTF-8 text" : "holds a NUL byte");
-    error_hint(error, *invalid ? "try `encoding windows-1252` (Western), `encoding gbk` (Chinese) "
-                                 "or `encoding shift_jis` (Japanese)"
-                               : "if it is text, try `encoding utf-16le`");
+    error_hint(error,
+               *invalid
+                   ? "name the encoding of its language: `encoding gb18030` (Chinese), "
+                     "`encoding cp932` (Japanese) or `encoding windows-1252` (Western European)"
+                   : "if it is text, try `encoding utf-16le`");
     return false;
 }

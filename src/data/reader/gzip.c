@@ -19,6 +19,13 @@ static size_t estimate_size(size_t out, size_t in, size_t left)
     return out > MOST_UNPACKED / 16 && likely > 1.5 * MOST_UNPACKED ? SIZE_MAX : out;
 }
 
+// Tapes and some uploads fill a file up with zeros or a line end.
+static void skip_padding(Span *packed)
+{
+    while (span_length(*packed) && (!*packed->start || is_line_end(*packed->start)))
+        packed->start++;
+}
+
 static bool inflate_all(z_stream *stream, Span packed, Buffer *out, Progress *progress,
                         Error *error)
 {
@@ -36,8 +43,13 @@ static bool inflate_all(z_stream *stream, Span packed, Buffer *out, Progress *pr
         progress_advance(progress, (size_t)((const char *)stream->next_in - packed.start));
         packed.start = (const char *)stream->next_in;
         out->size += INPUT_CHUNK - stream->avail_out;
-        if (status == Z_STREAM_END && !is_gzip(packed))
+        if (status == Z_STREAM_END)
+            skip_padding(&packed);
+        if (status == Z_STREAM_END && !span_length(packed))
             return true;
+        if (status == Z_STREAM_END && !is_gzip(packed))
+            return FAIL(error, "the gzip data is followed by %zu bytes that are not gzipped",
+                        span_length(packed));
         if (status == Z_STREAM_END)
             inflateReset(stream); // files joined with cat
         else if (status == Z_MEM_ERROR)

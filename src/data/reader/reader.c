@@ -7,6 +7,9 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <utf8proc.h>
 
 enum { MOST_LISTED = 4 };
 
@@ -24,6 +27,43 @@ bool reader_begin_columns(Reader *reader, size_t count)
     return true;
 }
 
+// The character for what follows a backslash, as in Java: \t, \351 or \u00E9. Else 0.
+static int32_t take_escaped(Span *text)
+{
+    static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
+    const char *letter = strchr(letters, *text->start);
+    if (letter) {
+        text->start++;
+        return controls[letter - letters];
+    }
+    bool hex = *text->start == 'u';
+    char digits[5] = {0};
+    memcpy(digits, text->start + hex, MIN(span_length(*text) - hex, hex ? 4U : 3U));
+    size_t count = strspn(digits, hex ? "0123456789ABCDEFabcdef" : "01234567");
+    digits[count] = '\0';
+    int32_t character = (int32_t)strtol(digits, NULL, hex ? 16 : 8);
+    if (!character || (hex && count < 4) || !utf8proc_codepoint_valid(character))
+        return 0;
+    text->start += hex + count;
+    return character;
+}
+
+// A character is never longer than its escape.
+static Span unescape(Span text, char escape, char *into)
+{
+    char *to = into;
+    while (span_length(text)) {
+        bool escaped = *text.start == escape && span_length(text) > 1;
+        text.start += escaped;
+        int32_t character = escaped ? take_escaped(&text) : 0;
+        if (character)
+            to += utf8proc_encode_char(character, (utf8proc_uint8_t *)to);
+        else
+            *to++ = *text.start++;
+    }
+    return (Span){into, to};
+}
+
 bool reader_label(TextField field, Span *label, Buffer *scratch, Error *error)
 {
     char escape = field.quoting == QUOTES_DOUBLED ? '"' : '\\';
@@ -32,16 +72,13 @@ bool reader_label(TextField field, Span *label, Buffer *scratch, Error *error)
         scratch->size = 0;
         if (!buffer_reserve(scratch, span_length(field.text), error))
             return false;
-        for (const char *at = field.text.start; at < field.text.end; at++) {
-            bool escaped = *at == escape && at + 1 < field.text.end;
-            at += escaped;
-            bool blank = escaped && strchr("nrt", *at);
-            scratch->bytes[scratch->size++] = (char)(blank ? ' ' : *at);
-        }
-        *label = (Span){scratch->bytes, scratch->bytes + scratch->size};
+        *label = unescape(field.text, escape, scratch->bytes);
     }
-    if (field.quoting == UNQUOTED || field.quoting == QUOTES_DOUBLED)
-        *label = spreadsheet_drop_apostrophe(*label);
+    // In ARFF, 'a ' differs from 'a', and '' is a value.
+    if (field.quoting == QUOTES_BACKSLASHED && !span_length(*label))
+        *label = span_of("''");
+    if (field.quoting == QUOTES_BACKSLASHED && !span_equal(*label, span_trim(*label)))
+        return true;
     return label_tidy(label, scratch, error);
 }
 

@@ -16,6 +16,14 @@ static bool begins_plainly(Span text, char separator)
     return *at != separator && (isalnum((unsigned char)*at) || !isascii(*at) || *at == '.');
 }
 
+// In a file of queries, a row whose fields are all empty must still get its prediction.
+static bool is_empty_query(const Reader *reader, TextRecord record)
+{
+    if (!reader->training || reader->needed[reader->training->target])
+        return false;
+    return record.count == reader->table->column_count || reader->format->short_rows;
+}
+
 // Sets `end` to the end of the line, or of the last line of a row that spans several.
 static LineKind classify(const Reader *reader, Span text, const char **end)
 {
@@ -35,13 +43,13 @@ static LineKind classify(const Reader *reader, Span text, const char **end)
 
     TextRecord record = record_read(text, layout->separator, NULL, 0);
     // A row may begin with #N/A or #FF0000, but then it has a row's length.
-    bool too_short = record.count < reader->table->column_count && !reader->format->short_rows;
+    bool too_short = record.count < reader->table->column_count && !reader->format->has_sheets;
     if (too_short && *line.start == reader->format->comment && !span_begins(line, "#N/A"))
         return LINE_COMMENT;
     *end = record.text.end;
     if (record.unclosed)
         return LINE_UNCLOSED;
-    return record.filled ? LINE_ROW : LINE_BLANK;
+    return record.filled || is_empty_query(reader, record) ? LINE_ROW : LINE_BLANK;
 }
 
 static bool add_row(Reader *reader, const char *start, size_t rows)
