@@ -11,9 +11,9 @@ endif
 announce = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '%-5s %s\n' $(1) $(2);))
 
 # pkg-config names, and the Debian packages that hold them.
-LIBRARIES := ncursesw readline zlib libutf8proc jansson minizip expat gsl
+LIBRARIES := ncursesw readline zlib libutf8proc jansson minizip expat gsl stb
 PACKAGES := gcc libc6-dev pkg-config libncurses-dev libreadline-dev zlib1g-dev libutf8proc-dev \
-            libjansson-dev libminizip-dev libexpat1-dev libgsl-dev libcmocka-dev tmux python3
+            libjansson-dev libminizip-dev libexpat1-dev libgsl-dev libstb-dev libcmocka-dev tmux python3
 
 # Empty where the compiler has no OpenMP; `make OPENMP=` leaves it out on purpose.
 ifeq ($(origin OPENMP),undefined)

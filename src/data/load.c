@@ -70,7 +70,9 @@ static bool expect_categories(Reader *reader)
         if (!marked[column])
             continue;
         if (!reader->format->split_row)
-            return FAIL(reader->error, "the pixels and labels of an %s file are always numbers",
+            return FAIL(reader->error,
+                        "`categorical` does not apply to %s files; for numbers that are classes, "
+                        "use `task classification`",
                         reader->format->name);
         reader->columns[column].expected = EXPECT_TEXT;
         reader->columns[column].free_text = false;
@@ -132,6 +134,9 @@ static bool read_data(Reader *reader)
 
 static bool open_file(Reader *reader)
 {
+    reader->is_folder = folder_is_at(reader->path);
+    if (reader->is_folder)
+        return true;
     return input_open(&reader->input, reader->path, reader->report->progress, reader->error);
 }
 

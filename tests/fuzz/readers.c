@@ -143,12 +143,24 @@ static void try_queries(const char *path, const Table *training, LoadReport *rep
     table_release(queries);
 }
 
+// Form feeds are ordinary bytes in these formats.
+static const Table *load_binary(Span input, const LoadOptions *options, LoadReport *report,
+                                Error *error)
+{
+    if (is_target("numpy"))
+        return load_bytes("data.npy", input, options, report, error);
+    files_write("a_1.png", input.start, span_length(input));
+    return load_file(files_path("").text, options, report, error);
+}
+
 static void try_input(Span input, LoadOptions options, LoadReport *report)
 {
     Error error;
     const Table *table;
     if (is_target("xlsx")) {
         table = load_workbook(input, &options, report, &error);
+    } else if (is_target("numpy") || is_target("picture")) {
+        table = load_binary(input, &options, report, &error);
     } else {
         Span data = take_part(&input);
         if (!belongs_here(data))

@@ -6,6 +6,8 @@
 
 // One line for each format. The first that recognises a file reads it; delimited takes any text.
 #define FORMATS(X)                                                                                 \
+    X(format_npy)                                                                                  \
+    X(format_npz)                                                                                  \
     X(format_xlsx)                                                                                 \
     X(format_idx)                                                                                  \
     X(format_ts)                                                                                   \
@@ -18,6 +20,7 @@
 #define DECLARE(format) extern const FileFormat format;
 #define ADDRESS(format) &(format),
 FORMATS(DECLARE)
+DECLARE(format_folder)
 static const FileFormat *const formats[] = {FORMATS(ADDRESS)};
 
 static const FileFormat *find_format(const Reader *reader, bool binary)
@@ -37,10 +40,10 @@ bool format_detect(Reader *reader)
     Progress *progress = reader->report->progress;
     if (!input_unpack(&reader->input, progress, reader->error))
         return false;
-    reader->format = find_format(reader, true);
+    reader->format = reader->is_folder ? &format_folder : find_format(reader, true);
     bool has_sheets = reader->format && reader->format->has_sheets;
     if (reader->options.sheet && !has_sheets && !reader->training)
-        return FAIL(reader->error, "it is not an .xlsx workbook, so it has no sheets");
+        return FAIL(reader->error, "it is not an Excel workbook, so it has no sheets");
     if (reader->format)
         return true;
     if (!format_check_supported(reader->input.bytes, reader->error))

@@ -6,6 +6,7 @@
 
 static const char export[] = "open it in the program that made it, and save the table as CSV";
 static const char unpack[] = "unpack it, and load the data file that is inside";
+static const char pictures[] = "name the folder that holds the pictures";
 static const char download[] = "download the data itself: look for a Raw or Download button";
 
 // Each is known by the bytes that it begins with.
@@ -18,7 +19,7 @@ static const struct {
      "save it as CSV, or as .xlsx without a password"},
     {SIGNATURE("PAR1\x15"), "a Parquet file", export},
     {SIGNATURE("ARROW1\0"), "an Arrow or Feather file", export},
-    {SIGNATURE("\x93NUMPY"), "a NumPy .npy file", export},
+    {SIGNATURE("\x80\x02"), "a Python pickle", export},
     {SIGNATURE("\x80\x03"), "a Python pickle", export},
     {SIGNATURE("\x80\x04"), "a Python pickle", export},
     {SIGNATURE("\x80\x05"), "a Python pickle", export},
@@ -33,8 +34,8 @@ static const struct {
     {SIGNATURE("SQLite format 3"), "an SQLite database", export},
     {SIGNATURE("%PDF-"), "a PDF document", export},
     {SIGNATURE("{\\rtf"), "an RTF document", "save it as plain text"},
-    {SIGNATURE("\x89PNG"), "a PNG image", ""},
-    {SIGNATURE("\xFF\xD8\xFF"), "a JPEG image", ""},
+    {SIGNATURE("\x89PNG"), "a single PNG picture", pictures},
+    {SIGNATURE("\xFF\xD8\xFF"), "a single JPEG picture", pictures},
     {SIGNATURE("\177ELF"), "a program", ""},
     {SIGNATURE("BZh91AY&SY"), "packed with bzip2", unpack},
     {SIGNATURE("\3757zXZ"), "packed with xz", unpack},

@@ -137,7 +137,9 @@ bool match_columns(Reader *reader)
         const Column *other = state->match == NO_COLUMN ? NULL : &training->columns[state->match];
         state->used = other && reader->needed[state->match];
         state->expected = other && !other->level_count ? EXPECT_NUMBERS : EXPECT_TEXT;
-        if (!reader->format->split_row && state->used && state->expected == EXPECT_TEXT)
+        bool holds_numbers =
+            !reader->format->split_row && !reader->table->columns[column].level_count;
+        if (holds_numbers && state->used && state->expected == EXPECT_TEXT)
             return FAIL(reader->error, "it holds numbers, but %s is text", other->name);
         if (other && state->match == training->target)
             reader->table->target = column;

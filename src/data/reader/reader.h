@@ -61,6 +61,7 @@ struct Reader {
 
     Arena arena;
     InputFile input;
+    bool is_folder; // and so `input` is empty
     const FileFormat *format;
     RowLayout layout;
     Table *table;

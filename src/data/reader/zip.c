@@ -151,7 +151,7 @@ static void on_doctype(void *context, const char *name, const char *system, cons
 
 static bool damaged(Zip *zip, const char *member)
 {
-    return FAIL(zip->error, "the workbook is damaged: its part %s cannot be read",
+    return FAIL(zip->error, "the file is damaged: its part %s cannot be read",
                 label_excerpt(span_of(member)).text);
 }
 
@@ -190,7 +190,7 @@ static bool parse_member(Zip *zip, const char *member, XmlHandlers handlers, voi
     return ok;
 }
 
-bool zip_read_xml(Zip *zip, const char *member, XmlHandlers handlers, void *context)
+static bool open_member(Zip *zip, const char *member)
 {
     unz_file_info64 about;
     if (!zip_has(zip, member) ||
@@ -203,9 +203,53 @@ bool zip_read_xml(Zip *zip, const char *member, XmlHandlers handlers, void *cont
     if (!known_method || unzOpenCurrentFile(zip->archive) != UNZ_OK)
         return damaged(zip, member);
     progress_plan(zip->progress, "unpacking", about.uncompressed_size);
-    bool ok = parse_member(zip, member, handlers, context);
+    return true;
+}
+
+static bool close_member(Zip *zip, const char *member, bool ok)
+{
     bool intact = unzCloseCurrentFile(zip->archive) == UNZ_OK;
     if (ok && !intact)
         return damaged(zip, member);
     return ok;
+}
+
+bool zip_read_xml(Zip *zip, const char *member, XmlHandlers handlers, void *context)
+{
+    if (!open_member(zip, member))
+        return false;
+    return close_member(zip, member, parse_member(zip, member, handlers, context));
+}
+
+static bool unpack_member(Zip *zip, const char *member, Buffer *bytes)
+{
+    while (progress_check(zip->progress, zip->error) && buffer_reserve(bytes, CHUNK, zip->error)) {
+        int got = unzReadCurrentFile(zip->archive, bytes->bytes + bytes->size, CHUNK);
+        if (got < 0)
+            return damaged(zip, member);
+        if (got == 0)
+            return true;
+        bytes->size += (size_t)got;
+        progress_advance(zip->progress, (size_t)got);
+    }
+    return false;
+}
+
+bool zip_read_bytes(Zip *zip, const char *member, Buffer *bytes)
+{
+    if (!open_member(zip, member))
+        return false;
+    return close_member(zip, member, unpack_member(zip, member, bytes));
+}
+
+Strings zip_members(Zip *zip, Arena *arena)
+{
+    Strings names = {0};
+    for (int status = unzGoToFirstFile(zip->archive); status == UNZ_OK && names.count < 100;
+         status = unzGoToNextFile(zip->archive)) {
+        char name[128] = {0};
+        unzGetCurrentFileInfo64(zip->archive, NULL, name, sizeof name - 1, NULL, 0, NULL, 0);
+        strings_add(&names, arena, label_repair(name, arena));
+    }
+    return names;
 }
