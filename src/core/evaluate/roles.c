@@ -3,6 +3,7 @@
 // of rows is drawn through its first row, its leader, and is in that row's stratum.
 #include "roles.h"
 
+#include <assert.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -199,6 +200,7 @@ static bool draw_holdout(Sampler *sampler, const SplitPlan *plan, Error *error)
 // The role of the group that is drawn at `rank`, of `count` in its stratum, from the latest on.
 static uint32_t block_role(Sampling sample, size_t rank, size_t count, size_t folds)
 {
+    assert(count > 0 && (sample != SAMPLE_ORDERED || count > folds));
     // Under `ordered` the earliest block only trains, and it takes the rows that are left over.
     size_t block = sample == SAMPLE_ORDERED ? rank / (count / (folds + 1)) : rank * folds / count;
     return block < folds ? TESTED + (uint32_t)(folds - 1 - block) : TRAINS;
