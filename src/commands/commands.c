@@ -20,6 +20,8 @@
 #define SETTING_COMMANDS(X) \
     X(set) \
     X(settings) \
+    X(metrics) \
+    X(define) \
     X(reset) \
     X(undo)
 

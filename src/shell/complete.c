@@ -26,6 +26,13 @@ static void complete_value(const Call *call, const Pair *pair, Completions *comp
         completions->words = setting_choices(setting, call->arena);
     else if (strchr(value, '|'))
         completions->words = strings_split(value, '|', call->arena);
+    if (!setting || !setting->more_choices)
+        return;
+    Strings more = setting->more_choices(&call->settings, call->arena);
+    for (size_t i = 0; i < more.count; i++)
+        if (call->command->pairs == PAIRS_LISTS ||
+            setting->list_group(&call->settings, more.items[i], call->arena).count == 0)
+            strings_add(&completions->words, call->arena, more.items[i]);
 }
 
 static void complete_next(Call *call, bool has_begun, Completions *completions)

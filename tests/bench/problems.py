@@ -49,6 +49,11 @@ def bundled(name: str) -> tuple[np.ndarray, np.ndarray]:
 def synthetic(kind: str, shape: tuple[int, int], random: np.random.Generator) -> np.ndarray:
     if kind == "skewed":
         return random.lognormal(0, 1.5, shape)
+    if kind == "shares":  # of a million, so that six decimals sum to 1
+        shares = random.dirichlet([2] * shape[1], shape[0])
+        return (1 + random.multinomial(10 ** 6 - shape[1], shares)) / 10 ** 6
+    if kind == "binary":
+        return random.integers(2, size=shape).astype(float)
     if kind == "clustered":
         centres = random.normal(0, 10, (50, shape[1]))
         return centres[random.integers(50, size=shape[0])] + random.normal(0, 0.3, shape)

@@ -1,10 +1,10 @@
-# `make fuzz` runs libFuzzer under ASan and UBSan on each reader and on the commands; -j runs
+# `make fuzz` runs libFuzzer under ASan and UBSan on each reader, the commands and formulas; -j runs
 # several at once, and `make fuzz-arff` one. It needs clang. What it learns is kept in
 # build/fuzz/corpus, and an input that fails is saved as build/fuzz/TARGET-crash-..., which
 # `build/fuzz/fuzz-TARGET FILE` runs again.
 FUZZ_SECONDS ?= 600
 FUZZ_READERS := delimited arff libsvm orange xlsx idx
-FUZZ_TARGETS := $(addprefix fuzz-,$(FUZZ_READERS) commands)
+FUZZ_TARGETS := $(addprefix fuzz-,$(FUZZ_READERS) commands formula)
 FUZZ_CFLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link \
                -fno-sanitize-recover=all
 
@@ -33,3 +33,6 @@ $(BUILD)/fuzz-readers: $(addprefix $(BUILD)/tests/,fuzz/readers.o unit/support_f
 
 $(BUILD)/fuzz-commands: $(BUILD)/tests/fuzz/commands.o $(BUILD)/libknnlab.a
 	$(LINK) -fsanitize=fuzzer -Wl,--wrap=open,--wrap=fopen -o $@ $^ $(LDLIBS)
+
+$(BUILD)/fuzz-formula: $(BUILD)/tests/fuzz/formula.o $(BUILD)/libknnlab.a
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)

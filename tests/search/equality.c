@@ -4,6 +4,7 @@
 #include "awkward.h"
 #include "bounds.h"
 
+#include "core/metric/loops.h"
 #include "knnlab/base/parallel.h"
 
 #include <stdio.h>
@@ -11,7 +12,7 @@
 
 extern const Kernels KERNELS_PORTABLE_WIDE;
 
-enum { CLASSES = 3 };
+enum { CLASSES = 3, FORMULA_TURNS = 12 };
 enum { QUERIES = 43, MOST_ROWS = 4200, MOST_COLUMNS = 141, STRIDE = MOST_COLUMNS + 1 };
 
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
     size_t count;
     size_t answered[MAX_KERNEL_SETS + 1][ROUTE_COUNT];
     size_t asked, asked_fast; // queries: all, and those under a metric with a fast route
-    size_t asked_warping;
+    size_t asked_warping, asked_formula;
 } RouteCounts;
 
 #define ONE_OF(random, Type, ...)                                                                  \
@@ -69,6 +70,8 @@ static void make_data(Case *test, const Awkward *awkward, Random *random)
             test->values[row * STRIDE + column] = column < columns - categories
                                                       ? awkward->cell(random, row, column)
                                                       : (double)random_below(random, levels);
+    for (size_t i = 0; test->type->data == DATA_NONNEGATIVE && i < (rows + QUERIES) * STRIDE; i++)
+        test->values[i] = fabs(test->values[i]);
     for (size_t row = 0; row < rows; row++) {
         test->picks[row] = (uint32_t)(rows - 1 - row);
         test->truth[row] = (double)(row % CLASSES);
@@ -105,6 +108,18 @@ static int by_distance_and_row(const void *left, const void *right)
     if (a->distance != b->distance)
         return a->distance < b->distance ? -1 : 1;
     return a->row < b->row ? -1 : 1;
+}
+
+static bool every_distance_is_defined(const Case *test)
+{
+    const Search *search = &test->search;
+    for (size_t query = 0; query < test->queries.rows && search->metric->program; query++)
+        for (size_t row = 0; row < test->train.rows; row++)
+            if ((!search->left_out || row != search->left_out[query]) &&
+                !is_distance(metric_distance(search->metric, matrix_row(&test->queries, query),
+                                             matrix_row(&test->train, row))))
+                return false;
+    return true;
 }
 
 // A radius is put exactly on a row of the first query.
@@ -159,6 +174,25 @@ static bool judge(Case *test, bool done, const char *way, Route route)
     return done || complain(test, fault, way);
 }
 
+static void ignore(void *context UNUSED, size_t worker UNUSED, size_t query UNUSED,
+                   const Neighbor *neighbors UNUSED, size_t count UNUSED)
+{
+}
+
+static bool fails_in_every_set(Case *test, const RouteCounts *totals)
+{
+    test->search.sink = ignore;
+    for (size_t set = 0; set < totals->count; set++)
+        if (search_by(&test->search, ROUTE_FORMULA, totals->sets[set], &(size_t){0}, &(Error){0}))
+            return complain(test, "an undefined distance passes", totals->sets[set]->name);
+    return true;
+}
+
+static bool is_scanned_alone(const MetricType *type)
+{
+    return type->runs_formula && type->fast.formula == FAST_NONE;
+}
+
 static bool try_every_way(Case *test, RouteCounts *totals)
 {
     Arena arena = {0};
@@ -166,19 +200,29 @@ static bool try_every_way(Case *test, RouteCounts *totals)
     const char *route_taken;
     MetricTraining training = {.rows = &test->train, .truth = test->truth, .class_count = CLASSES};
     test->search.metric = metric_fit(test->type, &test->parameters, &training, &arena, &error);
+    if (!every_distance_is_defined(test)) {
+        bool fails = fails_in_every_set(test, totals);
+        arena_free(&arena);
+        return fails;
+    }
     test->search.sink = compare;
     sort_everything(test);
     bool good =
         judge(test, search_run(&test->search, &route_taken, &error), "as planned", ROUTE_COUNT);
     totals->asked += test->queries.rows;
+    if (test->search.metric->program)
+        totals->asked_formula += test->queries.rows;
     if (test->search.metric->type->fast.formula != FAST_NONE)
         totals->asked_fast += test->queries.rows;
     if (test->search.metric->type->warping_window)
         totals->asked_warping += test->queries.rows;
     for (size_t set = 0; set < totals->count; set++)
         for (Route route = 0; route < ROUTE_COUNT; route++) {
-            if (set > 0 && (route == ROUTE_DISTINCT || route >= ROUTE_MANY_NEIGHBORS))
+            if (set > 0 &&
+                (route == ROUTE_DISTINCT || route == ROUTE_MANY_NEIGHBORS || route == ROUTE_PLAIN))
                 continue; // they have no kernel of their own
+            if (is_scanned_alone(test->type) && route != ROUTE_FORMULA && route != ROUTE_DISTINCT)
+                continue; // they would leave it to the plain route
             size_t answered = 0;
             bool done = search_by(&test->search, route, totals->sets[set], &answered, &error);
             good &= judge(test, done, totals->sets[set]->name, route);
@@ -197,6 +241,9 @@ static bool try_data(Case *test, size_t awkward, size_t rounds, RouteCounts *tot
     for (size_t round = 0; round < rounds * metric_count(); round++) {
         Random random = random_start(awkward, round);
         test->type = metric_at(round % metric_count());
+        // The formulas share all their code, so each kind of data tries some of them.
+        if (is_scanned_alone(test->type) && random_below(&random, FORMULA_TURNS) > 0)
+            continue;
         draw_parameters(test, &random);
         make_data(test, &AWKWARD[awkward], &random);
         // Threads that outnumber the cores take long to meet, so most cases go without.
@@ -230,6 +277,7 @@ int main(int count, char **arguments)
         const size_t *answered = totals.answered[set];
         bool busy = totals.answered[0][ROUTE_DISTINCT] == totals.asked &&
                     answered[ROUTE_WARPING] > totals.asked_warping * 8 / 10 &&
+                    answered[ROUTE_FORMULA] == totals.asked_formula &&
                     answered[ROUTE_TREE] > totals.asked_fast * 8 / 10 &&
                     answered[ROUTE_FLOATS] > totals.asked_fast * 8 / 10 &&
                     answered[ROUTE_INTEGERS] > totals.asked_fast / 2 &&

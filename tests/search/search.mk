@@ -1,6 +1,7 @@
 # The equality test runs with the others, and `make test-neon` runs it as 64-bit ARM code. That
 # needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
-EQUALITY_SOURCES := $(call find,tests/search src/core/metric src/core/search,*.c) \
+EQUALITY_SOURCES := $(filter-out src/core/metric/defined.c, \
+                        $(call find,tests/search src/core/metric src/core/search,*.c)) \
                     $(addprefix src/base/,arena.c error.c memory.c number.c parallel.c progress.c \
                       random.c) \
                     src/core/setting/parameters.c

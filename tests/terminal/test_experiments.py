@@ -94,7 +94,7 @@ def test_compare_adjusts_over_all_pairs_and_never_says_equal():
     assert worst["normalize"] == "none" and worst["verdict"] == "worse"
     assert worst["p_adjusted"] >= 4 * worst["p_value"]  # at best the third smallest of six
     assert got["ranking"][1]["verdict"] == "too few rows to tell"
-    assert len(answer("compare metric all")["ranking"]) == 12
+    assert len(answer("compare metric classic")["ranking"]) == 12
     assert answer("compare k 1,5 split train")["test"] == "none"
     for command in ("compare seed 1,2", "tune split cv,loo", "compare score f1,kappa"):
         assert "one value" in refusal(command)

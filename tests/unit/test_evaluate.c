@@ -63,6 +63,10 @@ static Method random_method(Random *random)
 {
     Method method = {.metric = metric_at(random_below(random, metric_count()))};
     method.normalize = (Normalize)random_below(random, 5);
+    if (method.metric->data == DATA_COORDINATES) // these rows are no places
+        method.metric = metric_default();
+    if (method.metric->data == DATA_NONNEGATIVE)
+        method.normalize = NORMALIZE_MINMAX;
     method.scale_on = (ScaleOn)random_below(random, 2);
     method.encode = (Encode)random_below(random, 3);
     method.vote = random_rule(random);

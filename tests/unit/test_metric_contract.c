@@ -82,6 +82,7 @@ TEST(every_descriptor_is_complete)
         require(type->name && type->family && type->formula && type->meaning && type->distance,
                 "metric %zu of the list lacks a required field", m + 1);
         require(metric_find(type->name) == type, "the name %s is taken", type->name);
+        require(!metric_find(type->family), "the family %s has a metric's name", type->family);
         for (const char *const *alias = type->aliases; *alias; alias++)
             require(metric_find(*alias) == type, "the alias %s is taken", *alias);
     }
@@ -131,15 +132,49 @@ TEST(symmetry_holds_where_it_is_promised)
     check_every_metric(check_symmetry);
 }
 
+static void check_ranking(const Fitted *fitted)
+{
+    const MetricType *type = fitted->metric->type;
+    if (!type->ranks_like)
+        return;
+    const MetricType *like = metric_find(type->ranks_like);
+    require(like && !like->ranks_like, "%s must rank like a metric that `all` keeps", type->name);
+    require((like->data == DATA_NONNEGATIVE) == (type->data == DATA_NONNEGATIVE),
+            "%s and %s see different rows", type->name, like->name);
+    Arena arena = {0};
+    MetricTraining training = {.rows = fitted->rows};
+    Error error;
+    Fitted other = {metric_fit(like, NULL, &training, &arena, &error), fitted->rows, NULL};
+    for (size_t a = 0; a < ROWS; a++) {
+        for (size_t b = 0; b < ROWS; b++) {
+            for (size_t c = 0; c < b; c++) {
+                double own = between(fitted, a, b) - between(fitted, a, c);
+                double theirs = between(&other, a, b) - between(&other, a, c);
+                require(fabs(own) < TOLERANCE ? fabs(theirs) < TOLERANCE : own * theirs > 0,
+                        "%s does not rank like %s", type->name, like->name);
+            }
+        }
+    }
+    arena_free(&arena);
+}
+
+TEST(two_metrics_rank_alike_where_that_is_promised)
+{
+    check_every_metric(check_ranking);
+}
+
 static void check_triangles(const Fitted *fitted)
 {
     if (!metric_obeys_triangle(fitted->metric))
         return;
+    double distances[ROWS][ROWS];
+    for (size_t a = 0; a < ROWS; a++)
+        for (size_t b = 0; b < ROWS; b++)
+            distances[a][b] = between(fitted, a, b);
     for (size_t a = 0; a < ROWS; a++)
         for (size_t b = 0; b < ROWS; b++)
             for (size_t via = 0; via < ROWS; via++)
-                require(between(fitted, a, b) <=
-                            between(fitted, a, via) + between(fitted, via, b) + TOLERANCE,
+                require(distances[a][b] <= distances[a][via] + distances[via][b] + TOLERANCE,
                         "%s breaks the triangle inequality", fitted->name);
 }
 
@@ -320,6 +355,7 @@ int main(void)
         cmocka_unit_test(every_descriptor_is_complete),
         cmocka_unit_test(every_way_to_measure_gives_one_distance),
         cmocka_unit_test(symmetry_holds_where_it_is_promised),
+        cmocka_unit_test(two_metrics_rank_alike_where_that_is_promised),
         cmocka_unit_test(the_triangle_inequality_holds_where_it_is_promised),
         cmocka_unit_test(a_distance_scales_with_its_gaps_where_that_is_promised),
         cmocka_unit_test(parts_equal_an_independent_value),

@@ -9,7 +9,8 @@ static const char *setting_mention(const Call *call, const Setting *setting,
     const Word *given = call_setting(call, setting->name);
     if (given && call->command->pairs == PAIRS_LISTS) {
         ValueText typed = word_value(given);
-        if (setting_is_listed(setting, &typed))
+        SettingContext context = {setting, settings, call->table, call->arena, NULL};
+        if (setting_is_listed(&context, &typed))
             return arena_format(call->arena, "%s %s", setting->name, given->text);
     }
     if (setting->stage == STAGE_SPLIT || setting->stage == STAGE_SCORE)

@@ -83,7 +83,9 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
                    .stride = columns,
                    .picks = NULL,
                    .categories = model.matrix.categories};
-    double distance = metric_distance(model.metric, values, values + columns);
+    double distance;
+    if (!metric_checked_distance(model.metric, values, values + columns, &distance, call->error))
+        return false;
     bool scaled = model_scales_numbers(&model);
     const MetricType *metric = method->metric;
     result_heading(call->result, "%s distance from A = %s%s to B = %s%s, %s", metric->name,

@@ -1,7 +1,7 @@
 #include "glossary.h"
+#include "help_metric.h"
 #include "knnlab/shell/command.h"
 
-#include <math.h>
 #include <string.h>
 
 static void add_line(Listing *listing, const char *name, const char *text)
@@ -106,47 +106,15 @@ static void help_setting(Call *call, const Setting *setting)
     field_text(call->result->fields, "summary", setting->help);
 }
 
-static bool help_metric(Call *call, const Method *method)
-{
-    // For a metric that learns from the data: six points that have variance 4 on each axis.
-    const double far = sqrt(10), range = 10, classes[] = {0, 1, 0, 1, 0, 1};
-    const double cloud[] = {far, 0, 0, -far, 0, 0, 0, far, 0, 0, -far, 0, 0, 0, far, 0, 0, -far};
-    double points[] = {1, 2, 0, 4, 6, 0};
-    const MetricType *type = method->metric;
-    const char *given = type->fit ? ", for uncorrelated columns of variance 4" : "";
-    if (type->scales_by_range) {
-        given = ", for columns whose range is 10";
-        for (size_t i = 0; i < COUNT_OF(points); i++)
-            points[i] /= range;
-    }
-    Matrix rows = {.values = cloud, .rows = 6, .columns = 3, .stride = 3};
-    MetricTraining training = {.rows = &rows, .truth = classes, .class_count = 2};
-    const Metric *metric =
-        metric_fit(type, &method->parameters, &training, call->arena, call->error);
-    if (!metric)
-        return false;
-    const char *summary = metric_summary(type, call->arena);
-    double distance = metric_distance(metric, points, points + 3);
-    result_heading(call->result, "%s: %s", type->name, type->formula);
-    result_text(call->result, TONE_PLAIN, "%s", summary);
-    result_text(call->result, TONE_GOOD, "from x = (1, 2, 0) to y = (4, 6, 0)%s: %s%s", given,
-                metric_arithmetic(metric, points, points + 3, call->arena),
-                number_brief(distance).text);
-    field_text(call->result->fields, "formula", type->formula);
-    field_text(call->result->fields, "summary", summary);
-    field_text(call->result->fields, "family", type->family);
-    field_number(call->result->fields, "example", distance);
-    return true;
-}
-
 static void complete_topics(const Call *call, Completions *completions)
 {
     completions->words = command_first_words(session_commands(call->session), call->arena);
     strings_add(&completions->words, call->arena, "commands");
     for (size_t i = 0; glossary_at(i); i++)
         strings_add(&completions->words, call->arena, glossary_at(i)->name);
-    for (size_t metric = 0; metric_at(metric); metric++)
-        strings_add(&completions->words, call->arena, metric_at(metric)->name);
+    Strings metrics = known_group(call->settings.defined, "all", call->arena);
+    for (size_t i = 0; i < metrics.count; i++)
+        strings_add(&completions->words, call->arena, metrics.items[i]);
 }
 
 static bool help_glossary(Call *call, const char *name)
@@ -165,7 +133,7 @@ static bool help_glossary(Call *call, const char *name)
 static bool help_metric_or_refuse(Call *call, const Word *topic)
 {
     Method method = call->settings.method;
-    method.metric = metric_find(topic->text);
+    method.metric = known_metric_find(call->settings.defined, topic->text);
     if (method.metric)
         return help_metric(call, &method);
     Completions topics = {0};

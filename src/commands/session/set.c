@@ -119,6 +119,7 @@ static bool show_settings(Call *call)
 static bool reset(Call *call)
 {
     Settings defaults = settings_default(call->table);
+    defaults.defined = call->settings.defined;
     call_keep_settings(call, &defaults);
     result_text(call->result, TONE_PLAIN, "all settings are back to their defaults");
     return true;

@@ -6,6 +6,7 @@
 #include "commands/common/notes.h"
 #include "knnlab/core/study/best.h"
 #include "knnlab/shell/hints.h"
+#include "omitted.h"
 
 void call_add_setting(Call *call, const char *name, const char *value)
 {
@@ -55,6 +56,8 @@ bool call_build_sweep(Call *call, Sweep *sweep)
         hint_refused_value(call, sweep);
         return call_point_at(call, word_of_list(call, sweep->refused_list));
     }
+    if (!call_narrow_metrics(call, sweep))
+        return false;
     for (size_t i = 0; i < sweep->count; i++)
         if (!call_check_score(call, &sweep->entries[i].settings))
             return false;

@@ -1,5 +1,6 @@
 // Metrics that count columns, and ignore how far apart two values are.
 #include "gaps.h"
+#include "presence.h"
 
 // The middle of a pixel is neither 0 nor the value of any row, so all pixels are alike.
 static void any_other_value(double point[2])
@@ -25,6 +26,7 @@ static PointShape all_codes(const Metric *metric)
 
 const MetricType metric_hamming = {
     .name = "hamming",
+    .aliases = {"matching"},
     .family = "counting",
     .formula = "count(x != y) / features",
     .meaning = "The fraction of features that differ at all.",
@@ -58,14 +60,6 @@ static void jaccard_parts(const Metric *metric, const double *x, const double *y
 {
     for (size_t i = 0; i < metric->columns; i++)
         parts[i] = (x[i] != 0) != (y[i] != 0);
-}
-
-static double to_presence(const Metric *metric, const double *row, bool is_query UNUSED,
-                          double *numbers)
-{
-    for (size_t i = 0; i < metric->columns; i++)
-        numbers[i] = row[i] != 0;
-    return 0;
 }
 
 // Between rows of 0 and 1, Jaccard's J is 2B / (1 + B) for their Bray-Curtis distance B.

@@ -31,9 +31,9 @@ static double dtw(const Metric *metric, const double *x, const double *y)
     return warping_distance(&(SeriesPair){x, y, metric->columns, window_steps(metric)});
 }
 
-static const MetricType *dtw_special_case(const SettingValue *values)
+static const MetricType *dtw_special_case(const Metric *metric)
 {
-    return values[0].size.amount == 0 ? metric_default() : NULL;
+    return metric->values[0].size.amount == 0 ? metric_default() : NULL;
 }
 
 static size_t dtw_cost(const Metric *metric)
@@ -44,6 +44,7 @@ static size_t dtw_cost(const Metric *metric)
 const MetricType metric_dtw = {
     .name = "dtw",
     .family = "series",
+    .data = DATA_SERIES,
     .formula = "sqrt(least sum of (x[i] - y[j])^2 along a warping path)",
     .meaning = "Dynamic time warping: euclidean, once time is stretched so that the two series "
                "fit best. `window` limits the stretch, and all columns share one scale.",

@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#define CLASSIC(name) METRIC(name)
 #define METRIC(name) extern const MetricType metric_##name;
 #include "core/metric/list.def"
 #undef METRIC
@@ -12,6 +13,22 @@ static const MetricType *const METRICS[] = {
 #include "core/metric/list.def"
 #undef METRIC
 };
+
+#undef CLASSIC
+
+static const MetricType *const CLASSICS[] = {
+#define CLASSIC(name) &metric_##name,
+#define METRIC(name)
+#include "core/metric/list.def"
+};
+
+bool metric_is_classic(const MetricType *type)
+{
+    for (size_t i = 0; i < COUNT_OF(CLASSICS); i++)
+        if (CLASSICS[i] == type)
+            return true;
+    return false;
+}
 
 size_t metric_count(void)
 {

@@ -1,5 +1,9 @@
 // What all metrics share: fitting, and the plain way to do what a descriptor leaves out.
+#include "formula/program.h"
+#include "formula/record.h"
 #include "measure.h"
+
+#include "knnlab/base/number.h"
 
 #include <assert.h>
 #include <float.h>
@@ -29,13 +33,50 @@ const Metric *metric_fit(const MetricType *type, const Parameters *parameters,
                        .numbers = rows->columns - rows->categories};
     for (size_t own = 0; own < MOST_METRIC_SETTINGS && type->settings[own]; own++)
         metric->values[own] = parameter_get(parameters, type->settings[own]);
-    const MetricType *special = type->special_case ? type->special_case(metric->values) : NULL;
+    const MetricType *special = type->special_case ? type->special_case(metric) : NULL;
     if (special)
         metric->type = special;
+    if (metric->type->runs_formula) {
+        metric->program = formula_program(metric, arena, error);
+        return metric->program ? metric : NULL;
+    }
     if (!metric->type->fit)
         return metric;
     metric->state = metric->type->fit(metric, training, arena, error);
     return metric->state ? metric : NULL;
+}
+
+static const char *describe_row(const Metric *metric, const double *values, Arena *arena)
+{
+    const char *name =
+        metric->name_row ? metric->name_row(metric->row_context, values, arena) : NULL;
+    if (name)
+        return name;
+    const char *text = "the point (";
+    for (size_t i = 0; i < least(metric->columns, MOST_WRITTEN_TERMS); i++)
+        text = arena_format(arena, "%s%s%s", text, i > 0 ? ", " : "", number_brief(values[i]).text);
+    return arena_format(arena, "%s%s)", text, metric->columns > MOST_WRITTEN_TERMS ? ", ..." : "");
+}
+
+bool metric_checked_distance(const Metric *metric, const double *x, const double *y,
+                             double *distance, Error *error)
+{
+    *distance = metric_distance(metric, x, y);
+    if (is_distance(*distance))
+        return true;
+    Arena arena = {0};
+    const char *name = metric->chosen->name;
+    const char *from = describe_row(metric, x, &arena), *to = describe_row(metric, y, &arena);
+    if (isnan(*distance)) {
+        error_set(error, "the %s distance from %s to %s is undefined", name, from, to);
+        error_hint(error, "look for a root or logarithm of a negative number, or for an overflow");
+    } else {
+        error_set(error, "the %s distance from %s to %s is negative: %s", name, from, to,
+                  number_brief(*distance).text);
+        error_hint(error, "a distance is at least 0; abs(...) takes away a sign");
+    }
+    arena_free(&arena);
+    return false;
 }
 
 void metric_measure(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,
@@ -50,6 +91,8 @@ void metric_measure(const Metric *metric, const double *x, const Matrix *train, 
 size_t metric_batch(const Metric *metric)
 {
     size_t cost = metric->type->column_cost ? metric->type->column_cost(metric) : 1;
+    if (metric->program)
+        cost = 4 * metric->program->cost;
     return divide_up(BATCH_STEPS, (metric->columns + 8) * cost);
 }
 

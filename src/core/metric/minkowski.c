@@ -1,5 +1,6 @@
 // The Minkowski family: a sum of the gaps' powers. Where that sum would overflow or underflow, the
 // gaps are first divided by the largest, as hypot() does.
+#include "formula/record.h"
 #include "gaps.h"
 #include "measure.h"
 
@@ -86,7 +87,7 @@ static const char *euclidean_arithmetic(const Metric *metric, const double *x, c
 const MetricType metric_euclidean = {
     .name = "euclidean",
     .aliases = {"l2"},
-    .family = "minkowski",
+    .family = "powers",
     .formula = "sqrt(sum (x - y)^2)",
     .meaning = "The straight line.",
     .suits = "The usual first choice for measurements on comparable scales.",
@@ -98,6 +99,25 @@ const MetricType metric_euclidean = {
     .obeys_triangle = metric_always,
     .scales_with_gaps = true,
     .suits_large_data = true,
+    .fast = {.formula = FAST_SQUARES, .plain_is_cheap = true},
+    .measure = euclidean_measure,
+};
+
+// Wilson and Martinez, 1997.
+const MetricType metric_heom = {
+    .name = "heom",
+    .family = "mixed",
+    .formula = "sqrt(sum of ((x - y) / range)^2, or of 0 or 1 for a category)",
+    .meaning = "The straight line, with every feature's gap between 0 and 1.",
+    .suits = "For tables that mix numbers and categories.",
+    .categories = CATEGORIES_ALWAYS,
+    .scales_by_range = true,
+    .distance = euclidean,
+    .parts = euclidean_parts,
+    .arithmetic = euclidean_arithmetic,
+    .is_symmetric = true,
+    .obeys_triangle = metric_always,
+    .scales_with_gaps = true,
     .fast = {.formula = FAST_SQUARES, .plain_is_cheap = true},
     .measure = euclidean_measure,
 };
@@ -117,7 +137,7 @@ static const char *manhattan_arithmetic(const Metric *metric, const double *x, c
 const MetricType metric_manhattan = {
     .name = "manhattan",
     .aliases = {"l1", "cityblock"},
-    .family = "minkowski",
+    .family = "powers",
     .formula = "sum |x - y|",
     .meaning = "The walk along a street grid.",
     .suits = "One large difference counts for less than under euclidean, which helps with outliers "
@@ -151,7 +171,7 @@ static const char *chebyshev_arithmetic(const Metric *metric, const double *x, c
 const MetricType metric_chebyshev = {
     .name = "chebyshev",
     .aliases = {"linf"},
-    .family = "minkowski",
+    .family = "powers",
     .formula = "max |x - y|",
     .meaning = "The largest difference alone.",
     .suits = "For rows that are alike only if every feature is close.",
@@ -166,7 +186,7 @@ const MetricType metric_chebyshev = {
     .fast = {.formula = FAST_LARGEST, .plain_is_cheap = true},
 };
 
-static const Setting EXPONENT = {
+const Setting exponent_setting = {
     .name = "p",
     .stage = STAGE_SEARCH,
     .type = &type_positive,
@@ -174,7 +194,7 @@ static const Setting EXPONENT = {
     .always_named = true,
     .unused_note = "p changes nothing without `metric minkowski`",
     .values = "any number above 0",
-    .help = "The exponent of the minkowski metric.",
+    .help = "The exponent of the minkowski metric, and the p in a formula that you define.",
 };
 
 static double minkowski(const Metric *metric, const double *x, const double *y)
@@ -201,11 +221,26 @@ static bool minkowski_obeys_triangle(const Metric *metric)
     return metric->values[0].number >= 1;
 }
 
-static const MetricType *minkowski_special_case(const SettingValue *values)
+// Below this p, the search's rough powers are too rough to rule rows out. Such a power of a gap can
+// neither overflow nor underflow.
+static const double SMALLEST_SCREENED_POWER = 0.3;
+
+static const MetricType SMALL_POWERS = {
+    .name = "minkowski",
+    .family = "powers",
+    RUNS("sum(abs(x - y)^p)^(1/p)"),
+    .parts = minkowski_parts,
+    .is_symmetric = true,
+};
+
+static const MetricType *minkowski_special_case(const Metric *metric)
 {
-    if (values[0].number == 1)
+    double p = metric->values[0].number;
+    if (p == 1)
         return &metric_manhattan;
-    return values[0].number == 2 ? &metric_euclidean : NULL;
+    if (p == 2)
+        return &metric_euclidean;
+    return p < SMALLEST_SCREENED_POWER && metric->numbers == metric->columns ? &SMALL_POWERS : NULL;
 }
 
 static size_t minkowski_cost(const Metric *metric UNUSED)
@@ -215,11 +250,11 @@ static size_t minkowski_cost(const Metric *metric UNUSED)
 
 const MetricType metric_minkowski = {
     .name = "minkowski",
-    .family = "minkowski",
+    .family = "powers",
     .formula = "(sum |x - y|^p)^(1/p)",
     .meaning = "A dial between the others: p 1 is manhattan, p 2 is euclidean, and a large p nears "
                "chebyshev.",
-    .settings = {&EXPONENT},
+    .settings = {&exponent_setting},
     .categories = CATEGORIES_OPTIONAL,
     .distance = minkowski,
     .parts = minkowski_parts,

@@ -54,6 +54,7 @@ static double braycurtis(const Metric *metric, const double *x, const double *y)
 
 const MetricType metric_braycurtis = {
     .name = "braycurtis",
+    .aliases = {"sorensen", "czekanowski"},
     .family = "relative",
     .formula = "sum |x - y| / sum |x + y|",
     .meaning = "The part of two rows' total that they do not share.",

@@ -1,5 +1,7 @@
 #include "knnlab/core/model/model.h"
 
+#include "row_names.h"
+
 #include <assert.h>
 
 // A model of the set as it is. The set's metric must have been fitted.
@@ -69,6 +71,7 @@ bool model_fit_rest(Model *model, const Training *training, Preparation preparat
         return false;
     *model = model_of_set(&set, arena);
     model->preparation = preparation;
+    model_name_rows(model, arena);
     if (rebalance == REBALANCE_WEIGHTS)
         model->even_size =
             model->class_sizes[problem_largest_class(problem, model->class_sizes, SIZE_MAX)];

@@ -147,6 +147,8 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
         (size_t)(axes[0].kind == PLANE_COMPONENT) + (axes[1].kind == PLANE_COMPONENT);
     if (components == 2) // they are made of scaled features already
         plane->method.normalize = NORMALIZE_NONE;
+    if (components > 0 && plane->method.metric->data == DATA_NONNEGATIVE) // but they have signs
+        plane->method.normalize = NORMALIZE_MINMAX;
     if (components == 0)
         return true;
     Arena scratch = {0};
@@ -208,8 +210,13 @@ bool plane_prepare(const Plane *plane, double *points, size_t count, Matrix *que
     uint32_t *items = ARENA_TRY(arena, uint32_t, count, error);
     if (!items)
         return false;
+    // The margin of a plot may reach below 0, though no row does.
+    bool stops_at_zero = plane->method.metric->data == DATA_NONNEGATIVE &&
+                         plane->model.preparation.normalize != NORMALIZE_MINMAX;
     for (size_t i = 0; i < 2 * count; i++) {
         const Column *column = &plane->table.columns[i % 2];
+        if (stops_at_zero && points[i] < 0)
+            points[i] = 0;
         if (column->level_count) {
             points[i] = fmax(0, round(points[i]));
             points[i] = points[i] < (double)column->level_count ? points[i] : NAN;

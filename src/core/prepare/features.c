@@ -3,6 +3,7 @@
 #include "feature_loops.h"
 
 #include "blocks.h"
+#include "domain.h"
 
 #include <float.h>
 #include <string.h>
@@ -37,6 +38,12 @@ static void scale_row(Scalings scalings, double *restrict values, size_t count)
     }
 }
 
+static void raise_to_zero(double *values, size_t count)
+{
+    for (size_t column = 0; column < count; column++)
+        values[column] = values[column] > 0 ? values[column] : 0;
+}
+
 static void convert_rows(void *context, size_t start, size_t end, size_t worker)
 {
     (void)worker;
@@ -51,6 +58,8 @@ static void convert_rows(void *context, size_t start, size_t end, size_t worker)
             code_row(preparation, row, out);
         if (preparation->normalize != NORMALIZE_NONE)
             scale_row(conversion->scalings, out, preparation->columns - preparation->categories);
+        if (preparation_raises_to_zero(preparation))
+            raise_to_zero(out, preparation->columns);
     }
 }
 

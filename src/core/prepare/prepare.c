@@ -2,6 +2,7 @@
 #include "knnlab/core/prepare/prepare.h"
 
 #include "blocks.h"
+#include "domain.h"
 
 #include <assert.h>
 #include <stdatomic.h>
@@ -10,7 +11,9 @@ bool prepare_fit_features(Preparation *preparation, const Training *training, Ar
                           Error *error)
 {
     size_t count = training->problem->features.count;
-    *preparation = (Preparation){.features = ARENA_NEW(arena, Feature, count),
+    *preparation = (Preparation){.table = training->problem->table,
+                                 .metric = training->method->metric,
+                                 .features = ARENA_NEW(arena, Feature, count),
                                  .feature_count = count,
                                  .normalize = NORMALIZE_NONE};
     for (size_t i = 0; step_at(i); i++) {
@@ -97,10 +100,12 @@ bool prepare_fit_rest(Preparation *preparation, TrainingSet *set, Arena *arena, 
             continue;
         if (step->apply && !fit_transform(step, preparation, set, arena, error))
             return false;
+        if (step->resample && !domain_check(preparation, &set->matrix, error))
+            return false;
         if (step->resample && !resample(step, set, arena, error))
             return false;
     }
-    return true;
+    return domain_check(preparation, &set->matrix, error);
 }
 
 bool prepare_apply_rest(const Preparation *preparation, Matrix *matrix, Progress *progress,
@@ -109,7 +114,7 @@ bool prepare_apply_rest(const Preparation *preparation, Matrix *matrix, Progress
     for (size_t i = 0; i < preparation->transform_count; i++)
         if (!apply_transform(&preparation->transforms[i], matrix, progress, arena, error))
             return false;
-    return true;
+    return domain_check(preparation, matrix, error);
 }
 
 bool prepare_apply(const Preparation *preparation, const Table *table, Rows rows, Matrix *matrix,

@@ -345,6 +345,8 @@ static bool sign_by_scaling(const Signatures *signatures, Arena *arena, Error *e
 
 Normalize method_scaling(const Method *method)
 {
+    if (method->metric->never_scaled)
+        return NORMALIZE_NONE;
     if (method->metric->scales_by_range)
         return NORMALIZE_MINMAX;
     return method->normalize == NORMALIZE_ROWS ? NORMALIZE_NONE : method->normalize;

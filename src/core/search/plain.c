@@ -18,6 +18,8 @@ typedef struct {
     size_t step;   // rows measured between two looks at whether to stop
     size_t slices; // steps that the threads share; 1 where each has queries of its own
     atomic_bool short_of_memory;
+    // The first pair that has no distance: its place among the pending, then 32 bits for its row.
+    _Atomic uint64_t failed_pair;
 } Plain;
 
 typedef struct {
@@ -38,6 +40,26 @@ static void measure_slice(void *context, size_t slice, size_t worker)
                    count);
 }
 
+static void note_failure(Plain *plain, size_t index, uint32_t row)
+{
+    uint64_t pair = (uint64_t)index << 32 | row, first = plain->failed_pair;
+    while (pair < first && !atomic_compare_exchange_weak(&plain->failed_pair, &first, pair))
+        continue;
+}
+
+static bool check_failure(const Plain *plain, Error *error)
+{
+    const Search *search = plain->state->search;
+    uint64_t pair = plain->failed_pair;
+    if (pair == UINT64_MAX)
+        return true;
+    const double *query = matrix_row(search->queries, plain->state->pending[pair >> 32]);
+    if (metric_checked_distance(search->metric, query, matrix_row(search->train, (uint32_t)pair),
+                                &(double){0}, error))
+        error_set(error, "out of memory for the formula"); // nothing else can differ between tries
+    return false;
+}
+
 static void answer(void *context, size_t index, size_t worker)
 {
     Plain *plain = context;
@@ -51,6 +73,8 @@ static void answer(void *context, size_t index, size_t worker)
                       .first = 0,
                       .count = 0,
                       .step = plain->step};
+    if (index > plain->failed_pair >> 32)
+        return;
     size_t due = 2 * search->k + FEWEST_NEW_ROWS;
     nearest_start(nearest, search);
     for (; batch.first < rows; batch.first += batch.count) {
@@ -63,6 +87,10 @@ static void answer(void *context, size_t index, size_t worker)
         for (size_t i = 0; i < batch.count; i++) {
             if (batch.rows[i].distance > nearest->reach || batch.rows[i].row == left_out)
                 continue;
+            if (!is_distance(batch.rows[i].distance)) {
+                note_failure(plain, index, batch.rows[i].row);
+                return;
+            }
             nearest_offer(nearest, batch.rows[i]);
             if (nearest->count == due && search->k > 0) {
                 nearest_trim(nearest);
@@ -87,7 +115,8 @@ bool plain_answer(SearchState *state, Arena *arena, Error *error)
                    .workers = ARENA_TRY(arena, PlainWorker, state->workers, error),
                    .step = step,
                    .slices = together ? SLICES : 1,
-                   .short_of_memory = false};
+                   .short_of_memory = false,
+                   .failed_pair = UINT64_MAX};
     if (!plain.workers)
         return false;
     for (size_t worker = 0; worker < (together ? 1 : state->workers); worker++) {
@@ -105,5 +134,5 @@ bool plain_answer(SearchState *state, Arena *arena, Error *error)
         nearest_free(&plain.workers[worker].nearest);
     if (plain.short_of_memory)
         return FAIL(error, "out of memory: too many rows are neighbors");
-    return true;
+    return check_failure(&plain, error);
 }

@@ -18,6 +18,7 @@ typedef enum {
     ROUTE_FLOATS,
     ROUTE_MANY_NEIGHBORS, // a float scan of few queries at a time, so that each has room for many
                           // neighbors
+    ROUTE_FORMULA,
     ROUTE_PLAIN,
     ROUTE_COUNT,
 } Route;
@@ -50,6 +51,8 @@ bool tree_answer(SearchState *state, Quantizer *quantizer, Arena *arena, Error *
 // With a `coarse` quantizer, only the rows that pass it are scored in `quantizer`.
 bool scan_answer(SearchState *state, Quantizer *quantizer, Quantizer *coarse, Arena *arena,
                  Error *error);
+bool formula_scan_answer(SearchState *state, const FormulaKernel *kernel, Arena *arena,
+                         Error *error);
 bool plain_answer(SearchState *state, Arena *arena, Error *error);
 
 // Rough processor cycles for one query's scan, to choose a route by.

@@ -122,6 +122,8 @@ static bool try_route(RoutePlan *plan, Route route, Arena *arena, Error *error)
         return distinct_answer(&plan->state, &plan->distinct_route, arena, error);
     if (route == ROUTE_WARPING)
         return warping_answer(&plan->state, plan->kernels, arena, error);
+    if (route == ROUTE_FORMULA)
+        return formula_scan_answer(&plan->state, &plan->kernels->formula, arena, error);
     if (route == ROUTE_PLAIN)
         return plain_answer(&plan->state, arena, error);
     return try_screening(plan, route, arena, error);
@@ -159,6 +161,8 @@ static const char *route_name(Route route, const RoutePlan *plan)
         return plan->distinct_route;
     case ROUTE_WARPING:
         return "warping scan";
+    case ROUTE_FORMULA:
+        return "formula scan";
     case ROUTE_TREE:
         return tree_route_name;
     case ROUTE_TWO_PASSES:

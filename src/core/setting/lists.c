@@ -6,11 +6,48 @@ static bool is_all(const ValueText *typed)
     return !typed->quoted && text_same(typed->text, "all");
 }
 
-bool setting_is_listed(const Setting *setting, const ValueText *typed)
+static Strings group_members(const SettingContext *context, const char *word)
 {
-    if (setting->type->list == LIST_NEVER)
+    if (!context->setting->list_group)
+        return (Strings){0};
+    return context->setting->list_group(context->settings, word, context->arena);
+}
+
+bool setting_is_listed(const SettingContext *context, const ValueText *typed)
+{
+    if (context->setting->type->list == LIST_NEVER)
         return false;
-    return typed->parts.count > 1 || text_is_range(typed->text) || is_all(typed);
+    return typed->parts.count > 1 || text_is_range(typed->text) || is_all(typed) ||
+           group_members(context, typed->text).count > 0;
+}
+
+static bool has_text(const char *text, Strings named, const ValueText *values, size_t count)
+{
+    for (size_t i = 0; i < named.count; i++)
+        if (text_same(named.items[i], text))
+            return true;
+    for (size_t i = 0; i < count; i++)
+        if (text_same(values[i].text, text))
+            return true;
+    return false;
+}
+
+// A group adds only those of its members that the list does not have already.
+static void expand_groups(const SettingContext *context, Strings parts, ValueText **values,
+                          size_t *count)
+{
+    for (size_t i = 0; i < parts.count; i++) {
+        Strings members = group_members(context, parts.items[i]);
+        if (members.count == 0)
+            ARENA_PUSH(context->arena, *values, *count,
+                       value_text_of(parts.items[i], context->arena));
+        for (size_t m = 0; m < members.count; m++) {
+            ValueText value = value_text_of(members.items[m], context->arena);
+            value.is_implied = true;
+            if (!has_text(value.text, parts, *values, *count))
+                ARENA_PUSH(context->arena, *values, *count, value);
+        }
+    }
 }
 
 static Strings suitable_choices(const SettingContext *context)
@@ -47,6 +84,10 @@ bool setting_expand(const SettingContext *context, const ValueText *typed, size_
     *count = 0;
     if (form == LIST_NEVER) {
         ARENA_PUSH(context->arena, *values, *count, *typed);
+        return true;
+    }
+    if (context->setting->list_group) {
+        expand_groups(context, typed->parts, values, count);
         return true;
     }
     Strings texts = typed->parts;

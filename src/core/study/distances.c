@@ -5,40 +5,44 @@
 #include <assert.h>
 #include <sys/param.h>
 
-static void measure_pair(const Model *model, size_t a, size_t b, PairDistances *distances)
+static bool measure_pair(const Model *model, size_t a, size_t b, PairDistances *distances,
+                         Error *error)
 {
-    double distance = metric_distance(model->metric, matrix_row(&model->matrix, a),
-                                      matrix_row(&model->matrix, b));
-    if (!isfinite(distance))
-        return;
+    double distance;
+    if (!metric_checked_distance(model->metric, matrix_row(&model->matrix, a),
+                                 matrix_row(&model->matrix, b), &distance, error))
+        return false;
+    if (isinf(distance))
+        return true;
     bool differ = model->problem->task == TASK_CLASSIFICATION && model->truth[a] != model->truth[b];
     Distances *group = differ ? &distances->between : &distances->within;
     group->values[group->count++] = distance;
     group->mean += (distance - group->mean) / (double)group->count;
     distances->largest = MAX(distances->largest, distance);
+    return true;
 }
 
-static void measure_all(const Model *model, PairDistances *distances)
+static bool measure_all(const Model *model, PairDistances *distances, Error *error)
 {
-    for (size_t a = 1; a < model->matrix.rows; a++) {
-        if (!progress_advance(model->progress, a))
-            return;
+    for (size_t a = 1; a < model->matrix.rows && progress_advance(model->progress, a); a++)
         for (size_t b = 0; b < a; b++)
-            measure_pair(model, a, b, distances);
-    }
+            if (!measure_pair(model, a, b, distances, error))
+                return false;
+    return progress_check(model->progress, error);
 }
 
-static void measure_sample(const Model *model, uint64_t seed, PairDistances *distances)
+static bool measure_sample(const Model *model, uint64_t seed, PairDistances *distances,
+                           Error *error)
 {
     size_t rows = model->matrix.rows;
     Random random = random_start(seed, 0);
-    for (size_t i = 0; i < distances->pairs; i++) {
-        if (!progress_advance(model->progress, 1))
-            return;
+    for (size_t i = 0; i < distances->pairs && progress_advance(model->progress, 1); i++) {
         size_t a = random_below(&random, rows);
         size_t b = (a + 1 + random_below(&random, rows - 1)) % rows;
-        measure_pair(model, a, b, distances);
+        if (!measure_pair(model, a, b, distances, error))
+            return false;
     }
+    return progress_check(model->progress, error);
 }
 
 bool distances_measure(const Model *model, uint64_t seed, PairDistances *distances, Arena *arena,
@@ -54,10 +58,8 @@ bool distances_measure(const Model *model, uint64_t seed, PairDistances *distanc
                                  .sampled = pairs < all_pairs};
     progress_plan(model->progress, "measuring", pairs);
     if (distances->sampled)
-        measure_sample(model, seed, distances);
-    else
-        measure_all(model, distances);
-    return progress_check(model->progress, error);
+        return measure_sample(model, seed, distances, error);
+    return measure_all(model, distances, error);
 }
 
 void distances_histogram(const Distances *distances, double width, double *shares, size_t bins)

@@ -178,3 +178,19 @@ const Key key_scroll = {
     .help = "scroll; also PgUp, PgDn, Home, End",
     .hint = "arrows scroll",
 };
+
+void draw_choice(const Canvas *line, const char *name, int name_width, const char *description,
+                 bool chosen)
+{
+    Attributes plain = {.reverse = chosen}, bold = {.reverse = chosen, .bold = true};
+    canvas_clear(line, plain);
+    canvas_fit(line, name_width, 0, line->width - name_width, ALIGN_LEFT, description, plain);
+    canvas_put(line, 0, 0, chosen ? '>' : ' ', bold);
+    canvas_text(line, 2, 0, name, bold);
+}
+
+const Key key_choose = {
+    .codes = {INPUT_UP, INPUT_DOWN, INPUT_HOME, INPUT_END, INPUT_WHEEL_UP, INPUT_WHEEL_DOWN},
+    .act = scroll_by_key,
+    .hint = "arrows choose",
+};

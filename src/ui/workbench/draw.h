@@ -31,4 +31,9 @@ const char *draw_output(Workbench *bench, Pane *pane, const Canvas *canvas);
 extern const Key key_scroll;
 void scroll_by_key(Workbench *bench, Input input);
 
+// For a picker: one of its lines, and the keys that move its choice, which is the scroll position.
+void draw_choice(const Canvas *line, const char *name, int name_width, const char *description,
+                 bool chosen);
+extern const Key key_choose;
+
 #endif

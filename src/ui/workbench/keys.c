@@ -75,7 +75,13 @@ static void cycle_setting(Workbench *bench, const char *name, Input input)
 
 static void next_metric(Workbench *bench, Input input)
 {
-    cycle_setting(bench, "metric", input);
+    const Settings *settings = session_settings(bench->session);
+    Strings choices = known_familiar(settings->defined, &bench->scratch);
+    for (size_t i = 0; metric_at(i) && bench->snapshot.table->is_series; i++)
+        if (metric_at(i)->data == DATA_SERIES)
+            strings_add(&choices, &bench->scratch, metric_at(i)->name);
+    commands_issue(bench, "metric %s",
+                   keys_next_choice(choices, settings->method.metric->name, input));
 }
 
 static void next_normalize(Workbench *bench, Input input)
@@ -269,6 +275,11 @@ static const Key *find_key(Workbench *bench, int code)
 
 void keys_handle(Workbench *bench, Input input)
 {
+    const View *view = bench->shown->view;
+    if (view->take_text && input.code >= ' ' && input.code <= INPUT_BACKSPACE) {
+        view->take_text(bench, input);
+        return;
+    }
     const Key *key = find_key(bench, input.code);
     if (key)
         key->act(bench, input);

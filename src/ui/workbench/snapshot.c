@@ -34,6 +34,8 @@ static void read_settings(SessionSnapshot *snapshot, Session *session)
     const Settings *settings = session_settings(session);
     snapshot->target = settings_target(settings, snapshot->table);
     snapshot->k = settings->method.vote.k;
+    snapshot->defined = defined_duplicate(settings->defined, arena);
+    snapshot->metric = known_metric_find(snapshot->defined, settings->method.metric->name);
     snapshot->seed = settings->split.seed;
     snapshot->by_radius = vote_by_radius(&settings->method.vote);
     snapshot->radius = settings->method.vote.radius;

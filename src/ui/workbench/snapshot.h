@@ -26,6 +26,8 @@ typedef struct {
     bool by_radius;
     double radius;
     Score score;
+    DefinedMetrics defined;
+    const MetricType *metric;
     const char *neighborhood; // "k 5" or "radius 0.2"
     ShownSetting settings[SHOWN_SETTINGS];
 } SessionSnapshot;

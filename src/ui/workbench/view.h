@@ -47,7 +47,9 @@ typedef struct {
     bool shows_cursor; // the brackets around the cursor are drawn over its plot
 
     const Key *keys[MAX_VIEW_KEYS]; // its own, in the order of their hints
-    bool scrolls_while_typing;      // the wheel, PgUp and PgDn reach it from the command line
+    // If set, it gets every printable character and Backspace, before any key does.
+    void (*take_text)(Workbench *bench, Input input);
+    bool scrolls_while_typing; // the wheel, PgUp and PgDn reach it from the command line
 
     size_t state_size; // of pane->state, which starts as zeros
     // Called when other data is loaded and when the workbench ends. It frees what the state holds.

@@ -4,6 +4,7 @@
 
 #include "knnlab/core/evaluate/score.h"
 #include "knnlab/core/evaluate/split.h"
+#include "knnlab/core/metric/defined.h"
 #include "knnlab/core/setting/setting.h"
 
 #define CHOICE_AUTO UINT32_MAX // follows from the data
@@ -18,6 +19,7 @@ typedef struct Settings {
     Normalize last_normalize; // what a bare `normalize` goes back to
     bool are_for_series;      // then `normalize` ends with the table, and this one returns:
     Normalize normalize_before_series;
+    DefinedMetrics defined; // method.metric may be one of them
 } Settings;
 
 const Setting *setting_at(size_t index);       // NULL past the last

@@ -20,6 +20,10 @@ typedef struct {
     size_t numbers;                            // the columns before the categories
     SettingValue values[MOST_METRIC_SETTINGS]; // of chosen->settings, in their order
     const void *state;                         // what `fit` returned
+    const struct FormulaProgram *program;      // if its type runs a formula
+    // For errors: what people call the row that has these values, or NULL. May be left out.
+    const char *(*name_row)(const void *context, const double *values, Arena *arena);
+    const void *row_context;
 } Metric;
 
 // What a metric may learn from.
@@ -36,6 +40,15 @@ typedef enum {
     CATEGORIES_OPTIONAL, // it takes codes, and `encode` decides
     CATEGORIES_ALWAYS,   // it takes codes, even under `encode onehot`
 } CategoryUse;
+
+// The data that a metric is meant for. `all` skips it on other data.
+typedef enum {
+    DATA_ANY,
+    DATA_NONNEGATIVE, // a negative value is refused; min-max scaling raises it to 0
+    DATA_BINARY,      // any other value is taken as 1
+    DATA_COORDINATES, // a latitude and a longitude in degrees; anything else is refused
+    DATA_SERIES,
+} MetricData;
 
 // The distances that the search has vector code for. Under the first four, a code adds a gap of 0
 // or 1; the last two take no codes.
@@ -71,15 +84,18 @@ typedef struct {
 // answers stay right.
 struct MetricType {
     const char *name;
-    const char *aliases[3]; // ends with NULL
+    const char *aliases[4]; // ends with NULL
     const char *family;
     const char *formula; // one line of ASCII, in x and y
+    bool runs_formula;   // see formula/record.h
     const char *meaning; // a sentence on what it measures
     const char *suits;   // a sentence on the data that it is good for
     // Its parameters: settings of STAGE_SEARCH with no field. Metrics may share one.
     const Setting *settings[MOST_METRIC_SETTINGS];
 
+    MetricData data;
     CategoryUse categories;
+    bool never_scaled;    // numbers come as they are, whatever `normalize` is
     bool scales_by_range; // numbers come divided by their training range, whatever `normalize` is
     bool shares_scale;    // it compares one column with another, so all get the same scaling
     size_t most_columns;  // that it can measure; 0 for any number
@@ -88,7 +104,7 @@ struct MetricType {
     // anew for each row of leave-one-out.
     const void *(*fit)(const Metric *metric, const MetricTraining *training, Arena *arena,
                        Error *error);
-    // At least 0, and never NaN. Several threads call it at once; x is the query.
+    // At least 0, unless it runs a formula. Several threads call it at once; x is the query.
     double (*distance)(const Metric *metric, const double *x, const double *y);
 
     // Writes how much each column adds to a distance above 0, in any common unit.
@@ -102,16 +118,19 @@ struct MetricType {
 
     // Promises, which the tests check.
     bool is_symmetric;
+    const char *ranks_like; // a metric that orders any rows as this does, and suits the same data
     bool (*obeys_triangle)(const Metric *metric); // metric_always, unless a parameter decides
     // It depends only on the gaps |x - y|, never falls as one grows, doubles when all do, and is at
     // most the gap where only one column differs. Leave-one-out then needs one search for all rows.
     bool scales_with_gaps;
 
+    bool is_unproven; // a user typed it, so only a trial shows whether it is defined on some data
+
     // These bear on speed alone.
     bool suits_large_data; // one of the few to compare unasked where all would take too long
     FastRoute fast;
-    // A quicker metric that gives the same distances for these values, or NULL.
-    const MetricType *(*special_case)(const SettingValue *values);
+    // A quicker metric that gives the same distances for these values and columns, or NULL.
+    const MetricType *(*special_case)(const Metric *metric);
     // metric_measure, with `distance` inlined.
     void (*measure)(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,
                     size_t count);
@@ -127,6 +146,7 @@ size_t metric_count(void);
 const MetricType *metric_at(size_t index);       // NULL past the last
 const MetricType *metric_find(const char *name); // or an alias, in any case; NULL if unknown
 const MetricType *metric_default(void);          // the straight line
+bool metric_is_classic(const MetricType *type);  // one of the twelve that a beginner meets
 
 // Those that suit large data, as a list that could be typed after `metric`.
 const char *metric_short_list(Arena *arena);
@@ -143,10 +163,26 @@ const MetricType *metric_using(const Setting *setting); // the first that does, 
 const Metric *metric_fit(const MetricType *type, const Parameters *parameters,
                          const MetricTraining *training, Arena *arena, Error *error);
 
-// Never NaN, but it may be infinite.
+// It may be infinite. A formula may also come out undefined (NaN) or negative, which is no
+// distance: the search then fails, and so should whoever else meets it.
 static inline double metric_distance(const Metric *metric, const double *x, const double *y)
 {
     return metric->type->distance(metric, x, y);
+}
+
+static inline bool is_distance(double value)
+{
+    return value >= 0;
+}
+
+// metric_distance, but a value that is no distance is an error that names the two rows.
+bool metric_checked_distance(const Metric *metric, const double *x, const double *y,
+                             double *distance, Error *error);
+
+// Whether `normalize` has no say in how its numbers are scaled.
+static inline bool metric_fixes_scaling(const MetricType *type)
+{
+    return type->scales_by_range || type->never_scaled;
 }
 
 // Fills in the distance from x to each of these training rows, just as metric_distance gives it.

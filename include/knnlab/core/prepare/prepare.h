@@ -5,6 +5,9 @@
 #include "knnlab/core/prepare/step.h"
 
 struct Preparation {
+    const Table *table;
+    const MetricType *metric; // that the rows are for
+
     // What the steps with `fit_features` found.
     Feature *features; // in the problem's order
     size_t feature_count;

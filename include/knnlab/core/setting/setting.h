@@ -47,6 +47,7 @@ typedef struct {
     const char *text; // without its quotes
     Strings parts;    // between the commas that stand outside quotes
     bool quoted;      // then it is a name, even if it spells a keyword such as `all`
+    bool is_implied;  // it was not typed, but is a member of a group that was
 } ValueText;
 
 // What a value is read, checked and written against.
@@ -141,6 +142,10 @@ struct Setting {
     // The rest may be NULL.
     // In place of `choices`, where they come from a list of descriptors.
     Strings (*list_choices)(Arena *arena);
+    // The choices that a user has made, and the names of groups.
+    Strings (*more_choices)(const struct Settings *settings, Arena *arena);
+    // The choices that a word such as `all` stands for in a list; none if it names no group.
+    Strings (*list_group)(const struct Settings *settings, const char *word, Arena *arena);
     // The word that `text` stands for, which may be `text` itself.
     const char *(*resolve_alias)(const SettingContext *context, const char *text);
     // Refuses a value that the table rules out.
@@ -184,8 +189,8 @@ const char *setting_values(const Setting *setting, Arena *arena); // for people
 const char *setting_hint(const Setting *setting, const char *text, Arena *arena);
 // Whether it belongs to the method: preparation, search or vote.
 bool setting_is_of_method(const Setting *setting);
-// Whether this stands for several values after `sweep`: a list, a range or `all`.
-bool setting_is_listed(const Setting *setting, const ValueText *typed);
+// Whether this stands for several values after `sweep`: a list, a range, `all` or a group.
+bool setting_is_listed(const SettingContext *context, const ValueText *typed);
 // The values that `1,3,5`, `1..20`, `10%..50%:10%` or `all` stands for, still to be parsed.
 // A range may bring them to `limit` at most.
 bool setting_expand(const SettingContext *context, const ValueText *typed, size_t limit,

@@ -9,12 +9,38 @@ static Strings list_metrics(Arena *arena)
     return names;
 }
 
+static Strings list_defined_and_groups(const Settings *settings, Arena *arena)
+{
+    Strings names = known_group(settings->defined, DEFINED_FAMILY, arena);
+    Strings families = known_families(settings->defined, arena);
+    strings_add(&names, arena, "classic");
+    for (size_t i = 0; i < families.count; i++)
+        strings_add(&names, arena, families.items[i]);
+    return names;
+}
+
+static Strings list_group(const Settings *settings, const char *word, Arena *arena)
+{
+    return known_group(settings->defined, word, arena);
+}
+
 static bool parse_metric(const SettingContext *context, const ValueText *typed, SettingValue *value)
 {
-    value->descriptor = metric_find(typed->text);
-    if (!value->descriptor)
-        return refuse_unknown("metric", typed->text, list_metrics(context->arena), context->error);
-    return true;
+    DefinedMetrics defined = context->settings->defined;
+    value->descriptor = known_metric_find(defined, typed->text);
+    if (value->descriptor)
+        return true;
+    if (known_group(defined, typed->text, context->arena).count > 0) {
+        error_set(context->error, "metric takes one value here, and '%s' is a list", typed->text);
+        error_hint(context->error, "`metrics %s` shows it, and `compare metric %s` ranks it",
+                   typed->text, typed->text);
+        return false;
+    }
+    refuse_unknown("metric", typed->text, known_group(defined, "all", context->arena),
+                   context->error);
+    if (*context->error->hint)
+        error_hint(context->error, "`metrics` lists them, and `define` makes a new one");
+    return false;
 }
 
 static const char *print_metric(const SettingContext *context, SettingValue value)
@@ -31,19 +57,17 @@ static const SettingType type_metric = {
     .list = LIST_OF_CHOICES,
 };
 
-static bool suits_data(const SettingContext *context, const char *name)
-{
-    return context->table->is_series || !metric_find(name)->warping_window;
-}
-
 const Setting metric_setting = {
     .name = "metric",
-    .help = "How distance is measured. `help NAME` explains each metric.",
+    .help = "How distance is measured. `metrics` lists the metrics, `help NAME` explains each, and "
+            "`define` makes a new one.",
+    .values = "the name of a metric",
     .stage = STAGE_SEARCH,
     .field = FIELD(method.metric),
     .type = &type_metric,
     .list_choices = list_metrics,
-    .suits = suits_data,
+    .more_choices = list_defined_and_groups,
+    .list_group = list_group,
     .always_named = true,
     .bare_in_heading = true,
     .bare_in_label = true,

@@ -6,7 +6,7 @@
 
 static bool metric_leaves_scaling_open(const Method *method)
 {
-    return !method->metric->scales_by_range;
+    return !metric_fixes_scaling(method->metric);
 }
 
 static bool scaling_rows_matter(const Method *method)
@@ -56,7 +56,7 @@ const Setting normalize_setting = {
     .always_named = true,
     .bare_in_heading = true,
     .used_by_method = metric_leaves_scaling_open,
-    .unused_note = "`normalize` changes nothing: this metric divides each number by its range",
+    .unused_note = "`normalize` changes nothing: this metric has a scale of its own",
     .resolve_alias = resolve_on_and_off,
     .initial_help = "minmax, or none for time series",
     .suits = suits_data,

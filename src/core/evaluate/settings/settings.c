@@ -43,6 +43,8 @@ Settings settings_carry_over(const Settings *old, const Table *table)
 Settings settings_duplicate(const Settings *settings, Arena *arena)
 {
     Settings copy = *settings;
+    copy.defined = defined_duplicate(settings->defined, arena);
+    copy.method.metric = known_metric_find(copy.defined, settings->method.metric->name);
     for (size_t i = 0; setting_at(i); i++) {
         const Setting *setting = setting_at(i);
         if (setting->type->duplicate)

@@ -4,6 +4,9 @@
 #include "kernel_walk.h"
 #include "kernel_warp.h"
 
+#define BLOCK_VECTORS 4
+#include "core/metric/formula/steps.h"
+
 static size_t count_within(const int32_t *scores, size_t count, int32_t limit)
 {
     Ints above = {0};
@@ -62,6 +65,7 @@ const Kernels KERNELS = {.name = KERNELS_NAME,
                          .rescore = rescore,
                          .walk = walk_tree,
                          .cut = cut,
+                         .formula = {FORMULA_BLOCK_ROWS, run_formula_stage},
                          .float_lanes = LANES,
                          .warp_bound = warp_bound,
                          .warp = warp,

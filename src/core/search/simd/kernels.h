@@ -6,6 +6,8 @@
 #ifndef KNNLAB_CORE_SEARCH_SIMD_KERNELS_H
 #define KNNLAB_CORE_SEARCH_SIMD_KERNELS_H
 
+#include "core/metric/formula/program.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -116,6 +118,7 @@ typedef struct {
     // the limit may come out higher still. `scratch` has twice the room of `series`.
     void (*warp)(const WarpQuery *query, const float *series, float limit, float *scratch,
                  float *sums);
+    FormulaKernel formula;
 } Kernels;
 
 // Those that this processor can run, best first. Returns how many.

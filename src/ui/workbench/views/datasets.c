@@ -37,16 +37,6 @@ static int limit_choice(Pane *pane, DatasetChoices list)
     return (int)pane->scroll;
 }
 
-static void draw_choice(const Canvas *line, DatasetChoice choice, bool chosen)
-{
-    Attributes plain = {.reverse = chosen}, bold = {.reverse = chosen, .bold = true};
-    canvas_clear(line, plain);
-    canvas_fit(line, NAME_WIDTH, 0, line->width - NAME_WIDTH, ALIGN_LEFT, choice.description,
-               plain);
-    canvas_put(line, 0, 0, chosen ? '>' : ' ', bold);
-    canvas_text(line, 2, 0, choice.name, bold);
-}
-
 static const char *draw(Workbench *bench, Pane *pane, const Canvas *whole)
 {
     Canvas canvas = draw_title(whole, "Datasets");
@@ -54,7 +44,7 @@ static const char *draw(Workbench *bench, Pane *pane, const Canvas *whole)
     int chosen = limit_choice(pane, list), first = MAX(0, chosen + 1 - canvas.height);
     for (int i = first; i < (int)list.count; i++) {
         Canvas line = canvas_part(&canvas, 0, i - first, canvas.width, 1);
-        draw_choice(&line, list.items[i], i == chosen);
+        draw_choice(&line, list.items[i].name, NAME_WIDTH, list.items[i].description, i == chosen);
     }
     return "For a file of your own, go back and type :load FILE";
 }
@@ -67,12 +57,6 @@ static void load_choice(Workbench *bench, Input input)
     workbench_show(bench, bench->tab);
     commands_issue(bench, "%s %s", choice.command, choice.name);
 }
-
-static const Key key_choose = {
-    .codes = {INPUT_UP, INPUT_DOWN, INPUT_HOME, INPUT_END, INPUT_WHEEL_UP, INPUT_WHEEL_DOWN},
-    .act = scroll_by_key,
-    .hint = "arrows choose",
-};
 
 static const Key key_load = {
     .codes = {INPUT_ENTER},

@@ -13,6 +13,7 @@
     X(view_data)                                                                                   \
     X(view_log)                                                                                    \
     X(view_datasets)                                                                               \
+    X(view_metric_picker)                                                                          \
     X(view_help)
 
 #define DECLARE(view) extern const View view;

@@ -1,0 +1,79 @@
+#include "knnlab/shell/command.h"
+
+#include <string.h>
+
+// Puts the caret under the bytes to blame, which lie inside the formula's quotes.
+static bool point_into(Call *call, const Word *word, FormulaFault fault)
+{
+    Word place = *word;
+    const char *typed = call->statement.text + word->start + word->quoted;
+    if (strncmp(typed, word->text, fault.start + fault.length) == 0 && word->length > 0) {
+        place.start += word->quoted + fault.start;
+        place.length = fault.length ? fault.length : 1;
+        place.start -= place.start == strlen(call->statement.text);
+    }
+    return call_point_at(call, &place);
+}
+
+static bool check_name(Call *call, const Word *name)
+{
+    if (!defined_check_name(name->text, call->arena, call->error))
+        return call_point_at(call, name);
+    if (setting_find(name->text) || command_find(session_commands(call->session), name->text))
+        return REFUSE(call, name, "%s is a command or a setting, so the metric needs another name",
+                      name->text);
+    return true;
+}
+
+static bool define(Call *call)
+{
+    const Word *name = &call->arguments[0], *formula = &call->arguments[1];
+    if (!check_name(call, name))
+        return false;
+    if (call->argument_count > 2) {
+        error_set(call->error, "a formula with blanks needs double quotes around it");
+        error_hint(call->error, "as in `define root \"sum(sqrt(abs(x - y)))\"`");
+        return call_point_at(call, formula);
+    }
+    Settings *settings = &call->settings;
+    bool replaces = known_metric_find(settings->defined, name->text) != NULL;
+    FormulaFault fault = {0, strlen(formula->text)};
+    if (!defined_add(&settings->defined, name->text, formula->text, &fault, call->arena,
+                     call->error))
+        return point_into(call, formula, fault);
+    settings->method.metric = known_metric_find(settings->defined, settings->method.metric->name);
+    call_keep_settings(call, settings);
+
+    call->result->summary.only_confirms = true;
+    field_text(call->result->fields, "name", name->text);
+    field_text(call->result->fields, "formula", formula->text);
+    result_text(call->result, TONE_PLAIN, "%s is %s %s; `metric %s` selects it", name->text,
+                replaces ? "now" : "the metric", formula->text, name->text);
+    return true;
+}
+
+_Static_assert(FORMULA_MOST_LENGTH == 500 && FORMULA_MOST_DEPTH == 32 &&
+                   MOST_DEFINED_METRICS == 100,
+               "the help states these limits");
+
+const Command command_define = {
+    .name = "define",
+    .arguments = "NAME \"FORMULA\"",
+    .summary = "make a metric of your own from a formula",
+    .details =
+        "x is the query and y a training row, both scaled. A category is a column of 0 or 1 for "
+        "each of its values. n counts the columns, and p is the setting.\n"
+        "`+ - * / ^`: these work feature by feature, as do abs, sqrt, log (natural), exp, "
+        "min(a, b), max(a, b) and if(test, a, b)\n"
+        "`< <= > >= == !=`: 1 where it holds, and 0 where not\n"
+        "`sum mean min max`: with one argument, they make one number of all the features\n"
+        "`share(a) rank(a)`: a / sum(a); each value's place in its row, from 1\n"
+        "0/0 and 0 * log(0) are 0. A distance that is undefined or negative is an error. A formula "
+        "may have 500 characters and be nested 32 deep. A session keeps up to 100 metrics, through "
+        "`load` and `reset`; defining a name again replaces it.",
+    .example = "define root \"sum(sqrt(abs(x - y)))\"; compare metric euclidean,root",
+    .least = 2,
+    .most = SIZE_MAX,
+    .keep = KEEP_LINE,
+    .run = define,
+};

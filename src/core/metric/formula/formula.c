@@ -1,0 +1,143 @@
+// A formula as a metric.
+#include "core/metric/loops.h"
+#include "record.h"
+#include "run.h"
+#include "tree.h"
+
+#include <string.h>
+
+static bool parse_for(const Metric *metric, FormulaTree *tree, Arena *arena, Error *error)
+{
+    return formula_parse(metric->type->formula, metric->columns, metric->values[0].number, tree,
+                         &(FormulaFault){0}, arena, error);
+}
+
+const FormulaProgram *formula_program(const Metric *metric, Arena *arena, Error *error)
+{
+    FormulaTree tree;
+    if (!parse_for(metric, &tree, arena, error))
+        return NULL;
+    return formula_compile(&tree, tree.root, metric->columns, arena);
+}
+
+double formula_distance(const Metric *metric, const double *x, const double *y)
+{
+    double value = 0;
+    formula_run(metric->program, x, y, &value);
+    return formula_round_to_zero(value);
+}
+
+// The terms of the one sum that the node is a root, power or multiple of; or NULL.
+static const FormulaNode *find_terms(const FormulaNode *node)
+{
+    const FormulaNode *a = node->operands[0], *b = node->operands[1];
+    if (node->reduction == REDUCTION_SUM)
+        return a;
+    switch (node->operation) {
+    case OPERATION_MULTIPLY:
+        if (a->depends == ON_NOTHING)
+            return a->number > 0 ? find_terms(b) : NULL;
+        return b->depends == ON_NOTHING && b->number > 0 ? find_terms(a) : NULL;
+    case OPERATION_DIVIDE:
+    case OPERATION_WHOLE_POWER:
+        return b->depends == ON_NOTHING && b->number > 0 ? find_terms(a) : NULL;
+    case OPERATION_SQRT:
+    case OPERATION_SQUARE:
+    case OPERATION_LOG:
+    case OPERATION_EXP:
+        return find_terms(a);
+    default:
+        return NULL;
+    }
+}
+
+static bool is_never_negative(const FormulaNode *node)
+{
+    const FormulaNode *a = node->operands[0], *b = node->operands[1];
+    switch (node->operation) {
+    case OPERATION_NUMBER:
+        return node->number >= 0;
+    case OPERATION_ROW:
+    case OPERATION_NEGATE:
+    case OPERATION_LOG:
+    case OPERATION_SUBTRACT:
+    case OPERATION_SUBTRACT_TOTALS:
+        return false;
+    case OPERATION_COPY:
+    case OPERATION_WHOLE_POWER:
+        return is_never_negative(a);
+    case OPERATION_ADD:
+    case OPERATION_MULTIPLY:
+    case OPERATION_DIVIDE:
+    case OPERATION_MIN:
+    case OPERATION_MAX:
+        return is_never_negative(a) && is_never_negative(b);
+    case OPERATION_IF:
+        return is_never_negative(b) && is_never_negative(node->operands[2]);
+    default:
+        return true;
+    }
+}
+
+void formula_parts(const Metric *metric, const double *x, const double *y, double *parts)
+{
+    Arena arena = {0};
+    FormulaTree tree;
+    const FormulaNode *terms =
+        parse_for(metric, &tree, &arena, &(Error){0}) ? find_terms(tree.root) : NULL;
+    memset(parts, 0, metric->columns * sizeof *parts);
+    if (terms) // a factor such as n - 2 may be positive for some data only
+        formula_run(formula_compile(&tree, terms, metric->columns, &arena), x, y, parts);
+    arena_free(&arena);
+}
+
+double formula_root_of_squares(const Metric *metric UNUSED, double squares)
+{
+    return sqrt(squares + SAFE_SQUARES);
+}
+
+static double allow_for_underflow(const Metric *metric UNUSED, double distance)
+{
+    return distance + sqrt(SAFE_SQUARES);
+}
+
+static bool totals_gaps(const FormulaNode *node, Reduction reduction, Operation gap)
+{
+    if (node->reduction != reduction || node->operands[0]->operation != gap)
+        return false;
+    const FormulaNode *const *ends = node->operands[0]->operands;
+    return ends[0]->operation == OPERATION_ROW && ends[1]->operation == OPERATION_ROW;
+}
+
+// A formula that the search can screen rows for gets that route, as a built-in metric would.
+static FastRoute find_fast_route(const FormulaNode *root)
+{
+    if (totals_gaps(root, REDUCTION_SUM, OPERATION_GAP))
+        return (FastRoute){.formula = FAST_GAPS};
+    if (totals_gaps(root, REDUCTION_MAX, OPERATION_GAP))
+        return (FastRoute){.formula = FAST_LARGEST};
+    if (totals_gaps(root, REDUCTION_SUM, OPERATION_SQUARED_GAP))
+        return (FastRoute){.formula = FAST_SQUARES, .point_distance = formula_root_of_squares};
+    if (root->operation == OPERATION_SQRT &&
+        totals_gaps(root->operands[0], REDUCTION_SUM, OPERATION_SQUARED_GAP))
+        return (FastRoute){.formula = FAST_SQUARES, .point_distance = allow_for_underflow};
+    return (FastRoute){.formula = FAST_NONE};
+}
+
+bool formula_describe(MetricType *type, const char *name, const char *formula, FormulaFault *fault,
+                      Arena *arena, Error *error)
+{
+    FormulaTree tree;
+    if (!formula_parse(formula, 1, exponent_setting.initial.number, &tree, fault, arena, error))
+        return false;
+    const FormulaNode *terms = find_terms(tree.root);
+    *type = (MetricType){.name = name,
+                         .family = DEFINED_FAMILY,
+                         RUNS(formula),
+                         .meaning = "A metric of your own, made by `define`.",
+                         .settings = {tree.uses_p ? &exponent_setting : NULL},
+                         .parts = terms && is_never_negative(terms) ? formula_parts : NULL,
+                         .is_unproven = true,
+                         .fast = find_fast_route(tree.root)};
+    return true;
+}

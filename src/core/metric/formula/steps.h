@@ -1,0 +1,210 @@
+// The one source of the code that runs a formula's steps. The includer defines VECTOR_BYTES, and
+// BLOCK_VECTORS, the vectors in a line. It gets run_formula_stage and FORMULA_BLOCK_ROWS.
+#ifndef KNNLAB_CORE_METRIC_FORMULA_STEPS_H
+#define KNNLAB_CORE_METRIC_FORMULA_STEPS_H
+
+#include "program.h"
+#include "reals.h"
+
+#include <assert.h>
+
+#ifndef UNROLLED
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+enum { FORMULA_BLOCK_ROWS = BLOCK_VECTORS * REAL_LANES };
+
+static const double ROUNDING_OF_TOTALS = 2e-14;
+
+INLINE Reals truth_value(RealBits test, Reals a, Reals b)
+{
+    return reals_if_defined(a, reals_if_defined(b, reals_where(test, reals_repeat(1))));
+}
+
+// Whatever is undefined stays so, except in the branch that `if` does not take and beside a 0 that
+// multiplies it or that it divides.
+INLINE Reals operate(Operation operation, Reals a, Reals b, Reals c)
+{
+    switch (operation) {
+    case OPERATION_NEGATE:
+        return -a;
+    case OPERATION_ABS:
+        return reals_abs(a);
+    case OPERATION_SQUARE:
+        return a * a;
+    case OPERATION_SQRT:
+        return reals_sqrt(a);
+    case OPERATION_LOG:
+        return reals_log(a);
+    case OPERATION_EXP:
+        return reals_exp(a);
+    case OPERATION_ADD:
+        return a + b;
+    case OPERATION_SUBTRACT:
+        return a - b;
+    case OPERATION_SUBTRACT_TOTALS:
+        return reals_where(~(RealBits)(reals_abs(a - b) < reals_abs(a) * ROUNDING_OF_TOTALS),
+                           a - b);
+    case OPERATION_GAP:
+        return reals_abs(a - b);
+    case OPERATION_SQUARED_GAP:
+        return (a - b) * (a - b);
+    case OPERATION_MULTIPLY:
+        return reals_multiply(a, b);
+    case OPERATION_MULTIPLY_FINITE:
+        return a * b;
+    case OPERATION_DIVIDE:
+        return reals_where((RealBits)(a != 0), a / b);
+    case OPERATION_WHOLE_POWER:
+        return reals_whole_power(a, b[0]);
+    case OPERATION_MIN:
+        return reals_if_defined(a, reals_min(a, b));
+    case OPERATION_MAX:
+        return reals_if_defined(a, reals_max(a, b));
+    case OPERATION_LESS:
+        return truth_value((RealBits)(a < b), a, b);
+    case OPERATION_AT_MOST:
+        return truth_value((RealBits)(a <= b), a, b);
+    case OPERATION_EQUAL:
+        return truth_value((RealBits)(a == b), a, b);
+    case OPERATION_UNEQUAL:
+        return truth_value((RealBits)(a != b), a, b);
+    case OPERATION_IF:
+        return reals_if_defined(a, reals_choose((RealBits)(a != 0), b, c));
+    default:
+        return a;
+    }
+}
+
+// Where an operand's next line is.
+typedef struct {
+    const double *line;
+    size_t stride;
+    bool is_shared;
+} OperandReader;
+
+INLINE OperandReader start_reading(const FormulaOperand *operand, const FormulaMemory *memory)
+{
+    if (operand->frame == ON_NOTHING)
+        return (OperandReader){&operand->number, 0, true};
+    const double *line = memory->frames[operand->frame] + operand->line * FORMULA_BLOCK_ROWS;
+    return (OperandReader){line + (operand->is_shared ? memory->query : 0),
+                           operand->per_feature ? FORMULA_BLOCK_ROWS : 0, operand->is_shared};
+}
+
+INLINE void read_line(OperandReader *reader, Reals values[BLOCK_VECTORS])
+{
+    if (reader->is_shared) {
+        Reals shared = reals_repeat(*reader->line);
+        UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) values[v] = shared;
+    } else {
+        UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) values[v] =
+            ((const Reals *)reader->line)[v];
+    }
+    reader->line += reader->stride;
+}
+
+INLINE double *result_of(const FormulaStep *step, const FormulaMemory *memory)
+{
+    return memory->frames[step->result.frame] + step->result.line * FORMULA_BLOCK_ROWS;
+}
+
+// With a constant operation and reduction this is one tight loop, whose totals stay in registers.
+INLINE void run_loop(Operation operation, Reduction reduction, const FormulaStep *step,
+                     const FormulaMemory *memory)
+{
+    OperandReader first = start_reading(&step->operands[0], memory);
+    OperandReader second = start_reading(&step->operands[1], memory);
+    OperandReader third = start_reading(&step->operands[2], memory);
+    Reals *result = (Reals *)result_of(step, memory), totals[BLOCK_VECTORS];
+    UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) totals[v] =
+        reals_repeat(reduction == REDUCTION_MAX ? -INFINITY : 0);
+    for (size_t line = 0, count = step->count; line < count; line++) {
+        Reals a[BLOCK_VECTORS], b[BLOCK_VECTORS], c[BLOCK_VECTORS];
+        read_line(&first, a);
+        read_line(&second, b);
+        read_line(&third, c);
+        UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++)
+        {
+            Reals value = operate(operation, a[v], b[v], c[v]);
+            if (reduction == REDUCTION_SUM)
+                totals[v] += value;
+            else if (reduction == REDUCTION_MAX)
+                totals[v] = reals_if_defined(value, reals_max(value, totals[v]));
+            else
+                result[line * BLOCK_VECTORS + v] = value;
+        }
+    }
+    if (reduction == REDUCTION_NONE)
+        return;
+    UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) result[v] = totals[v];
+}
+
+INLINE void run_operation(Operation operation, const FormulaStep *step, const FormulaMemory *memory)
+{
+    if (step->reduction == REDUCTION_SUM)
+        run_loop(operation, REDUCTION_SUM, step, memory);
+    else
+        run_loop(operation, REDUCTION_NONE, step, memory);
+}
+
+static void run_ranking(const FormulaStep *step, const FormulaMemory *memory)
+{
+    const double *values = start_reading(&step->operands[0], memory).line;
+    for (size_t lane = 0; lane < FORMULA_BLOCK_ROWS; lane++)
+        formula_rank(values + lane, step->count, FORMULA_BLOCK_ROWS, memory->sorting,
+                     result_of(step, memory) + lane);
+}
+
+#define OPERATION_CASE(name)                                                                       \
+    case OPERATION_##name:                                                                         \
+        run_operation(OPERATION_##name, step, memory);                                             \
+        break;
+
+static void run_formula_step(const FormulaStep *step, const FormulaMemory *memory)
+{
+    if (step->reduction == REDUCTION_MAX && step->operation == OPERATION_GAP) {
+        run_loop(OPERATION_GAP, REDUCTION_MAX, step, memory);
+        return;
+    }
+    if (step->reduction == REDUCTION_MAX) {
+        run_loop(OPERATION_COPY, REDUCTION_MAX, step, memory);
+        return;
+    }
+    switch (step->operation) {
+        OPERATION_CASE(COPY)
+        OPERATION_CASE(NEGATE)
+        OPERATION_CASE(ABS)
+        OPERATION_CASE(SQUARE)
+        OPERATION_CASE(SQRT)
+        OPERATION_CASE(LOG)
+        OPERATION_CASE(EXP)
+        OPERATION_CASE(ADD)
+        OPERATION_CASE(SUBTRACT)
+        OPERATION_CASE(SUBTRACT_TOTALS)
+        OPERATION_CASE(GAP)
+        OPERATION_CASE(SQUARED_GAP)
+        OPERATION_CASE(MULTIPLY)
+        OPERATION_CASE(MULTIPLY_FINITE)
+        OPERATION_CASE(DIVIDE)
+        OPERATION_CASE(WHOLE_POWER)
+        OPERATION_CASE(MIN)
+        OPERATION_CASE(MAX)
+        OPERATION_CASE(LESS)
+        OPERATION_CASE(AT_MOST)
+        OPERATION_CASE(EQUAL)
+        OPERATION_CASE(UNEQUAL)
+        OPERATION_CASE(IF)
+    default:
+        assert(step->operation == OPERATION_RANK);
+        run_ranking(step, memory);
+    }
+}
+
+static void run_formula_stage(const FormulaStage *stage, const FormulaMemory *memory)
+{
+    for (size_t i = 0; i < stage->count; i++)
+        run_formula_step(&stage->steps[i], memory);
+}
+
+#endif

@@ -1,0 +1,41 @@
+// A formula as a list of nodes, in which each comes after its operands. Equal parts are one node,
+// and parts that are constant are already worked out.
+#ifndef KNNLAB_CORE_METRIC_FORMULA_TREE_H
+#define KNNLAB_CORE_METRIC_FORMULA_TREE_H
+
+#include "knnlab/core/metric/formula.h"
+#include "program.h"
+
+typedef struct FormulaNode {
+    Operation operation;
+    Reduction reduction; // of the operation's results
+    const struct FormulaNode *operands[MOST_OPERANDS];
+    double number; // of OPERATION_NUMBER
+    Dependence depends;
+    bool per_feature; // else it is one number
+} FormulaNode;
+
+typedef struct {
+    FormulaNode *nodes;
+    size_t count, capacity;
+    const FormulaNode *root;
+    bool uses_p;
+} FormulaTree;
+
+// `n` and `p` are the values of those names. On failure `fault` receives the place to blame.
+bool formula_parse(const char *text, size_t n, double p, FormulaTree *tree, FormulaFault *fault,
+                   Arena *arena, Error *error);
+
+// Operands that the operation does not take are NULL.
+const FormulaNode *tree_number(FormulaTree *tree, double number);
+const FormulaNode *tree_row(FormulaTree *tree, Dependence row);
+const FormulaNode *tree_apply(FormulaTree *tree, Operation operation, const FormulaNode *a,
+                              const FormulaNode *b, const FormulaNode *c);
+const FormulaNode *tree_power(FormulaTree *tree, const FormulaNode *a, const FormulaNode *b);
+const FormulaNode *tree_reduce(FormulaTree *tree, Reduction reduction, const FormulaNode *a);
+
+// The steps that work out one node of the tree.
+const FormulaProgram *formula_compile(const FormulaTree *tree, const FormulaNode *result,
+                                      size_t columns, Arena *arena);
+
+#endif
