@@ -66,7 +66,7 @@ def metric_faults(paths: list[Path]) -> Iterator[str]:
     names = {name for path in inside for _, name in matches(DESCRIPTOR_NAME, path)}
     assert symbols and names, "no metric descriptor was found"
     for path in paths:
-        if path not in inside:
+        if path not in inside and layer_of(path) not in ("base", "data"):  # they know no metric
             for place, word in matches(r'("\w+"|\w+)', path):
                 if word in symbols or word in names:
                     yield f"{place}: names the metric {word}; ask the descriptor instead"

@@ -15,7 +15,7 @@ def names(result, entries="ranking"):
 def test_a_defined_metric_works_wherever_the_built_in_one_does():
     for command in ["eval split loo", "eval reduce condense", "explain 2", "distance 1 51",
                     "predict 5,3,1.5,0.2", "importance", "mistakes", "plot boundary",
-                    "plot distances", "plot neighbors 2", "sweep k 1..5", "tune k 1..5"]:
+                    "plot distances", "plot neighbors 5 3", "sweep k 1..5", "tune k 1..5"]:
         own, built_in = (knnlab("-c", f"{CITY}; metric {name}; {command}")
                          for name in ("city", "manhattan"))
         assert own.returncode == built_in.returncode == 0, own.stderr + built_in.stderr
