@@ -48,7 +48,8 @@ bool call_apply_setting(Call *call, const Setting *setting, const Word *value, c
 static bool apply_pairs_of_stages(Call *call, Stage first, Stage last, const Table *table,
                                   Settings *settings)
 {
-    for (const Pair *pair = call->pairs; pair < call->pairs + call->pair_count; pair++) {
+    for (size_t i = 0; i < call->pair_count; i++) {
+        const Pair *pair = &call->pairs[i];
         if (!pair->setting || pair->setting->stage < first || pair->setting->stage > last)
             continue;
         if (!call_apply_setting(call, pair->setting, pair->value, table, settings))
