@@ -86,6 +86,8 @@ static bool split_row(const Reader *reader, Span text, TextField *fields, Error 
         if (index < next)
             return FAIL(error, "the indices must rise, but '%s' comes after index %zu",
                         label_excerpt(pair).text, next - 1);
+        if (index - reader->layout.first_index >= features)
+            return FAIL(error, "the file changed while it was being read");
         next = index + 1;
         fields[index - reader->layout.first_index].text = value;
     }
