@@ -47,9 +47,10 @@ def test_the_formula_that_help_shows_is_the_one_that_runs():
              for metric in answer(f"metrics {family}")["metrics"]]
     helps = answers("; ".join(f"help {name}" for name in names))
     measure = "distance 1,2,0,5,0 4,6,0,3,1 metric"
-    results = answers("; ".join(f'define copy "{shown["formula"]}"; {measure} copy; {measure} {name}'
-                                for name, shown in zip(names, helps)))
-    assert [copy["distance"] for copy in results[1::3]] == [own["distance"] for own in results[2::3]]
+    for name, shown in zip(names, helps):
+        _, copy, own = answers(
+            f'define copy "{shown["formula"]}"; {measure} copy; {measure} {name}')
+        assert copy["distance"] == own["distance"], name
 
 
 run_tests(globals())

@@ -66,9 +66,11 @@ static bool is_never_negative(const FormulaNode *node)
     case OPERATION_COPY:
     case OPERATION_WHOLE_POWER:
         return is_never_negative(a);
+    case OPERATION_DIVIDE: // a share has `a` twice, and looking twice would double at each level
+        return is_never_negative(a) &&
+               ((b->reduction == REDUCTION_SUM && b->operands[0] == a) || is_never_negative(b));
     case OPERATION_ADD:
     case OPERATION_MULTIPLY:
-    case OPERATION_DIVIDE:
     case OPERATION_MIN:
     case OPERATION_MAX:
         return is_never_negative(a) && is_never_negative(b);
