@@ -4,18 +4,65 @@
 #include <string.h>
 #include <unistd.h>
 
+static bool is_pair_name(const Call *call, const char *name)
+{
+    if (setting_find(name))
+        return true;
+    for (const Option *option = call->command ? call->command->options : NULL;
+         option && option->name; option++)
+        if (text_same(option->name, name))
+            return true;
+    return false;
+}
+
+// The word with a blank for its equals sign, unless that belongs to a value, as in `na age=0`.
+static const char *without_equals(const Call *call, const Word *word, bool is_refused)
+{
+    const char *text = arena_copy(call->arena, call->statement.text + word->start, word->length);
+    const char *equals = strchr(text, '=');
+    if (!equals || *text == '"')
+        return text;
+    const char *name = arena_copy(call->arena, text, (size_t)(equals - text));
+    if (*name && !is_refused && !is_pair_name(call, name))
+        return text;
+    return arena_format(call->arena, "%s%s%s", name, *name && equals[1] ? " " : "", equals + 1);
+}
+
 // "k=3" and "k = 3".
 static bool hint_equals(Call *call, const Word *word)
 {
-    const char *text = call->statement.text, *equals = strchr(text, '=');
-    if (!equals || equals > text + word->start + word->length)
+    const Statement *statement = &call->statement;
+    const char *equals = strchr(statement->text, '=');
+    if (!equals || equals > statement->text + word->start + word->length)
         return false;
-    int before = (int)(equals - text);
-    while (before > 0 && text[before - 1] == ' ')
-        before--;
-    error_hint(call->error, "a setting needs no equals sign: `%.*s %s`", before, text,
-               equals + 1 + strspn(equals + 1, " "));
+    Strings words = {0};
+    for (const Word *each = statement->words; each < statement->words + statement->count; each++) {
+        const char *text = without_equals(call, each, each == word);
+        if (*text)
+            strings_add(&words, call->arena, text);
+    }
+    error_hint(call->error, "a setting needs no equals sign: `%s`",
+               strings_join(words, " ", call->arena));
     return true;
+}
+
+// A note may name an option, such as `header no`, which is no command by itself.
+static void hint_option(Call *call, const Word *word)
+{
+    const CommandList *list = session_commands(call->session);
+    for (size_t group = 0; group < list->group_count; group++) {
+        for (const Command *const *command = list->groups[group].commands; *command; command++) {
+            for (const Option *option = (*command)->options; option && option->name; option++) {
+                if (!text_same(option->name, word->text))
+                    continue;
+                error_set(call->error, "%s is an option of %s, not a command", option->name,
+                          (*command)->name);
+                error_hint(call->error, "add `%s` to the end of your %s command",
+                           call->statement.text + word->start, (*command)->name);
+                return;
+            }
+        }
+    }
 }
 
 void hint_command(Call *call, const Word *word)
@@ -32,6 +79,7 @@ void hint_command(Call *call, const Word *word)
         if (text_same(word->text, synonyms[i].typed))
             error_set(call->error, "unknown command '%s'; did you mean `%s`?", word->text,
                       synonyms[i].meant);
+    hint_option(call, word);
     hint_equals(call, word);
 }
 

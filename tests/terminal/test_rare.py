@@ -59,7 +59,8 @@ def test_the_positive_class_is_a_label_of_the_target():
     assert "regression" in refusal("eval target petal_width rebalance weights")
     assert list(answer("load penguins; plot pr positive Dream target island")["ap"]) == ["Dream"]
     assert list(answer(f"{load(RARE)}; plot roc split loo")["auc"]) == ["bad"]
-    kept = answers("positive setosa; add 1 1 1 1 aaa; positive virginica; undo; save s.knn; plot pr")
+    kept = answers("positive setosa; add 1 1 1 1 aaa; positive virginica; undo; save s.knn;"
+                   "plot pr")
     assert list(kept[-1]["ap"]) == list(answer("run s.knn; plot pr")["ap"]) == ["setosa"]
 
 
@@ -102,7 +103,8 @@ def test_synthetic_rows_are_drawn_and_explained_where_they_are():
 def test_smote_never_blends_categories():
     table = "c,y " + "red,ok " * 9 + "green,bad blue,bad pink,bad"
     for settings, apart in {"": 1, "encode onehot": 2}.items():
-        got = answer(f"{load(table)}; predict green radius 9 metric manhattan rebalance smote {settings}")
+        got = answer(f"{load(table)}; metric manhattan; rebalance smote;"
+                     f"predict green radius 9 {settings}")
         assert {voter["distance"] for voter in got["neighbors"]} == {0, apart}
 
 
@@ -122,7 +124,8 @@ def test_when_all_rows_vote_alike_every_query_gets_one_answer():
     assert answer("eval k 105 weights distance")["accuracy"] > 0.8
 
     def regions(k):
-        picture = knnlab("-c", f"{load('u,v,y 0,0,A 1,0,A 0,1,B 1,1,B')}; plot boundary k {k}").stdout
+        square = load("u,v,y 0,0,A 1,0,A 0,1,B 1,1,B")
+        picture = knnlab("-c", f"{square}; plot boundary k {k}").stdout
         return {mark for line in picture.splitlines() if "│" in line for mark in line} & {".", "/"}
     assert regions(1) == {".", "/"} and regions(4) == {"."}
 

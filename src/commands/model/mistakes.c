@@ -1,5 +1,6 @@
 #include "knnlab/core/evaluate/mistakes.h"
 #include "commands/common/evaluation.h"
+#include "commands/common/suggestion.h"
 #include "commands/common/values.h"
 
 enum { SCREEN_MISTAKES = 15 };
@@ -116,11 +117,11 @@ static bool mistakes(Call *call)
     }
     uint32_t first = call->table->row_numbers[found.items[0].row];
     if (answers.classes)
-        result_text(result, TONE_PLAIN, "%zu of %zu test rows wrong; `explain %u` shows why", count,
-                    answers.count, first);
+        result_text(result, TONE_PLAIN, "%zu of %zu test rows wrong; `explain %u%s` shows why",
+                    count, answers.count, first, suggestion_settings(call, NULL));
     else
-        result_text(result, TONE_PLAIN, "the largest misses come first; `explain %u` shows why",
-                    first);
+        result_text(result, TONE_PLAIN, "the largest misses come first; `explain %u%s` shows why",
+                    first, suggestion_settings(call, NULL));
     return true;
 }
 

@@ -76,7 +76,7 @@ static bool require_two_axes(Call *call, const Sweep *sweep, const SettingList *
     if (count == 2)
         return true;
     error_set(call->error, "a heat map needs lists for two settings, not %zu", count);
-    error_hint(call->error, "try `plot heat k 1..15:2 metric euclidean,manhattan,cosine`");
+    error_hint(call->error, "try `plot heat metric euclidean,manhattan,cosine`");
     return false;
 }
 

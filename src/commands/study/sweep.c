@@ -126,7 +126,8 @@ static bool run_sweep(Call *call)
         return true;
     }
     if (!best) {
-        result_note(call->result, "a training score has no best: add `split train,cv` to compare");
+        result_note(call->result,
+                    "a training score has no best: `sweep split train,loo` shows a real one too");
         return true;
     }
     sweep_show_best(call, &sweep, best);

@@ -72,7 +72,9 @@ static bool find_classes(Targets *targets, const Table *table, double *truth, si
         if (count == CLASS_LIMIT) {
             error_set(error, "the target '%s' has more than %d classes",
                       table->columns[targets->column].name, CLASS_LIMIT);
-            error_hint(error, "choose another with `target COLUMN`, or use `task regression`");
+            bool is_text = table->columns[targets->column].kind == COLUMN_TEXT;
+            error_hint(error, "choose another with `target COLUMN`%s",
+                       is_text ? "" : ", or use `task regression`");
             return false;
         }
         NumberText buffer;
