@@ -38,6 +38,7 @@
 #define INSPECTION_COMMANDS(X) \
     X(predict) \
     X(distance) \
+    X(axioms) \
     X(explain) \
     X(mistakes) \
     X(plot)

@@ -108,6 +108,11 @@ bool summary_show(Call *call, const Table *table, const Settings *settings)
     show_classes(call, &problem, listing);
     show_features(call, &problem, listing);
     show_ignored(call, &problem, settings, listing);
+    if (table->is_series) {
+        field_count(result->fields, "series_length", table->column_count - 1);
+        add_line(listing, "time series",
+                 "they start with `normalize none`; try `eval k 1 metric dtw`");
+    }
     if (!isnan(table->bayes_error)) {
         field_number(result->fields, "bayes_error", table->bayes_error);
         add_line(listing, "Bayes error",

@@ -1,6 +1,7 @@
 #include "commands/common/arguments.h"
 #include "commands/common/evaluation.h"
 #include "commands/common/values.h"
+#include "commands/plot/plots.h"
 
 #include "explanation.h"
 #include "knnlab/core/model/parts.h"
@@ -56,6 +57,16 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
     }
 }
 
+static bool show_working(Call *call, const Model *model, const Query ends[2], const Matrix *both)
+{
+    bool warps = model->metric->chosen->warping_window != NULL;
+    if (!warps)
+        show_features(call, model, ends, both);
+    if (!warps && (!call->table->is_series || preparation_mixing_step(&model->preparation)))
+        return true;
+    return plot_series_pair(call, model->metric, matrix_row(both, 0), matrix_row(both, 1));
+}
+
 static bool measure(Call *call, const Problem *problem, Query ends[2])
 {
     Method *method = &call->settings.method;
@@ -94,7 +105,8 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
                    scaled ? arena_format(call->arena, "scaled on %s", problem->table->name)
                           : "unscaled");
     field_number(call->result->fields, "distance", distance);
-    show_features(call, &model, ends, &both);
+    if (!show_working(call, &model, ends, &both))
+        return false;
     result_text(call->result, TONE_PLAIN, "formula: %s", metric->formula);
     result_text(call->result, TONE_GOOD, "distance: %s%s",
                 metric_arithmetic(model.metric, values, values + columns, call->arena),
@@ -186,7 +198,8 @@ const Command command_distance = {
     .summary = "the distance between two rows or points, with the working",
     .details = "A and B are row numbers, or points such as 1,2. Rows are scaled as for `predict`, "
                "and so is a point beside a row. Two points are taken as they stand, unless they "
-               "have a value for each feature and `normalize` follows.",
+               "have a value for each feature and `normalize` follows. Time series are drawn, and "
+               "under `metric dtw` so is the warping path.",
     .example = "distance 1,2 4,6 metric manhattan\ndistance 1 51",
     .least = 2,
     .most = 2,

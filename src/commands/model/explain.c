@@ -29,6 +29,8 @@ static bool find_place(Call *call, const Split *split, size_t row, size_t *place
 static void show_parts(Call *call, const Model *model, const Query *query)
 {
     Strings names = column_names(call->table, model->problem->features, call->arena);
+    if (call->table->is_series && !metric_has_parts(model->metric))
+        return;
     if (!has_feature_parts_or_note(call, model))
         return;
     double *parts = feature_parts_mean(model, matrix_row(&query->prepared, 0), &query->explanation,
@@ -36,7 +38,7 @@ static void show_parts(Call *call, const Model *model, const Query *query)
     json_t *fields = field_object(call->result->fields, "parts");
     for (size_t f = 0; f < names.count; f++)
         field_number(fields, names.items[f], parts[f]);
-    if (call->table->image_width)
+    if (call->table->image_width || call->table->is_series)
         return;
     Listing *listing = NULL;
     for (size_t shown = 0; shown < SCREEN_FEATURES; shown++) {
@@ -110,6 +112,8 @@ static bool explain(Call *call)
 
     heading_add(call, settings, heading_split_text(&experiment.plan, &evaluation, call->arena));
     plot_images(call, &model, &query);
+    if (!plot_series_neighbors(call, &model, &query))
+        return false;
     explanation_show(call, &model, &query);
     show_truth(call, experiment.problem, &query);
     show_parts(call, &model, &query);
@@ -121,7 +125,8 @@ const Command command_explain = {
     .arguments = "ROW",
     .summary = "why a test row got its prediction",
     .details = "It shows the row's neighbors, their vote, and the features that make up most of "
-               "the distance to them. Images are drawn. With `split loo` any row can be explained.",
+               "the distance to them. Images and time series are drawn. With `split loo` any row "
+               "can be explained.",
     .example = "explain 84 split loo\nload wine; explain 74 split loo normalize none",
     .least = 1,
     .most = 1,

@@ -23,6 +23,8 @@ bool has_feature_parts_or_note(Call *call, const Model *model)
 
 bool model_scales_numbers(const Model *model)
 {
+    if (model->preparation.transform_count > 0 && !preparation_mixing_step(&model->preparation))
+        return true;
     for (size_t f = 0; f < model->preparation.feature_count; f++)
         if (model->preparation.features[f].coding == CODING_NUMBER)
             return model->preparation.normalize != NORMALIZE_NONE;
@@ -75,7 +77,8 @@ static void show_voters(Call *call, const Model *model, const Query *query)
     bool named = table->name_column != NO_COLUMN && table->name_column != problem->target &&
                  !columns_contain(problem->features, table->name_column);
     Columns features = problem->features;
-    if (table->image_width || features.count * explanation->voter_count > MOST_VALUE_CELLS)
+    if (table->image_width || table->is_series ||
+        features.count * explanation->voter_count > MOST_VALUE_CELLS)
         features.count = 0;
 
     Listing *listing = result_listing(call->result, "row");

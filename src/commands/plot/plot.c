@@ -19,7 +19,13 @@
     KIND(roc, "", 0, TAKES_NOTHING, "the ROC curve of the `positive` class, or of each.")          \
     KIND(pr, "", 0, TAKES_NOTHING, "precision against recall, for the same classes.")              \
     KIND(learning, "", 0, TAKES_NOTHING, "the score against the number of training rows.")         \
-    KIND(distances, "", 0, TAKES_NOTHING, "distances within a class, and between classes.")
+    KIND(distances, "", 0, TAKES_NOTHING, "distances within a class, and between classes.")        \
+    KIND(ball, " [X Y]", 2, TAKES_LISTS,                                                           \
+         "the points at distance 1, or `radius`, from 0 0 or X Y, under each listed metric.")      \
+    KIND(agreement, " [LISTS]", 0, TAKES_LISTS,                                                    \
+         "the share of the k neighbors that two metrics both pick.")                               \
+    KIND(hubs, "", 0, TAKES_NOTHING,                                                               \
+         "how often each row is a neighbor, and how far the nearest and farthest are.")
 
 typedef enum { TAKES_NOTHING, TAKES_LISTS, TAKES_AXES, TAKES_QUERY } Takes;
 

@@ -18,12 +18,19 @@ bool plot_confusion(Call *call);
 bool plot_roc(Call *call);
 bool plot_pr(Call *call);
 bool plot_distances(Call *call);
+bool plot_ball(Call *call);
+bool plot_agreement(Call *call);
+bool plot_hubs(Call *call);
 
 // An error if there are too many classes to draw.
 bool plot_check_class_count(Call *call, size_t classes);
 
 // For `explain`: draws the query and its neighbors, if the rows are images.
 void plot_images(Call *call, const Model *model, const Query *query);
+// Likewise, if they are time series.
+bool plot_series_neighbors(Call *call, const Model *model, const Query *query);
+// For `distance`: draws two prepared series and, if the metric warps them, its path.
+bool plot_series_pair(Call *call, const Metric *metric, const double *a, const double *b);
 
 // What stands in for a picture of classes in regression: each prediction against the truth.
 bool plot_predictions(Call *call, const Experiment *experiment, const Evaluation *evaluation);

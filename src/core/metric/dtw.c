@@ -31,6 +31,20 @@ static double dtw(const Metric *metric, const double *x, const double *y)
     return warping_distance(&(SeriesPair){x, y, metric->columns, window_steps(metric)});
 }
 
+// Each pair of the path adds a term. It is asked only for a few columns, so memory is no concern.
+static const char *dtw_arithmetic(const Metric *metric, const double *x, const double *y,
+                                  Arena *arena)
+{
+    WarpingPath path = {0};
+    Error unused;
+    warping_path(&(SeriesPair){x, y, metric->columns, window_steps(metric)}, &path, arena, &unused);
+    const char *terms = "";
+    for (size_t i = 0; i < path.count; i++)
+        terms = arena_format(arena, "%s%s%s^2", terms, i > 0 ? " + " : "",
+                             number_brief(fabs(x[path.pairs[i].x] - y[path.pairs[i].y])).text);
+    return arena_format(arena, "sqrt(%s)", terms);
+}
+
 static const MetricType *dtw_special_case(const Metric *metric)
 {
     return metric->values[0].size.amount == 0 ? metric_default() : NULL;
@@ -53,6 +67,7 @@ const MetricType metric_dtw = {
     .shares_scale = true,
     .most_columns = LONGEST_WARPED_SERIES,
     .distance = dtw,
+    .arithmetic = dtw_arithmetic,
     .warping_window = window_steps,
     .is_symmetric = true,
     .special_case = dtw_special_case,

@@ -4,7 +4,7 @@
 
 static bool normalizes_rows(const Method *method)
 {
-    return method->normalize == NORMALIZE_ROWS && !method->metric->scales_by_range;
+    return method->normalize == NORMALIZE_ROWS && !metric_fixes_scaling(method->metric);
 }
 
 // A constant row stays all zeros.

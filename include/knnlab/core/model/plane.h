@@ -3,6 +3,7 @@
 #define KNNLAB_CORE_MODEL_PLANE_H
 
 #include "knnlab/base/range.h"
+#include "knnlab/core/metric/ball.h"
 #include "knnlab/core/model/model.h"
 
 typedef enum {
@@ -62,7 +63,6 @@ static inline double feature_unit(const Feature *feature)
 
 // Where the distance from a prepared query reaches `radius` as two numeric features of the model
 // change: offsets in their own units, around a closed line, NaN where it is beyond `far`.
-enum { BALL_POINTS = 129 };
 void plane_ball(const Model *model, const Feature *const features[2], const double *query,
                 double radius, const double far[2], double *offsets[2], Arena *arena);
 
