@@ -3,7 +3,7 @@
 # build/fuzz/corpus, and an input that fails is saved as build/fuzz/TARGET-crash-..., which
 # `build/fuzz/fuzz-TARGET FILE` runs again.
 FUZZ_SECONDS ?= 600
-FUZZ_READERS := delimited arff libsvm orange xlsx idx numpy picture
+FUZZ_READERS := delimited arff libsvm orange xlsx idx ts ucr numpy picture
 FUZZ_TARGETS := $(addprefix fuzz-,$(FUZZ_READERS) commands formula)
 FUZZ_CFLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link \
                -fno-sanitize-recover=all

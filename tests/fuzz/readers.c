@@ -100,7 +100,8 @@ static bool is_target(const char *name)
     return strstr(program_invocation_short_name, name);
 }
 
-extern const FileFormat format_arff, format_idx, format_libsvm, format_orange, format_xlsx;
+extern const FileFormat format_arff, format_idx, format_libsvm, format_orange, format_xlsx,
+    format_ts, format_ucr;
 
 static bool is_in(const FileFormat *format, Span bytes)
 {
@@ -112,6 +113,10 @@ static bool belongs_here(Span bytes)
 {
     if (is_target("arff"))
         return is_in(&format_arff, bytes);
+    if (is_target("-ts"))
+        return is_in(&format_ts, bytes);
+    if (is_target("ucr"))
+        return is_in(&format_ucr, bytes);
     if (is_target("libsvm"))
         return is_in(&format_libsvm, bytes);
     if (is_target("orange"))
@@ -153,6 +158,16 @@ static const Table *load_binary(Span input, const LoadOptions *options, LoadRepo
     return load_file(files_path("").text, options, report, error);
 }
 
+// Some formats are known by the names of their files.
+static Path path_of(bool second)
+{
+    if (is_target("idx"))
+        return files_path(second ? "labels" : "images");
+    if (is_target("ucr"))
+        return files_path(second ? "data_TEST" : "data_TRAIN");
+    return files_path(second ? "test.csv" : "data.dat");
+}
+
 static void try_input(Span input, LoadOptions options, LoadReport *report)
 {
     Error error;
@@ -165,15 +180,15 @@ static void try_input(Span input, LoadOptions options, LoadReport *report)
         Span data = take_part(&input);
         if (!belongs_here(data))
             return;
-        Path second = files_path(is_target("idx") ? "labels" : "test.csv");
+        Path second = path_of(true);
         if (span_length(input) || is_target("idx"))
             files_write(strrchr(second.text, '/') + 1, input.start, span_length(input));
         options.test_path = span_length(input) && !is_target("idx") ? second.text : NULL;
         check_record_end(data);
         // A copy of just its size, so that ASan sees any step past the end.
         char *exact = memcpy(malloc(span_length(data)), data.start, span_length(data));
-        table = load_bytes(files_path(is_target("idx") ? "images" : "data.dat").text,
-                           (Span){exact, exact + span_length(data)}, &options, report, &error);
+        table = load_bytes(path_of(false).text, (Span){exact, exact + span_length(data)}, &options,
+                           report, &error);
         free(exact);
         if (table && options.test_path)
             try_queries(second.text, table, report);

@@ -23,6 +23,10 @@ def entry(result, metric):
     return next(e for e in result["ranking"] if e["metric"] == metric)
 
 
+def agreement(result, *metrics):
+    return next(p["agreement"] for p in result["pairs"] if (p["first"], p["second"]) == metrics)
+
+
 def leak_moves(result):
     return [score(result, seed=seed, **{"scale-on": "all"})
             - score(result, seed=seed, **{"scale-on": "train"}) for seed in range(1, 21)]
@@ -167,6 +171,25 @@ CLAIMS = {
         "Its interval includes 50%": lambda r: r[-1]["interval"][0] < .5 < r[-1]["interval"][1],
         "up on some splits and down on others": lambda r: (
             -.04 < min(leak_moves(r[-1])) < 0 < max(leak_moves(r[-1])) < .04),
+    },
+    "metrics": {
+        "It is 2 + 3 = 5": lambda r: r[-1]["distance"] == 5,
+        "A star with thin arms": lambda r: all(
+            math.isclose(abs(p["x1"]) ** .5 + abs(p["x2"]) ** .5, 1, rel_tol=1e-8)
+            for p in r[-1]["outlines"] if p["metric"] == "root"),
+        "It keeps all three": lambda r: (
+            (r[-1]["metric"], r[-1]["rows"], r[-1]["counterexamples"]) == ("root", 178, {})),
+        "three wines break the triangle": lambda r: list(r[-1]["counterexamples"]) == ["triangle"],
+        "the very same ones": lambda r: agreement(r[-1], "euclidean", "square") == 1,
+        "under two thirds": lambda r: agreement(r[-1], "euclidean", "root") < 2 / 3,
+        "19 errors where euclidean makes 41": lambda r: (
+            entry(r[-1], "root")["errors"] == 19 and entry(r[-1], "euclidean")["errors"] == 41
+            and entry(r[-1], "euclidean")["significant"]),
+        "its lead could be chance": lambda r: (
+            r[-1]["ranking"][0]["metric"] == "root"
+            and not any(e["significant"] for e in r[-1]["ranking"])),
+        "all three score higher": lambda r: (
+            max(e["errors"] for e in r[-1]["ranking"]) < entry(r[-2], "root")["errors"]),
     },
 }
 

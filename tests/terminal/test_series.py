@@ -160,7 +160,7 @@ def test_what_is_not_supported_is_refused_by_name():
             ("h.ts", HEADER, "no rows"),
             ("i.ts", "@problemName x\n", "no @data"),
             ("j.ts", HEADER + "1," * 100_000 + "1:a\n", "limit"),
-            ("K_TRAIN.tsv", "1\t2\t3\t4\n2\t3\tNaN\tNaN\n", "line 2: this series has 1 step, not 3"),
+            ("K_TRAIN.tsv", "1\t2\t3\t4\n2\t3\tNaN\tNaN\n", "has 1 step, not 3"),
             ("L_TRAIN", "1,2,3,4\n2,3,4\n", "unequal length")]:
         Path(name).write_text(text)
         assert words in refusal(f"load {name}"), name

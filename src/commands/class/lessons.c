@@ -14,6 +14,7 @@ EMBED(lesson_regression, "src/lessons/regression.knn");
 EMBED(lesson_bayes, "src/lessons/bayes.knn");
 EMBED(lesson_curse, "src/lessons/curse.knn");
 EMBED(lesson_leakage, "src/lessons/leakage.knn");
+EMBED(lesson_metrics, "src/lessons/metrics.knn");
 
 static const Lesson lessons[] = {
     {"basics", lesson_basics},         {"distance", lesson_distance},
@@ -21,6 +22,7 @@ static const Lesson lessons[] = {
     {"mushroom", lesson_mushroom},     {"circles", lesson_circles},
     {"regression", lesson_regression}, {"bayes", lesson_bayes},
     {"curse", lesson_curse},           {"leakage", lesson_leakage},
+    {"metrics", lesson_metrics},
 };
 
 const Lesson *lesson_at(size_t index)

@@ -66,9 +66,17 @@ const char *keys_next_choice(Strings choices, const char *current, Input input)
     return choices.items[(at + step) % choices.count];
 }
 
+// Through the choices that suit the data.
 static void cycle_setting(Workbench *bench, const char *name, Input input)
 {
-    Strings choices = session_choices(name, &bench->scratch);
+    SettingContext context = {.setting = setting_find(name),
+                              .settings = session_settings(bench->session),
+                              .table = bench->snapshot.table,
+                              .arena = &bench->scratch};
+    Strings all = session_choices(name, &bench->scratch), choices = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!context.setting->suits || context.setting->suits(&context, all.items[i]))
+            strings_add(&choices, &bench->scratch, all.items[i]);
     const char *current = session_setting(bench->session, name, &bench->scratch);
     commands_issue(bench, "%s %s", name, keys_next_choice(choices, current, input));
 }
