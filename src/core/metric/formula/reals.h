@@ -1,10 +1,12 @@
 // Arithmetic on vectors of VECTOR_BYTES bytes of doubles. It uses only operations that IEEE 754
 // rounds exactly, so even log and exp give the same bits on every processor. Where the includer
-// defines X86(name), three operations use that instruction set's own instruction.
+// defines X86(name), a few operations use that instruction set's own instruction.
 #ifndef KNNLAB_CORE_METRIC_FORMULA_REALS_H
 #define KNNLAB_CORE_METRIC_FORMULA_REALS_H
 
 #include "core/metric/loops.h"
+
+#include <stdbool.h>
 
 typedef double Reals __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
 typedef uint64_t RealBits __attribute__((vector_size(VECTOR_BYTES))); // a test sets all or none
@@ -70,23 +72,42 @@ INLINE Reals reals_sqrt(Reals x)
 #endif
 }
 
+INLINE bool reals_all(RealBits test)
+{
+#if defined(X86) && VECTOR_BYTES < 64
+    return X86(movemask_pd)((Reals)test) == (1 << REAL_LANES) - 1;
+#else
+    uint64_t all = UINT64_MAX;
+    for (int lane = 0; lane < REAL_LANES; lane++)
+        all &= test[lane];
+    return all != 0;
+#endif
+}
+
+// The logarithm of x / 2^shift, for a finite x of at least DBL_MIN.
 // x is 2^k m with m between sqrt(1/2) and sqrt(2), and log m = 2 (s + s^3/3 + s^5/5 + ...) for
 // s = (m - 1) / (m + 1). The series is summed in pairs, which do not wait for each other.
-INLINE Reals reals_log(Reals x)
+INLINE Reals reals_log_of_normal(Reals x, Reals shift)
 {
     const uint64_t one = 0x3FF0000000000000, root_of_half = 0x3FE6A09E667F3BCD;
     const uint64_t fraction = ((uint64_t)1 << FRACTION_BITS) - 1;
-    RealBits is_tiny = (RealBits)(x < DBL_MIN);
-    RealBits bits = (RealBits)reals_choose(is_tiny, x * 0x1p64, x) + (one - root_of_half);
+    RealBits bits = (RealBits)x + (one - root_of_half);
     Reals k = (Reals)(bits >> FRACTION_BITS | (RealBits)reals_repeat(0x1p52)) - (0x1p52 + 1023);
-    k -= reals_where(is_tiny, reals_repeat(64));
     Reals m = (Reals)((bits & fraction) + root_of_half);
 
     Reals s = (m - 1) / (m + 1), z = s * s, z2 = z * z, z4 = z2 * z2;
     Reals low = (2.0 / 3 + 2.0 / 5 * z) + (2.0 / 7 + 2.0 / 9 * z) * z2;
     Reals high = (2.0 / 11 + 2.0 / 13 * z) + (2.0 / 15 + 2.0 / 17 * z) * z2 + 2.0 / 19 * z4;
-    Reals result = k * M_LN2 + s * (2 + z * (low + high * z4));
+    return (k - shift) * M_LN2 + s * (2 + z * (low + high * z4));
+}
 
+INLINE Reals reals_log(Reals x)
+{
+    if (reals_all((RealBits)(x >= DBL_MIN) & (RealBits)(x < INFINITY)))
+        return reals_log_of_normal(x, reals_repeat(0));
+    RealBits is_tiny = (RealBits)(x < DBL_MIN);
+    Reals result = reals_log_of_normal(reals_choose(is_tiny, x * 0x1p64, x),
+                                       reals_where(is_tiny, reals_repeat(64)));
     Reals special = reals_choose((RealBits)(x == 0), reals_repeat(-INFINITY),
                                  (Reals)((RealBits)x | (RealBits)(x < 0)));
     return reals_choose((RealBits)(x > 0) & (RealBits)(x < INFINITY), result, special);
