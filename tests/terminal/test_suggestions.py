@@ -86,6 +86,7 @@ def test_the_explain_that_mistakes_suggests_shows_that_mistake():
 
 def test_nothing_is_suggested_that_would_be_refused():
     write_files()
+    assert "split loo" not in said_by_last("load gaps.csv; explain 3")[0]
     assert "task regression" not in said_by_last("load names.csv target y; eval")[0]
 
 

@@ -1,6 +1,7 @@
 #include "commands/common/arguments.h"
 #include "commands/common/evaluation.h"
 #include "commands/common/heading.h"
+#include "commands/common/suggestion.h"
 #include "commands/common/values.h"
 #include "commands/plot/plots.h"
 #include "knnlab/core/model/parts.h"
@@ -9,7 +10,8 @@
 
 enum { SCREEN_FEATURES = 6, BAR_WIDTH = 30, NAMED_ROWS = 6 };
 
-static bool find_place(Call *call, const Split *split, size_t row, size_t *place)
+static bool find_place(Call *call, const Problem *problem, const Split *split, size_t row,
+                       size_t *place)
 {
     Strings some = {0};
     for (*place = 0; *place < split->tested.count; ++*place) {
@@ -21,8 +23,12 @@ static bool find_place(Call *call, const Split *split, size_t row, size_t *place
     }
     const char *number = call->arguments->text;
     error_set(call->error, "row %s is not among the test rows", number);
-    error_hint(call->error, "those begin %s; `explain %s split loo` tests any labelled row",
-               strings_join(some, ", ", call->arena), number);
+    const char *first_rows = strings_join(some, ", ", call->arena);
+    if (rows_find(problem->rows, row) == NO_ROW)
+        error_hint(call->error, "those begin %s", first_rows);
+    else
+        error_hint(call->error, "those begin %s; `explain %s%s split loo` tests any labelled row",
+                   first_rows, number, suggestion_settings(call, setting_find("split")));
     return call_point_at(call, call->arguments);
 }
 
@@ -83,7 +89,7 @@ static bool fit_for_row(Call *call, const Experiment *experiment, const Evaluati
 {
     const Method *method = &call->settings.method;
     size_t place;
-    if (!find_place(call, &evaluation->split, row, &place))
+    if (!find_place(call, experiment->problem, &evaluation->split, row, &place))
         return false;
     if (!model_check_k(&method->vote, evaluation->train_rows, call->error))
         return false;

@@ -154,7 +154,7 @@ static bool condense(const TrainingSet *set, bool *kept, Arena *arena, Error *er
     size_t blocks = howmany(count, size), *known = ARENA_NEW(arena, size_t, blocks);
     add_prototype(&job, 0);
     // Round and round, until a block has no new prototype to be measured against.
-    for (size_t block = 0; known[block] < job.count; block = (block + 1) % blocks) {
+    for (size_t block = 0; known[block] < job.count; block = block + 1 < blocks ? block + 1 : 0) {
         job.known = known[block];
         known[block] = job.count;
         if (!condense_block(&job, block * size, MIN((block + 1) * size, count), error))
