@@ -89,6 +89,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     const char *command;
+    const char *title; // that the user gave its figure, or NULL
     ResultSummary summary;
     json_t *fields;
     ComputedField *computed_fields; // they follow the others

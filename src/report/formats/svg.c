@@ -14,8 +14,7 @@ static bool has_plot(const Result *result, Error *error)
 
 static void write_svg(const Result *result, FILE *stream)
 {
-    const Block *first = &result->blocks[0];
-    svg_write(result_find_plot(result), first->kind == BLOCK_HEADING ? first->text : NULL, stream);
+    svg_write(result, result_find_plot(result), stream);
 }
 
 const ExportFormat export_svg = {.extension = "svg", .check = has_plot, .write = write_svg};

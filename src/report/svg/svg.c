@@ -14,17 +14,17 @@ double svg_text_width(const char *text, double size)
     return glyphs_width(text) * size * 0.58;
 }
 
-static void write_escaped(Slide *slide, const char *text)
+void svg_escape(const char *text, Arena *arena, FILE *stream)
 {
-    for (text = glyphs_clean(text, &slide->arena); *text; text++) {
+    for (text = glyphs_clean(text, arena); *text; text++) {
         if (*text == '<')
-            fputs("&lt;", slide->stream);
+            fputs("&lt;", stream);
         else if (*text == '>')
-            fputs("&gt;", slide->stream);
+            fputs("&gt;", stream);
         else if (*text == '&')
-            fputs("&amp;", slide->stream);
+            fputs("&amp;", stream);
         else
-            fputc(*text, slide->stream);
+            fputc(*text, stream);
     }
 }
 
@@ -42,7 +42,7 @@ void svg_text(Slide *slide, double x, double y, double size, double room, const 
     }
     fprintf(slide->stream, "<text x='%.1f' y='%.1f' font-size='%.1f' %s>", x, y + size * 0.35, size,
             attributes);
-    write_escaped(slide, text);
+    svg_escape(text, &slide->arena, slide->stream);
     fputs("</text>\n", slide->stream);
 }
 
@@ -89,14 +89,15 @@ static double draw_ramp(Slide *slide, double x, double y)
     double room = WIDTH - x - MARGIN / 2.0;
     svg_text(slide, x, y, LEGEND, room, "", shading->amount.label ? shading->amount.label : "");
     y += LEGEND + 4;
-    fputs("<linearGradient id='ramp' x1='0' y1='1' x2='0' y2='0'>", slide->stream);
+    fprintf(slide->stream, "<linearGradient id='ramp%zu' x1='0' y1='1' x2='0' y2='0'>",
+            slide->figure);
     for (int i = 0; i <= 2; i++)
         fprintf(slide->stream, "<stop offset='%g' stop-color='#%06x'/>", i / 2.0,
                 palette_heat_rgb(i / 2.0));
     fprintf(slide->stream,
-            "</linearGradient>\n<rect x='%.1f' y='%.1f' width='26' height='%d' fill='url(#ramp)'"
+            "</linearGradient>\n<rect x='%.1f' y='%.1f' width='26' height='%d' fill='url(#ramp%zu)'"
             " stroke='" SVG_GREY "'/>\n",
-            x, y, RAMP_HEIGHT);
+            x, y, RAMP_HEIGHT, slide->figure);
     svg_text(slide, x + 36, y + 8, LEGEND, room - 36, "",
              axis_amount(&shading->amount, range.high).text);
     svg_text(slide, x + 36, y + RAMP_HEIGHT - 8, LEGEND, room - 36, "",
@@ -221,10 +222,12 @@ static void draw_plot(Slide *slide)
 
     svg_shading(slide);
     draw_axes(slide);
-    fprintf(slide->stream,
-            "<clipPath id='field'><rect x='%.1f' y='%d' width='%.1f' height='%.1f'/></clipPath>\n"
-            "<g clip-path='url(#field)'>\n",
-            slide->field.left, FIELD_TOP, slide->field.width, slide->field.height);
+    fprintf(
+        slide->stream,
+        "<clipPath id='field%zu'><rect x='%.1f' y='%d' width='%.1f' height='%.1f'/></clipPath>\n"
+        "<g clip-path='url(#field%zu)'>\n",
+        slide->figure, slide->field.left, FIELD_TOP, slide->field.width, slide->field.height,
+        slide->figure);
     svg_series(slide);
     fputs("</g>\n", slide->stream);
     draw_legend(slide, entries);
@@ -239,19 +242,19 @@ static const char *slide_title(const Plot *plot, const char *subtitle, Arena *ar
     return arena_format(arena, "%s: %s", plot->data_name, plot->title);
 }
 
-void svg_write(const Plot *plot, const char *subtitle, FILE *stream)
+void svg_write_figure(const Result *result, const Plot *plot, size_t figure, FILE *stream)
 {
-    Slide slide = {.plot = plot, .stream = stream};
-    const char *title = slide_title(plot, subtitle, &slide.arena);
+    Slide slide = {.plot = plot, .stream = stream, .figure = figure};
+    const char *subtitle = result->blocks[0].kind == BLOCK_HEADING ? result->blocks[0].text : NULL;
+    const char *title = result->title ? result->title : slide_title(plot, subtitle, &slide.arena);
     fprintf(stream,
-            "<?xml version='1.0' encoding='UTF-8'?>\n"
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d'"
             " font-family='Helvetica, Arial, sans-serif' fill='" SVG_INK "'>\n<title>",
             WIDTH, HEIGHT, WIDTH, HEIGHT);
-    write_escaped(&slide, title);
+    svg_escape(title, &slide.arena, stream);
     fputs("</title>\n<rect width='100%' height='100%' fill='#fff'/>\n", stream);
     svg_text(&slide, MARGIN, 46, TITLE, WIDTH - 2 * MARGIN, "font-weight='bold'", title);
-    if (plot->title && subtitle)
+    if (subtitle && title != subtitle)
         svg_text(&slide, MARGIN, 86, SUBTITLE, WIDTH - 2 * MARGIN, "fill='" SVG_GREY "'", subtitle);
     if (plot->picture_count) {
         slide.field = (Box){MARGIN, FIELD_TOP, WIDTH - 2 * MARGIN, HEIGHT - FIELD_TOP - MARGIN};
@@ -261,4 +264,10 @@ void svg_write(const Plot *plot, const char *subtitle, FILE *stream)
     }
     fputs("</svg>\n", stream);
     arena_free(&slide.arena);
+}
+
+void svg_write(const Result *result, const Plot *plot, FILE *stream)
+{
+    fputs("<?xml version='1.0' encoding='UTF-8'?>\n", stream);
+    svg_write_figure(result, plot, 1, stream);
 }

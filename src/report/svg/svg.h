@@ -17,13 +17,18 @@ typedef struct {
 typedef struct {
     const Plot *plot;
     FILE *stream;
+    size_t figure; // ends every id, because the figures of a page share their ids
     Arena arena;
     Box field; // inside the axes
     AxisRange x, y;
 } Slide;
 
-// `subtitle` may be NULL.
-void svg_write(const Plot *plot, const char *subtitle, FILE *stream);
+// One of the result's plots as a file, under the result's title and heading.
+void svg_write(const Result *result, const Plot *plot, FILE *stream);
+// The same as a part of a page, whose figures must differ in number.
+void svg_write_figure(const Result *result, const Plot *plot, size_t figure, FILE *stream);
+// Text between two tags, of SVG or of HTML.
+void svg_escape(const char *text, Arena *arena, FILE *stream);
 
 // `attributes` is markup; `text` is not, and is cut to about `room` pixels.
 void svg_text(Slide *slide, double x, double y, double size, double room, const char *attributes,

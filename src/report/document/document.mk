@@ -1,0 +1,1 @@
+$(BUILD)/src/report/document/html.o: src/report/document/style.css
