@@ -7,6 +7,8 @@
 #include "knnlab/core/study/row_sample.h"
 #include "plots.h"
 
+#include <assert.h>
+
 enum { MOST_ENTRIES = 100, MOST_QUERIES = 1000 };
 
 typedef struct {
@@ -69,6 +71,7 @@ static bool draw_tiles(Call *call, const Agreement *agreement)
 static void show_pair(Call *call, const char *title, const Agreement *agreement, size_t place)
 {
     Strings labels = agreement->labels;
+    assert(labels.count > 1);
     result_text(call->result, TONE_PLAIN, "%s: %s and %s share %.1f%% of their neighbors", title,
                 labels.items[place / labels.count], labels.items[place % labels.count],
                 text_percent(agreement->shares[place]));

@@ -5,6 +5,8 @@
 #include "commands/common/geometry.h"
 #include "plots.h"
 
+#include <assert.h>
+
 enum { MOST_BALLS = 100, REACH = 8 }; // an edge is looked for within REACH times the picture's unit
 
 static const double FARTHEST_CENTER = 1e6;
@@ -143,6 +145,7 @@ bool plot_ball(Call *call)
             return false;
     Strings notes = describe_gaps(&picture, call->arena);
     if (picture.plot->series_count == 0) {
+        assert(notes.count > 0);
         error_set(call->error, "there is no ball to draw: %s", notes.items[0]);
         if (!picture.need_data.count)
             error_hint(call->error,

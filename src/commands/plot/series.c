@@ -5,6 +5,7 @@
 #include "knnlab/core/metric/warping.h"
 #include "plots.h"
 
+#include <assert.h>
 #include <sys/param.h>
 
 enum { MOST_NEIGHBORS = 5, ABOUT_LINKS = 16 };
@@ -84,7 +85,9 @@ static double lift_for(const SeriesPair *pair)
 // Some of the path's pairs, each a line from A to B. A NaN parts one line from the next.
 static bool draw_links(Call *call, const SeriesPair *pair, const WarpingPath *path)
 {
-    size_t every = howmany(path->count, ABOUT_LINKS), count = 3 * howmany(path->count, every);
+    size_t every = howmany(path->count, ABOUT_LINKS);
+    assert(every > 0);
+    size_t count = 3 * howmany(path->count, every);
     double *x = plot_numbers(call, count), *y = plot_numbers(call, count), lift = lift_for(pair);
     if (!x || !y)
         return false;
