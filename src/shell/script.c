@@ -83,6 +83,7 @@ bool script_enter(Session *session, Script *script, Error *error)
     script->outer = outer;
     script->depth = outer ? outer->depth + 1 : 1;
     script->is_lesson |= session_origin(session) == FROM_LESSON;
+    script->is_rehearsal |= session_in_rehearsal(session);
     script->guard = memory_suspend_guard();
     session->script = script;
     return true;
@@ -92,7 +93,10 @@ void script_leave(Session *session)
 {
     assert(session->script);
     memory_resume_guard(session->script->guard);
+    bool was_rehearsal = session_in_rehearsal(session);
     session->script = session->script->outer;
+    if (was_rehearsal && !session_in_rehearsal(session))
+        session->has_quit = false;
 }
 
 CommandOrigin session_origin(const Session *session)
@@ -108,6 +112,17 @@ bool session_in_lesson(const Session *session)
         if (script->is_lesson)
             return true;
     return false;
+}
+
+bool session_in_rehearsal(const Session *session)
+{
+    return session->script && session->script->is_rehearsal;
+}
+
+void script_note_skipped_write(Session *session)
+{
+    for (Script *script = session->script; script; script = script->outer)
+        script->has_skipped_write = true;
 }
 
 void script_set_paused(Session *session, bool is_paused)

@@ -9,13 +9,15 @@
 #define SAVED_SCRIPT_MARK "# knnlab script, format "
 enum { SAVED_SCRIPT_FORMAT = 1 };
 
-// The caller fills in the first four, and keeps it alive until script_leave.
+// The caller fills in the first five, and keeps it alive until script_leave.
 typedef struct Script {
     const char *path; // the files that it names are looked for beside it
     const char *text;
     bool is_lesson;
     bool holds_unsaved_edits; // it is no file of the user's, so its edits count as typed
+    bool is_rehearsal;        // it runs unseen: it writes no file, and `quit` ends only the script
 
+    bool has_skipped_write;
     struct Script *outer; // the script that runs this one, or NULL
     size_t depth;
     bool is_paused;
@@ -27,6 +29,8 @@ typedef enum { FROM_USER, FROM_SCRIPT, FROM_LESSON } CommandOrigin;
 
 CommandOrigin session_origin(const Session *session);
 bool session_in_lesson(const Session *session); // also while it waits for the user
+bool session_in_rehearsal(const Session *session);
+void script_note_skipped_write(Session *session); // in the running script and all around it
 // While the running script, if there is one, is paused, the commands are the user's own.
 void script_set_paused(Session *session, bool is_paused);
 

@@ -182,24 +182,6 @@ static void list_lessons(Call *call)
                 lesson_at(0)->name);
 }
 
-static void complete_lessons(const Call *call, Completions *completions)
-{
-    for (size_t i = 0; lesson_at(i); i++)
-        strings_add(&completions->words, call->arena, lesson_at(i)->name);
-    completions->paths = true;
-}
-
-// The place of the built-in lesson with this name or number, or else the place past the last.
-static size_t find_lesson(const char *name)
-{
-    size_t i = 0;
-    for (; lesson_at(i); i++)
-        if (text_same(lesson_at(i)->name, name) ||
-            text_same(number_exact((double)i + 1).text, name))
-            break;
-    return i;
-}
-
 static bool read_lesson_file(Call *call, Script *script)
 {
     script->path = call_script_path(call, call->arguments);
@@ -220,7 +202,7 @@ static bool lesson(Call *call)
         return true;
     }
     Script script = {.path = call->arguments->text, .is_lesson = true};
-    size_t place = find_lesson(script.path);
+    size_t place = lesson_find(script.path);
     if (lesson_at(place))
         script.text = lesson_at(place)->script;
     else if (!read_lesson_file(call, &script))

@@ -1,8 +1,11 @@
 #include "lessons.h"
 
 #include "knnlab/base/embed.h"
+#include "knnlab/base/number.h"
+#include "knnlab/shell/script.h"
 
 #include <string.h>
+#include <unistd.h>
 
 EMBED(lesson_basics, "src/lessons/basics.knn");
 EMBED(lesson_distance, "src/lessons/distance.knn");
@@ -34,4 +37,37 @@ const char *lesson_title(const Lesson *lesson, Arena *arena)
 {
     const char *title = lesson->script + strlen("## ");
     return arena_copy(arena, title, strcspn(title, "\n"));
+}
+
+void complete_lessons(const Call *call, Completions *completions)
+{
+    for (size_t i = 0; lesson_at(i); i++)
+        strings_add(&completions->words, call->arena, lesson_at(i)->name);
+    completions->paths = true;
+}
+
+size_t lesson_find(const char *name)
+{
+    size_t i = 0;
+    for (; lesson_at(i); i++)
+        if (text_same(lesson_at(i)->name, name) ||
+            text_same(number_exact((double)i + 1).text, name))
+            break;
+    return i;
+}
+
+bool lesson_open(Call *call, const Word *word, LessonFile *file)
+{
+    const Lesson *lesson = lesson_at(lesson_find(word->text));
+    if (lesson)
+        return lesson_parse(call, lesson->name, lesson->script, file);
+    const char *path = call_script_path(call, word);
+    if (!strpbrk(path, "./") && access(path, F_OK) != 0) {
+        Completions names = {0};
+        complete_lessons(call, &names);
+        refuse_unknown("lesson", path, names.words, call->error);
+        return call_point_at(call, word);
+    }
+    const char *text = script_read(path, call->arena, call->error);
+    return text && lesson_parse(call, path, text, file);
 }

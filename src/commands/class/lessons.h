@@ -2,7 +2,7 @@
 #ifndef KNNLAB_COMMANDS_CLASS_LESSONS_H
 #define KNNLAB_COMMANDS_CLASS_LESSONS_H
 
-#include "knnlab/base/arena.h"
+#include "lesson_file.h"
 
 typedef struct {
     const char *name;
@@ -11,5 +11,11 @@ typedef struct {
 
 const Lesson *lesson_at(size_t index); // NULL past the last
 const char *lesson_title(const Lesson *lesson, Arena *arena);
+
+// Parses the built-in lesson with this name or number, or else the file at this path.
+bool lesson_open(Call *call, const Word *word, LessonFile *file);
+// The place of the built-in lesson with this name or number, or else the place past the last.
+size_t lesson_find(const char *name);
+void complete_lessons(const Call *call, Completions *completions);
 
 #endif

@@ -213,6 +213,10 @@ bool output_files(Call *call, OutputFile *files, size_t count, bool force)
             return false;
         drafts[i] = (DraftFile){.call = call, .file = &files[i]};
     }
+    if (session_in_rehearsal(call->session)) {
+        script_note_skipped_write(call->session);
+        return true;
+    }
     if (existing.count && !may_replace(call, existing, force))
         return false;
     bool ok = write_then_rename(call, drafts, count);

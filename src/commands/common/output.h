@@ -4,6 +4,7 @@
 // - A file that the session reads is never replaced.
 // - Any other is replaced after a yes, or with `force`. A script's `force` still asks, if it can.
 // - A lesson writes nothing that is hidden or outside the working folder.
+// - In a rehearsal the files are checked, and no writer is called.
 #ifndef KNNLAB_COMMANDS_COMMON_OUTPUT_H
 #define KNNLAB_COMMANDS_COMMON_OUTPUT_H
 

@@ -1,0 +1,36 @@
+// A question's right answer, and the marking of what a student gives. None of it needs a terminal.
+#ifndef KNNLAB_COMMANDS_CLASS_ANSWER_H
+#define KNNLAB_COMMANDS_CLASS_ANSWER_H
+
+#include "lesson_file.h"
+
+// Plain data, with every value filled in, so a key can store it and mark with it later.
+typedef struct {
+    QuestionKind kind;
+    const char *text;  // the right answer to show: "triangle", "94.4%", "b) No", a goal's solution
+    const char *typed; // a way to type it that is marked right
+    Strings accepted;  // the right labels, or the letters of the right choices
+    Strings choices;   // their texts; the first has the letter a
+    double number, tolerance;
+    bool is_share; // so 95, 95% and 0.95 are all the same
+    Strings hints;
+    const char *working; // or NULL
+} Answer;
+
+typedef enum {
+    ANSWER_RIGHT,
+    ANSWER_WRONG,
+    ANSWER_BLANK,
+    ANSWER_UNREADABLE, // it is no number, or none of the choices
+} AnswerMark;
+
+// For a label, a number or a choice. Letter case, width, blanks and a last full stop do not count.
+AnswerMark answer_mark(const Answer *answer, const char *typed);
+
+// Reads 0.5, 0,5, .5, 1/2, 1 1/2, 50%, 5e-1 or 1,234.5, also in full-width digits, with 50% as 0.5.
+bool answer_read_number(const char *typed, double *number);
+
+char answer_letter(size_t choice);               // 'a' for 0
+const char *answer_kind_name(QuestionKind kind); // the keyword of the format, or "open"
+
+#endif
