@@ -110,12 +110,15 @@ TEST(bundled_datasets)
                  {"shapes", "shape", 12, 2, 2},       {"wine", "cultivar", 178, 13, 3},
                  {"cancer", "diagnosis", 569, 30, 2}, {"penguins", "species", 344, 6, 3},
                  {"sonar", "object", 208, 60, 2},     {"digits", "digit", 1797, 64, 0},
-                 {"mushroom", "class", 8124, 22, 2},  {"cars", "mpg", 406, 7, 0}};
+                 {"mushroom", "class", 8124, 22, 2},  {"cars", "mpg", 406, 7, 0},
+                 {"glass", "type", 214, 9, 6},        {"ionosphere", "class", 351, 34, 2},
+                 {"vehicle", "class", 846, 18, 4},    {"votes", "party", 435, 16, 2},
+                 {"zoo", "type", 101, 16, 7},         {"vowel", "vowel", 990, 9, 11}};
     assert_null(dataset_at(COUNT_OF(facts)));
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
         const Table *table = load_bundled(facts[i].name, NULL);
         bool cars = text_same(table->name, "cars"),
-             named = cars || text_same(table->name, "movies");
+             named = cars || text_same(table->name, "movies") || text_same(table->name, "zoo");
         size_t features = 0;
         for (size_t column = 0; column < table->column_count; column++)
             features += column != table->target && !table->columns[column].exclusion;

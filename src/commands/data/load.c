@@ -123,12 +123,11 @@ static bool datasets(Call *call)
         listing_add(listing, TEXT(dataset_at(i)->description));
     }
     result_blank(call->result);
-    listing = result_listing(call->result, "generate|what it is");
-    listing->wraps = true;
-    for (size_t i = 0; generator_at(i); i++) {
-        listing_add(listing, value_toned(TEXT(generator_at(i)->name), TONE_STRONG));
-        listing_add(listing, TEXT(generator_at(i)->description));
-    }
+    Strings generators = {0};
+    for (size_t i = 0; generator_at(i); i++)
+        strings_add(&generators, call->arena, generator_at(i)->name);
+    result_text(call->result, TONE_PLAIN, "`generate` makes more: %s",
+                strings_join(generators, ", ", call->arena));
     return true;
 }
 
