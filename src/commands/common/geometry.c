@@ -45,6 +45,8 @@ void geometry_heading(Call *call, const Settings *settings, const Sweep *sweep, 
 
 bool geometry_build_sweep(Call *call, size_t most, Sweep *sweep)
 {
+    if (call->pair_count == 0) // a sweep needs at least one list
+        call_add_setting(call, "k", arena_format(call->arena, "%zu", call->settings.method.vote.k));
     if (!call_build_sweep(call, sweep))
         return false;
     for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {

@@ -237,7 +237,9 @@ static bool start_workers(WarpSearch *warp, Arena *arena, Error *error)
 {
     const Search *search = warp->state->search;
     size_t window = search->metric->type->warping_window(search->metric);
-    warp->workers = ARENA_NEW(arena, WarpWorker, warp->state->workers);
+    warp->workers = ARENA_TRY(arena, WarpWorker, warp->state->workers, error);
+    if (!warp->workers)
+        return false;
     for (WarpWorker *own = warp->workers; own < warp->workers + warp->state->workers; own++) {
         own->query = new_query(warp->length, window, arena);
         own->short_query = new_query(warp->short_length, divide_up(window, SHORTENING), arena);
