@@ -3,7 +3,9 @@
 # build/fuzz/corpus, and an input that fails is saved as build/fuzz/TARGET-crash-..., which
 # `build/fuzz/fuzz-TARGET FILE` runs again.
 FUZZ_SECONDS ?= 600
-FUZZ_READERS := delimited arff libsvm orange xlsx idx ts ucr numpy picture
+FUZZ_BYTES := 2048
+fuzz-xls: FUZZ_BYTES := 8192
+FUZZ_READERS := delimited arff libsvm orange xlsx xls idx ts ucr numpy picture
 FUZZ_TARGETS := $(addprefix fuzz-,$(FUZZ_READERS) commands formula)
 FUZZ_CFLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link \
                -fno-sanitize-recover=all
@@ -19,7 +21,7 @@ fuzzers:
 $(FUZZ_TARGETS): fuzz-%: fuzzers
 	@mkdir -p $(BUILD)/fuzz/corpus/$*
 	ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=64 $(BUILD)/fuzz/$@ \
-	    -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=20 -verbosity=0 \
+	    -max_total_time=$(FUZZ_SECONDS) -max_len=$(FUZZ_BYTES) -timeout=20 -verbosity=0 \
 	    -print_final_stats=1 -malloc_limit_mb=100000 -dict=tests/fuzz/words.dict \
 	    -artifact_prefix=$(BUILD)/fuzz/$*- $(BUILD)/fuzz/corpus/$* tests/fuzz/seeds/$*
 

@@ -154,6 +154,8 @@ static const Table *load_binary(Span input, const LoadOptions *options, LoadRepo
 {
     if (is_target("numpy"))
         return load_bytes("data.npy", input, options, report, error);
+    if (is_target("xls"))
+        return load_bytes("data.xls", input, options, report, error);
     files_write("a_1.png", input.start, span_length(input));
     return load_file(files_path("").text, options, report, error);
 }
@@ -174,7 +176,7 @@ static void try_input(Span input, LoadOptions options, LoadReport *report)
     const Table *table;
     if (is_target("xlsx")) {
         table = load_workbook(input, &options, report, &error);
-    } else if (is_target("numpy") || is_target("picture")) {
+    } else if (is_target("xls") || is_target("numpy") || is_target("picture")) {
         table = load_binary(input, &options, report, &error);
     } else {
         Span data = take_part(&input);

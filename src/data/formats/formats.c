@@ -9,6 +9,7 @@
     X(format_npy)                                                                                  \
     X(format_npz)                                                                                  \
     X(format_xlsx)                                                                                 \
+    X(format_xls)                                                                                  \
     X(format_idx)                                                                                  \
     X(format_ts)                                                                                   \
     X(format_ucr)                                                                                  \

@@ -200,6 +200,7 @@ static bool read_labels_file(Reader *reader, NumpyRows *rows)
     Progress *progress = reader->report->progress;
     const char *name = label_repair(path, &reader->arena);
     reader_note(reader, "the labels are from %s", name);
+    strings_format(&reader->report->other_files, reader->report->arena, "%s", path);
     if (input_open(file, path, progress, reader->error) &&
         input_unpack(file, progress, reader->error) &&
         numpy_parse(file->bytes, &rows->labels, reader->error))

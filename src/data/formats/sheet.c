@@ -178,6 +178,8 @@ static void add_notes(const Sheet *sheet)
     if (reader->other_sheets.count && !reader->options.sheet)
         reader_note(reader, "read the first sheet, %s; `sheet NAME` reads another: %s", sheet->name,
                     reader_summary(reader, reader->other_sheets));
+    if (sheet->has_merges)
+        reader_note(reader, "of cells that are merged, only the first has the value");
     if (sheet->errors)
         reader_note(reader, "an error such as #DIV/0! is a missing value: %zu cell%s, from row %zu",
                     sheet->errors, text_plural(sheet->errors), sheet->first_error_row);

@@ -13,6 +13,7 @@ typedef struct {
     const char *name; // of the chosen sheet, or NULL
     SheetStyles styles;
     size_t row, column; // of the next cell, from 1; the caller moves them, and never back
+    bool has_merges;
 
     Buffer text;
     size_t text_row, text_column; // where the text ends, from 0

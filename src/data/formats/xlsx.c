@@ -23,7 +23,7 @@ typedef struct {
     const char *folder;             // of the part whose relations are being read
     Strings sheet_ids, sheet_parts; // of the sheets that hold cells
     const char *workbook_part, *sheet_part, *strings_part, *styles_part;
-    bool in_cell_styles, has_merges;
+    bool in_cell_styles;
 
     Buffer value;               // of the cell or shared string being read
     bool in_value, in_phonetic; // the latter: inside a pronunciation guide
@@ -271,7 +271,7 @@ static bool open_in_sheet(void *context, const char *element, const char **attri
     if (is(element, "row"))
         return open_row(book, xml_attribute(attributes, "r"));
     book->cell.has_formula |= is(element, "f");
-    book->has_merges |= is(element, "mergeCell");
+    book->sheet.has_merges |= is(element, "mergeCell");
     return open_value(context, element, attributes);
 }
 
@@ -372,8 +372,6 @@ static bool read_sheet(Zip *zip, Workbook *book)
     // it.
     if (book->asks_to_calculate && book->formula_row && !book->has_results)
         return sheet_refuse_formula(&book->sheet, book->formula_row, book->formula_column);
-    if (book->has_merges)
-        reader_note(book->sheet.reader, "of cells that are merged, only the first has the value");
     return true;
 }
 

@@ -1,0 +1,25 @@
+// Microsoft's compound file, [MS-CFB]: named streams in chains of sectors, as on a FAT disk.
+#ifndef KNNLAB_DATA_READER_COMPOUND_H
+#define KNNLAB_DATA_READER_COMPOUND_H
+
+#include "knnlab/base/buffer.h"
+#include "knnlab/base/span.h"
+
+#include <stdint.h>
+
+#define COMPOUND_SIGNATURE "\xD0\xCF\x11\xE0"
+
+// Copies the stream of this name in the top folder to `stream`, which begins empty and stays so if
+// there is none. It is the caller's to free. False if the file is damaged.
+bool compound_read_stream(Span file, const char *name, Buffer *stream, Error *error);
+
+// The whole number in so many bytes, up to 8, the lowest first.
+static inline uint64_t little_endian(const char *bytes, size_t count)
+{
+    uint64_t value = 0;
+    while (count--)
+        value = value << 8 | (unsigned char)bytes[count];
+    return value;
+}
+
+#endif
