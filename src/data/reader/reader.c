@@ -74,6 +74,8 @@ bool reader_label(TextField field, Span *label, Buffer *scratch, Error *error)
             return false;
         *label = unescape(field.text, escape, scratch->bytes);
     }
+    if (field.quoting != QUOTES_BACKSLASHED)
+        *label = spreadsheet_drop_apostrophe(*label);
     // In ARFF, 'a ' differs from 'a', and '' is a value.
     if (field.quoting == QUOTES_BACKSLASHED && !span_length(*label))
         *label = span_of("''");
