@@ -6,10 +6,10 @@
 #include "unit.h"
 
 // Sines of different frequencies are orthogonal, both down the rows and along them. So these rows
-// have 40 components, whose variances are in the ratio 1 : 1/2 : 1/3...
+// have 70 components, whose variances are in the ratio 1 : 1/2 : 1/3...
 TEST(components_of_wide_data_are_those_built_in)
 {
-    enum { ROWS = 200, COLUMNS = 100, WAVES = 40 };
+    enum { ROWS = 200, COLUMNS = 160, WAVES = 70 };
     Arena arena = {0};
     Error error;
     double *values = ARENA_NEW(&arena, double, (size_t)ROWS *COLUMNS), total = 0;
@@ -22,12 +22,12 @@ TEST(components_of_wide_data_are_those_built_in)
                               sin(2 * M_PI * wave * column / COLUMNS) / sqrt(wave);
     }
     Components found;
-    assert_true(components_fit(&(Matrix){values, ROWS, COLUMNS, .stride = COLUMNS}, &found, &arena,
-                               &error));
-    for (int wave = 1; wave <= 2; wave++) {
+    assert_true(components_fit(&(Matrix){values, ROWS, COLUMNS, .stride = COLUMNS}, 5, &found, NULL,
+                               &arena, &error));
+    for (int wave = 1; wave <= 5; wave++) {
         assert_near(found.shares[wave - 1], 1 / total / wave, 1e-9);
         for (int column = 0; column < COLUMNS; column++)
-            assert_near(fabs(found.directions[wave - 1][column]),
+            assert_near(fabs(dense_row(found.directions, (size_t)wave - 1)[column]),
                         fabs(sin(2 * M_PI * wave * column / COLUMNS)) / sqrt(COLUMNS / 2.0), 1e-7);
     }
     arena_free(&arena);
@@ -39,9 +39,11 @@ TEST(components_survive_equal_rows_and_equal_variances)
     Error error;
     Components found;
     const double equal[] = {3, 4, 3, 4}, cross[] = {1e300, 0, -1e300, 0, 0, 1e300, 0, -1e300};
-    assert_true(components_fit(&(Matrix){equal, 2, 2, .stride = 2}, &found, &arena, &error));
-    assert_near(components_project(&found, 0, equal) + found.shares[0], 0, 0);
-    assert_true(components_fit(&(Matrix){cross, 4, 2, .stride = 2}, &found, &arena, &error));
+    assert_true(
+        components_fit(&(Matrix){equal, 2, 2, .stride = 2}, 2, &found, NULL, &arena, &error));
+    assert_near(found.shares[0], 0, 0);
+    assert_true(
+        components_fit(&(Matrix){cross, 4, 2, .stride = 2}, 2, &found, NULL, &arena, &error));
     assert_near(found.shares[0], 0.5, 1e-12);
     assert_near(found.shares[1], 0.5, 1e-12);
     arena_free(&arena);

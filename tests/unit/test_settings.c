@@ -44,7 +44,7 @@ static Settings changed(const Setting *setting, const Settings *settings)
 {
     Strings candidates = setting_choices(setting, &arena);
     if (candidates.count == 0)
-        candidates = strings_split("2 4 0.5 1 20% setosa", ' ', &arena);
+        candidates = strings_split("2 4 0.5 1 20% setosa 1=2", ' ', &arena);
     for (size_t i = 0; i < candidates.count; i++) {
         Settings other = *settings;
         if (!apply(setting, candidates.items[i], &other))

@@ -52,7 +52,7 @@ typedef struct {
 // A method for each choice of each preparation setting, or for a few numbers if it has no choices.
 static size_t list_cases(const Table *table, StepCase *cases, Arena *arena)
 {
-    static const char *numbers[] = {"1", "2", "0.3", "30%"};
+    static const char *numbers[] = {"1", "2", "0.3", "30%", "b=3"};
     size_t count = 0;
     for (size_t i = 0; setting_at(i); i++) {
         const Setting *setting = setting_at(i);
@@ -157,6 +157,8 @@ static Model fit(const Problem *problem, const Method *method, Rows rows, Arena 
 static void check_rows(const Step *step, const Model *model, Arena *arena)
 {
     size_t real = 0;
+    require(step->changes_cells || model->table == model->problem->table, "%s changes cells",
+            step->name);
     for (size_t row = 0; row < model->rows.count; row++) {
         if (model_row_is_synthetic(model, row)) {
             require(step->adds_rows, "%s adds rows", step->name);
@@ -168,8 +170,7 @@ static void check_rows(const Step *step, const Model *model, Arena *arena)
                 "%s changes labels", step->name);
         Matrix again;
         Error error;
-        assert_true(
-            model_prepare(model, model->problem->table, (Rows){source, 1}, &again, arena, &error));
+        assert_true(model_prepare(model, model->table, (Rows){source, 1}, &again, arena, &error));
         assert_int_equal(again.columns, model->matrix.columns);
         for (size_t column = 0; column < again.columns; column++)
             assert_near(matrix_row(&again, 0)[column], matrix_row(&model->matrix, row)[column],
@@ -257,8 +258,8 @@ TEST(every_step_is_of_one_kind_and_feature_steps_come_first)
         assert_true(!step->fit_features || s == 0 || step_at(s - 1)->fit_features);
         assert_true(!step->fit || step->apply);
         assert_true(!step->sign_rows || step->fit_features);
-        assert_int_equal(!!step->resample,
-                         step->drops_rows || step->adds_rows || step->changes_labels);
+        assert_int_equal(!!step->resample, step->drops_rows || step->adds_rows ||
+                                               step->changes_labels || step->changes_cells);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "class_notes.h"
 #include "knnlab/core/prepare/ordinal_leak.h"
+#include "step_notes.h"
 
 void notes_on_problem(Call *call, const Problem *problem)
 {
@@ -62,6 +63,8 @@ void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation 
         result_note(result, "`scale-on all` is a leak: the test rows helped to fit the scaling");
     if (plan->kind != SPLIT_TRAIN)
         note_ordinal_leak(call, evaluation->problem, method);
+    if (evaluation->problem)
+        notes_on_idle_weights(call, evaluation->problem, method);
     notes_on_votes(call, &method->vote, "", evaluation, outcome);
     for (size_t i = 0; setting_at(i) && call->command->pairs == PAIRS_APPLY; i++) {
         const Setting *setting = setting_at(i);

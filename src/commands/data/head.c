@@ -1,5 +1,6 @@
 #include "commands/common/evaluation.h"
 #include "commands/common/values.h"
+#include "knnlab/core/prepare/project.h"
 
 #include <sys/param.h>
 
@@ -46,10 +47,14 @@ static void name_columns(Call *call, const Preparation *preparation, Listing *li
 }
 
 // After a step that mixes the features, the columns have only numbers.
-static void number_columns(Call *call, const Step *mixing, size_t count, Listing *listing)
+static void number_columns(Call *call, const Preparation *preparation, size_t count,
+                           Listing *listing)
 {
+    const Projection *projection = preparation_projection(preparation);
+    const char *prefix =
+        projection ? projection->type->prefix : preparation_mixing_step(preparation)->name;
     for (size_t column = 0; column < count; column++)
-        listing_heading(listing, arena_format(call->arena, "%s%zu", mixing->name, column + 1));
+        listing_heading(listing, arena_format(call->arena, "%s%zu", prefix, column + 1));
 }
 
 static void show_constants(Call *call, const Preparation *preparation)
@@ -90,6 +95,7 @@ static bool show_scaled(Call *call, size_t count)
     Model model;
     Matrix matrix;
     call->settings.method = method_without_resampling(&call->settings.method);
+    call->settings.method.rival = NULL;
     if (!problem || !call_fit_model(call, problem, NULL, &model))
         return false;
     Rows rows = {problem->rows.items, MIN(count, problem->rows.count)};
@@ -103,9 +109,8 @@ static bool show_scaled(Call *call, size_t count)
         problem->rows.count);
     Listing *listing = result_listing(call->result, "row");
     listing->keep_last = 1;
-    const Step *mixing = preparation_mixing_step(&model.preparation);
-    if (mixing)
-        number_columns(call, mixing, matrix.columns, listing);
+    if (preparation_mixing_step(&model.preparation))
+        number_columns(call, &model.preparation, matrix.columns, listing);
     else
         name_columns(call, &model.preparation, listing);
     listing_heading(listing, call->table->columns[problem->target].name);

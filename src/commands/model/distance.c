@@ -1,5 +1,6 @@
 #include "commands/common/arguments.h"
 #include "commands/common/evaluation.h"
+#include "commands/common/step_notes.h"
 #include "commands/common/values.h"
 #include "commands/plot/plots.h"
 
@@ -10,7 +11,7 @@
 
 enum { SCREEN_FEATURES = 20 };
 
-// A category's gap is 0 or 1, however it is encoded.
+// A category's gap is 0 or 1, however it is encoded, times any weight.
 static double feature_gap(const Feature *feature, const Matrix *both)
 {
     const double *a = matrix_row(both, 0) + feature->column,
@@ -19,13 +20,13 @@ static double feature_gap(const Feature *feature, const Matrix *both)
         return fabs(*a - *b);
     for (size_t i = 0; i < feature->width; i++)
         if (a[i] != b[i])
-            return 1;
+            return feature->coding == CODING_ONEHOT ? fabs(a[i] - b[i]) : 1;
     return 0;
 }
 
 static void show_features(Call *call, const Model *model, const Query ends[2], const Matrix *both)
 {
-    bool scaled = model_scales_numbers(model);
+    bool scaled = model_scales_numbers(model) || call->settings.method.weigh.count;
     bool has_parts = has_feature_parts_or_note(call, model);
     if (preparation_mixing_step(&model->preparation))
         return;
@@ -71,6 +72,7 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
 {
     Method *method = &call->settings.method;
     *method = method_without_resampling(method);
+    method->rival = NULL;
     // A model fills the gaps of one other table; where both points have some, they need a median
     // each.
     Model model;
@@ -113,6 +115,7 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
                 number_brief(distance).text);
     if (scaled && !metric->scales_by_range)
         result_note(call->result, "this is on scaled values; `normalize none` uses the raw ones");
+    notes_on_maps(call);
     return true;
 }
 
@@ -187,6 +190,8 @@ static bool distance(Call *call)
     on_paper.settings = settings_default(on_paper.table);
     on_paper.settings.method = method;
     on_paper.settings.method.normalize = NORMALIZE_NONE;
+    on_paper.settings.method.weigh = (FeatureWeights){0}; // both belong to the loaded columns
+    on_paper.settings.method.project = PROJECT_NONE;
     bool ok = measure_in_table(&on_paper);
     table_release(on_paper.table);
     return ok;

@@ -37,7 +37,7 @@ static void show_regression(Call *call, const Experiment *experiment, const Eval
 {
     Listing *listing = result_listing(call->result, "predicting");
     const char *mean = target_text(experiment->problem, evaluation->baseline_guess, call->arena);
-    listing_add(listing, TEXT("from the neighbors"));
+    listing_add(listing, TEXT(call->settings.method.rival ? "by the model" : "from the neighbors"));
     for (Score score = 0; score < SCORE_COUNT; score++) {
         if (!score_is_computed(score, TASK_REGRESSION, experiment->score))
             continue;
@@ -137,9 +137,11 @@ static bool eval(Call *call)
         show_spread(call, facts, experiment.score, &evaluation);
     export_measures(call->result, facts, experiment.problem->labels,
                     evaluation.outcomes->confusion);
-    if (evaluation.train_rows * evaluation.scored >= NOTABLE_PAIRS)
+    if (evaluation.train_rows * evaluation.scored >= NOTABLE_PAIRS && !call->settings.method.rival)
         result_text(call->result, TONE_FAINT, "search: %s", evaluation.route);
-    if (experiment.plan.kind == SPLIT_TRAIN)
+    if (experiment.plan.kind == SPLIT_TRAIN && call->settings.method.rival)
+        result_note(call->result, "a training score flatters: the model was fitted on these rows");
+    else if (experiment.plan.kind == SPLIT_TRAIN)
         result_note(call->result,
                     "a training score flatters: each row is its own nearest neighbor");
     return true;

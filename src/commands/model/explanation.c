@@ -1,5 +1,6 @@
 #include "explanation.h"
 
+#include "commands/common/step_notes.h"
 #include "commands/common/values.h"
 
 enum { SCREEN_VOTERS = 25, MOST_VALUE_CELLS = 200 * 1000 };
@@ -52,7 +53,7 @@ static Value voter_name(Call *call, const Table *table, size_t row, Origin origi
 // One feature of a row of the model, in the units of the table.
 static Value voter_cell(const Model *model, size_t row, size_t f)
 {
-    const Table *table = model->problem->table;
+    const Table *table = model->table;
     const Feature *feature = &model->preparation.features[f];
     size_t source = model->rows.items[row];
     Origin origin = model_origin(model, row);
@@ -246,9 +247,8 @@ static void note_rebalancing(Call *call, const Model *model, const Explanation *
     }
 }
 
-static void add_notes(Call *call, const Model *model, const Query *query)
+static void note_neighbors(Call *call, const Model *model, const Explanation *explanation)
 {
-    const Explanation *explanation = &query->explanation;
     const Method *method = &call->settings.method;
     Result *result = call->result;
     if (explanation->decision == DECIDED_BY_BASELINE)
@@ -261,6 +261,13 @@ static void add_notes(Call *call, const Model *model, const Query *query)
     if (model_scales_numbers(model))
         result_note(result, "distances are on scaled values%s",
                     method->metric->scales_by_range ? "" : "; `normalize none` uses the raw ones");
+    notes_on_maps(call);
+    notes_on_noise(call, model, explanation);
+}
+
+void query_add_notes(Call *call, const Model *model, const Query *query)
+{
+    Result *result = call->result;
     for (size_t f = 0; f < model->preparation.feature_count; f++) {
         const Feature *feature = &model->preparation.features[f];
         const Column *column = &model->problem->table->columns[feature->source];
@@ -303,5 +310,6 @@ void explanation_fields(Call *call, const Model *model, const Query *query)
         if (!is_class)
             field_number(neighbor, "value", truth);
     }
-    add_notes(call, model, query);
+    note_neighbors(call, model, explanation);
+    query_add_notes(call, model, query);
 }

@@ -4,6 +4,7 @@
 #include "commands/data/reading.h"
 #include "explanation.h"
 #include "predict_file.h"
+#include "rival_answer.h"
 
 // A misspelt setting would otherwise be reported as too many values.
 static bool check_extra_words(Call *call, Columns features)
@@ -23,9 +24,13 @@ static bool check_extra_words(Call *call, Columns features)
 static bool predict_query(Call *call, const Problem *problem, Query *query)
 {
     Model model;
-    if (!call_fit_model(call, problem, query->table, &model) || !query_explain(call, &model, query))
+    if (!call_fit_model(call, problem, query->table, &model))
         return false;
     heading_add_all_rows(call, &model);
+    if (model.rival)
+        return rival_answer_show(call, &model, query);
+    if (!query_explain(call, &model, query))
+        return false;
     explanation_show(call, &model, query);
     return true;
 }
@@ -33,7 +38,10 @@ static bool predict_query(Call *call, const Problem *problem, Query *query)
 static bool predict(Call *call)
 {
     const Problem *problem = call_problem(call, &call->settings);
-    if (!problem || !model_check_k(&call->settings.method.vote, problem->rows.count, call->error))
+    const Method *method = &call->settings.method;
+    if (!problem)
+        return false;
+    if (!method->rival && !model_check_k(&method->vote, problem->rows.count, call->error))
         return false;
     if (call_option(call, "from") && call->argument_count)
         return REFUSE(call, call->arguments, "give values or a file, not both");

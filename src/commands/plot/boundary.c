@@ -3,11 +3,15 @@
 
 #include "commands/common/evaluation.h"
 #include "commands/common/heading.h"
+#include "knnlab/core/study/plane_score.h"
 
 #include <sys/param.h>
 
 // A slide is drawn finer only where that is quick, since it cannot be cancelled.
 enum { FINE_ROWS = 3000, FINE_K = 200, CURVE_POINTS = 1000, MOST_COLUMNS = 400, MOST_LINES = 120 };
+
+// Rows x rows x features. Past this, scoring all features would hold up the picture for seconds.
+static const double most_scored_steps = 2e10;
 
 // Fills a raster whose size is given. Returns the route of the search, or NULL.
 static const char *predict_raster(const Scatter *scatter, Raster *raster, Arena *arena,
@@ -61,6 +65,35 @@ static const char *title_for(const Problem *problem, bool is_curve)
     return is_curve ? "fitted curve" : "fitted surface";
 }
 
+// The picture stands without the scores, so only Ctrl-C is a failure.
+static bool show_scores(Call *call, const Scatter *scatter)
+{
+    const Settings *settings = &call->settings;
+    size_t features = scatter->problem->features.count,
+           axes = scatter->plane.problem.features.count;
+    if (pow((double)scatter->problem->rows.count, 2) * (double)features > most_scored_steps) {
+        result_note(call->result, "a model on all features may do far better: `eval` scores it");
+        return true;
+    }
+    Experiment experiment = {.progress = call->host->progress};
+    PlaneScores scores;
+    Error error;
+    if (!experiment_from_settings(&experiment, settings, call->table, false, call->arena, &error) ||
+        !plane_scores(&scatter->plane, &experiment, &settings->method, &scores, &error))
+        return progress_check(call->host->progress, call->error);
+    if (isnan(scores.of_axes))
+        return true;
+    Score score = experiment.score;
+    result_text(call->result, TONE_PLAIN, "%s as in `eval`: %s on %s, %s on all %zu feature%s",
+                score_info(score)->title, score_text(score, scores.of_axes, call->arena),
+                axes == 1 ? "this axis" : "these two axes",
+                score_text(score, scores.of_all, call->arena), features, text_plural(features));
+    json_t *fields = call->result->fields;
+    field_number(field_object(fields, "axes_model"), score_key(score), scores.of_axes);
+    field_number(field_object(fields, "full_model"), score_key(score), scores.of_all);
+    return true;
+}
+
 bool plot_boundary(Call *call)
 {
     scatter_keep_memory(call);
@@ -78,16 +111,18 @@ bool plot_boundary(Call *call)
     bool classes = problem->labels.count > 0, curve = !classes && raster.rows == 1;
     heading_add_all_rows(call, &plane->model);
     scatter_use_model(scatter, &plane->model);
-    const char *title = arena_format(call->arena, "%s%s", title_for(problem, curve),
-                                     scatter_model_caveat(scatter, call->arena));
+    const char *caveat = scatter_model_caveat(scatter, call->arena);
+    const char *title = arena_format(call->arena, "%s%s", title_for(problem, curve), caveat);
     if (!scatter_draw(call, scatter, title, true))
+        return false;
+    if (*caveat && !show_scores(call, scatter))
         return false;
     scatter_fix_axes(scatter);
     if (curve)
         return draw_curve(call, scatter, &raster);
     if (!classes)
         scatter->plot->series[0].style = 1; // not blue, as the surface is
-    bool quick = plane->model.rows.count <= FINE_ROWS ||
+    bool quick = plane->model.rival || plane->model.rows.count <= FINE_ROWS ||
                  (search_took_tree(route) && plane->method.vote.k <= FINE_K &&
                   !vote_by_radius(&plane->method.vote));
     scatter->plot->shading =

@@ -70,6 +70,7 @@ static void show_means(Call *call, const Histogram histograms[HISTOGRAMS])
 
 bool plot_distances(Call *call)
 {
+    call->settings.method.rival = NULL; // distances need no model
     const Problem *problem = call_problem(call, &call->settings);
     Model model;
     if (!problem || !call_fit_model(call, problem, NULL, &model))

@@ -5,6 +5,7 @@
 #include "commands/common/evaluation.h"
 #include "commands/common/heading.h"
 #include "commands/common/values.h"
+#include "knnlab/core/model/rival.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -81,6 +82,7 @@ static bool query_on_all_features(Call *call, Neighborhood *neighborhood, String
         return false;
     if (!call_fit_model(call, problem, neighborhood->query.table, model))
         return false;
+    plane_take_cells(&neighborhood->scatter->plane, model->table);
     return query_explain(call, model, &neighborhood->query);
 }
 
@@ -284,6 +286,8 @@ static bool draw_neighborhood(Call *call, Neighborhood *neighborhood, size_t zoo
 
 bool plot_neighbors(Call *call)
 {
+    if (!rival_check_absent(call->settings.method.rival, call->error))
+        return false;
     scatter_keep_memory(call);
     const Word *axes = call_option(call, "axes"), *zoom_word = call_option(call, "zoom");
     size_t zoom = 0;

@@ -19,22 +19,21 @@ bool plot_data(Call *call)
     return scatter_draw(call, scatter, "the rows", false);
 }
 
-// Swaps the rows to draw for what the steps make of them.
-static bool use_resampled_rows(Call *call, const Experiment *experiment, Scatter *scatter)
+// A model of these rows, for what the steps make of them. NULL on failure.
+static const Model *resample_rows(Call *call, const Experiment *experiment, Rows rows)
 {
     Training training = {.problem = experiment->problem,
                          .method = &call->settings.method,
-                         .rows = scatter->rows,
+                         .rows = rows,
                          .with_test_file = experiment->plan.kind == SPLIT_FILE,
                          .seed = experiment->plan.seed,
                          .progress = experiment->progress};
     Model *model = ARENA_NEW(call->arena, Model, 1);
     progress_plan(training.progress, "preparing", training.rows.count);
     if (!model_fit(model, &training, call->arena, call->error))
-        return false;
-    scatter_use_model(scatter, model);
+        return NULL;
     notes_on_resampling(call, model, training.rows.count);
-    return true;
+    return model;
 }
 
 bool plot_train(Call *call)
@@ -45,15 +44,23 @@ bool plot_train(Call *call)
     if (!call_experiment(call, &call->settings, &experiment) ||
         !experiment_split(&experiment, &evaluation, call->arena, call->error))
         return false;
-    Scatter *scatter = scatter_of_arguments(call, experiment.problem, PREFER_COMPONENTS);
+    Problem *problem = ARENA_NEW(call->arena, Problem, 1);
+    *problem = *experiment.problem;
+    const Model *model = NULL;
+    if (method_resampling_step(&call->settings.method)) {
+        model = resample_rows(call, &experiment, evaluation.split.pool);
+        if (!model)
+            return false;
+        problem->table = model->table;
+    }
+    Scatter *scatter = scatter_of_arguments(call, problem, PREFER_COMPONENTS);
     if (!scatter)
         return false;
     heading_add(call, &call->settings,
                 heading_split_text(&experiment.plan, &evaluation, call->arena));
     scatter->rows = evaluation.split.pool;
-    if (method_resampling_step(&call->settings.method) &&
-        !use_resampled_rows(call, &experiment, scatter))
-        return false;
+    if (model)
+        scatter_use_model(scatter, model);
     return scatter_draw(call, scatter, "the training rows", false);
 }
 

@@ -4,11 +4,13 @@
 #include "commands/common/values.h"
 #include "knnlab/base/random.h"
 #include "knnlab/base/statistics.h"
+#include "knnlab/core/prepare/project.h"
 
 #include <float.h>
+#include <gsl/gsl_sort_double.h>
 #include <sys/param.h>
 
-enum { QUARTERS = 4 };
+enum { QUARTERS = 4, NAMED_LEANINGS = 3 };
 
 static const double jitter = 0.7, margin = 0.02;
 
@@ -24,8 +26,26 @@ void scatter_keep_memory(Call *call)
     call->result->release_source = release_table;
 }
 
+// A name such as pc1 or nca2 gives its place and the map that it is from.
+static bool find_component(Call *call, const char *name, PlaneAxis *axis, Project *map)
+{
+    for (Project project = PROJECT_PCA; projection_type(project); project++) {
+        for (size_t index = 0; index < 2; index++) {
+            const char *prefix = projection_type(project)->prefix;
+            if (!text_same(name, arena_format(call->arena, "%s%zu", prefix, index + 1)))
+                continue;
+            if (*map != PROJECT_NONE && *map != project)
+                return FAIL(call->error, "the two axes must come from the same map");
+            *axis = (PlaneAxis){PLANE_COMPONENT, index};
+            *map = project;
+            return true;
+        }
+    }
+    return false; // with the error about the column
+}
+
 static bool read_axis(Call *call, const Problem *problem, const char *name, bool is_y,
-                      PlaneAxis *axis)
+                      PlaneAxis *axis, Project *map)
 {
     size_t column;
     if (table_find_column(call->table, name, &column, call->error)) {
@@ -35,22 +55,27 @@ static bool read_axis(Call *call, const Problem *problem, const char *name, bool
         *axis = (PlaneAxis){is_target ? PLANE_TARGET : PLANE_FEATURE, column};
         return true;
     }
-    bool is_second = text_same(name, "pc2");
-    if (!is_second && !text_same(name, "pc1"))
-        return false; // with the error about the column
-    *axis = (PlaneAxis){PLANE_COMPONENT, is_second ? 1 : 0};
-    return true;
+    return find_component(call, name, axis, map);
 }
 
+static bool prefers_components(const Call *call, const Problem *problem, DefaultAxes default_axes)
+{
+    bool projects = call->settings.method.project != PROJECT_NONE;
+    if (default_axes == PREFER_COMPONENTS)
+        return problem->features.count > (projects ? 1 : 2);
+    if (default_axes == ONLY_FEATURES || problem->features.count <= 2)
+        return false;
+    return projects || call->table->image_width;
+}
+
+// `map` is set only if the axes name one.
 static bool choose_axes(Call *call, const Problem *problem, Strings names, DefaultAxes default_axes,
-                        PlaneAxis axes[2])
+                        PlaneAxis axes[2], Project *map)
 {
     if (names.count == 0) {
-        bool components = default_axes == PREFER_COMPONENTS ||
-                          (default_axes == PREFER_FEATURES && call->table->image_width);
         axes[0] = (PlaneAxis){PLANE_COMPONENT, 0};
         axes[1] = (PlaneAxis){PLANE_COMPONENT, 1};
-        if (!components || problem->features.count <= 2)
+        if (!prefers_components(call, problem, default_axes))
             plane_informative_axes(problem, axes);
         return true;
     }
@@ -58,7 +83,7 @@ static bool choose_axes(Call *call, const Problem *problem, Strings names, Defau
         return FAIL(call->error, "a plot has two axes, not %zu", names.count);
     axes[1] = (PlaneAxis){PLANE_TARGET, problem->target};
     for (size_t axis = 0; axis < names.count; axis++)
-        if (!read_axis(call, problem, names.items[axis], axis == 1, &axes[axis]))
+        if (!read_axis(call, problem, names.items[axis], axis == 1, &axes[axis], map))
             return false;
     if (axes[0].kind == axes[1].kind && axes[0].index == axes[1].index)
         return FAIL(call->error, "the two axes are the same");
@@ -92,20 +117,31 @@ double scatter_middle(const Scatter *scatter, size_t axis)
     return fabs(window->step) * round(axis_range_value(window, 0.5) / window->step - 1e-9) + 0.0;
 }
 
+static bool has_variance_share(const Plane *plane, size_t axis)
+{
+    return plane->axes[axis].kind == PLANE_COMPONENT &&
+           !projection_type(plane->project)->reads_labels;
+}
+
 Scatter *scatter_new(Call *call, const Problem *problem, Strings names, const Word *word,
                      DefaultAxes default_axes)
 {
     Scatter *scatter = ARENA_NEW(call->arena, Scatter, 1);
+    Method method = call->settings.method;
     Training training = {.problem = problem,
                          .seed = call->settings.split.seed,
-                         .method = &call->settings.method,
+                         .method = &method,
                          .rows = problem->rows,
                          .progress = call->host->progress};
     PlaneAxis axes[2];
-    if (!choose_axes(call, problem, names, default_axes, axes)) {
+    Project named = PROJECT_NONE;
+    if (!choose_axes(call, problem, names, default_axes, axes, &named)) {
         call_point_at(call, word);
         return NULL;
     }
+    // A plane has principal components without being asked.
+    if (named != PROJECT_NONE && (named != PROJECT_PCA || method.project != PROJECT_NONE))
+        method.project = named;
     if (!plane_build(&scatter->plane, &training, axes, call->arena, call->error))
         return NULL;
     scatter->problem = problem;
@@ -119,7 +155,7 @@ Scatter *scatter_new(Call *call, const Problem *problem, Strings names, const Wo
         field_number(field, "middle", scatter_middle(scatter, axis));
         call->result->summary.axes[axis] = (PlaneAxisSummary){
             scatter->plane.table.columns[axis].name, scatter_middle(scatter, axis)};
-        if (axes[axis].kind == PLANE_COMPONENT)
+        if (has_variance_share(&scatter->plane, axis))
             field_number(field, "variance_share", scatter->plane.shares[axis]);
     }
     return scatter;
@@ -276,15 +312,36 @@ static bool draw_rows(Call *call, const Scatter *scatter, const Groups *groups)
 static Axis describe_axis(Call *call, const Scatter *scatter, size_t axis)
 {
     const char *name = scatter->plane.table.columns[axis].name;
-    if (scatter->plane.axes[axis].kind == PLANE_COMPONENT)
+    if (has_variance_share(&scatter->plane, axis))
         name = arena_format(call->arena, "%s (%.0f%% of variance)", name,
                             100 * scatter->plane.shares[axis]);
     return (Axis){.label = name, .names = scatter->levels[axis]};
 }
 
+static void describe_map(Call *call, const Scatter *scatter)
+{
+    const double *leanings = scatter->plane.leanings;
+    Strings names = column_names(call->table, scatter->problem->features, call->arena), parts = {0};
+    json_t *fields = field_object(call->result->fields, "leans_on");
+    for (size_t f = 0; f < names.count; f++)
+        field_number(fields, names.items[f], leanings[f]);
+    size_t largest[NAMED_LEANINGS], count = MIN(NAMED_LEANINGS, names.count);
+    gsl_sort_largest_index(largest, count, leanings, 1, names.count);
+    for (size_t i = 0; i < count && leanings[largest[i]] > 0; i++)
+        strings_format(&parts, call->arena, "%s %.0f%%", names.items[largest[i]],
+                       100 * leanings[largest[i]]);
+    if (parts.count)
+        result_text(call->result, TONE_PLAIN, "the map leans on %s",
+                    strings_join(parts, ", ", call->arena));
+    if (projection_type(scatter->plane.project)->reads_labels)
+        result_note(call->result, "the map was learned from these labels, so the picture flatters");
+}
+
 bool scatter_draw(Call *call, Scatter *scatter, const char *title, bool one_marker)
 {
     result_text(call->result, TONE_FAINT, "%s", title);
+    if (scatter->plane.leanings)
+        describe_map(call, scatter);
     scatter->plot = plot_begin(call, "%s", title);
     scatter->plot->points_are_rows = true;
     scatter->plot->x = describe_axis(call, scatter, 0);

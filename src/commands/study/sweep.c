@@ -117,7 +117,7 @@ static bool run_sweep(Call *call)
     else
         show_entry_table(call, &sweep, best);
     bool by_chance = axis && axis->setting->is_chance;
-    sweep_plot(call, &sweep, by_chance ? NULL : best);
+    sweep_plot(call, &sweep, by_chance || sweep_handicap(&sweep) ? NULL : best);
     sweep_add_fields(call, &sweep, best);
     add_notes(call, &sweep, best);
     doubts_show(call);
@@ -125,13 +125,15 @@ static bool run_sweep(Call *call)
         show_means(call, &sweep, axis);
         return true;
     }
+    if (sweep_handicap(&sweep)) // the curves are the answer: less noise is no discovery
+        return true;
     if (!best) {
         result_note(call->result,
                     "a training score has no best: `sweep split train,loo` shows a real one too");
         return true;
     }
     sweep_show_best(call, &sweep, best);
-    if (axis && axis->setting->smooths)
+    if (axis && axis->setting->smooths && !best->settings.method.rival)
         show_smoothest(call, &sweep, axis, best);
     if (varies_the_method(&sweep))
         result_note(call->result, "the best of %zu tries is optimistic; `tune` gives a fair score",

@@ -8,6 +8,9 @@
 
 const SettingList *sweep_axis(const Sweep *sweep)
 {
+    const SettingList *handicap = sweep_handicap(sweep);
+    if (handicap)
+        return handicap;
     for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++)
         if (list->setting->type->list == LIST_OF_NUMBERS && list->count > 1)
             return list;
@@ -90,9 +93,10 @@ Plot *sweep_plot(Call *call, const Sweep *sweep, const Entry *best)
     Plot *plot = result_plot(call->result);
     const Setting *setting = axis->setting;
     plot->y = score_axis(sweep);
-    plot->x = (Axis){.label = arena_format(arena, "%s%s", setting->name,
-                                           strchr(axis->values[0].text, '%') ? " (%)" : ""),
-                     .whole = setting->type == &type_count};
+    plot->x =
+        (Axis){.label = arena_format(arena, "%s%s", setting->name,
+                                     strchr(axis->values[axis->count - 1].text, '%') ? " (%)" : ""),
+               .whole = setting->type == &type_count};
     if (is_spaced_evenly(axis))
         for (size_t step = 0; step < axis->count; step++)
             strings_format(&plot->x.names, arena, "%s", axis->values[step].text);

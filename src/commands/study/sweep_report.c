@@ -16,8 +16,13 @@ const char *entry_label(const Sweep *sweep, const Entry *entry, const SettingLis
 void entry_facts(Facts *facts, const Sweep *sweep, const Entry *entry)
 {
     const Setting *k = setting_find("k"), *metric = setting_find("metric");
-    setting_fact(facts, k, &entry->settings, sweep->table);
-    setting_fact(facts, metric, &entry->settings, sweep->table);
+    const Setting *always[] = {k, metric};
+    for (size_t i = 0; i < COUNT_OF(always); i++) {
+        if (entry->settings.method.rival && !setting_in_use(always[i], &entry->settings))
+            fact_number(facts, always[i]->name, NAN);
+        else
+            setting_fact(facts, always[i], &entry->settings, sweep->table);
+    }
     for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
         if (list->setting == k || list->setting == metric)
             continue;

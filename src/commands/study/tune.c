@@ -20,6 +20,8 @@ static const char *adopt(Call *call, const Sweep *sweep, const Settings *winner)
     Strings choices = {0};
     for (size_t i = 0; i < sweep->list_count; i++) {
         const Setting *setting = sweep->lists[i].setting;
+        if (adopted.method.rival && !setting_in_use(setting, &adopted))
+            continue;
         if (setting_is_of_method(setting) || setting->type == &type_columns)
             strings_format(&choices, call->arena, "%s %s", setting->name,
                            setting_text(setting, &adopted, call->table, call->arena));

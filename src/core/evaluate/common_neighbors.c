@@ -90,6 +90,10 @@ bool comparison_common_neighbors(const Experiment *experiment, const Split *spli
     for (size_t i = 0; i < sample.count; i++)
         items[i] = fold.items[i * fold.count / sample.count];
 
+    for (size_t i = 0; i < count; i++)
+        fractions[i] = NAN;
+    if (methods[best].rival)
+        return true;
     progress_plan(experiment->progress, "matching neighbors", count * sample.count);
     Arena arena = {0};
     NeighborLists best_lists;
@@ -98,8 +102,8 @@ bool comparison_common_neighbors(const Experiment *experiment, const Split *spli
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        fractions[i] = NAN;
-        if (vote_by_radius(&methods[i].vote) || vote_by_radius(&methods[best].vote))
+        if (methods[i].rival || vote_by_radius(&methods[i].vote) ||
+            vote_by_radius(&methods[best].vote))
             continue;
         NeighborLists lists = best_lists;
         if (i != best &&

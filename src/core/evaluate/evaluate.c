@@ -87,6 +87,8 @@ static bool draw_split(Evaluator *run, Arena *arena, Error *error)
     const VoteRule *widest = NULL;
     for (const Method *method = run->methods; method < run->methods + run->method_count; method++) {
         drops |= method->missing == MISSING_DROP;
+        if (method->rival)
+            continue;
         if (!vote_by_radius(&method->vote) && (!widest || method->vote.k > widest->k))
             widest = &method->vote;
     }

@@ -2,6 +2,8 @@
 
 #include "row_names.h"
 
+#include "knnlab/core/model/rival.h"
+
 #include <assert.h>
 
 // A model of the set as it is. The set's metric must have been fitted.
@@ -16,6 +18,7 @@ static Model model_of_set(const TrainingSet *set, Arena *arena)
             mean += set->truth[row] / (double)count;
     return (Model){.problem = problem,
                    .progress = set->training->progress,
+                   .table = set->table,
                    .rows = set->rows,
                    .origins = set->origins,
                    .matrix = set->matrix,
@@ -75,12 +78,17 @@ bool model_fit_rest(Model *model, const Training *training, Preparation preparat
     if (rebalance == REBALANCE_WEIGHTS)
         model->even_size =
             model->class_sizes[problem_largest_class(problem, model->class_sizes, SIZE_MAX)];
-    return true;
+    const Rival *rival = training->method->rival;
+    return !rival || rival_fit(rival, model, arena, error);
 }
 
 bool model_fit(Model *model, const Training *training, Arena *arena, Error *error)
 {
+    Method method = *training->method;
+    if (method.rival && !method.rival->uses_metric) // then it must not sway the preparation either
+        method.metric = metric_default();
     Training usable = *training;
+    usable.method = &method;
     if (!training_drop_incomplete(&usable, arena, error))
         return false;
     if (usable.rows.count == 0)

@@ -1,6 +1,6 @@
 #include "knnlab/core/model/plane.h"
 
-#include "knnlab/core/prepare/components.h"
+#include "knnlab/core/prepare/project.h"
 
 #include <float.h>
 #include <sys/param.h>
@@ -27,38 +27,35 @@ typedef struct {
     Plane *plane;
     const Training *training;
     Preparation preparation;
-    Components components;
-} Projection;
+} PlaneMap;
 
-static bool project_chunk(const Projection *projection, Rows rows, Arena *arena, Error *error)
+static bool project_chunk(const PlaneMap *map, Rows rows, Arena *arena, Error *error)
 {
-    Plane *plane = projection->plane;
-    const Training *training = projection->training;
+    Plane *plane = map->plane;
+    const Training *training = map->training;
     Matrix matrix;
-    if (!prepare_apply_features(&projection->preparation, training->problem->table, rows, &matrix,
-                                training->progress, arena, error))
+    if (!prepare_apply(&map->preparation, training->problem->table, rows, &matrix,
+                       training->progress, arena, error))
         return false;
     for (size_t i = 0; i < rows.count; i++) {
         for (size_t axis = 0; axis < 2; axis++) {
-            if (plane->axes[axis].kind != PLANE_COMPONENT)
-                continue;
-            double value = components_project(&projection->components, plane->axes[axis].index,
-                                              matrix_row(&matrix, i));
-            plane->table.cells[2 * (size_t)rows.items[i] + axis] =
-                fmax(-DBL_MAX, fmin(DBL_MAX, value));
+            PlaneAxis along = plane->axes[axis];
+            if (along.kind == PLANE_COMPONENT)
+                plane->table.cells[2 * (size_t)rows.items[i] + axis] =
+                    along.index < matrix.columns ? matrix_row(&matrix, i)[along.index] : 0;
         }
     }
     progress_advance(training->progress, rows.count);
     return true;
 }
 
-static bool project_rows(const Projection *projection, Rows rows, Error *error)
+static bool project_rows(const PlaneMap *map, Rows rows, Error *error)
 {
-    size_t chunk = CHUNK_CELLS / projection->preparation.columns + 1;
+    size_t chunk = CHUNK_CELLS / map->preparation.columns + 1;
     for (size_t start = 0; start < rows.count; start += chunk) {
         Arena arena = {0};
-        bool ok = project_chunk(
-            projection, (Rows){rows.items + start, MIN(chunk, rows.count - start)}, &arena, error);
+        bool ok = project_chunk(map, (Rows){rows.items + start, MIN(chunk, rows.count - start)},
+                                &arena, error);
         arena_free(&arena);
         if (!ok)
             return false;
@@ -66,46 +63,66 @@ static bool project_rows(const Projection *projection, Rows rows, Error *error)
     return true;
 }
 
-// The components are those of the scaled rows. Codes that differ by 0 or 1 have no direction, so
-// they are spread into one column for each category.
+// Fits the `project` step with two components, on a sample of large data.
+static bool fit_map(PlaneMap *map, Rows *sample, Arena *scratch, Error *error)
+{
+    Method method = *map->training->method;
+    method.metric = metric_default();
+    method.project = map->plane->project;
+    Training training = *map->training;
+    training.method = &method;
+    Preparation *preparation = &map->preparation;
+    if (!prepare_fit_features(preparation, &training, scratch, error))
+        return false;
+
+    size_t most = MIN(COMPONENT_CELLS / preparation->columns + 3,
+                      projection_type(method.project)->plotted_rows);
+    if (!sample_evenly(&training.rows, most, scratch, error))
+        return false;
+    *sample = training.rows;
+    method.components = MIN(2, MIN(sample->count, preparation->columns));
+    Matrix matrix;
+    if (!prepare_apply_features(preparation, training.problem->table, *sample, &matrix,
+                                training.progress, scratch, error))
+        return false;
+    TrainingSet set;
+    if (!training_set_start(&set, &training, matrix, scratch, error))
+        return false;
+    return prepare_fit_transforms(preparation, &set, scratch, error);
+}
+
 static bool project(Plane *plane, const Training *training, Arena *scratch, Error *error)
 {
     const Problem *problem = training->problem;
-    Method method = *training->method;
-    method.encode = method.encode == ENCODE_OVERLAP ? ENCODE_ONEHOT : method.encode;
-    method.metric = metric_default();
-    Training spread = *training;
-    spread.method = &method;
-    Projection projection = {.plane = plane, .training = training};
+    PlaneMap map = {.plane = plane, .training = training};
     progress_plan(training->progress, "projecting", problem->rows.count + problem->file_rows.count);
-    if (!prepare_fit_features(&projection.preparation, &spread, scratch, error))
+    Rows sample;
+    if (!fit_map(&map, &sample, scratch, error))
         return false;
-
-    Rows sample = training->rows;
-    Matrix matrix;
-    if (!sample_evenly(&sample, COMPONENT_CELLS / projection.preparation.columns + 3, scratch,
-                       error))
+    const Projection *projection = preparation_projection(&map.preparation);
+    for (size_t axis = 0; axis < 2 && projection->shares; axis++) {
+        PlaneAxis along = plane->axes[axis];
+        if (along.kind == PLANE_COMPONENT && along.index < projection->map.weights.columns)
+            plane->shares[axis] = projection->shares[along.index];
+    }
+    if (plane->leanings &&
+        !projection_leanings(&map.preparation, problem->table, sample, plane->leanings,
+                             training->progress, scratch, error))
         return false;
-    if (!prepare_apply_features(&projection.preparation, problem->table, sample, &matrix,
-                                training->progress, scratch, error))
+    if (!project_rows(&map, problem->rows, error))
         return false;
-    if (!components_fit(&matrix, &projection.components, scratch, error))
-        return false;
-    for (size_t axis = 0; axis < 2; axis++)
-        if (plane->axes[axis].kind == PLANE_COMPONENT)
-            plane->shares[axis] = projection.components.shares[plane->axes[axis].index];
-    if (!project_rows(&projection, problem->rows, error))
-        return false;
-    return project_rows(&projection, problem->file_rows, error);
+    return project_rows(&map, problem->file_rows, error);
 }
 
-static void copy_axis(Plane *plane, const Problem *problem, size_t axis)
+static void copy_axis(Plane *plane, const Problem *problem, size_t axis, Arena *arena)
 {
     const Table *source = problem->table;
     PlaneAxis from = plane->axes[axis];
     Column *column = &plane->table.columns[axis];
     if (from.kind == PLANE_COMPONENT) {
-        *column = (Column){.name = from.index ? "pc2" : "pc1"};
+        *column =
+            (Column){.name = arena_format(arena, "%s%zu", projection_type(plane->project)->prefix,
+                                          from.index + 1)};
         return;
     }
     *column = source->columns[from.index];
@@ -116,6 +133,26 @@ static void copy_axis(Plane *plane, const Problem *problem, size_t axis)
     for (size_t row = 0; row < source->rows + source->test_rows; row++)
         plane->table.cells[2 * row + axis] =
             from.kind == PLANE_TARGET ? problem->truth[row] : table_row(source, row)[from.index];
+}
+
+// The plane has its own columns, and components have been through `weigh` and `project` already.
+static void adapt_steps(Plane *plane, Arena *arena)
+{
+    Method *method = &plane->method;
+    FeatureWeight *weights = ARENA_NEW(arena, FeatureWeight, 2);
+    size_t count = 0;
+    for (size_t axis = 0; axis < 2; axis++) {
+        PlaneAxis along = plane->axes[axis];
+        double factor =
+            along.kind == PLANE_FEATURE ? feature_weight(method->weigh, along.index) : 1;
+        if (factor != 1)
+            weights[count++] = (FeatureWeight){axis, factor};
+        if (along.kind == PLANE_COMPONENT)
+            method->project = PROJECT_NONE;
+    }
+    method->weigh = (FeatureWeights){weights, count};
+    if (method->components >= plane->problem.features.count)
+        method->components = 0;
 }
 
 bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2], Arena *arena,
@@ -132,6 +169,7 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
                      .seed = training->seed};
     if (plane->method.vote.positive) // the plane may outlive the settings
         plane->method.vote.positive = arena_format(arena, "%s", plane->method.vote.positive);
+    plane->project = plane->method.project == PROJECT_NONE ? PROJECT_PCA : plane->method.project;
     Table *table = &plane->table;
     table->column_count = 2;
     table->columns = ARENA_NEW(arena, Column, 2);
@@ -140,9 +178,10 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
         return false;
     plane->problem.table = table;
     plane->problem.features = (Columns){BOTH, axes[1].kind == PLANE_TARGET ? 1 : 2};
-    copy_axis(plane, problem, 0);
-    copy_axis(plane, problem, 1);
+    copy_axis(plane, problem, 0, arena);
+    copy_axis(plane, problem, 1, arena);
 
+    adapt_steps(plane, arena);
     size_t components =
         (size_t)(axes[0].kind == PLANE_COMPONENT) + (axes[1].kind == PLANE_COMPONENT);
     if (components == 2) // they are made of scaled features already
@@ -151,10 +190,19 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
         plane->method.normalize = NORMALIZE_MINMAX;
     if (components == 0)
         return true;
+    if (plane->project == training->method->project)
+        plane->leanings = ARENA_NEW(arena, double, problem->features.count);
     Arena scratch = {0};
     bool ok = project(plane, training, &scratch, error);
     arena_free(&scratch);
     return ok;
+}
+
+void plane_take_cells(Plane *plane, const Table *changed)
+{
+    for (size_t axis = 0; axis < 2; axis++)
+        for (size_t row = 0; row < changed->rows && plane->axes[axis].kind == PLANE_FEATURE; row++)
+            plane->table.cells[2 * row + axis] = table_row(changed, row)[plane->axes[axis].index];
 }
 
 bool plane_fit(Plane *plane, Progress *progress, Arena *arena, Error *error)
@@ -164,7 +212,7 @@ bool plane_fit(Plane *plane, Progress *progress, Arena *arena, Error *error)
                          .rows = plane->problem.rows,
                          .seed = plane->seed,
                          .progress = progress};
-    if (!model_check_k(&plane->method.vote, training.rows.count, error))
+    if (!plane->method.rival && !model_check_k(&plane->method.vote, training.rows.count, error))
         return false;
     return model_fit(&plane->model, &training, arena, error);
 }
@@ -180,10 +228,10 @@ Strings plane_levels(const Plane *plane, size_t axis, Arena *arena)
     return levels;
 }
 
-double plane_coordinate(const Plane *plane, size_t row, size_t axis)
+static double coordinate_in(const Plane *plane, const Table *table, size_t row, size_t axis)
 {
     const Column *column = &plane->table.columns[axis];
-    double cell = table_row(&plane->table, row)[axis];
+    double cell = table_row(table, row)[axis];
     if (!isnan(cell))
         return cell;
     if (column->kind == COLUMN_TEXT)
@@ -192,13 +240,19 @@ double plane_coordinate(const Plane *plane, size_t row, size_t axis)
     return axis < preparation->feature_count ? preparation->features[axis].fill : NAN;
 }
 
+double plane_coordinate(const Plane *plane, size_t row, size_t axis)
+{
+    return coordinate_in(plane, &plane->table, row, axis);
+}
+
 double plane_model_coordinate(const Plane *plane, const Model *model, size_t row, size_t axis)
 {
-    double source = plane_coordinate(plane, model->rows.items[row], axis);
+    const Table *table = model == &plane->model ? model->table : &plane->table;
+    double source = coordinate_in(plane, table, model->rows.items[row], axis);
     Origin origin = model_origin(model, row);
     if (origin.kind != ORIGIN_BLEND)
         return source;
-    double partner = plane_coordinate(plane, origin.partner, axis);
+    double partner = coordinate_in(plane, table, origin.partner, axis);
     if (method_coding(&plane->method, &plane->table.columns[axis]) == CODING_NUMBER)
         return origin_between(origin, source, partner);
     return origin_is_nearer_partner(origin) ? partner : source;

@@ -5,6 +5,7 @@
 #include "core/prepare/matrix_view.h"
 #include "knnlab/base/parallel.h"
 #include "knnlab/base/random.h"
+#include "knnlab/core/model/rival.h"
 #include "vote.h"
 
 #include <assert.h>
@@ -126,6 +127,8 @@ static bool predict_batch(const Model *model, Batch *batch, Arena *arena, Error 
     for (size_t rule = 0; rule < batch->rule_count; rule++)
         if (!model_check_positive(&batch->rules[rule], model->problem, error))
             return false;
+    if (model->rival)
+        return rival_predict(model, batch, error);
     VoteJob job = {.model = model, .batch = batch};
     if (!find_equal_queries(&job, arena, error))
         return false;
@@ -203,6 +206,8 @@ bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query
                    Explanation *explanation, Arena *arena, Error *error)
 {
     assert(query->rows == 1);
+    if (!rival_check_absent(model->rival, error))
+        return false;
     if (!model_check_positive(rule, model->problem, error))
         return false;
     *explanation = (Explanation){.shares = ARENA_NEW(arena, double, model->problem->labels.count)};

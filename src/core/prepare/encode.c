@@ -19,7 +19,7 @@ Coding method_coding(const Method *method, const Column *column)
 {
     if (column->kind == COLUMN_NUMBER || method->encode == ENCODE_ORDINAL)
         return CODING_NUMBER;
-    if (method->metric->categories == CATEGORIES_ONE_HOT || method_transforming_step(method))
+    if (method->metric->categories == CATEGORIES_ONE_HOT || method_needs_numbers(method))
         return CODING_ONEHOT;
     if (method->metric->categories == CATEGORIES_ALWAYS || method->encode == ENCODE_OVERLAP)
         return CODING_OVERLAP;

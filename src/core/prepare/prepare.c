@@ -53,7 +53,7 @@ static void transform_block(void *context, size_t start, size_t end, size_t work
 static bool apply_transform(const Transform *transform, Matrix *matrix, Progress *progress,
                             Arena *arena, Error *error)
 {
-    assert(matrix->categories == 0);
+    assert(matrix->categories == 0 || transform->step->takes_codes);
     size_t columns = transform->columns;
     TransformJob job = {.transform = transform, .rows = *matrix};
     job.values = arena_try(arena, matrix->rows, columns * sizeof(double), error);
@@ -64,8 +64,11 @@ static bool apply_transform(const Transform *transform, Matrix *matrix, Progress
     if (job.overflowed)
         return FAIL(error, "`%s` gives a number that is too large or undefined",
                     transform->step->name);
-    *matrix =
-        (Matrix){.values = job.values, .rows = matrix->rows, .columns = columns, .stride = columns};
+    *matrix = (Matrix){.values = job.values,
+                       .rows = matrix->rows,
+                       .columns = columns,
+                       .stride = columns,
+                       .categories = matrix->categories};
     return true;
 }
 
@@ -106,6 +109,19 @@ bool prepare_fit_rest(Preparation *preparation, TrainingSet *set, Arena *arena, 
             return false;
     }
     return domain_check(preparation, &set->matrix, error);
+}
+
+bool prepare_fit_transforms(Preparation *preparation, TrainingSet *set, Arena *arena, Error *error)
+{
+    set->preparation = preparation;
+    const Step *step;
+    for (size_t i = 0; (step = step_at(i)); i++) {
+        if (!step->apply || !step_in_use(step, set->training->method))
+            continue;
+        if (!fit_transform(step, preparation, set, arena, error))
+            return false;
+    }
+    return true;
 }
 
 bool prepare_apply_rest(const Preparation *preparation, Matrix *matrix, Progress *progress,

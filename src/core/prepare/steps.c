@@ -6,7 +6,11 @@
     X(encode) \
     X(impute) \
     X(scale) \
+    X(label_noise) \
+    X(feature_noise) \
     X(normalize_rows) \
+    X(weigh) \
+    X(project) \
     X(undersample) \
     X(oversample) \
     X(condense) \
@@ -62,9 +66,17 @@ bool method_prepares_for_k(const Method *method)
     return false;
 }
 
+bool method_needs_numbers(const Method *method)
+{
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (steps[i]->apply && !steps[i]->takes_codes && step_in_use(steps[i], method))
+            return true;
+    return method->rival != NULL;
+}
+
 bool method_can_share_fits(const Method *method)
 {
-    if (method->metric->fit || method_resampling_step(method))
+    if (method->rival || method->metric->fit || method_resampling_step(method))
         return false;
     const Step *step;
     for (size_t i = 0; (step = step_at(i)); i++)

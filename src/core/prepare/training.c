@@ -21,8 +21,11 @@ bool training_set_start(TrainingSet *set, const Training *training, Matrix matri
         return false;
     for (size_t row = 0; row < matrix.rows; row++)
         truth[row] = training->problem->truth[training->rows.items[row]];
-    *set = (TrainingSet){
-        .training = training, .matrix = matrix, .rows = training->rows, .truth = truth};
+    *set = (TrainingSet){.training = training,
+                         .table = training->problem->table,
+                         .matrix = matrix,
+                         .rows = training->rows,
+                         .truth = truth};
     return true;
 }
 

@@ -47,12 +47,17 @@ const SettingType type_choice = {
 static bool count_parse(const SettingContext *context, const ValueText *typed, SettingValue *value)
 {
     const Setting *setting = context->setting;
+    value->count = 0;
+    if (means_none(setting, typed))
+        return true;
     return parse_count(setting->name, typed->text, setting->least, setting->most, &value->count,
                        context->error);
 }
 
 static const char *count_print(const SettingContext *context, SettingValue value)
 {
+    if (value.count == 0 && context->setting->none)
+        return context->setting->none;
     return arena_format(context->arena, "%zu", value.count);
 }
 

@@ -66,6 +66,8 @@ static bool try_model(const Problem *problem, const Settings *settings, Progress
 {
     Method method = settings->method;
     method.reduce = REDUCE_NONE;
+    if (method.project == PROJECT_NCA) // as good a trial of numbers with signs, and far quicker
+        method.project = PROJECT_PCA;
     Training training = {.problem = problem,
                          .method = &method,
                          .rows = problem->rows,

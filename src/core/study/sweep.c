@@ -117,6 +117,8 @@ bool sweep_add_default_k(Sweep *sweep, Arena *arena, Error *error)
     const Setting *k = setting_find("k");
     if (sweep_find_list(sweep, k) || !sweep_uses(sweep, k))
         return true;
+    if (sweep_handicap(sweep))
+        return true; // each k would be a curve of its own
     ValueText *values = ARENA_NEW(arena, ValueText, SWEEP_DEFAULT_LAST_K);
     for (size_t i = 0; i < SWEEP_DEFAULT_LAST_K; i++)
         values[i] = value_text_of(arena_format(arena, "%zu", i + 1), arena);
@@ -239,6 +241,14 @@ const SettingList *sweep_find_list(const Sweep *sweep, const Setting *setting)
 {
     for (size_t i = 0; i < sweep->list_count; i++)
         if (sweep->lists[i].setting == setting)
+            return &sweep->lists[i];
+    return NULL;
+}
+
+const SettingList *sweep_handicap(const Sweep *sweep)
+{
+    for (size_t i = 0; i < sweep->list_count; i++)
+        if (sweep->lists[i].setting->is_handicap && sweep->lists[i].count > 1)
             return &sweep->lists[i];
     return NULL;
 }

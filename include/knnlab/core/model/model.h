@@ -1,4 +1,5 @@
-// A k-nearest-neighbor model: the prepared training rows, and nothing more.
+// A k-nearest-neighbor model: the prepared training rows, and nothing more. A rival model
+// also has what it learned from them.
 #ifndef KNNLAB_CORE_MODEL_MODEL_H
 #define KNNLAB_CORE_MODEL_MODEL_H
 
@@ -11,13 +12,17 @@ typedef struct {
     Preparation preparation;
     Matrix matrix;
     const Metric *metric;
-    Rows
-        rows; // these three are as in TrainingSet: steps may have dropped, added or relabelled rows
+    // These four are as in TrainingSet: steps may have dropped, added or changed rows.
+    const Table *table;
+    Rows rows;
     const double *truth;
     const Origin *origins;
     const size_t *class_sizes;
     size_t even_size; // under `rebalance weights` each class votes like so many rows; else 0
     double mean;      // of the truth, in regression
+
+    const Rival *rival; // or NULL
+    const void *rival_state;
 } Model;
 
 static inline Origin model_origin(const Model *model, size_t row)
@@ -88,7 +93,7 @@ typedef struct {
     Decision decision;
 } Explanation;
 
-// `query` is one prepared row.
+// `query` is one prepared row. It fails for a rival, which has no neighbors.
 bool model_explain(const Model *model, const VoteRule *rule, const Matrix *query,
                    Explanation *explanation, Arena *arena, Error *error);
 

@@ -14,13 +14,15 @@ typedef enum {
 
 typedef struct {
     PlaneAxisKind kind;
-    size_t index; // a column of the table, or 0 and 1 for the principal components
+    size_t index; // a column of the table, or 0 and 1 for the components
 } PlaneAxis;
 
 // It points into itself, so it stays where it was built.
 typedef struct {
     PlaneAxis axes[2];
-    double shares[2]; // of the variance, for a component
+    Project project;  // the map that components come from: the method's, or else PCA
+    double shares[2]; // of the variance, for a principal component
+    double *leanings; // of the method's own map on each feature; NULL if no axis is from one
     Table table;      // the two coordinates of each row of the problem's table
     Problem problem;  // on that table
     Method method;
@@ -32,6 +34,8 @@ typedef struct {
 void plane_informative_axes(const Problem *problem, PlaneAxis axes[2]);
 bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2], Arena *arena,
                  Error *error);
+// Reads the features on the axes again, from a copy of the table in which a step changed cells.
+void plane_take_cells(Plane *plane, const Table *changed);
 bool plane_fit(Plane *plane, Progress *progress, Arena *arena, Error *error);
 
 // The names along a categorical axis, with "?" last if some are missing; none for numbers.

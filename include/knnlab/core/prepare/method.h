@@ -26,6 +26,7 @@ typedef enum {
 typedef enum { SCALE_ON_TRAIN, SCALE_ON_ALL } ScaleOn;
 typedef enum { ENCODE_OVERLAP, ENCODE_ONEHOT, ENCODE_ORDINAL } Encode;
 typedef enum { MISSING_IMPUTE, MISSING_DROP } Missing;
+typedef enum { PROJECT_NONE, PROJECT_PCA, PROJECT_NCA } Project;
 typedef enum { REDUCE_NONE, REDUCE_CONDENSE, REDUCE_EDIT } Reduce;
 typedef enum {
     REBALANCE_NONE,
@@ -56,12 +57,19 @@ static inline bool vote_by_radius(const VoteRule *rule)
     return rule->radius >= 0;
 }
 
+typedef struct Rival Rival; // see core/model/rival.h
+
 typedef struct Method {
+    const Rival *rival; // the model that predicts in place of KNN, or NULL
     const MetricType *metric;
     Normalize normalize;
     ScaleOn scale_on;
     Encode encode;
     Missing missing;
+    double label_noise, feature_noise; // percentages
+    FeatureWeights weigh;
+    Project project;
+    size_t components; // 0 for all
     Rebalance rebalance;
     Reduce reduce;
     VoteRule vote;

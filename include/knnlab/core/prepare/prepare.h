@@ -23,6 +23,8 @@ struct Preparation {
 bool prepare_fit_features(Preparation *preparation, const Training *training, Arena *arena,
                           Error *error);
 bool prepare_fit_rest(Preparation *preparation, TrainingSet *set, Arena *arena, Error *error);
+// In place of the rest: only the steps with `apply`, so the training rows stay as they are.
+bool prepare_fit_transforms(Preparation *preparation, TrainingSet *set, Arena *arena, Error *error);
 
 // Rows of any table with the same columns. The matrix may point into the table and into `rows`.
 bool prepare_apply(const Preparation *preparation, const Table *table, Rows rows, Matrix *matrix,

@@ -28,16 +28,18 @@ struct Step {
     bool (*fit_features)(Preparation *preparation, const Training *training, Arena *arena,
                          Error *error);
 
-    // 2. It maps every row, training or query, to new numbers. Categories reach it one-hot.
+    // 2. It maps every row, training or query, to new numbers. Categories reach it one-hot,
+    // unless it `takes_codes`.
     // `fit` may be NULL. `apply` gets blocks of rows from several threads at once, and writes
     // transform->columns numbers for each row to `out`, which starts as zeros.
     bool (*fit)(Transform *transform, const TrainingSet *set, Arena *arena, Error *error);
     void (*apply)(const Transform *transform, const Matrix *rows, double *out);
     bool keeps_columns; // each column still stands for the feature that it did
+    bool takes_codes;   // categories may stay codes, and leave it as codes
 
     // 3. It changes the training rows and never a query. It must declare what it does to them.
     bool (*resample)(TrainingSet *set, Arena *arena, Error *error);
-    bool drops_rows, adds_rows, changes_labels;
+    bool drops_rows, adds_rows, changes_labels, changes_cells;
     bool reads_k; // so methods that differ in k cannot share its fit
 
     // What leave-one-out may assume. With all left out, the step is fitted anew for every row.
@@ -57,7 +59,9 @@ const Step *method_transforming_step(const Method *method);
 const Step *method_resampling_step(const Method *method);
 const Step *method_dropping_step(const Method *method);
 bool method_prepares_for_k(const Method *method);
-// Whether the metric and every step in use let rows of leave-one-out share a fit.
+// Whether the model or a step in use needs a number in every column, and no category's code.
+bool method_needs_numbers(const Method *method);
+// Whether the model, the metric and every step in use let rows of leave-one-out share a fit.
 bool method_can_share_fits(const Method *method);
 
 // The coding and the scaling in effect. They depend on the metric as well as on their settings.

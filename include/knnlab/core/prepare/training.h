@@ -48,6 +48,7 @@ typedef bool CrossPredictor(const TrainingSet *set, size_t k, double *prediction
 // The training rows as the steps so far have left them.
 struct TrainingSet {
     const Training *training;
+    const Table *table; // the problem's, or a copy in which a step has changed training cells
     Matrix matrix;
     // These three have an entry for each row of the matrix.
     Rows rows;             // the table's row, or for a synthetic row the one it was made from

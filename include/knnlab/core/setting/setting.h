@@ -28,6 +28,25 @@ typedef struct {
     bool is_on;
 } Threshold;
 
+typedef struct {
+    size_t column;
+    double factor;
+} FeatureWeight;
+
+typedef struct {
+    const FeatureWeight *items;
+    size_t count;
+} FeatureWeights;
+
+// 1 for a column that is not listed.
+static inline double feature_weight(FeatureWeights weights, size_t column)
+{
+    for (size_t i = 0; i < weights.count; i++)
+        if (weights.items[i].column == column)
+            return weights.items[i].factor;
+    return 1;
+}
+
 // The setting's type says which member holds the value.
 typedef union {
     uint32_t choice; // its place among the choices, which is its value in the enum
@@ -39,6 +58,7 @@ typedef union {
     const char *label;
     size_t column;
     Columns columns;
+    FeatureWeights weights;
     const void *descriptor;
 } SettingValue;
 
@@ -81,7 +101,7 @@ typedef struct {
 } SettingType;
 
 extern const SettingType type_choice;   // .choice: one of `choices`
-extern const SettingType type_count;    // .count: from `least` to `most`
+extern const SettingType type_count;    // .count: from `least` to `most`, or 0 for `none`
 extern const SettingType type_positive; // .number: above 0
 extern const SettingType type_distance; // .number: 0 or more, or -1 for `none`
 extern const SettingType type_size;     // .size
@@ -128,6 +148,7 @@ struct Setting {
     bool drops_rows;     // its values leave different rows to split
     bool smooths;        // a larger value gives a smoother model
     bool is_chance;      // its values differ by luck alone, so none of them is best
+    bool is_handicap;    // it makes the task harder, so a sweep draws the score against it
 
     bool always_named;    // a heading names it even at its default
     bool bare_in_heading; // "cosine", not "metric cosine"

@@ -65,6 +65,8 @@ bool sweep_run_shared(Sweep *sweep, const Experiment *experiment, Arena *arena, 
 
 // The list of this setting, or NULL.
 const SettingList *sweep_find_list(const Sweep *sweep, const Setting *setting);
+// The list of several amounts of noise or the like, or NULL.
+const SettingList *sweep_handicap(const Sweep *sweep);
 // Whether some entries leave out rows that others keep.
 bool sweep_varies_rows(const Sweep *sweep);
 // Whether the setting has an effect in any entry.

@@ -9,6 +9,7 @@
 // A metric's parameters are not listed here: they come from the metric, and follow `metric`.
 // Nor need those of a preparation step be: they follow `missing`.
 #define SETTINGS(X)                                                                                \
+    X(model)                                                                                       \
     X(k)                                                                                           \
     X(metric)                                                                                      \
     X(normalize)                                                                                   \

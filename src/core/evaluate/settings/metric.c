@@ -71,9 +71,11 @@ const Setting metric_setting = {
     .always_named = true,
     .bare_in_heading = true,
     .bare_in_label = true,
+    .used_by_method = method_uses_metric,
 };
 
 bool setting_is_of_other_metric(const Setting *setting, const Method *method)
 {
-    return !metric_uses(method->metric, setting) && metric_using(setting);
+    bool is_own = method_uses_metric(method) && metric_uses(method->metric, setting);
+    return !is_own && metric_using(setting);
 }

@@ -1,8 +1,17 @@
 // The settings that say how neighbors become a prediction.
 #include "records.h"
 
+#include "knnlab/core/prepare/step.h"
+
+static bool takes_votes(const Method *method)
+{
+    return !method->rival;
+}
+
 static bool counts_neighbors(const Method *method)
 {
+    if (method->rival)
+        return method_prepares_for_k(method);
     return !vote_by_radius(&method->vote);
 }
 
@@ -20,7 +29,7 @@ const Setting k_setting = {
     .smooths = true,
     .always_named = true,
     .used_by_method = counts_neighbors,
-    .unused_note = "k changes nothing under a radius; `radius off` ends that",
+    .unused_note = "k changes nothing here: it needs `radius off` and `model knn`",
 };
 
 const Setting weights_setting = {
@@ -31,6 +40,7 @@ const Setting weights_setting = {
     .field = FIELD(method.vote.weights),
     .type = &type_choice,
     .choices = "uniform distance squared triangular gaussian rank",
+    .used_by_method = takes_votes,
 };
 
 const Setting ties_setting = {
@@ -41,6 +51,7 @@ const Setting ties_setting = {
     .field = FIELD(method.vote.ties),
     .type = &type_choice,
     .choices = "share first all",
+    .used_by_method = takes_votes,
 };
 
 const Setting tiebreak_setting = {
@@ -51,6 +62,7 @@ const Setting tiebreak_setting = {
     .field = FIELD(method.vote.tiebreak),
     .type = &type_choice,
     .choices = "nearest label",
+    .used_by_method = takes_votes,
 };
 
 const Setting radius_setting = {
@@ -63,4 +75,5 @@ const Setting radius_setting = {
     .initial.number = RADIUS_OFF,
     .none = "off",
     .resets_on_load = true,
+    .used_by_method = takes_votes,
 };

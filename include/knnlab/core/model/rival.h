@@ -1,0 +1,29 @@
+// The models without neighbors that KNN is measured against. Each is one descriptor.
+#ifndef KNNLAB_CORE_MODEL_RIVAL_H
+#define KNNLAB_CORE_MODEL_RIVAL_H
+
+#include "knnlab/core/model/model.h"
+
+struct Rival {
+    const char *name;
+    const char *share_meaning; // a sentence on what the share of a class is
+    bool uses_metric;
+    bool needs_classes;
+    // Learns from the model's matrix and truth. NULL on failure.
+    const void *(*fit)(const Model *model, Arena *arena, Error *error);
+    // Writes each class's share for one prepared row; in regression, the one predicted number.
+    bool (*answer)(const Model *model, const double *row, double *answers, Error *error);
+};
+
+extern const Rival rival_centroid, rival_linear;
+
+const Rival *rival_at(size_t index); // NULL past the last
+
+// Fits the rival on the rows that the model has prepared, and makes it the one that predicts.
+bool rival_fit(const Rival *rival, Model *model, Arena *arena, Error *error);
+// As model_predict. No query may leave a row out.
+bool rival_predict(const Model *model, Batch *batch, Error *error);
+// An error that says so, if there is a rival and therefore are no neighbors.
+bool rival_check_absent(const Rival *rival, Error *error);
+
+#endif

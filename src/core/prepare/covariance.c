@@ -1,0 +1,130 @@
+// The rows are cut into parts whose number follows from the data alone, so that the sums do not
+// depend on the number of cores.
+#include "covariance.h"
+
+#include "knnlab/base/parallel.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+enum { MOST_PARTS = 8, CHUNK_ROWS = 64, LEAST_PART_ROWS = 1000, MOST_FORMED_COLUMNS = 4096 };
+
+typedef struct {
+    size_t start, end;
+    double *mean, *extent; // its share of each column's mean, and the largest size there
+    Dense chunk, squares;
+} CovariancePart;
+
+typedef struct {
+    const Matrix *rows;
+    CovariancePart parts[MOST_PARTS];
+    size_t part_count;
+    double *mean, factor;
+    Progress *progress;
+} CovarianceJob;
+
+static void sum_rows(void *context, size_t index, size_t worker)
+{
+    (void)worker;
+    const CovarianceJob *job = context;
+    const CovariancePart *part = &job->parts[index];
+    double *restrict mean = part->mean, *restrict extent = part->extent;
+    double share = 1 / (double)job->rows->rows;
+    size_t columns = job->rows->columns;
+    for (size_t row = part->start; row < part->end; row++) {
+        const double *values = matrix_row(job->rows, row);
+        for (size_t i = 0; i < columns; i++) {
+            mean[i] += share * values[i];
+            extent[i] = MAX(extent[i], fabs(values[i]));
+        }
+    }
+}
+
+static void find_mean_and_factor(CovarianceJob *job, Arena *arena)
+{
+    size_t rows = job->rows->rows, columns = job->rows->columns;
+    job->part_count = MIN(rows / MAX(4 * columns, LEAST_PART_ROWS) + 1, MOST_PARTS);
+    for (size_t i = 0; i < job->part_count; i++)
+        job->parts[i] = (CovariancePart){.start = i * rows / job->part_count,
+                                         .end = (i + 1) * rows / job->part_count,
+                                         .mean = ARENA_NEW(arena, double, columns),
+                                         .extent = ARENA_NEW(arena, double, columns)};
+    parallel_for(job->part_count, sum_rows, job);
+    double largest = 1e-300;
+    for (size_t i = 0; i < job->part_count; i++) {
+        vector_add(job->mean, 1, job->parts[i].mean, columns);
+        for (size_t column = 0; column < columns; column++)
+            largest = MAX(largest, job->parts[i].extent[column]);
+    }
+    job->factor = ldexp(1, -ilogb(largest)); // a power of two rounds nothing
+}
+
+static void sum_squares(void *context, size_t index, size_t worker)
+{
+    (void)worker;
+    const CovarianceJob *job = context;
+    const CovariancePart *part = &job->parts[index];
+    for (size_t row = part->start; row < part->end; row += CHUNK_ROWS) {
+        if (!progress_advance(job->progress, 0))
+            return;
+        Dense chunk = dense_rows(part->chunk, 0, MIN(CHUNK_ROWS, part->end - row));
+        dense_center(chunk, job->rows, row, job->mean, job->factor);
+        dense_add_square(part->squares, chunk);
+    }
+}
+
+static bool form(CovarianceJob *job, Covariance *covariance, Arena *arena, Error *error)
+{
+    size_t columns = job->rows->columns;
+    for (size_t i = 0; i < job->part_count; i++) {
+        if (!dense_new(&job->parts[i].chunk, CHUNK_ROWS, columns, arena, error))
+            return false;
+        if (!dense_new(&job->parts[i].squares, columns, columns, arena, error))
+            return false;
+    }
+    parallel_for(job->part_count, sum_squares, job);
+    Dense sum = covariance->matrix = job->parts[0].squares;
+    for (size_t i = 1; i < job->part_count; i++)
+        vector_add(sum.values, 1, job->parts[i].squares.values, columns * sum.stride);
+    for (size_t row = 0; row < columns; row++) {
+        covariance->trace += dense_row(sum, row)[row];
+        for (size_t column = 0; column < row; column++)
+            dense_row(sum, row)[column] = dense_row(sum, column)[row];
+    }
+    return progress_check(job->progress, error);
+}
+
+static bool keep_rows(const CovarianceJob *job, Covariance *covariance, Arena *arena, Error *error)
+{
+    if (!dense_new(&covariance->matrix, job->rows->rows, job->rows->columns, arena, error))
+        return false;
+    Dense rows = covariance->matrix;
+    dense_center(rows, job->rows, 0, job->mean, job->factor);
+    for (size_t row = 0; row < rows.rows; row++)
+        covariance->trace += vector_dot(dense_row(rows, row), dense_row(rows, row), rows.columns);
+    return true;
+}
+
+bool covariance_of(const Matrix *rows, double *mean, Covariance *covariance, Progress *progress,
+                   Arena *arena, Error *error)
+{
+    size_t columns = rows->columns;
+    CovarianceJob job = {.rows = rows, .mean = mean, .progress = progress};
+    find_mean_and_factor(&job, arena);
+    *covariance = (Covariance){.is_formed = columns <= MIN(rows->rows, MOST_FORMED_COLUMNS)};
+    if (covariance->is_formed)
+        return form(&job, covariance, arena, error);
+    return keep_rows(&job, covariance, arena, error);
+}
+
+void covariance_multiply(const Covariance *covariance, const double *vector, double *image)
+{
+    Dense matrix = covariance->matrix;
+    for (size_t row = 0; row < matrix.rows; row++) {
+        double product = vector_dot(dense_row(matrix, row), vector, matrix.columns);
+        if (covariance->is_formed)
+            image[row] += product;
+        else
+            vector_add(image, product, dense_row(matrix, row), matrix.columns);
+    }
+}

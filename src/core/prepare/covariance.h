@@ -1,0 +1,20 @@
+// The covariance of some rows, as something to multiply a vector by.
+#ifndef KNNLAB_CORE_PREPARE_COVARIANCE_H
+#define KNNLAB_CORE_PREPARE_COVARIANCE_H
+
+#include "knnlab/core/prepare/dense.h"
+
+// It is known up to a factor, which is chosen so that no square overflows.
+typedef struct {
+    Dense matrix;   // the covariance itself; or for wide data the centered rows, which are smaller
+    bool is_formed; // which of the two
+    double trace;
+} Covariance;
+
+// Also writes the mean of each column.
+bool covariance_of(const Matrix *rows, double *mean, Covariance *covariance, Progress *progress,
+                   Arena *arena, Error *error);
+// Adds covariance x vector to `image`.
+void covariance_multiply(const Covariance *covariance, const double *vector, double *image);
+
+#endif
