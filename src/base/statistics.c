@@ -124,7 +124,7 @@ void statistics_sort(double *values, size_t count)
     qsort(values, count, sizeof *values, by_value);
 }
 
-static size_t count_below(const double *sorted, size_t count, double value)
+size_t statistics_count_below(const double *sorted, size_t count, double value)
 {
     size_t low = 0;
     while (low < count) {
@@ -139,6 +139,6 @@ static size_t count_below(const double *sorted, size_t count, double value)
 
 double statistics_midrank(const double *sorted, size_t count, double value)
 {
-    size_t not_above = count_below(sorted, count, nextafter(value, INFINITY));
-    return (double)(count_below(sorted, count, value) + not_above) / 2;
+    size_t not_above = statistics_count_below(sorted, count, nextafter(value, INFINITY));
+    return (double)(statistics_count_below(sorted, count, value) + not_above) / 2;
 }

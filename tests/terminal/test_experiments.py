@@ -71,29 +71,18 @@ def test_a_setting_multiplies_only_the_entries_that_use_it():
     assert "nothing to compare" in answer("compare p 1,3")["verdict"]
 
 
-def test_repeats_average_the_score_but_do_not_narrow_the_interval():
+def test_repeats_average_the_score_and_sum_the_counts():
     got = answer("cv 5 repeats 4")
     assert (got["test_rows"], got["scored"], len(got["fold_scores"])) == (150, 600, 20)
     assert math.isclose(got["accuracy"], 1 - got["errors"] / 600)
-    z, p = 1.959964, got["accuracy"]
-    width = 2 * z * math.sqrt(p * (1 - p) / 150 + z * z / 4 / 150 ** 2) / (1 + z * z / 150)
-    assert math.isclose(got["interval"][1] - got["interval"][0], width, rel_tol=1e-6)
 
 
-def test_compare_on_folds_is_the_corrected_t_test():
-    a, b, got = answers("load wine; folds 3; cv; cv normalize none;"
-                        "compare normalize minmax,none split cv")[2:]
-    gaps = [x - y for x, y in zip(a["fold_scores"], b["fold_scores"])]
-    t = statistics.mean(gaps) / math.sqrt((1 / 3 + 1 / 2) * statistics.variance(gaps))
-    assert math.isclose(got["ranking"][1]["p_value"], 1 - t / math.sqrt(2 + t * t))  # 2 degrees
-
-
-def test_compare_adjusts_over_all_pairs_and_never_says_equal():
+def test_compare_adjusts_for_picking_the_best_and_never_says_equal():
     got = answer("load wine; compare normalize minmax,zscore,robust,none split loo")
     worst = got["ranking"][-1]
     assert worst["normalize"] == "none" and worst["verdict"] == "worse"
-    assert worst["p_adjusted"] >= 4 * worst["p_value"]  # at best the third smallest of six
-    assert got["ranking"][1]["verdict"] == "too few rows to tell"
+    assert worst["p_value"] < worst["p_adjusted"] <= 6 * worst["p_value"]  # six pairs
+    assert got["ranking"][1]["verdict"] == "undecided"
     assert len(answer("compare metric classic")["ranking"]) == 12
     assert answer("compare k 1,5 split train")["test"] == "none"
     for command in ("compare seed 1,2", "tune split cv,loo", "compare score f1,kappa"):

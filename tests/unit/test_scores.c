@@ -1,5 +1,5 @@
 // Holds every score to its descriptor. A new one is covered as soon as it is listed.
-#include "core/evaluate/permutation.h"
+#include "core/evaluate/influence.h"
 #include "knnlab/base/random.h"
 #include "unit.h"
 
@@ -43,19 +43,43 @@ TEST(right_answers_score_better_than_wrong_ones)
     arena_free(&arena);
 }
 
-TEST(row_terms_give_the_p_value_of_scoring_each_swap)
+static double score_without(Score score, Answers answers, size_t left_out)
+{
+    double truths[ROWS], predictions[ROWS], shares[ROWS * CLASSES];
+    for (size_t at = 0; at < ROWS - 1; at++) {
+        size_t row = at + (at >= left_out);
+        truths[at] = answers.truth[row];
+        predictions[at] = answers.predictions[row];
+        for (size_t label = 0; label < answers.classes; label++)
+            shares[at * CLASSES + label] = answers.shares[row * CLASSES + label];
+    }
+    answers.count--;
+    answers.truth = truths;
+    answers.predictions = predictions;
+    answers.shares = answers.shares ? shares : NULL;
+    return score_of(score, answers);
+}
+
+TEST(an_influence_is_what_the_score_loses_without_the_row)
 {
     Arena arena = {0};
     Random random = random_start(2, 0);
     for (Score score = 0; score < SCORE_COUNT; score++) {
         const ScoreInfo *info = score_info(score);
         ScoreInfo plain = *info;
-        plain.add_row_terms = NULL;
-        for (int trial = 0; trial < 10; trial++) {
-            Answers a = random_answers(info->task, 0.9, &random, &arena);
-            Answers b = random_answers(info->task, 0.2, &random, &arena);
-            assert_near(permutation_test(a, b, info, 1, NULL),
-                        permutation_test(a, b, &plain, 1, NULL), 1e-12);
+        plain.influences = NULL;
+        for (size_t trial = 0; trial < 20; trial++) {
+            Answers answers = random_answers(info->task, 0.6, &random, &arena);
+            answers.has_positive = trial % 2;
+            answers.positive = trial % CLASSES;
+            double fast[ROWS], slow[ROWS];
+            influence_measure(info, answers, fast);
+            influence_measure(&plain, answers, slow);
+            for (size_t row = 0; row < ROWS; row++) {
+                double expected = score_of(score, answers) - score_without(score, answers, row);
+                assert_near(fast[row], expected, 1e-7);
+                assert_near(slow[row], expected, 1e-12);
+            }
         }
     }
     arena_free(&arena);
@@ -65,7 +89,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(right_answers_score_better_than_wrong_ones),
-        cmocka_unit_test(row_terms_give_the_p_value_of_scoring_each_swap),
+        cmocka_unit_test(an_influence_is_what_the_score_loses_without_the_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

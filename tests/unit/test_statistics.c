@@ -9,11 +9,6 @@ typedef struct {
     double p;
 } Mcnemar;
 
-typedef struct {
-    size_t count;
-    double differences[12], test_over_train, p;
-} CorrectedT;
-
 #include "../fixtures/statistics.inc"
 
 TEST(mcnemar_agrees_with_scipy)
@@ -25,15 +20,6 @@ TEST(mcnemar_agrees_with_scipy)
     // 2,000 apart in 4 million is one deviation, where the normal distribution leaves 31.73%.
     assert_near(significance_mcnemar(1999000, 2001000), 0.3173, 1e-3);
     assert_near(significance_mcnemar(8000000, 8000002), 1, 1e-3);
-}
-
-TEST(the_corrected_t_test_agrees_with_scipy)
-{
-    for (const CorrectedT *test = corrected_t; test < corrected_t + COUNT_OF(corrected_t); test++)
-        assert_near(significance_corrected_t(test->differences, test->count, test->test_over_train),
-                    test->p, 1e-12);
-    assert_near(significance_corrected_t((double[]){0, 0, 0}, 3, 0.5), 1, 0);
-    assert_near(significance_corrected_t((double[]){1, 1, 1}, 3, 0.5), 0, 0);
 }
 
 TEST(holm_multiplies_by_the_tests_left_and_never_falls)
@@ -81,7 +67,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_deviation_neither_overflows_nor_vanishes),
         cmocka_unit_test(mcnemar_agrees_with_scipy),
-        cmocka_unit_test(the_corrected_t_test_agrees_with_scipy),
         cmocka_unit_test(holm_multiplies_by_the_tests_left_and_never_falls),
         cmocka_unit_test(a_quantile_by_selection_equals_one_by_sorting),
     };

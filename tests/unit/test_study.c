@@ -164,22 +164,28 @@ TEST(the_largest_k_within_one_standard_error)
     assert_int_equal(k_of(best_within_one_error(&sweep, sweep.lists, best)), 5);
 }
 
-// k 19 is wrong on all 20 rows where k 1 is right: 20 coin tosses that all fall one way.
+// k 99 is wrong on all 100 rows, where k 1 is right. Only leaving out makes it worse than a guess,
+// so the gap that counts is 1/2. Each row is a part of 1/100, and the overlap multiplies the
+// variance.
 TEST(a_ranking_tests_each_entry_against_the_best)
 {
-    Sweep sweep = start_sweep(two_clusters(10), "loo");
-    list(&sweep, "k", "19,3,1");
+    Sweep sweep = start_sweep(two_clusters(50), "loo");
+    list(&sweep, "k", "99,3,1");
     succeed(sweep_build(&sweep, &arena, &error));
     Ranking ranking;
     succeed(ranking_run(&sweep, &ranking, &arena, &error));
-    const Standing *standings = ranking.standings;
-    assert_int_equal(k_of(standings[0].entry), 1);
-    assert_true(ranking.top_is_shared && standings[1].predicts_the_same);
-    assert_false(standings[1].is_worse || standings[2].predicts_the_same);
-    assert_true(standings[2].is_worse);
-    assert_int_equal(ranking.worse_count, 1);
-    assert_near(standings[2].p_value, 2 * pow(0.5, 20), 1e-15);
-    assert_near(standings[2].p_adjusted, 3 * 2 * pow(0.5, 20), 1e-15);
+    assert_int_equal(k_of(ranking.order[0]), 1);
+    assert_true(ranking.top_is_shared);
+    assert_int_equal(standings_difference(&ranking.standings, ranking.order[1])->verdict,
+                     VERDICT_SAME);
+    const Difference *last = standings_difference(&ranking.standings, ranking.order[2]);
+    assert_int_equal(last->verdict, VERDICT_WORSE);
+    assert_int_equal(ranking.standings.comparison.worse_count, 1);
+    double standard_error = sqrt(1.5 / 100);
+    assert_near(last->value, -1, 0);
+    assert_near(last->p_value, erfc(0.5 / standard_error / M_SQRT2), 1e-12);
+    assert_near(last->p_adjusted, last->p_value, 1e-12); // only two entries differ
+    assert_near(last->interval.high, -0.5 + 1.959964 * standard_error, 1e-6);
 }
 
 // Of 100 rows 30 are tested, and a tenth of the other 70 is each inner fold.

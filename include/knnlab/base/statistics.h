@@ -45,7 +45,9 @@ double statistics_quantile(double *values, size_t count, double fraction);
 // The value that would be at `place` after sorting. It reorders the values.
 double statistics_select(double *values, size_t count, size_t place);
 void statistics_sort(double *values, size_t count);
-// How many of the sorted values are below `value`, counting an equal one as half.
+// How many of the sorted values are below `value`.
+size_t statistics_count_below(const double *sorted, size_t count, double value);
+// The same, but counting an equal one as half.
 double statistics_midrank(const double *sorted, size_t count, double value);
 
 #endif

@@ -39,6 +39,16 @@ void fact_flag(Facts *facts, const char *name, bool flag)
     remember(facts, name, TEXT(flag ? "yes" : "no"));
 }
 
+void fact_interval(Facts *facts, const char *name, Interval interval)
+{
+    json_t *pair = isnan(interval.low) ? json_null()
+                                       : json_pack("[oo]", field_from_number(interval.low),
+                                                   field_from_number(interval.high));
+    json_object_set_new(facts->object, name, pair);
+    remember(facts, arena_format(facts->arena, "%s_low", name), NUMBER(interval.low));
+    remember(facts, arena_format(facts->arena, "%s_high", name), NUMBER(interval.high));
+}
+
 FactTable fact_table(Result *result, const char *name, Arena *arena)
 {
     return (FactTable){.arena = arena, .array = field_array(result->fields, name)};

@@ -2,6 +2,7 @@
 #ifndef KNNLAB_COMMANDS_COMMON_FACTS_H
 #define KNNLAB_COMMANDS_COMMON_FACTS_H
 
+#include "knnlab/core/evaluate/significance.h"
 #include "knnlab/report/result.h"
 
 typedef struct {
@@ -22,6 +23,8 @@ void fact_number(Facts *facts, const char *name, double number);
 void fact_count(Facts *facts, const char *name, size_t count);
 void fact_text(Facts *facts, const char *name, const char *text);
 void fact_flag(Facts *facts, const char *name, bool flag);
+// A pair in JSON, or null if it is not known; in a table, NAME_low and NAME_high.
+void fact_interval(Facts *facts, const char *name, Interval interval);
 
 // Rows of facts: an array of objects in JSON, and a column for each name in CSV.
 typedef struct {

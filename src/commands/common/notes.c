@@ -53,6 +53,14 @@ static void note_ordinal_leak(Call *call, const Problem *problem, const Method *
                 columns[problem->target].name, columns[column].name);
 }
 
+void notes_on_tilted_votes(Call *call, const char *what)
+{
+    result_note(call->result,
+                "%s is too poor: where votes are close, holding a row out tips them against its "
+                "own class. The interval allows for that, and `split holdout` avoids it",
+                what);
+}
+
 void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation *evaluation,
                          const Outcome *outcome)
 {

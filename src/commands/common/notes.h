@@ -13,6 +13,8 @@ void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation 
 // Just the notes on votes, for the entry with this label; "" stands for its k.
 void notes_on_votes(Call *call, const VoteRule *rule, const char *label,
                     const Evaluation *evaluation, const Outcome *outcome);
+// Says why `what`, a score, is far too low.
+void notes_on_tilted_votes(Call *call, const char *what);
 // Whether they are enough for a note.
 bool has_many_tied_votes(const Evaluation *evaluation, const Outcome *outcome);
 

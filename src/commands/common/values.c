@@ -1,7 +1,5 @@
 #include "values.h"
 
-#include "knnlab/core/evaluate/significance.h"
-
 void score_facts(Facts *facts, const Outcome *outcome, Task task, Score chosen)
 {
     for (Score score = 0; score < SCORE_COUNT; score++)
@@ -35,14 +33,21 @@ void setting_fact(Facts *facts, const Setting *setting, const Settings *settings
         fact_number(facts, setting->name, number);
 }
 
-const char *accuracy_interval(Call *call, double accuracy, size_t rows)
+const char *interval_text(Score score, Interval interval, Arena *arena)
 {
-    Interval interval = significance_wilson(accuracy, rows);
-    json_object_set_new(call->result->fields, "interval",
-                        json_pack("[ff]", interval.low, interval.high));
-    return arena_format(call->arena, " (95%% interval %s to %s)",
-                        score_text(SCORE_ACCURACY, interval.low, call->arena),
-                        score_text(SCORE_ACCURACY, interval.high, call->arena));
+    if (isnan(interval.low))
+        return "unknown";
+    return arena_format(arena, "%s to %s", score_text(score, interval.low, arena),
+                        score_text(score, interval.high, arena));
+}
+
+const char *score_with_interval(Score score, const Evaluation *evaluation, Arena *arena)
+{
+    const Outcome *outcome = evaluation->outcomes;
+    return arena_format(
+        arena, "%s %s (95%% interval %s)", score_info(score)->title,
+        score_text(score, outcome->scores[score], arena),
+        interval_text(score, evaluation_interval(evaluation, outcome, score), arena));
 }
 
 Value score_value(Score score, double number)

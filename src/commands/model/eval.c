@@ -1,6 +1,7 @@
 // One evaluation: `eval`, and `holdout` and `cv`, which are `eval` with that split.
 #include "commands/common/doubt_report.h"
 #include "commands/common/evaluation.h"
+#include "commands/common/notes.h"
 #include "commands/common/values.h"
 #include "confusion.h"
 #include "knnlab/core/evaluate/mistakes.h"
@@ -13,24 +14,37 @@ static void show_classification(Call *call, const Experiment *experiment,
     Result *result = call->result;
     Arena *arena = call->arena;
     const Outcome *outcome = evaluation->outcomes;
-    double accuracy = outcome->scores[SCORE_ACCURACY];
-    result_text(result, TONE_GOOD, "accuracy %s%s, %zu error%s in %zu",
-                score_text(SCORE_ACCURACY, accuracy, arena),
-                accuracy_interval(call, accuracy, evaluation->distinct_rows), outcome->errors,
+    result_text(result, TONE_GOOD, "%s, %zu error%s in %zu",
+                score_with_interval(SCORE_ACCURACY, evaluation, arena), outcome->errors,
                 text_plural(outcome->errors), evaluation->scored);
     result_text(result, TONE_PLAIN, "always guessing the majority class (%s) scores %s",
                 target_text(experiment->problem, evaluation->baseline_guess, arena),
                 score_text(SCORE_ACCURACY, evaluation->baseline.scores[SCORE_ACCURACY], arena));
     Strings others = {0};
     for (Score score = 0; score < SCORE_COUNT; score++)
-        if (score != SCORE_ACCURACY &&
+        if (score != SCORE_ACCURACY && score != experiment->score &&
             score_is_computed(score, TASK_CLASSIFICATION, experiment->score))
             strings_format(&others, arena, "%s %s", score_info(score)->title,
                            score_text(score, outcome->scores[score], arena));
     result_text(result, TONE_PLAIN, "%s", strings_join(others, ", ", arena));
     doubts_show(call);
+    if (experiment->score != SCORE_ACCURACY)
+        result_text(result, TONE_GOOD, "%s",
+                    score_with_interval(experiment->score, evaluation, arena));
     result_blank(result);
     confusion_show(call, experiment->problem->labels, outcome->confusion);
+}
+
+static void add_interval_row(Listing *listing, const char *name, bool is_high,
+                             const Experiment *experiment, const Evaluation *evaluation)
+{
+    listing_add(listing, TEXT(name));
+    for (Score score = 0; score < SCORE_COUNT; score++) {
+        if (!score_is_computed(score, TASK_REGRESSION, experiment->score))
+            continue;
+        Interval interval = evaluation_interval(evaluation, evaluation->outcomes, score);
+        listing_add(listing, NUMBER(is_high ? interval.high : interval.low));
+    }
 }
 
 static void show_regression(Call *call, const Experiment *experiment, const Evaluation *evaluation)
@@ -44,6 +58,8 @@ static void show_regression(Call *call, const Experiment *experiment, const Eval
         listing_heading(listing, score_info(score)->title);
         listing_add(listing, value_toned(NUMBER(evaluation->outcomes->scores[score]), TONE_GOOD));
     }
+    add_interval_row(listing, "  95% interval from", false, experiment, evaluation);
+    add_interval_row(listing, "  to", true, experiment, evaluation);
     listing_add(listing, TEXT(arena_format(call->arena, "always the mean (%s)", mean)));
     for (Score score = 0; score < SCORE_COUNT; score++)
         if (score_is_computed(score, TASK_REGRESSION, experiment->score))
@@ -108,9 +124,22 @@ static void kept_by_class_field(json_t *fields, Strings labels, KeptRows kept)
         field_count(counts, labels.items[label], kept.of_class[label]);
 }
 
+static void add_interval_facts(Facts *facts, const Experiment *experiment,
+                               const Evaluation *evaluation)
+{
+    Task task = experiment->problem->task;
+    Score first = task == TASK_CLASSIFICATION ? SCORE_ACCURACY : experiment->score;
+    fact_interval(facts, "interval", evaluation_interval(evaluation, evaluation->outcomes, first));
+    Facts *all = facts_new(field_object(facts->object, "intervals"), facts->arena);
+    for (Score score = 0; score < SCORE_COUNT; score++)
+        if (score_is_computed(score, task, experiment->score))
+            fact_interval(all, score_key(score),
+                          evaluation_interval(evaluation, evaluation->outcomes, score));
+}
+
 static bool eval(Call *call)
 {
-    Experiment experiment = {.keep_confusion = true};
+    Experiment experiment = {.intervals = INTERVALS_OF_ALL_SCORES, .keep_confusion = true};
     Evaluation evaluation;
     if (!call_evaluate(call, &experiment, &evaluation))
         return false;
@@ -121,6 +150,7 @@ static bool eval(Call *call)
     fact_count(facts, "test_rows", evaluation.split.tested.count);
     fact_count(facts, "scored", evaluation.scored);
     score_facts(facts, evaluation.outcomes, task, experiment.score);
+    add_interval_facts(facts, &experiment, &evaluation);
     score_fields(field_object(fields, "baseline"), &evaluation.baseline, task, SCORE_ACCURACY);
     field_text(fields, "search", evaluation.route);
     if (method_dropping_step(&call->settings.method))
@@ -139,6 +169,8 @@ static bool eval(Call *call)
                     evaluation.outcomes->confusion);
     if (evaluation.train_rows * evaluation.scored >= NOTABLE_PAIRS && !call->settings.method.rival)
         result_text(call->result, TONE_FAINT, "search: %s", evaluation.route);
+    if (evaluation_is_far_too_low(&evaluation, evaluation.outcomes, experiment.score))
+        notes_on_tilted_votes(call, "this score");
     if (experiment.plan.kind == SPLIT_TRAIN && call->settings.method.rival)
         result_note(call->result, "a training score flatters: the model was fitted on these rows");
     else if (experiment.plan.kind == SPLIT_TRAIN)
@@ -175,9 +207,10 @@ const Command command_eval = {
     .name = "eval",
     .arguments = "",
     .summary = "score the current settings on rows that did not train",
-    .details = "It shows the accuracy with a 95% Wilson interval, the score of always guessing the "
+    .details = "It shows the accuracy with its 95% interval, the score of always guessing the "
                "majority class, and the confusion matrix with each class's recall and precision. "
-               "For regression it shows RMSE, MAE and R^2 beside those of always guessing the "
+               "For regression it shows RMSE, MAE and R^2 with their intervals, beside those of "
+               "always guessing the "
                "mean. Over repeats, scores are averaged and counts are summed.",
     .example = "eval\neval k 1 normalize none split loo",
     .pairs = PAIRS_APPLY,

@@ -7,11 +7,10 @@
 
 #include <sys/param.h>
 
-static void show_best(Call *call, const Sweep *sweep, const Entry *best)
+static void show_best(Call *call, const Sweep *sweep, const Standings *standings)
 {
-    sweep_add_fields(call, sweep, best);
-    if (best)
-        sweep_show_best(call, sweep, best);
+    sweep_add_fields(call, sweep, standings);
+    sweep_show_best(call, sweep, standings);
 }
 
 // The rows that train under the call's settings; SIZE_MAX if it lists values, or is wrong in a way
@@ -50,9 +49,11 @@ bool plot_k(Call *call)
     Sweep sweep;
     if (!call_build_sweep_over_k(call, &sweep) || !call_run_sweep(call, &sweep))
         return false;
-    const Entry *best = best_entry(&sweep);
-    sweep_plot(call, &sweep, best);
-    show_best(call, &sweep, best);
+    Standings standings;
+    if (!best_compare(&sweep, &standings, call->arena, call->error))
+        return false;
+    sweep_plot(call, &sweep, &standings);
+    show_best(call, &sweep, &standings);
     return true;
 }
 
@@ -103,13 +104,16 @@ static bool draw_heat(Call *call, const Sweep *sweep, const SettingList *const a
     plot->shading = (Shading){.kind = SHADING_TILES,
                               .raster = {axes[0]->count, axes[1]->count, scores},
                               .amount = {.label = score->title, .percent = score->percent}};
-    const Entry *best = best_entry(sweep);
+    Standings standings;
+    if (!best_compare(sweep, &standings, call->arena, call->error))
+        return false;
+    const Entry *best = standings.best;
     if (best)
         plot_add_mark(call, plot,
                       (Mark){.kind = MARK_BEST,
                              .x = (double)sweep_position(sweep, axes[0], best),
                              .y = (double)sweep_position(sweep, axes[1], best)});
-    show_best(call, sweep, best);
+    show_best(call, sweep, &standings);
     return true;
 }
 

@@ -7,7 +7,7 @@ static const GlossaryEntry glossary[] = {
             "basics` shows how."},
     {"accuracy", "The share of test rows that were predicted right. Compare it with always "
                  "guessing the majority."},
-    {"interval", "The accuracies that fit what this test showed, at 95% confidence. More test rows "
+    {"interval", "The scores that fit what this test showed, at 95% confidence. More test rows "
                  "make it narrower."},
     {"recall", "Of the test rows that belong to a class, the share that were found."},
     {"precision", "Of the test rows that were called a class, the share that really belong to it."},

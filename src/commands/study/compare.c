@@ -7,6 +7,8 @@
 #include "sweep_report.h"
 #include "sweep_setup.h"
 
+#include <string.h>
+
 enum { NAMED_ENTRIES = 3 };
 
 static const char *p_text(double p, Arena *arena)
@@ -16,91 +18,140 @@ static const char *p_text(double p, Arena *arena)
     return p < 0.001 ? "<0.001" : arena_format(arena, "%.3f", p);
 }
 
-static const char *standing_text(const Standing *standing, bool is_best)
+// A difference of percentages is in points, which needs no sign of its own.
+static const char *gap_text(Score score, double gap, Arena *arena)
 {
-    if (is_best)
-        return "best";
-    return standing->is_worse ? "worse" : "too few rows to tell";
+    const char *size = score_text(score, fabs(gap), arena);
+    int length = (int)strcspn(size, "%");
+    if (gap == 0)
+        return arena_format(arena, "%.*s", length, size);
+    return arena_format(arena, "%c%.*s", gap < 0 ? '-' : '+', length, size);
 }
 
-static void show_test(Call *call, const Standing *standing, bool is_best, Facts *facts,
-                      Listing *listing)
+static const char *difference_text(Score score, const Difference *difference, Arena *arena)
 {
-    const char *verdict = standing_text(standing, is_best);
-    fact_number(facts, "p_value", standing->p_value);
-    fact_number(facts, "p_adjusted", standing->p_adjusted);
-    fact_flag(facts, "significant", standing->is_worse);
-    fact_text(facts, "verdict", verdict);
-    listing_add(listing, TEXT(p_text(standing->p_adjusted, call->arena)));
-    listing_add(listing, value_toned(TEXT(verdict), standing->is_worse ? TONE_BAD : TONE_PLAIN));
+    if (isnan(difference->interval.low))
+        return "";
+    return arena_format(arena, "%s (%s to %s)", gap_text(score, difference->value, arena),
+                        gap_text(score, difference->interval.low, arena),
+                        gap_text(score, difference->interval.high, arena));
+}
+
+static void show_difference(Call *call, Score score, const Difference *difference, bool shows_p,
+                            Facts *facts, Listing *listing)
+{
+    static const char *const words[] = {[VERDICT_BEST] = "best",
+                                        [VERDICT_WORSE] = "worse",
+                                        [VERDICT_SAME] = "same",
+                                        [VERDICT_UNDECIDED] = "undecided"};
+    bool is_worse = difference->verdict == VERDICT_WORSE;
+    fact_number(facts, "difference", difference->value);
+    fact_interval(facts, "difference_interval", difference->interval);
+    fact_number(facts, "p_value", difference->p_value);
+    fact_number(facts, "p_adjusted", difference->p_adjusted);
+    fact_flag(facts, "significant", is_worse);
+    fact_text(facts, "verdict", verdict_key(difference->verdict));
+    listing_add(listing, TEXT(difference_text(score, difference, call->arena)));
+    if (shows_p)
+        listing_add(listing, TEXT(p_text(difference->p_adjusted, call->arena)));
+    listing_add(listing,
+                value_toned(TEXT(words[difference->verdict]), is_worse ? TONE_BAD : TONE_PLAIN));
 }
 
 static void show_ranking(Call *call, const Sweep *sweep, const Ranking *ranking)
 {
     Score score = sweep->entries->experiment->score;
-    bool tested = ranking->test != TEST_NONE;
+    bool tested = ranking->standings.best != NULL;
+    bool shows_p = !ranking->common_neighbors; // a screen has no room for both
+    const char *of_test = shows_p ? "|gap (95% interval)|p|verdict" : "|gap (95% interval)|verdict";
     FactTable table = fact_table(call->result, "ranking", call->arena);
     Listing *listing = result_listing(
-        call->result, arena_format(call->arena, "entry|%s%s%s", score_info(score)->name,
-                                   ranking->has_common_neighbors ? "|same neighbors" : "",
-                                   tested ? "|p|against the best" : ""));
-    const Entry **order = ARENA_NEW(call->arena, const Entry *, ranking->count);
-    for (size_t place = 0; place < ranking->count; place++) {
-        const Standing *standing = &ranking->standings[place];
-        order[place] = standing->entry;
+        call->result,
+        arena_format(call->arena, "entry|%s%s%s", score_info(score)->name,
+                     ranking->common_neighbors ? "|same neighbors" : "", tested ? of_test : ""));
+    listing->keep_last = tested ? 1 : 0;
+    for (size_t place = 0; place < sweep->count; place++) {
+        const Entry *entry = ranking->order[place];
         Facts *facts = fact_table_add_row(&table);
-        entry_facts(facts, sweep, standing->entry);
-        listing_add(listing, TEXT(entry_label(sweep, standing->entry, NULL, call->arena)));
-        listing_add(listing, value_toned(score_value(score, entry_score(standing->entry)),
+        entry_facts(facts, sweep, entry);
+        fact_interval(facts, "interval",
+                      evaluation_interval(entry->evaluation, entry->outcome, score));
+        listing_add(listing, TEXT(entry_label(sweep, entry, NULL, call->arena)));
+        listing_add(listing, value_toned(score_value(score, entry_score(entry)),
                                          place == 0 ? TONE_GOOD : TONE_PLAIN));
-        if (ranking->has_common_neighbors) {
-            fact_number(facts, "common_neighbors", standing->common_neighbors);
-            listing_add(listing, PERCENT(standing->common_neighbors));
+        if (ranking->common_neighbors) {
+            double common = ranking->common_neighbors[entry - sweep->entries];
+            fact_number(facts, "common_neighbors", common);
+            listing_add(listing, PERCENT(common));
         }
         if (tested)
-            show_test(call, standing, place == 0, facts, listing);
+            show_difference(call, score, standings_difference(&ranking->standings, entry), shows_p,
+                            facts, listing);
     }
     json_object_set(call->result->fields, "best", tested ? table.rows[0]->object : json_null());
     fact_table_export(&table, call->result);
-    sweep_dot_plot(call, sweep, order);
+    sweep_dot_plot(call, sweep, ranking->order);
+}
+
+static Strings labels_with_verdict(const Sweep *sweep, const Ranking *ranking, Verdict verdict,
+                                   Arena *arena)
+{
+    Strings labels = {0};
+    for (size_t place = 0; place < sweep->count; place++)
+        if (standings_difference(&ranking->standings, ranking->order[place])->verdict == verdict)
+            strings_add(&labels, arena, entry_label(sweep, ranking->order[place], NULL, arena));
+    return labels;
 }
 
 static const char *verdict_text(const Sweep *sweep, const Ranking *ranking, Arena *arena)
 {
-    const char *best = entry_label(sweep, ranking->standings[0].entry, NULL, arena);
-    size_t others = ranking->count - 1;
+    size_t others = sweep->count - 1, worse = ranking->standings.comparison.worse_count;
     if (others == 0)
         return "the listed values change nothing here, so there is nothing to compare";
-    if (ranking->test == TEST_NONE)
+    if (!ranking->standings.best)
         return "a training score says nothing about new rows, so nothing is tested";
-    if (ranking->worse_count == 0 && ranking->top_is_shared)
+    const char *best = entry_label(sweep, ranking->order[0], NULL, arena);
+    size_t same = labels_with_verdict(sweep, ranking, VERDICT_SAME, arena).count;
+    if (same == others)
+        return "all entries make the same prediction for every test row";
+    if (worse == 0 && ranking->top_is_shared)
         return arena_format(
             arena, "%s shares the top score, but there are too few rows to tell which is better",
             best);
-    if (ranking->worse_count == 0)
+    if (worse == 0)
         return arena_format(arena, "%s leads, but there are too few rows to tell which is better",
                             best);
     if (others == 1)
         return arena_format(arena, "%s beats %s by more than chance", best,
-                            entry_label(sweep, ranking->standings[1].entry, NULL, arena));
-    if (ranking->worse_count == others)
+                            entry_label(sweep, ranking->order[1], NULL, arena));
+    if (worse == others)
         return arena_format(arena, "%s beats all the others by more than chance", best);
-    return arena_format(arena,
-                        "%s beats %zu of the %zu others by more than chance; for the "
-                        "rest there are too few rows to tell",
-                        best, ranking->worse_count, others);
+    return arena_format(arena, "%s beats %zu of the %zu others by more than chance; %s", best,
+                        worse, others,
+                        worse + same == others ? "the rest predict the same as it does"
+                                               : "for the rest there are too few rows to tell");
 }
 
 static void note_same_predictions(Call *call, const Sweep *sweep, const Ranking *ranking)
 {
-    Strings labels = {0};
-    for (size_t place = 0; place < ranking->count; place++)
-        if (ranking->standings[place].predicts_the_same)
-            strings_add(&labels, call->arena,
-                        entry_label(sweep, ranking->standings[place].entry, NULL, call->arena));
+    Strings labels = labels_with_verdict(sweep, ranking, VERDICT_SAME, call->arena);
     if (labels.count)
         result_note(call->result, "the same prediction as the best on every test row: %s",
                     strings_summary(labels, NAMED_ENTRIES, call->arena));
+}
+
+// So that an undecided entry with a far lower score does not look like a slip.
+static void note_bias(Call *call, const Sweep *sweep, const Ranking *ranking)
+{
+    Strings labels = {0};
+    for (const Entry *entry = sweep->entries; entry < sweep->entries + sweep->count; entry++)
+        if (!standings_is_worse(&ranking->standings, entry) &&
+            evaluation_is_far_too_low(entry->evaluation, entry->outcome, entry->experiment->score))
+            strings_add(&labels, call->arena, entry_label(sweep, entry, NULL, call->arena));
+    if (labels.count)
+        notes_on_tilted_votes(call,
+                              arena_format(call->arena, "the score of %s",
+                                           strings_summary(labels, NAMED_ENTRIES, call->arena)));
 }
 
 static bool compare(Call *call)
@@ -108,8 +159,7 @@ static bool compare(Call *call)
     static const char *const test_names[] = {
         [TEST_NONE] = "none",
         [TEST_MCNEMAR] = "exact McNemar test",
-        [TEST_PERMUTATION] = "paired permutation test",
-        [TEST_CORRECTED_T] = "corrected resampled t-test",
+        [TEST_JACKKNIFE] = "paired jackknife test",
     };
     Sweep sweep;
     if (!call_build_sweep(call, &sweep) || !call_require_one_split(call, &sweep))
@@ -124,7 +174,8 @@ static bool compare(Call *call)
         return false;
 
     Result *result = call->result;
-    const Entry *best = ranking.standings[0].entry;
+    const Entry *best = ranking.order[0];
+    const Comparison *comparison = &ranking.standings.comparison;
     call_note_shared_sweep(call, &sweep);
     heading_add(call, &best->settings,
                 heading_split_text(&best->experiment->plan, best->evaluation, call->arena));
@@ -135,17 +186,15 @@ static bool compare(Call *call)
     const char *verdict = verdict_text(&sweep, &ranking, call->arena);
     result_text(result, TONE_STRONG, "%s", verdict);
     field_text(result->fields, "verdict", verdict);
-    field_text(result->fields, "test", test_names[ranking.test]);
-    note_same_predictions(call, &sweep, &ranking);
+    field_text(result->fields, "test", test_names[comparison->test]);
     notes_on_evaluation(call, &best->settings, best->evaluation, best->outcome);
-    if (ranking.test == TEST_NONE)
+    if (comparison->test == TEST_NONE)
         return true;
-    size_t pairs = sweep.count * (sweep.count - 1) / 2;
-    if (pairs > 1)
-        result_note(result, "p is from the %s, Holm-adjusted for %zu pairs",
-                    test_names[ranking.test], pairs);
-    else
-        result_note(result, "p is from the %s", test_names[ranking.test]);
+    note_same_predictions(call, &sweep, &ranking);
+    note_bias(call, &sweep, &ranking);
+    field_number(result->fields, "independent_tests", comparison->tests);
+    result_note(result, "verdicts are from the %s%s", test_names[comparison->test],
+                comparison->tests > 1 ? ", adjusted for picking the best" : "");
     return true;
 }
 
@@ -153,12 +202,12 @@ const Command command_compare = {
     .name = "compare",
     .arguments = "SETTING VALUES...",
     .summary = "rank settings, and test whether the gaps are more than chance",
-    .details = "Every entry sees the same splits and is tested against the best: by McNemar's "
-               "exact test for accuracy on one test set, by a paired permutation test for other "
-               "scores, and by the corrected resampled t-test on folds or repeats. p is adjusted "
-               "over all pairs by Holm's method, and counts below 0.05.\n"
+    .details = "Every entry sees the same splits. Its gap is its score less the best one, with a "
+               "95% interval that allows for the best having been picked after looking. It is "
+               "`worse` if that interval leaves out 0, the `same` if it makes every prediction as "
+               "the best does, and otherwise `undecided`: there are too few rows to tell.\n"
                "`same neighbors` is the part of a test row's k neighbors that the best entry also "
-               "picks, on up to 200 rows. A comparison may have 200 entries.",
+               "picks, on up to 200 rows from all folds. A comparison may have 200 entries.",
     .example =
         "compare metric euclidean,manhattan,cosine\nload wine; compare normalize all split cv",
     .pairs = PAIRS_LISTS,

@@ -5,7 +5,7 @@
 #include "commands/common/notes.h"
 #include "commands/common/values.h"
 
-const char *nested_split_text(const NestedSplit *nested, Arena *arena)
+const char *nested_split_text(const NestedSplit *nested, const Evaluation *test, Arena *arena)
 {
     const SplitPlan *inner = &nested->inner.plan;
     Split drawn = {
@@ -14,7 +14,7 @@ const char *nested_split_text(const NestedSplit *nested, Arena *arena)
     return arena_format(arena, "%zu-fold cv%s on %zu train, %zu test%s%s", inner->folds,
                         split_repeats(inner) > 1 ? arena_format(arena, " x %zu", inner->repeats)
                                                  : "",
-                        nested->inner.problem->rows.count, nested->test_rows,
+                        nested->inner.problem->rows.count, test->split.tested.count,
                         heading_sampling_text(&drawn, true, arena), seed);
 }
 
@@ -30,12 +30,18 @@ bool nested_show_test(Call *call, const NestedSplit *nested, const Settings *cho
     fact_number(facts, "cv_score", cv_score);
     score_facts(facts, outcome, nested->outer.problem->task, score);
 
-    const char *interval = "";
-    if (score_info(score)->is_proportion)
-        interval = accuracy_interval(call, outcome->scores[score], tested);
-    result_text(call->result, TONE_GOOD, "on the %zu unseen test rows: %s %s%s", tested,
-                score_info(score)->title, score_text(score, outcome->scores[score], call->arena),
-                interval);
+    fact_interval(facts, "interval", evaluation_interval(test, outcome, score));
+    const Problem *problem = nested->outer.problem;
+    score_fields(field_object(call->result->fields, "baseline"), &test->baseline, problem->task,
+                 score);
+    result_text(call->result, TONE_GOOD, "on the %zu unseen test rows: %s", tested,
+                score_with_interval(score, test, call->arena));
+    // A guess ranks no rows, so it has no AUC.
+    Score shown = isnan(test->baseline.scores[score]) ? score_default(problem->task) : score;
+    result_text(call->result, TONE_PLAIN, "always guessing the %s (%s): %s %s",
+                problem->task == TASK_REGRESSION ? "mean" : "majority class",
+                target_text(problem, test->baseline_guess, call->arena), score_info(shown)->title,
+                score_text(shown, test->baseline.scores[shown], call->arena));
     notes_on_evaluation(call, chosen, test, outcome);
 
     // A chosen feature may be the giveaway, so the doubts are about all that could be chosen.

@@ -5,7 +5,7 @@
 #include "knnlab/core/study/nested.h"
 #include "knnlab/shell/command.h"
 
-const char *nested_split_text(const NestedSplit *nested, Arena *arena);
+const char *nested_split_text(const NestedSplit *nested, const Evaluation *test, Arena *arena);
 // Writes the line, the fields and the notes for the test of the chosen settings.
 bool nested_show_test(Call *call, const NestedSplit *nested, const Settings *chosen,
                       double cv_score, const Evaluation *test);

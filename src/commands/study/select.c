@@ -31,7 +31,8 @@ static bool select_features(Call *call)
     if (!selection_run(&experiment, &call->settings.method, &selection, call->arena, call->error))
         return false;
 
-    heading_add(call, &call->settings, nested_split_text(&selection.split, call->arena));
+    heading_add(call, &call->settings,
+                nested_split_text(&selection.split, &selection.test, call->arena));
     show_steps(call, experiment.score, &selection);
     Settings chosen = call->settings;
     chosen.features = selection.features;

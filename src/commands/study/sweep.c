@@ -110,15 +110,18 @@ static bool run_sweep(Call *call)
     Sweep sweep;
     if (!call_build_sweep_over_k(call, &sweep) || !call_run_sweep(call, &sweep))
         return false;
-    const Entry *best = best_entry(&sweep);
+    Standings standings;
+    if (!best_compare(&sweep, &standings, call->arena, call->error))
+        return false;
+    const Entry *best = standings.best;
     const SettingList *axis = sweep_axis(&sweep);
     if (axis)
         show_series_table(call, &sweep, axis, best);
     else
         show_entry_table(call, &sweep, best);
     bool by_chance = axis && axis->setting->is_chance;
-    sweep_plot(call, &sweep, by_chance || sweep_handicap(&sweep) ? NULL : best);
-    sweep_add_fields(call, &sweep, best);
+    sweep_plot(call, &sweep, sweep_handicap(&sweep) ? &(Standings){0} : &standings);
+    sweep_add_fields(call, &sweep, &standings);
     add_notes(call, &sweep, best);
     doubts_show(call);
     if (by_chance) {
@@ -127,15 +130,10 @@ static bool run_sweep(Call *call)
     }
     if (sweep_handicap(&sweep)) // the curves are the answer: less noise is no discovery
         return true;
-    if (!best) {
-        result_note(call->result,
-                    "a training score has no best: `sweep split train,loo` shows a real one too");
-        return true;
-    }
-    sweep_show_best(call, &sweep, best);
-    if (axis && axis->setting->smooths && !best->settings.method.rival)
+    if (best && axis && axis->setting->smooths && !best->settings.method.rival)
         show_smoothest(call, &sweep, axis, best);
-    if (varies_the_method(&sweep))
+    sweep_show_best(call, &sweep, &standings);
+    if (best && varies_the_method(&sweep))
         result_note(call->result, "the best of %zu tries is optimistic; `tune` gives a fair score",
                     sweep.count);
     return true;
@@ -147,7 +145,9 @@ const Command command_sweep = {
     .summary = "score every combination of settings, and plot it",
     .details = "A value may be a list such as 1,5,9, a range such as 1..20 or 1..21:2, or `all` "
                "for every choice. Without a k it tries 1..20. Entries share one split, unless a "
-               "split setting is itself listed. Among equal scores the smallest k is best. Over "
+               "split setting is itself listed. Among equal scores the smallest k is best, and the "
+               "plot shows which scores are within chance of it, by the test of `compare`. Entries "
+               "on different splits have no best. Over "
                "folds or repeats, bars show one standard error. A sweep may have 10000 entries.",
     .example = "sweep k 1..20 metric manhattan\nsweep k 1..50 split train,cv",
     .pairs = PAIRS_LISTS,

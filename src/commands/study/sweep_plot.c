@@ -1,6 +1,5 @@
 #include "sweep_plot.h"
 
-#include "knnlab/core/evaluate/significance.h"
 #include "sweep_report.h"
 
 #include <stdlib.h>
@@ -80,7 +79,16 @@ static Series line_series(Call *call, const Sweep *sweep, const SettingList *axi
                     .high = has_bars ? high : NULL};
 }
 
-Plot *sweep_plot(Call *call, const Sweep *sweep, const Entry *best)
+static void mark_standings(Plot *plot, const Sweep *sweep, const Standings *standings, Arena *arena)
+{
+    const SettingList *axis = sweep_axis(sweep);
+    const Entry *best = standings->best;
+    double x = axis_position(axis, sweep_position(sweep, axis, best));
+    ARENA_PUSH(arena, plot->marks, plot->mark_count,
+               (Mark){MARK_BEST, x, entry_score(best), .name = "best"});
+}
+
+Plot *sweep_plot(Call *call, const Sweep *sweep, const Standings *standings)
 {
     Arena *arena = &call->result->arena;
     const SettingList *axis = sweep_axis(sweep);
@@ -106,11 +114,8 @@ Plot *sweep_plot(Call *call, const Sweep *sweep, const Entry *best)
     plot->title = arena_format(arena, "%s against %s", score_axis(sweep).label, setting->name);
     for (size_t series = 0; series < sweep_series_count(sweep, axis); series++)
         ARENA_PUSH(arena, plot->series, plot->series_count, line_series(call, sweep, axis, series));
-    if (best) {
-        double x = axis_position(axis, sweep_position(sweep, axis, best));
-        ARENA_PUSH(arena, plot->marks, plot->mark_count,
-                   (Mark){MARK_BEST, x, entry_score(best), .name = "best"});
-    }
+    if (standings->best)
+        mark_standings(plot, sweep, standings, arena);
     return plot;
 }
 
@@ -121,28 +126,23 @@ Plot *sweep_dot_plot(Call *call, const Sweep *sweep, const Entry *const *order)
     Plot *plot = result_plot(call->result);
     double *x = ARENA_NEW(arena, double, 4 * count), *y = x + count, *low = y + count;
     double *high = low + count;
-    const char *meaning = NULL;
     for (size_t i = 0; i < count; i++) {
         const Entry *entry = order[i];
         const char *label = entry_label(sweep, entry, NULL, call->arena);
         strings_format(&plot->y.names, arena, "%s", *label ? label : call->table->name);
         x[i] = entry_score(entry);
         y[i] = (double)i;
-        bool wilson = score_info(entry->experiment->score)->is_proportion;
         Interval interval =
-            wilson ? significance_wilson(x[i], entry->evaluation->distinct_rows) : error_bar(entry);
+            evaluation_interval(entry->evaluation, entry->outcome, entry->experiment->score);
         low[i] = interval.low;
         high[i] = interval.high;
-        if (!isnan(interval.low))
-            meaning = wilson ? "95% interval" : "one standard error";
     }
     plot->x = score_axis(sweep);
     plot->data_name = arena_format(arena, "%s", call->table->name);
     plot->title = arena_format(arena, "%s of each setting", plot->x.label);
-    if (meaning)
-        plot->x.label = arena_format(arena, "%s, with %s", plot->x.label, meaning);
+    plot->x.label = arena_format(arena, "%s, with 95%% interval", plot->x.label);
     ARENA_PUSH(
         arena, plot->series, plot->series_count,
-        (Series){NULL, SERIES_POINTS, 0, count, x, y, meaning ? low : NULL, meaning ? high : NULL});
+        (Series){.kind = SERIES_POINTS, .count = count, .x = x, .y = y, .low = low, .high = high});
     return plot;
 }

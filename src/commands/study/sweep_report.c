@@ -2,6 +2,8 @@
 
 #include "commands/common/values.h"
 
+enum { MOST_RUNS = 3 }; // of k, that a line lists
+
 const char *entry_label(const Sweep *sweep, const Entry *entry, const SettingList *skipped,
                         Arena *arena)
 {
@@ -39,24 +41,98 @@ void entry_facts(Facts *facts, const Sweep *sweep, const Entry *entry)
         fact_count(facts, "kept_rows", entry->outcome->kept.rows);
 }
 
-void sweep_add_fields(Call *call, const Sweep *sweep, const Entry *best)
+const char *verdict_key(Verdict verdict)
+{
+    static const char *const keys[] = {[VERDICT_BEST] = "best",
+                                       [VERDICT_WORSE] = "worse",
+                                       [VERDICT_SAME] = "same",
+                                       [VERDICT_UNDECIDED] = "undecided"};
+    return keys[verdict];
+}
+
+void sweep_add_fields(Call *call, const Sweep *sweep, const Standings *standings)
 {
     FactTable points = fact_table(call->result, "points", call->arena);
-    for (size_t i = 0; i < sweep->count; i++)
-        entry_facts(fact_table_add_row(&points), sweep, &sweep->entries[i]);
+    for (const Entry *entry = sweep->entries; entry < sweep->entries + sweep->count; entry++) {
+        Facts *facts = fact_table_add_row(&points);
+        entry_facts(facts, sweep, entry);
+        const Difference *difference = standings_difference(standings, entry);
+        if (difference)
+            fact_text(facts, "verdict", verdict_key(difference->verdict));
+    }
+    const Entry *best = standings->best;
     json_object_set(call->result->fields, "best",
                     best ? points.rows[best - sweep->entries]->object : json_null());
     fact_table_export(&points, call->result);
 }
 
-void sweep_show_best(Call *call, const Sweep *sweep, const Entry *best)
+// As "3..9" and "12": the runs of k that are not worse. None if the entries differ in more than k.
+static Strings runs_within_chance(const Sweep *sweep, const Standings *standings, Arena *arena)
 {
+    Strings runs = {0};
+    const SettingList *list = sweep->lists;
+    if (!list->setting->smooths || list->count != standings->best->evaluation->outcome_count)
+        return runs;
+    Entry *const *along =
+        sweep->grid + standings->best->combination - sweep_position(sweep, list, standings->best);
+    for (size_t start = 0, end = 1; start < list->count; start = end++) {
+        if (standings_is_worse(standings, along[start]))
+            continue;
+        while (end < list->count && !standings_is_worse(standings, along[end]))
+            end++;
+        const char *first = list->values[start].text, *last = list->values[end - 1].text;
+        strings_add(&runs, arena,
+                    end - start > 1 ? arena_format(arena, "%s..%s", first, last) : first);
+    }
+    return runs;
+}
+
+const char *sweep_chance_text(const Sweep *sweep, const Standings *standings, Arena *arena)
+{
+    size_t others = standings->best->evaluation->outcome_count - 1;
+    size_t worse = standings->comparison.worse_count;
+    Strings runs = runs_within_chance(sweep, standings, arena);
+    if (worse == others)
+        return "no other is within chance";
+    if (worse == 0)
+        return runs.count ? "every k is within chance" : "all are within chance";
+    if (runs.count && runs.count <= MOST_RUNS)
+        return arena_format(arena, "k %s are within chance", strings_join(runs, ",", arena));
+    return arena_format(arena, "%zu of the %zu others %s within chance", others - worse, others,
+                        others - worse == 1 ? "is" : "are");
+}
+
+static void note_no_best(Call *call, const Sweep *sweep)
+{
+    for (size_t i = 0; i < sweep->count; i++) {
+        if (sweep->entries[i].experiment->plan.kind != SPLIT_TRAIN) {
+            result_note(
+                call->result,
+                "no entry is best, because they were not all trained and tested on the same rows");
+            return;
+        }
+    }
+    result_note(call->result,
+                "a training score has no best: `sweep split train,loo` shows a real one too");
+}
+
+void sweep_show_best(Call *call, const Sweep *sweep, const Standings *standings)
+{
+    const Entry *best = standings->best;
+    if (!best) {
+        note_no_best(call, sweep);
+        return;
+    }
     Score score = best->experiment->score;
     const char *label = entry_label(sweep, best, NULL, call->arena), *errors = "";
     if (best->experiment->problem->task == TASK_CLASSIFICATION)
         errors = arena_format(call->arena, " (%zu error%s in %zu)", best->outcome->errors,
                               text_plural(best->outcome->errors), best->evaluation->scored);
-    result_text(call->result, TONE_GOOD, "best: %s%s%s %s%s", label, *label ? ", " : "",
-                score_info(score)->title, score_text(score, entry_score(best), call->arena),
-                errors);
+    const char *chance = "";
+    if (best->evaluation->outcome_count > 1)
+        chance =
+            arena_format(call->arena, "; %s", sweep_chance_text(sweep, standings, call->arena));
+    result_text(call->result, TONE_GOOD, "best: %s%s%s %s%s%s", label, *label ? ", " : "",
+                score_info(score)->title, score_text(score, entry_score(best), call->arena), errors,
+                chance);
 }

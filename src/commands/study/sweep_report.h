@@ -12,8 +12,12 @@ const char *entry_label(const Sweep *sweep, const Entry *entry, const SettingLis
                         Arena *arena);
 // k, the metric, each listed setting, and the scores.
 void entry_facts(Facts *facts, const Sweep *sweep, const Entry *entry);
-// The `points` and `best` fields, and the table for `export`. `best` may be NULL.
-void sweep_add_fields(Call *call, const Sweep *sweep, const Entry *best);
-void sweep_show_best(Call *call, const Sweep *sweep, const Entry *best);
+const char *verdict_key(Verdict verdict); // in JSON and CSV
+// The `points` and `best` fields, and the table for `export`.
+void sweep_add_fields(Call *call, const Sweep *sweep, const Standings *standings);
+// Which entries are within chance of the best. There must be a best, and another entry beside it.
+const char *sweep_chance_text(const Sweep *sweep, const Standings *standings, Arena *arena);
+// The line that names the best, or a note on why there is none.
+void sweep_show_best(Call *call, const Sweep *sweep, const Standings *standings);
 
 #endif

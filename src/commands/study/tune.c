@@ -37,18 +37,25 @@ static bool tune(Call *call)
     Tuning tuning;
     if (!tuning_run(&sweep, &tuning, call->arena, call->error))
         return false;
+    Standings standings;
+    if (!best_compare(&sweep, &standings, call->arena, call->error))
+        return false;
 
     const Entry *chosen = tuning.chosen;
     call_note_shared_sweep(call, &sweep);
-    heading_add(call, &chosen->settings, nested_split_text(&tuning.split, call->arena));
+    heading_add(call, &chosen->settings,
+                nested_split_text(&tuning.split, &tuning.test, call->arena));
     const SettingList *axis = sweep_axis(&sweep);
     size_t series_count = axis ? sweep_series_count(&sweep, axis) : sweep.count;
     if (series_count <= PLOTTED_SERIES)
-        sweep_plot(call, &sweep, chosen);
-    sweep_add_fields(call, &sweep, chosen);
+        sweep_plot(call, &sweep, &standings);
+    sweep_add_fields(call, &sweep, &standings);
     const char *choices = adopt(call, &sweep, &chosen->settings);
     result_text(call->result, TONE_STRONG, "chosen and now set: %s (%s in cross-validation)",
                 choices, score_text(chosen->experiment->score, entry_score(chosen), call->arena));
+    if (sweep.count > 1)
+        result_text(call->result, TONE_PLAIN, "there, %s",
+                    sweep_chance_text(&sweep, &standings, call->arena));
     return nested_show_test(call, &tuning.split, &chosen->settings, entry_score(chosen),
                             &tuning.test);
 }

@@ -5,6 +5,12 @@
 
 enum { SAMPLE_ROWS = 200, SAMPLE_NEIGHBORS = 1000 };
 
+// Test rows that one model answers.
+typedef struct {
+    Rows rows;
+    size_t place; // of the first, among the tested
+} SamplePart;
+
 // For each sampled test row, the table rows of its k nearest.
 typedef struct {
     const Model *model;
@@ -48,16 +54,22 @@ static bool search_sample(const Model *model, Rows sample, bool skip_selves, Nei
     return search_run(&search, &route, error);
 }
 
-static bool list_neighbors(const Experiment *experiment, const Split *split, const Method *method,
-                           Rows sample, NeighborLists *lists, Arena *arena, Error *error)
+// Under leave-one-out one model of all rows serves, and each row skips itself.
+static bool has_one_model(const Split *split)
 {
-    // Under leave-one-out one model of all rows serves, and each row skips itself.
-    bool skip_selves = split->kind == SPLIT_LOO && !method_resampling_step(method);
+    return split->kind == SPLIT_LOO && !split->groups;
+}
+
+static bool list_neighbors(const Experiment *experiment, const Split *split, const Method *method,
+                           SamplePart part, NeighborLists *lists, Arena *arena, Error *error)
+{
+    Rows sample = part.rows;
+    bool skip_selves = has_one_model(split) && !method_resampling_step(method);
     Split fitted = *split;
-    fitted.kind = split->kind == SPLIT_LOO ? SPLIT_TRAIN : split->kind;
+    fitted.kind = has_one_model(split) ? SPLIT_TRAIN : split->kind;
     Arena scratch = {0};
     Model model;
-    bool ok = evaluation_model(experiment, &fitted, method, 0, &model, &scratch, error);
+    bool ok = evaluation_model(experiment, &fitted, method, part.place, &model, &scratch, error);
     if (ok) {
         size_t k = MIN(MIN(method->vote.k, SAMPLE_NEIGHBORS), model.rows.count - skip_selves);
         *lists = (NeighborLists){&model, k, ARENA_NEW(arena, uint32_t, sample.count * k)};
@@ -68,51 +80,86 @@ static bool list_neighbors(const Experiment *experiment, const Split *split, con
     return ok;
 }
 
-static double fraction_in_common(const NeighborLists *own, const NeighborLists *best,
-                                 size_t queries)
+// The sum over the queries of the fraction in common.
+static double sum_in_common(const NeighborLists *own, const NeighborLists *best, size_t queries)
 {
     size_t common = 0;
     for (size_t query = 0; query < queries; query++)
         for (size_t i = 0; i < own->k; i++)
             for (size_t j = 0; j < best->k; j++)
                 common += own->rows[query * own->k + i] == best->rows[query * best->k + j];
-    return (double)common / (double)(queries * own->k);
+    return (double)common / (double)own->k;
+}
+
+typedef struct {
+    const Experiment *experiment;
+    const Split *split;
+    const Method *methods;
+    size_t count, best;
+    double *sums;
+} Matching;
+
+static bool match_part(const Matching *job, SamplePart part, Arena *arena, Error *error)
+{
+    NeighborLists of_best;
+    if (!list_neighbors(job->experiment, job->split, &job->methods[job->best], part, &of_best,
+                        arena, error))
+        return false;
+    for (size_t i = 0; i < job->count; i++) {
+        if (isnan(job->sums[i]))
+            continue;
+        NeighborLists own = of_best;
+        if (i != job->best && !list_neighbors(job->experiment, job->split, &job->methods[i], part,
+                                              &own, arena, error))
+            return false;
+        job->sums[i] += sum_in_common(&own, &of_best, part.rows.count);
+    }
+    return true;
+}
+
+static bool has_k_neighbors(const Method *method)
+{
+    return !method->rival && !vote_by_radius(&method->vote);
+}
+
+static bool share_model(const Split *split, size_t place, size_t later)
+{
+    if (split->kind == SPLIT_LOO && split->groups)
+        return split_group_of(split, split->tested.items[place]) ==
+               split_group_of(split, split->tested.items[later]);
+    size_t fold = 0;
+    while (split->fold_starts[fold + 1] <= place)
+        fold++;
+    return later < split->fold_starts[fold + 1];
 }
 
 bool comparison_common_neighbors(const Experiment *experiment, const Split *split,
                                  const Method *methods, size_t count, size_t best,
                                  double *fractions, Error *error)
 {
-    Rows fold = split->folds > 1 && split_tested(split, 0).count == 0 ? split->tested
-                                                                      : split_tested(split, 0);
-    uint32_t items[SAMPLE_ROWS];
-    Rows sample = {items, MIN(fold.count, SAMPLE_ROWS)};
-    for (size_t i = 0; i < sample.count; i++)
-        items[i] = fold.items[i * fold.count / sample.count];
-
+    size_t sampled = MIN(split->tested.count, SAMPLE_ROWS), places[SAMPLE_ROWS];
+    uint32_t rows[SAMPLE_ROWS];
+    for (size_t i = 0; i < sampled; i++) {
+        places[i] = i * split->tested.count / sampled;
+        rows[i] = split->tested.items[places[i]];
+    }
     for (size_t i = 0; i < count; i++)
-        fractions[i] = NAN;
-    if (methods[best].rival)
+        fractions[i] = has_k_neighbors(&methods[i]) && has_k_neighbors(&methods[best]) ? 0 : NAN;
+    if (isnan(fractions[best]))
         return true;
-    progress_plan(experiment->progress, "matching neighbors", count * sample.count);
-    Arena arena = {0};
-    NeighborLists best_lists;
-    if (!list_neighbors(experiment, split, &methods[best], sample, &best_lists, &arena, error)) {
+    progress_plan(experiment->progress, "matching neighbors", count * sampled);
+    Matching job = {experiment, split, methods, count, best, fractions};
+    for (size_t start = 0, end = 0; start < sampled; start = end) {
+        while (end < sampled && share_model(split, places[start], places[end]))
+            end++;
+        Arena arena = {0};
+        bool ok = match_part(&job, (SamplePart){{rows + start, end - start}, places[start]}, &arena,
+                             error);
         arena_free(&arena);
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (methods[i].rival || vote_by_radius(&methods[i].vote) ||
-            vote_by_radius(&methods[best].vote))
-            continue;
-        NeighborLists lists = best_lists;
-        if (i != best &&
-            !list_neighbors(experiment, split, &methods[i], sample, &lists, &arena, error)) {
-            arena_free(&arena);
+        if (!ok)
             return false;
-        }
-        fractions[i] = fraction_in_common(&lists, &best_lists, sample.count);
     }
-    arena_free(&arena);
+    for (size_t i = 0; i < count; i++)
+        fractions[i] /= (double)sampled;
     return true;
 }

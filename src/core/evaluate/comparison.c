@@ -1,114 +1,116 @@
-// Every pair is tested, not just each method against the best: the best was picked after looking,
-// so the adjustment must pay for all the comparisons that could have been made.
+// The difference, its interval, p and the verdict all come from one statistic, so they agree.
 #include "knnlab/core/evaluate/comparison.h"
 
-#include "knnlab/base/parallel.h"
-#include "knnlab/core/evaluate/significance.h"
-#include "permutation.h"
+#include "multiplicity.h"
 
-#include <sys/param.h>
+#include <assert.h>
+#include <gsl/gsl_cdf.h>
+#include <math.h>
 
+// Of the slots' parts of one difference. They are not centered, as in McNemar's test, so that a
+// difference that rests on a few units cannot look certain.
 typedef struct {
-    const Experiment *experiment;
-    const Evaluation *evaluation;
-    size_t count;
-    Comparison *comparison;
-} Pairs;
+    double error;      // the standard error
+    double correction; // for continuity: the size of a typical part
+} Parts;
 
-static double mcnemar(Answers a, Answers b)
+static Parts measure_parts(const Units *units, const Outcome *own, const Outcome *best, Score score)
 {
-    size_t only_a = 0, only_b = 0;
-    for (size_t row = 0; row < a.count; row++) {
-        bool a_right = a.predictions[row] == a.truth[row];
-        bool b_right = b.predictions[row] == b.truth[row];
-        only_a += a_right && !b_right;
-        only_b += b_right && !a_right;
+    double scale = fmax(fabs(own->scores[score]), fabs(best->scores[score]));
+    double squares = 0, sizes = 0;
+    for (size_t slot = 0; slot < units->slots && scale > 0; slot++) {
+        double part = difference_part(units, own, best, score, slot) / scale;
+        squares += part * part;
+        sizes += fabs(part);
     }
-    return significance_mcnemar(only_a, only_b);
+    if (sizes < 1e-9)
+        return (Parts){0};
+    // A score of ranks moves a lot on rare rows, which a small test set may not have met.
+    double unmet = score_info(score)->needs_shares ? uncertainty_one_mistake(units, score) / 2 : 0;
+    return (Parts){.error = hypot(scale * sqrt(squares * uncertainty_inflation(units)), unmet),
+                   .correction = scale * squares / sizes * (1 - units->overlap)};
 }
 
-static double corrected_t(const Evaluation *evaluation, const Outcome *a, const Outcome *b)
-{
-    const Split *split = &evaluation->split;
-    Arena arena = {0};
-    double *differences = ARENA_NEW(&arena, double, evaluation->fold_count);
-    for (size_t fold = 0; fold < evaluation->fold_count; fold++) {
-        double difference = a->fold_scores[fold] - b->fold_scores[fold];
-        differences[fold] = fabs(difference) < 1e-12 * fabs(a->fold_scores[fold]) ? 0 : difference;
-    }
-    double test_over_train = split->kind == SPLIT_CV
-                                 ? 1 / (double)(split->folds - 1)
-                                 : (double)split->tested.count / (double)split->pool.count;
-    double p = significance_corrected_t(differences, evaluation->fold_count, test_over_train);
-    arena_free(&arena);
-    return p;
-}
-
-static double p_value(const Pairs *pairs, const Outcome *a, const Outcome *b)
-{
-    const Experiment *experiment = pairs->experiment;
-    if (pairs->comparison->test == TEST_MCNEMAR)
-        return mcnemar(a->answers, b->answers);
-    if (pairs->comparison->test == TEST_CORRECTED_T)
-        return corrected_t(pairs->evaluation, a, b);
-    return permutation_test(a->answers, b->answers, score_info(experiment->score),
-                            experiment->plan.seed, experiment->progress);
-}
-
-static void test_pair(void *context, size_t index, size_t worker)
-{
-    (void)worker;
-    const Pairs *pairs = context;
-    const Experiment *experiment = pairs->experiment;
-    size_t first = index / pairs->count, second = index % pairs->count;
-    if (first >= second || !progress_advance(experiment->progress, 1))
-        return;
-    const Outcome *a = &pairs->evaluation->outcomes[first],
-                  *b = &pairs->evaluation->outcomes[second];
-    double p = p_value(pairs, a, b);
-    pairs->comparison->p_values[index] = p;
-    pairs->comparison->p_values[second * pairs->count + first] = p;
-}
-
-static void adjust(Comparison *comparison, size_t count, Arena *arena)
-{
-    double *p_values = ARENA_NEW(arena, double, count *count);
-    size_t pair = 0;
-    for (size_t a = 0; a < count; a++)
-        for (size_t b = a + 1; b < count; b++)
-            p_values[pair++] = comparison->p_values[a * count + b];
-    significance_holm(p_values, pair);
-    pair = 0;
-    for (size_t a = 0; a < count; a++)
-        for (size_t b = a + 1; b < count; b++)
-            comparison->adjusted[a * count + b] = comparison->adjusted[b * count + a] =
-                p_values[pair++];
-}
-
-static TestKind choose_test(const Experiment *experiment, const Evaluation *evaluation)
+static TestKind choose_test(const Experiment *experiment, const Units *units)
 {
     if (experiment->plan.kind == SPLIT_TRAIN)
         return TEST_NONE;
-    if (evaluation->fold_count > 1)
-        return TEST_CORRECTED_T;
-    return score_info(experiment->score)->is_proportion ? TEST_MCNEMAR : TEST_PERMUTATION;
+    bool rows_are_independent = units->overlap == 0 && units->repeats == 1;
+    if (score_info(experiment->score)->is_proportion && rows_are_independent &&
+        units->slots == units->rows)
+        return TEST_MCNEMAR;
+    return TEST_JACKKNIFE;
 }
 
-bool comparison_run(const Experiment *experiment, const Evaluation *evaluation, size_t count,
+// Each row that only one of the two gets right is a part of 1 / rows.
+static double exact_p_value(const Units *units, Parts parts, double difference)
+{
+    double rows = (double)units->rows;
+    long differing = lround(pow(parts.error * rows, 2)), lead = lround(fabs(difference) * rows);
+    return significance_mcnemar((size_t)(differing - lead) / 2, (size_t)(differing + lead) / 2);
+}
+
+// If no unit tells two methods apart, this share of new ones still might.
+static double unseen_margin(const Units *units, Score score)
+{
+    if (!score_is_bounded(score))
+        return 0;
+    return (1 - pow(SIGNIFICANCE_LEVEL, 1 / (double)units->count)) * (1 - score_info(score)->least);
+}
+
+static Difference compare_pair(const Comparison *comparison, const Units *units, Score score,
+                               const Outcome *own, const Outcome *best)
+{
+    double value = own->scores[score] - best->scores[score];
+    Difference difference = {
+        own == best ? VERDICT_BEST : VERDICT_UNDECIDED, value, {NAN, NAN}, NAN, NAN};
+    if (own != best && own->fingerprint == best->fingerprint)
+        difference.verdict = VERDICT_SAME;
+    if (own == best || comparison->test == TEST_NONE || !isfinite(value))
+        return difference;
+
+    Interval of_own = uncertainty_bias_range(own->uncertainties[score], score, own->scores[score]);
+    Interval of_best =
+        uncertainty_bias_range(best->uncertainties[score], score, best->scores[score]);
+    Interval range = {of_own.low - of_best.high, of_own.high - of_best.low};
+    double gap = fmax(0, score_info(score)->lower_is_better ? range.low : -range.high);
+    Parts parts = measure_parts(units, own, best, score);
+    difference.p_value = 1;
+    if (parts.error > 0 && comparison->test == TEST_MCNEMAR) {
+        difference.p_value = exact_p_value(units, parts, value);
+        // The correction with which the normal curve gives the exact p.
+        parts.correction =
+            fmax(0, gap - gsl_cdf_ugaussian_Qinv(difference.p_value / 2) * parts.error);
+    }
+    double p = 1, margin = unseen_margin(units, score);
+    if (parts.error > 0) {
+        p = 2 * gsl_cdf_ugaussian_Q(fmax(0, gap - parts.correction) / parts.error);
+        margin = comparison->critical_value * parts.error + parts.correction;
+    }
+    if (comparison->test != TEST_MCNEMAR)
+        difference.p_value = p;
+    difference.p_adjusted = -expm1(comparison->tests * log1p(-p));
+    difference.interval = (Interval){range.low - margin, range.high + margin};
+    if (difference.p_adjusted < SIGNIFICANCE_LEVEL)
+        difference.verdict = VERDICT_WORSE;
+    return difference;
+}
+
+bool comparison_run(const Experiment *experiment, const Evaluation *evaluation, const Outcome *best,
                     Comparison *comparison, Arena *arena, Error *error)
 {
-    TestKind test = choose_test(experiment, evaluation);
-    size_t cells = count * count;
+    assert(experiment->intervals != INTERVALS_NONE);
     *comparison =
-        (Comparison){test, ARENA_NEW(arena, double, cells), ARENA_NEW(arena, double, cells)};
-    for (size_t i = 0; i < cells; i++)
-        comparison->p_values[i] = comparison->adjusted[i] = NAN;
-    if (test == TEST_NONE)
-        return true;
-    progress_plan(experiment->progress, "testing", count * (count - 1) / 2);
-    parallel_for(cells, test_pair, &(Pairs){experiment, evaluation, count, comparison});
-    if (!progress_check(experiment->progress, error))
+        (Comparison){.test = choose_test(experiment, &evaluation->units),
+                     .differences = ARENA_NEW(arena, Difference, evaluation->outcome_count)};
+    if (!multiplicity_count_tests(experiment, evaluation, best, &comparison->tests, error))
         return false;
-    adjust(comparison, count, arena);
+    double level = 1 - pow(1 - SIGNIFICANCE_LEVEL, 1 / comparison->tests); // Sidak's
+    comparison->critical_value = gsl_cdf_ugaussian_Qinv(level / 2);
+    for (size_t i = 0; i < evaluation->outcome_count; i++) {
+        comparison->differences[i] = compare_pair(comparison, &evaluation->units, experiment->score,
+                                                  &evaluation->outcomes[i], best);
+        comparison->worse_count += comparison->differences[i].verdict == VERDICT_WORSE;
+    }
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include "core/prepare/blocks.h"
 #include "folds.h"
+#include "jackknife.h"
 #include "knnlab/base/parallel.h"
 #include "knnlab/base/statistics.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     SearchGroup *groups;
     size_t group_count;
     bool *ever_tested;
+    Jackknife jackknife; // if the experiment has intervals
 
     // The repeat at hand, and the group at hand.
     size_t repeat;
@@ -120,6 +122,9 @@ static bool allocate_outcome(const Evaluator *run, Outcome *outcome, bool detail
     outcome->fold_scores = ARENA_TRY(run->arena, double, run->evaluation->fold_count, error);
     if (!outcome->fold_scores)
         return false;
+    if (details && experiment->intervals &&
+        !jackknife_allocate(&run->jackknife, outcome, run->arena, error))
+        return false;
     if (details && experiment->keep_confusion) {
         outcome->confusion = ARENA_TRY(run->arena, size_t, run->classes * run->classes, error);
         if (!outcome->confusion)
@@ -140,6 +145,11 @@ static bool start_evaluation(Evaluator *run, Error *error)
     evaluation->split = run->split;
     evaluation->train_rows = split_fewest_training(&run->split);
     evaluation->fold_count = evaluation->repeats * run->split.folds;
+    if (run->experiment->intervals &&
+        !jackknife_start(&run->jackknife, run->experiment, &run->split, &evaluation->units,
+                         run->arena, error))
+        return false;
+    evaluation->outcome_count = run->method_count;
     evaluation->outcomes = ARENA_NEW(run->arena, Outcome, run->method_count);
     for (size_t method = 0; method < run->method_count; method++)
         if (!allocate_outcome(run, &evaluation->outcomes[method], true, error))
@@ -228,6 +238,8 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
         if (keep)
             outcome->answers = answers;
         score_repeat(run, answers, outcome);
+        if (run->experiment->intervals)
+            jackknife_add(&run->jackknife, answers, worker, outcome);
     }
 }
 
@@ -291,6 +303,9 @@ static bool run_repeat(Evaluator *run, Arena *scratch, Error *error)
         return false;
     if (first && !start_evaluation(run, error))
         return false;
+    if (run->experiment->intervals &&
+        !jackknife_begin_repeat(&run->jackknife, &run->split, scratch, error))
+        return false;
     if (!score_baseline(run, scratch, error))
         return false;
     for (size_t f = 0; f < run->group_count; f++) {
@@ -334,12 +349,32 @@ bool evaluate(const Experiment *experiment, const Method *methods, size_t method
         if (!ok)
             return false;
     }
+    evaluation->units.rows = evaluation->distinct_rows;
     for (Score score = 0; score < SCORE_COUNT; score++) {
         evaluation->baseline.scores[score] /= (double)evaluation->repeats;
         for (size_t method = 0; method < method_count; method++)
             evaluation->outcomes[method].scores[score] /= (double)evaluation->repeats;
     }
     return true;
+}
+
+Interval evaluation_interval(const Evaluation *evaluation, const Outcome *outcome, Score score)
+{
+    assert(outcome->uncertainties && outcome->uncertainties[score]);
+    return uncertainty_interval(&evaluation->units, outcome->uncertainties[score], score,
+                                outcome->scores[score]);
+}
+
+bool evaluation_is_far_too_low(const Evaluation *evaluation, const Outcome *outcome, Score score)
+{
+    Uncertainty unbiased = *outcome->uncertainties[score];
+    double chance = unbiased.chance, alike = unbiased.alike;
+    unbiased.chance = unbiased.alike = NAN;
+    Interval plain =
+        uncertainty_interval(&evaluation->units, &unbiased, score, outcome->scores[score]);
+    if (score_info(score)->lower_is_better)
+        return fmin(chance, alike) < plain.low;
+    return fmax(chance, alike) > plain.high;
 }
 
 // Repeats reuse the same rows, so they steady this estimate but do not shrink it.

@@ -33,38 +33,6 @@ double roc_mean_area(Answers answers)
     return mean;
 }
 
-// A pair of rows adds a function of their two swaps to the difference of the AUCs. Swapping both
-// negates it, so it is linear in them: each row's term is how far its two shares lie apart among
-// both methods' shares for the rows on the other side (Bandos, Rockette and Gur, 2005).
-static void add_class_terms(Answers a, Answers b, size_t label, double *terms, double *opposite)
-{
-    for (int side = 0; side <= 1; side++) {
-        size_t count = 0;
-        for (size_t row = 0; row < a.count; row++) {
-            if (((size_t)a.truth[row] == label) != side) {
-                opposite[count++] = answers_share(a, row, label);
-                opposite[count++] = answers_share(b, row, label);
-            }
-        }
-        statistics_sort(opposite, count);
-        double pairs = (double)count * (double)(2 * a.count - count);
-        for (size_t row = 0; row < a.count && count; row++)
-            if (((size_t)a.truth[row] == label) == side)
-                terms[row] += (statistics_midrank(opposite, count, answers_share(a, row, label)) -
-                               statistics_midrank(opposite, count, answers_share(b, row, label))) /
-                              (side ? pairs : -pairs);
-    }
-}
-
-void roc_add_row_terms(Answers a, Answers b, double *terms)
-{
-    Arena arena = {0};
-    double *opposite = ARENA_NEW(&arena, double, 2 * a.count);
-    for (size_t label = 0; label < a.classes; label++)
-        add_class_terms(a, b, label, terms, opposite);
-    arena_free(&arena);
-}
-
 typedef struct {
     double share;
     bool positive;

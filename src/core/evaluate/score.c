@@ -1,6 +1,7 @@
 // The definitions are scikit-learn's.
 #include "knnlab/core/evaluate/score.h"
 
+#include "influence.h"
 #include "knnlab/base/statistics.h"
 #include "knnlab/core/evaluate/roc.h"
 
@@ -39,16 +40,6 @@ static double balanced_accuracy(const ClassCounts *counts, size_t classes)
         occurring++;
     }
     return ratio(recalls, occurring);
-}
-
-static void add_recall_terms(Answers a, Answers b, double *terms)
-{
-    ClassCounts counts[CLASS_LIMIT];
-    answers_count(a, counts);
-    for (size_t row = 0; row < a.count; row++) {
-        int lost = (a.predictions[row] != a.truth[row]) - (b.predictions[row] != b.truth[row]);
-        terms[row] += lost / (double)counts[(size_t)a.truth[row]].actual;
-    }
 }
 
 // The mean over the classes that occur or are predicted.
@@ -135,22 +126,6 @@ static double r_squared(Answers answers)
     return fabs(explained) < 1e-13 ? 0 : explained; // for the mean itself, 0 but for rounding
 }
 
-static void add_absolute_terms(Answers a, Answers b, double *terms)
-{
-    for (size_t row = 0; row < a.count; row++)
-        terms[row] +=
-            fabs(a.predictions[row] - a.truth[row]) - fabs(b.predictions[row] - b.truth[row]);
-}
-
-static void add_squared_terms(Answers a, Answers b, double *terms)
-{
-    for (size_t row = 0; row < a.count; row++) {
-        double first = a.predictions[row] - a.truth[row],
-               second = b.predictions[row] - b.truth[row];
-        terms[row] += first * first - second * second;
-    }
-}
-
 static const ScoreInfo scores_table[SCORE_COUNT] = {
     [SCORE_ACCURACY] = {.name = "accuracy",
                         .title = "accuracy",
@@ -162,14 +137,14 @@ static const ScoreInfo scores_table[SCORE_COUNT] = {
                         .title = "balanced accuracy",
                         .task = TASK_CLASSIFICATION,
                         .percent = true,
-                        .from_counts = balanced_accuracy,
-                        .add_row_terms = add_recall_terms},
+                        .from_counts = balanced_accuracy},
     [SCORE_F1] = {.name = "f1",
                   .title = "macro F1",
                   .task = TASK_CLASSIFICATION,
                   .from_counts = macro_f1},
     [SCORE_KAPPA] = {.name = "kappa",
                      .title = "kappa",
+                     .least = -1,
                      .task = TASK_CLASSIFICATION,
                      .from_counts = kappa},
     [SCORE_AUC] = {.name = "auc",
@@ -178,7 +153,7 @@ static const ScoreInfo scores_table[SCORE_COUNT] = {
                    .on_request = true,
                    .needs_shares = true,
                    .from_answers = roc_mean_area,
-                   .add_row_terms = roc_add_row_terms},
+                   .influences = influence_on_auc},
     [SCORE_ERROR] = {.name = "error",
                      .key = "error_rate", // in JSON, "error" means that the command failed
                      .title = "error rate",
@@ -190,6 +165,7 @@ static const ScoreInfo scores_table[SCORE_COUNT] = {
                      .from_counts = error_rate},
     [SCORE_MCC] = {.name = "mcc",
                    .title = "MCC",
+                   .least = -1,
                    .task = TASK_CLASSIFICATION,
                    .on_request = true,
                    .from_counts = matthews_correlation},
@@ -198,26 +174,28 @@ static const ScoreInfo scores_table[SCORE_COUNT] = {
                   .task = TASK_CLASSIFICATION,
                   .on_request = true,
                   .needs_shares = true,
-                  .from_answers = roc_average_precision},
+                  .from_answers = roc_average_precision,
+                  .influences = influence_on_ap},
     [SCORE_RMSE] = {.name = "rmse",
                     .title = "RMSE",
                     .task = TASK_REGRESSION,
                     .lower_is_better = true,
                     .in_target_units = true,
                     .from_answers = root_mean_squared_error,
-                    .add_row_terms = add_squared_terms},
+                    .influences = influence_on_rmse},
     [SCORE_MAE] = {.name = "mae",
                    .title = "MAE",
                    .task = TASK_REGRESSION,
                    .lower_is_better = true,
                    .in_target_units = true,
                    .from_answers = mean_absolute_error,
-                   .add_row_terms = add_absolute_terms},
+                   .influences = influence_on_mae},
     [SCORE_R2] = {.name = "r2",
                   .title = "R^2",
+                  .least = -INFINITY,
                   .task = TASK_REGRESSION,
                   .from_answers = r_squared,
-                  .add_row_terms = add_squared_terms},
+                  .influences = influence_on_r2},
 };
 
 const ScoreInfo *score_info(Score score)
@@ -252,6 +230,11 @@ const char *score_text(Score score, double number, Arena *arena)
     if (score_info(score)->percent)
         return arena_format(arena, "%.1f%%", text_percent(number));
     return arena_format(arena, "%.3f", number);
+}
+
+bool score_is_bounded(Score score)
+{
+    return isfinite(score_info(score)->least) && !score_info(score)->in_target_units;
 }
 
 bool score_better(Score score, double a, double b)

@@ -1,7 +1,6 @@
 #include "knnlab/core/evaluate/significance.h"
 
 #include "knnlab/base/arena.h"
-#include "knnlab/base/statistics.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort_double.h>
@@ -11,10 +10,10 @@
 // Beyond about a million, GSL's binomial sum does not converge, and the normal curve is as good.
 enum { EXACT_BINOMIAL_LIMIT = 500 * 1000 };
 
-Interval significance_wilson(double proportion, size_t count)
+Interval significance_wilson(double proportion, double count)
 {
     const double z = 1.959963984540054; // leaves 2.5% in each tail of the normal distribution
-    double n = (double)count, middle = proportion + z * z / (2 * n), scale = 1 + z * z / n;
+    double n = count, middle = proportion + z * z / (2 * n), scale = 1 + z * z / n;
     double half = z * sqrt(proportion * (1 - proportion) / n + z * z / (4 * n * n));
     return (Interval){proportion == 0 ? 0 : (middle - half) / scale,
                       proportion == 1 ? 1 : (middle + half) / scale};
@@ -28,18 +27,6 @@ double significance_mcnemar(size_t only_first, size_t only_second)
     if (more > EXACT_BINOMIAL_LIMIT)
         return 2 * gsl_cdf_ugaussian_Q((double)(more - fewer - 1) / sqrt((double)(more + fewer)));
     return 2 * gsl_cdf_binomial_P((unsigned)fewer, 0.5, (unsigned)(fewer + more));
-}
-
-double significance_corrected_t(const double *differences, size_t count, double test_over_train)
-{
-    double used = 0;
-    for (size_t i = 0; i < count; i++)
-        used += !isnan(differences[i]);
-    double mean = statistics_mean(differences, count);
-    if (used < 2 || mean == 0)
-        return 1;
-    double t = mean / (statistics_deviation(differences, count) * sqrt(1 / used + test_over_train));
-    return 2 * gsl_cdf_tdist_Q(fabs(t), used - 1);
 }
 
 void significance_holm(double *p_values, size_t count)

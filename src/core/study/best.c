@@ -26,10 +26,35 @@ const Entry *best_entry(const Sweep *sweep)
             continue;
         if (entry->experiment->score != sweep->entries->experiment->score)
             continue;
+        if (best && entry->experiment != best->experiment)
+            return NULL;
         if (!best || ranks_above(entry, best))
             best = entry;
     }
     return best;
+}
+
+bool best_compare(const Sweep *sweep, Standings *standings, Arena *arena, Error *error)
+{
+    const Entry *best = best_entry(sweep);
+    *standings = (Standings){.best = best};
+    if (!best)
+        return true;
+    return comparison_run(best->experiment, best->evaluation, best->outcome, &standings->comparison,
+                          arena, error);
+}
+
+const Difference *standings_difference(const Standings *standings, const Entry *entry)
+{
+    if (!standings->best || entry->evaluation != standings->best->evaluation)
+        return NULL;
+    return &standings->comparison.differences[entry->outcome - entry->evaluation->outcomes];
+}
+
+bool standings_is_worse(const Standings *standings, const Entry *entry)
+{
+    const Difference *difference = standings_difference(standings, entry);
+    return difference && difference->verdict == VERDICT_WORSE;
 }
 
 // An insertion sort: it is stable, and needs no strict order from scores that are nearly equal.

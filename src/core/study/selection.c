@@ -55,5 +55,6 @@ bool selection_run(const Experiment *experiment, const Method *method, Selection
     *narrowed = *experiment->problem;
     narrowed->features = selection->features;
     selection->split.outer.problem = narrowed;
+    selection->split.outer.intervals = INTERVALS_OF_CHOSEN_SCORE;
     return nested_test(&selection->split, method, &selection->test, arena, error);
 }

@@ -191,6 +191,7 @@ static bool assign_experiments(Sweep *sweep, Experiment *experiments, size_t *co
         if (experiment->problem)
             continue;
         experiment->progress = sweep->progress;
+        experiment->intervals = INTERVALS_OF_CHOSEN_SCORE;
         if (!experiment_from_settings(experiment, &entry->settings, sweep->table, false, arena,
                                       error))
             return false;
@@ -224,6 +225,7 @@ bool sweep_shared_experiment(const Sweep *sweep, Experiment *experiment, Arena *
 {
     assert(sweep->entries);
     experiment->progress = sweep->progress;
+    experiment->intervals = INTERVALS_OF_CHOSEN_SCORE;
     return experiment_from_settings(experiment, &sweep->entries->settings, sweep->table,
                                     sweep_varies_rows(sweep), arena, error);
 }

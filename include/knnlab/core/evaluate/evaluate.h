@@ -5,6 +5,7 @@
 #include "knnlab/core/evaluate/kept_rows.h"
 #include "knnlab/core/evaluate/score.h"
 #include "knnlab/core/evaluate/settings.h"
+#include "knnlab/core/evaluate/uncertainty.h"
 #include "knnlab/core/model/model.h"
 
 // Shuffles one feature among the test rows, to see how much the model leans on it.
@@ -13,11 +14,14 @@ typedef struct {
     size_t round;   // another round is another shuffle
 } FeatureShuffle;
 
+typedef enum { INTERVALS_NONE, INTERVALS_OF_CHOSEN_SCORE, INTERVALS_OF_ALL_SCORES } Intervals;
+
 typedef struct {
     const Problem *problem;
     SplitPlan plan;
     Score score; // the one kept for each fold; the AUC is computed only when it is this
     const FeatureShuffle *shuffle; // or NULL
+    Intervals intervals;           // which scores can have one, and can be compared
     bool keep_answers;
     bool keep_shares;
     bool keep_winning_shares; // for one method and one repeat, of classes
@@ -37,6 +41,10 @@ typedef struct {
     Answers answers;     // if kept: the first repeat's, in the order of split.tested
     size_t *confusion;   // if kept: at [actual * classes + predicted]
     double *storage;     // what `answers` points into
+
+    // If the experiment has intervals.
+    Uncertainty **uncertainties; // for each score; NULL for one that has no interval
+    uint64_t fingerprint;        // equal for equal answers in every repeat
 } Outcome;
 
 static inline void outcome_count_decision(Outcome *outcome, Decision decision)
@@ -51,10 +59,12 @@ typedef struct {
     Split split;       // the first repeat
     size_t train_rows; // in the fold with the fewest
     size_t repeats;
-    size_t fold_count;      // over all repeats
-    size_t scored;          // predictions, over all repeats
-    size_t distinct_rows;   // that were ever tested
-    Outcome *outcomes;      // one for each method
+    size_t fold_count;    // over all repeats
+    size_t scored;        // predictions, over all repeats
+    size_t distinct_rows; // that were ever tested
+    Outcome *outcomes;    // one for each method
+    size_t outcome_count;
+    Units units;            // if the experiment has intervals
     Outcome baseline;       // of always guessing the training majority or mean
     double baseline_guess;  // that guess, in the first fold
     const char *route;      // of the search
@@ -65,6 +75,10 @@ typedef struct {
 bool evaluate(const Experiment *experiment, const Method *methods, size_t method_count,
               Evaluation *evaluation, Arena *arena, Error *error);
 
+// The 95% interval, for a score that the experiment gave one. NaN if there are too few rows.
+Interval evaluation_interval(const Evaluation *evaluation, const Outcome *outcome, Score score);
+// Whether holding rows out has made that score worse by more than chance, as where tied rows vote.
+bool evaluation_is_far_too_low(const Evaluation *evaluation, const Outcome *outcome, Score score);
 // The standard error of the experiment's score, from its spread over the folds; NaN for one fold.
 double evaluation_standard_error(const Evaluation *evaluation, const Outcome *outcome);
 

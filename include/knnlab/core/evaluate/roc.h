@@ -16,8 +16,6 @@ typedef struct {
 bool roc_trace(Answers answers, size_t label, Roc *roc, Arena *arena, Error *error);
 // The area for each class against the rest, averaged over the classes that have one.
 double roc_mean_area(Answers answers);
-// As ScoreInfo.add_row_terms, for that mean.
-void roc_add_row_terms(Answers a, Answers b, double *terms);
 // That of the positive class. Where there is none, the mean over the classes that have one.
 double roc_average_precision(Answers answers);
 

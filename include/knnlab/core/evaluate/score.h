@@ -25,6 +25,7 @@ typedef struct {
     const char *name; // as it is typed
     const char *key;  // in JSON, where that is not the name: see score_key
     const char *title;
+    double least; // that it can be; the most is 1, unless it is in the target's units
     Task task;
     bool lower_is_better;
     bool percent;         // reads as a percentage
@@ -38,9 +39,9 @@ typedef struct {
     // Exactly one of these two computes it.
     double (*from_counts)(const ClassCounts *counts, size_t classes);
     double (*from_answers)(Answers answers);
-    // Optional, for a faster permutation test. Adds a term for each row, such that swapping the
-    // row's two answers negates its term, and the scores lie further apart as the sum grows.
-    void (*add_row_terms)(Answers a, Answers b, double *terms);
+    // A shortcut for `from_answers`: fills in how much each row adds to the score (influence.h).
+    // Without it, an interval takes time with the square of the rows.
+    void (*influences)(Answers answers, double *influences);
 } ScoreInfo;
 
 const ScoreInfo *score_info(Score score);
@@ -50,6 +51,7 @@ Score score_default(Task task);
 // Whether an evaluation of this task computes `score` when `chosen` is the experiment's.
 bool score_is_computed(Score score, Task task, Score chosen);
 const char *score_text(Score score, double number, Arena *arena); // for people
+bool score_is_bounded(Score score);                               // on both sides
 // Better by more than rounding. Anything is better than NaN.
 bool score_better(Score score, double a, double b);
 

@@ -4,16 +4,16 @@
 
 #include <stddef.h>
 
+#define SIGNIFICANCE_LEVEL 0.05
+
 typedef struct {
     double low, high;
 } Interval;
 
 // Wilson's 95% interval for a proportion seen in `count` trials.
-Interval significance_wilson(double proportion, size_t count);
+Interval significance_wilson(double proportion, double count);
 // McNemar's exact test, from the rows that only one or only the other got right.
 double significance_mcnemar(size_t only_first, size_t only_second);
-// Nadeau and Bengio's t-test for score differences on folds whose training rows overlap.
-double significance_corrected_t(const double *differences, size_t count, double test_over_train);
 // Holm's adjustment for having made all these tests, in place.
 void significance_holm(double *p_values, size_t count);
 

@@ -57,7 +57,7 @@ bool sweep_add_default_k(Sweep *sweep, Arena *arena, Error *error);
 // Runs each entry on the split that its own settings describe.
 bool sweep_run(Sweep *sweep, Arena *arena, Error *error);
 // For a sweep that varies the method alone: the experiment that all its entries can share. It sets
-// the same fields as experiment_from_settings, and the progress.
+// the same fields as experiment_from_settings, the progress and the intervals.
 bool sweep_shared_experiment(const Sweep *sweep, Experiment *experiment, Arena *arena,
                              Error *error);
 // Runs all entries in that one experiment, which must last as long as they do.
