@@ -20,6 +20,12 @@ static char *state_folder(Arena *arena)
     return NULL;
 }
 
+const char *state_path_to_read(const char *name, Arena *arena)
+{
+    const char *folder = state_folder(arena);
+    return folder ? arena_format(arena, "%s/%s", folder, name) : NULL;
+}
+
 const char *state_path(const char *name, Arena *arena)
 {
     const char *folder = state_folder(arena);

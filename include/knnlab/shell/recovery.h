@@ -9,6 +9,7 @@
 
 // A path in knnlab's folder under XDG_STATE_HOME, with its folders made. NULL without a home.
 const char *state_path(const char *name, Arena *arena);
+const char *state_path_to_read(const char *name, Arena *arena); // makes no folders
 
 // From now on the session keeps its unsaved edits. Batch mode does not ask for that.
 void recovery_start(Session *session);
