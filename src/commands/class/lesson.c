@@ -19,7 +19,8 @@ static void add_progress(Call *call, const FinishedLesson *finished, json_t *ite
     }
     field_count(item, "right", finished->right);
     field_count(item, "questions", finished->questions);
-    const char *text = arena_format(call->arena, "%zu of %zu", finished->right, finished->questions);
+    const char *text =
+        arena_format(call->arena, "%zu of %zu", finished->right, finished->questions);
     listing_add(listing, value_toned(TEXT(finished->questions ? text : "yes"), TONE_GOOD));
 }
 
@@ -41,8 +42,9 @@ static void list_own_lessons(Call *call, FinishedLessons finished, Listing *list
 static void list_lessons(Call *call)
 {
     FinishedLessons finished = finished_read(call->arena);
-    Listing *listing = result_listing(
-        call->result, finished.count ? "|lesson|finished|what it teaches" : "|lesson|what it teaches");
+    Listing *listing =
+        result_listing(call->result, finished.count ? "|lesson|finished|what it teaches"
+                                                    : "|lesson|what it teaches");
     listing->wraps = true;
     json_t *list = field_array(call->result->fields, "lessons");
     const char *next = NULL;
@@ -61,8 +63,9 @@ static void list_lessons(Call *call)
     }
     list_own_lessons(call, finished, listing);
     if (next)
-        result_text(call->result, TONE_PLAIN, "`lesson %s` plays the %s; each takes 5 to 15 minutes",
-                    next, next == lesson_at(0)->name ? "first" : "next");
+        result_text(call->result, TONE_PLAIN,
+                    "`lesson %s` plays the %s; each takes 5 to 15 minutes", next,
+                    next == lesson_at(0)->name ? "first" : "next");
 }
 
 static bool read_seed(Call *call, size_t *seed)
@@ -96,7 +99,8 @@ static void keep_progress(Call *call, const char *name, LessonOutcome outcome)
         result_text(call->result, TONE_GOOD, "finished, with %zu of %zu right", outcome.right,
                     outcome.questions);
     Error error;
-    if (!finished_add((FinishedLesson){name, outcome.right, outcome.questions}, call->arena, &error))
+    if (!finished_add((FinishedLesson){name, outcome.right, outcome.questions}, call->arena,
+                      &error))
         result_note(call->result, "%s", error.message);
 }
 

@@ -17,6 +17,8 @@ EMBED(lesson_regression, "src/lessons/regression.knn");
 EMBED(lesson_bayes, "src/lessons/bayes.knn");
 EMBED(lesson_curse, "src/lessons/curse.knn");
 EMBED(lesson_leakage, "src/lessons/leakage.knn");
+EMBED(lesson_rare_classes, "src/lessons/rare-classes.knn");
+EMBED(lesson_search, "src/lessons/search.knn");
 EMBED(lesson_metrics, "src/lessons/metrics.knn");
 
 static const Lesson lessons[] = {
@@ -25,7 +27,8 @@ static const Lesson lessons[] = {
     {"mushroom", lesson_mushroom},     {"circles", lesson_circles},
     {"regression", lesson_regression}, {"bayes", lesson_bayes},
     {"curse", lesson_curse},           {"leakage", lesson_leakage},
-    {"metrics", lesson_metrics},
+    {"metrics", lesson_metrics},       {"rare-classes", lesson_rare_classes},
+    {"search", lesson_search},
 };
 
 const Lesson *lesson_at(size_t index)

@@ -204,7 +204,8 @@ static bool show_answer(Player *player, const Answer *answer)
 static bool command_comes_next(const Player *player)
 {
     const LessonFile *file = player->run.file;
-    for (size_t i = player->next; i < file->step_count && !lesson_step_is_text(&file->steps[i]); i++)
+    for (size_t i = player->next; i < file->step_count && !lesson_step_is_text(&file->steps[i]);
+         i++)
         if (file->steps[i].kind == LESSON_COMMAND)
             return true;
     return false;

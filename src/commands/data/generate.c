@@ -89,7 +89,9 @@ const Command command_generate = {
     .arguments = "SHAPE",
     .summary = "make synthetic data",
     .details = "SHAPE is circles, moons, blobs, xor, spirals, gaussians, cbf (time series) or "
-               "sine. The classes are equal and the rows shuffled. The same `seed` gives the same "
+               "sine. The classes are equal and the rows shuffled. Three more show how a score can "
+               "mislead: rare (a small class), visits (ten rows for each patient; copies under "
+               "`noise 0`) and drift (rows in order of time). The same `seed` gives the same "
                "data. The default is "
                "300 rows; the limits are 10 million rows, 10000 dims, 100 million cells and 26 "
                "classes.",

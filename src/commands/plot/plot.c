@@ -24,10 +24,13 @@
          "the points at distance 1, or `radius`, from 0 0 or X Y, under each listed metric.")      \
     KIND(agreement, " [LISTS]", 0, TAKES_LISTS,                                                    \
          "the share of the k neighbors that two metrics both pick.")                               \
+    KIND(tree, " [X Y]", 2, TAKES_SEARCH,                                                          \
+         "the cuts of a k-d tree on two features, and the distances that it saves. With a query, " \
+         "the cells that its search visits.")                                                      \
     KIND(hubs, "", 0, TAKES_NOTHING,                                                               \
          "how often each row is a neighbor, and how far the nearest and farthest are.")
 
-typedef enum { TAKES_NOTHING, TAKES_LISTS, TAKES_AXES, TAKES_QUERY } Takes;
+typedef enum { TAKES_NOTHING, TAKES_LISTS, TAKES_AXES, TAKES_QUERY, TAKES_SEARCH } Takes;
 
 typedef struct {
     const char *name, *arguments;
@@ -41,9 +44,12 @@ typedef struct {
 
 static const PlotKind kinds[] = {KINDS(AS_ENTRY)};
 
+enum { AXES_OPTION, ZOOM_OPTION, STEP_OPTION };
+
 static const Option options[] = {
-    {"axes", "COLUMNS", "for neighbors: the two to draw on, as X,Y"},
-    {"zoom", "N", "for neighbors: magnify around the query; 1 shows all the rows"},
+    [AXES_OPTION] = {"axes", "COLUMNS", "for neighbors and tree: the two to draw on, as X,Y"},
+    [ZOOM_OPTION] = {"zoom", "N", "for neighbors: magnify around the query; 1 shows all the rows"},
+    [STEP_OPTION] = {"step", "N", "for tree: stop after so many cuts or, with a query, distances"},
     {0},
 };
 
@@ -75,15 +81,20 @@ static bool refuse_kind(Call *call)
     return call_point_at(call, word);
 }
 
+static bool takes_option(const PlotKind *kind, const Option *option)
+{
+    if (kind->takes == TAKES_QUERY)
+        return option != &options[STEP_OPTION];
+    return kind->takes == TAKES_SEARCH && option != &options[ZOOM_OPTION];
+}
+
 // The first argument or option that this kind does not take, or NULL.
 static const Word *find_extra_word(const Call *call, const PlotKind *kind)
 {
     if (call->argument_count > kind->most)
         return &call->arguments[kind->most];
-    if (kind->takes == TAKES_QUERY)
-        return NULL;
     for (size_t i = 0; i < call->pair_count; i++)
-        if (call->pairs[i].option)
+        if (call->pairs[i].option && !takes_option(kind, call->pairs[i].option))
             return call->pairs[i].name;
     return NULL;
 }

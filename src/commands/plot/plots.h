@@ -21,6 +21,7 @@ bool plot_distances(Call *call);
 bool plot_ball(Call *call);
 bool plot_agreement(Call *call);
 bool plot_hubs(Call *call);
+bool plot_tree(Call *call);
 
 // An error if there are too many classes to draw.
 bool plot_check_class_count(Call *call, size_t classes);

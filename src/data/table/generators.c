@@ -123,6 +123,41 @@ static double draw_cbf(double *features, size_t label, const GeneratorOptions *o
     return 0;
 }
 
+// A patient's own values: overlapping classes, whatever `noise` is.
+static double draw_patient(double *features, size_t label, const GeneratorOptions *options,
+                           Random *random)
+{
+    GeneratorOptions between_patients = *options;
+    between_patients.noise = 1;
+    return draw_gaussians(features, label, &between_patients, random);
+}
+
+static void follow_visit(double *features, const double *previous, size_t place,
+                         const GeneratorOptions *options, Random *random)
+{
+    for (size_t dim = 0; place > 0 && dim < options->dims; dim++)
+        features[dim] = add_noise(previous[dim], options, random);
+}
+
+static double draw_start(double *features, size_t label, const GeneratorOptions *options,
+                         Random *random)
+{
+    (void)label;
+    (void)options;
+    features[0] = random_normal(random);
+    features[1] = random_normal(random);
+    return 0;
+}
+
+// A random walk that is pulled back to 0 just enough to keep a deviation of 1.
+static void follow_drift(double *features, const double *previous, size_t place,
+                         const GeneratorOptions *options, Random *random)
+{
+    (void)place;
+    for (size_t dim = 0; dim < options->dims; dim++)
+        features[dim] = add_noise(previous[dim], options, random) / hypot(1, options->noise);
+}
+
 static const Generator generators[] = {
     {.name = "circles",
      .description = "rings, one inside the other",
@@ -170,6 +205,36 @@ static const Generator generators[] = {
      .classes = 2,
      .most_classes = MOST_CLASSES,
      .bayes_error = gaussians_bayes_error},
+    {.name = "rare",
+     .description = "overlapping classes, of which one has 5% of the rows",
+     .draw = draw_gaussians,
+     .dims = 2,
+     .noise = 1,
+     .classes = 2,
+     .most_classes = 2,
+     .class_names = {"well", "ill"},
+     .rarity = 20},
+    {.name = "visits",
+     .description = "patients, each measured ten times",
+     .draw = draw_patient,
+     .dims = 2,
+     .noise = 0.02,
+     .classes = 2,
+     .most_classes = 2,
+     .class_names = {"well", "ill"},
+     .run_length = 10,
+     .follow = follow_visit,
+     .run_column = "patient"},
+    {.name = "drift",
+     .description = "sensors that drift in time, and a class unrelated to them",
+     .draw = draw_start,
+     .dims = 2,
+     .noise = 0.1,
+     .classes = 2,
+     .most_classes = 2,
+     .class_names = {"dry", "wet"},
+     .run_length = 20,
+     .follow = follow_drift},
     {.name = "cbf",
      .description = "time series of three shapes: cylinder, bell and funnel",
      .draw = draw_cbf,
@@ -215,9 +280,9 @@ static bool complete_options(const Generator *generator, GeneratorOptions *optio
         return FAIL(error, "%s always has %zu classes", generator->name, generator->classes);
     if (options->classes == 1 || options->classes > generator->most_classes)
         return FAIL(error, "classes must be from 2 to %zu", generator->most_classes);
-    if (options->rows < MAX(options->classes, 2) || options->rows > MOST_GENERATED_ROWS)
-        return FAIL(error, "rows must be from %zu to %d", MAX(options->classes, 2),
-                    MOST_GENERATED_ROWS);
+    size_t fewest_rows = MAX(options->classes, 2) * MAX(generator->run_length, 1);
+    if (options->rows < fewest_rows || options->rows > MOST_GENERATED_ROWS)
+        return FAIL(error, "rows must be from %zu to %d", fewest_rows, MOST_GENERATED_ROWS);
     size_t fewest_dims = generator->is_series ? FEWEST_STEPS : generator->dims;
     if (options->dims < fewest_dims || options->dims > MOST_DIMS)
         return FAIL(error, "dims must be from %zu to %d", fewest_dims, MOST_DIMS);
@@ -261,14 +326,38 @@ static void fill_block(void *context, size_t block, size_t worker)
     }
 }
 
+static void draw_labels(Generation *job)
+{
+    size_t rows = job->options.rows, rarity = job->generator->rarity;
+    size_t run_length = MAX(job->generator->run_length, 1), runs = howmany(rows, run_length);
+    for (size_t run = 0; run < runs; run++)
+        job->labels[run] = (uint32_t)(rarity ? run % rarity == 0 : run % job->options.classes);
+    Random random = random_start(job->options.seed, UINT64_C(3) << 32);
+    random_shuffle(&random, job->labels, runs);
+    for (size_t row = rows; row-- > 0;)
+        job->labels[row] = job->labels[row / run_length];
+}
+
+static void follow_rows(const Generation *job)
+{
+    const Generator *generator = job->generator;
+    const GeneratorOptions *options = &job->options;
+    Random random = random_start(options->seed, UINT64_C(4) << 32);
+    for (size_t row = 0; row < options->rows && progress_advance(options->progress, 0); row++) {
+        double *cells = builder_cell(job->table, row, 0);
+        size_t run = row / generator->run_length;
+        if (generator->run_column)
+            cells[options->dims + 1] = (double)run + 1;
+        if (row > 0)
+            generator->follow(cells, builder_cell(job->table, row - 1, 0),
+                              row % generator->run_length, options, &random);
+    }
+}
+
 static bool assign_classes(Generation *job, Error *error)
 {
-    size_t rows = job->options.rows, classes = job->options.classes;
-    for (size_t row = 0; row < rows; row++)
-        job->labels[row] = (uint32_t)(row % classes);
-    Random random = random_start(job->options.seed, UINT64_C(3) << 32);
-    random_shuffle(&random, job->labels, rows);
-
+    size_t classes = job->options.classes;
+    draw_labels(job);
     Table *table = job->table;
     Column *target = &table->columns[table->target];
     target->kind = COLUMN_TEXT;
@@ -294,6 +383,12 @@ static bool fill_table(Generation *job, Arena *arena, Error *error)
     job->labels = ARENA_TRY(arena, uint32_t, options->rows, error);
     if (!job->labels)
         return false;
+    if (job->generator->run_column) {
+        Column *runs = &job->table->columns[options->dims + 1];
+        runs->name = job->generator->run_column;
+        runs->exclusion = EXCLUSION_ID;
+    }
+    job->table->target = options->dims;
     job->table->columns[job->table->target].name = options->classes ? "class" : "y";
     job->table->is_series = job->generator->is_series;
     if (!builder_number_columns(job->table, options->dims, job->table->is_series ? "t" : "x",
@@ -308,6 +403,8 @@ static bool fill_table(Generation *job, Arena *arena, Error *error)
         job->table->bayes_error = job->generator->bayes_error(options);
     progress_plan(options->progress, "generating", options->rows);
     parallel_for(howmany(options->rows, BLOCK_ROWS), fill_block, job);
+    if (job->generator->follow)
+        follow_rows(job);
     return progress_check(options->progress, error);
 }
 
@@ -318,7 +415,8 @@ const Table *generator_run(const Generator *generator, const GeneratorOptions *o
     Generation job = {.generator = generator, .options = *options};
     if (!complete_options(generator, &job.options, error))
         return NULL;
-    job.table = builder_new(generator->name, job.options.dims + 1, error);
+    job.table =
+        builder_new(generator->name, job.options.dims + (generator->run_column ? 2 : 1), error);
     if (!job.table)
         return NULL;
     Arena arena = {0};

@@ -26,6 +26,15 @@ typedef struct {
     bool is_series;             // then `dims` is the default length, and `draw` fills any length
     const char *class_names[3]; // of the default classes; otherwise they are A, B, C...
     double (*bayes_error)(const GeneratorOptions *options); // optional
+
+    // Optional, for rows that are not drawn apart or not in equal numbers.
+    size_t rarity;     // of two classes, the second gets one row in so many
+    size_t run_length; // so many rows in a row share a class
+    // Then remakes each row after the first from the one before it; `place` is 0 where a run
+    // starts.
+    void (*follow)(double *features, const double *previous, size_t place,
+                   const GeneratorOptions *options, Random *random);
+    const char *run_column; // the name of an id column that numbers the runs
 } Generator;
 
 const Generator *generator_at(size_t index);       // NULL past the last
