@@ -128,6 +128,23 @@ TEST(a_shared_string_may_change_its_width_in_the_next_record)
     expect(book, (LoadCase){.error = "damaged"});
 }
 
+TEST(excel_5_has_text_in_a_code_page)
+{
+    XlsBytes book = {0};
+    BEGIN(&book);
+    book.bytes[5] = 5;
+    RECORD(&book, 0x42, "\xA8\3"); // 936
+    RECORD(&book, 0x85, "\x2A\0\0\0\0\0\1S");
+    END(&book);
+    BEGIN(&book);
+    RECORD(&book, 0x204, AT("\0", "\0") "\1\0u");
+    RECORD(&book, 0x204, AT("\0", "\1") "\1\0y");
+    RECORD(&book, 0x203, AT("\1", "\0") TWO);
+    RECORD(&book, 0x204, AT("\1", "\1") "\2\0\xC9\xBD");
+    expect(book, (LoadCase){.table = "u *y | 2 '山' ."});
+    expect(book, (LoadCase){.table = "u *y | 2 'É½' .", .options.encoding = "windows-1252"});
+}
+
 enum { SECTOR = 512, SMALL_FILE = 5 * SECTOR };
 
 // After the header come the table, the directory, the mini table and the mini sectors.
@@ -183,7 +200,7 @@ TEST(a_password_and_older_versions_are_named)
     expect(book, (LoadCase){.error = "password"});
     book = (XlsBytes){0};
     RECORD(&book, 0x409, "\0\0\x10\0\0\0");
-    expect(book, (LoadCase){.error = "before Excel 97"});
+    expect(book, (LoadCase){.error = "before Excel 5"});
 }
 
 int main(void)
@@ -194,6 +211,7 @@ int main(void)
         cmocka_unit_test(formulas_that_were_never_calculated_are_refused),
         cmocka_unit_test(cells_may_come_in_any_order_and_those_of_a_chart_do_not_count),
         cmocka_unit_test(a_shared_string_may_change_its_width_in_the_next_record),
+        cmocka_unit_test(excel_5_has_text_in_a_code_page),
         cmocka_unit_test(a_small_workbook_lies_in_mini_sectors),
         cmocka_unit_test(a_password_and_older_versions_are_named),
     };

@@ -15,9 +15,9 @@ static const struct {
     size_t length;
     const char *name, *hint;
 } kinds[] = {
-    {SIGNATURE("\x09\x00\x04\x00"), "an .xls file from before Excel 97", export},
-    {SIGNATURE("\x09\x02\x06\x00"), "an .xls file from before Excel 97", export},
-    {SIGNATURE("\x09\x04\x06\x00"), "an .xls file from before Excel 97", export},
+    {SIGNATURE("\x09\x00\x04\x00"), "an .xls file from before Excel 5", export},
+    {SIGNATURE("\x09\x02\x06\x00"), "an .xls file from before Excel 5", export},
+    {SIGNATURE("\x09\x04\x06\x00"), "an .xls file from before Excel 5", export},
     {SIGNATURE("PAR1\x15"), "a Parquet file", export},
     {SIGNATURE("ARROW1\0"), "an Arrow or Feather file", export},
     {SIGNATURE("\x80\x02"), "a Python pickle", export},

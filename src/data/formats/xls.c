@@ -1,4 +1,4 @@
-// Excel workbooks of 1997 to 2003: records for the whole workbook, then those of each sheet.
+// Excel workbooks of 1993 to 2003: records for the whole workbook, then those of each sheet.
 //
 // libfreexl cannot serve here: it leaves out every formula's result, gives 1 for an error, and
 // does not tell its caller that it has done so.
@@ -7,12 +7,14 @@
 #include "sheet.h"
 #include "xls_records.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define BEGIN_SIGNATURE "\x09\x08\x10" // some programs write the records without a compound file
 
-enum { EXCEL_97 = 0x600, XLS_COLUMNS = 256, MOST_XLS_SHEETS = 10000 };
+enum { EXCEL_5 = 0x500, EXCEL_97 = 0x600, XLS_COLUMNS = 256, MOST_XLS_SHEETS = 10000 };
 
 typedef enum { XLS_CELL_NUMBER, XLS_CELL_TEXT, XLS_CELL_BOOLEAN, XLS_CELL_ERROR } XlsCellType;
 
@@ -32,6 +34,8 @@ typedef struct {
     Error *error;
     XlsRecords records;
     size_t sheet_offset;
+    bool is_excel_5; // or 95: its text is in a code page, and not in UTF-16
+    unsigned code_page;
     Buffer strings; // each ends in a NUL
     Buffer shared;  // a size_t for the start of each shared string
     Buffer cells;
@@ -55,15 +59,39 @@ static bool refuse_damaged(const XlsBook *book)
 
 static bool refuse_unreadable(const XlsBook *book)
 {
-    error_set(book->error, "it has a password, is from before Excel 97, or is not a workbook");
+    error_set(book->error, "it has a password, is from before Excel 5, or is not a workbook");
     error_hint(book->error, "save it as CSV, or as .xlsx without a password");
     return false;
+}
+
+static bool take_code_page_string(XlsBook *book, size_t length_bytes)
+{
+    enum { MAC_ROMAN = 10000 };
+    Span *body = &book->records.body;
+    size_t length = (size_t)xls_take(&book->records, length_bytes);
+    if (length > span_length(*body))
+        return refuse_damaged(book);
+    char own[16];
+    snprintf(own, sizeof own, book->code_page == MAC_ROMAN ? "MACINTOSH" : "CP%u", book->code_page);
+    const char *chosen = book->sheet.reader->options.encoding;
+    InputFile text = {.bytes = {body->start, body->start + length}};
+    bool is_ascii = true;
+    for (size_t i = 0; i < length; i++)
+        is_ascii &= isascii(body->start[i]) != 0;
+    bool ok =
+        (is_ascii || input_decode(&text, chosen ? chosen : own, NULL, book->error)) &&
+        buffer_append(&book->strings, text.bytes.start, span_length(text.bytes), book->error) &&
+        buffer_append(&book->strings, "", 1, book->error);
+    input_close(&text);
+    return ok;
 }
 
 // Appends it to `strings`, and gives its place there.
 static bool take_string(XlsBook *book, size_t length_bytes, size_t *start)
 {
     *start = book->strings.size;
+    if (book->is_excel_5)
+        return take_code_page_string(book, length_bytes);
     return xls_take_string(&book->records, length_bytes, &book->strings, book->error);
 }
 
@@ -84,7 +112,7 @@ static bool read_sheet_entry(XlsBook *book)
 static bool read_number_format(XlsBook *book)
 {
     size_t format = (size_t)xls_take(&book->records, 2), code;
-    if (!take_string(book, 2, &code))
+    if (!take_string(book, book->is_excel_5 ? 1 : 2, &code))
         return false;
     styles_define_format(&book->sheet.styles, format, book->strings.bytes + code);
     return true;
@@ -119,6 +147,9 @@ static bool read_workbook_record(XlsBook *book)
     case XLS_STYLE:
         xls_take(records, 2); // the font
         return styles_add(&book->sheet.styles, (size_t)xls_take(records, 2), book->error);
+    case XLS_CODE_PAGE:
+        book->code_page = (unsigned)xls_take(records, 2);
+        return true;
     case XLS_DATE_1904:
         book->sheet.styles.from_1904 = xls_take(records, 2);
         return true;
@@ -269,8 +300,10 @@ static bool read_part(XlsBook *book, Span bytes, bool (*read_record)(XlsBook *))
     *records = (XlsRecords){.rest = bytes};
     if (!xls_next_record(records) || records->type != XLS_BEGIN)
         return refuse_damaged(book);
-    if (xls_take(records, 2) != EXCEL_97)
+    uint64_t version = xls_take(records, 2);
+    if (version != EXCEL_5 && version != EXCEL_97)
         return refuse_unreadable(book);
+    book->is_excel_5 |= version == EXCEL_5;
     for (size_t depth = 1; depth > 0;) {
         if (!xls_next_record(records))
             return refuse_damaged(book);
@@ -336,6 +369,8 @@ static bool read_workbook(XlsBook *book, Buffer *stream)
     if (span_begins(bytes, COMPOUND_SIGNATURE)) {
         if (!compound_read_stream(bytes, "Workbook", stream, book->error))
             return false;
+        if (!stream->size && !compound_read_stream(bytes, "Book", stream, book->error))
+            return false;
         if (!stream->size)
             return refuse_unreadable(book);
         bytes = (Span){stream->bytes, stream->bytes + stream->size};
@@ -355,7 +390,7 @@ static bool read_workbook(XlsBook *book, Buffer *stream)
 
 static bool xls_read(Reader *reader)
 {
-    XlsBook book = {.sheet.reader = reader, .error = reader->error};
+    XlsBook book = {.sheet.reader = reader, .error = reader->error, .code_page = 1252};
     Buffer stream = {0};
     bool ok = read_workbook(&book, &stream);
     buffer_free(&stream);

@@ -14,6 +14,7 @@ typedef enum {
     XLS_DATE_1904 = 0x22,
     XLS_PASSWORD = 0x2F,
     XLS_CONTINUE = 0x3C,
+    XLS_CODE_PAGE = 0x42,
     XLS_SHEET = 0x85,
     XLS_SHORT_NUMBERS = 0xBD,
     XLS_RICH_TEXT = 0xD6,
