@@ -98,6 +98,21 @@ def test_a_one_hot_target_can_be_set_later():
     assert "not one-hot in row 3" in refusal("load t.csv; target cat..dog")
 
 
+def test_dates_are_shown_as_dates():
+    rows = [f"2024-02-{day},{day * 7 % 5}.5,{'AB'[day % 2]}\n" for day in range(10, 29)]
+    Path("d.csv").write_text("day,x,y\n" + "".join(rows))
+    for command, date in (("head", "2024-02-10"), ("explain 1 split loo", "2024-02-10"),
+                          ("distance 1 2", "2024-02-11"), ("predict 2024-02-12 1", "2024-02-12")):
+        answer(f"load d.csv features day,x; {command}; export out.csv force")
+        assert date in Path("out.csv").read_text() and "1976" not in Path("out.csv").read_text()
+    notes = answer("load d.csv features day,x; predict ? 1")["notes"]
+    assert "day is missing, and was taken as the training median, 2024-02-19" in notes
+    notes = answer("load d.csv features day,x; predict 2020-01-01 1")["notes"]
+    assert "day 2020-01-01 is far outside the data's 2024-02-10 to 2024-02-28" in notes
+    answer("load d.csv; info; export out.txt")
+    assert "2024-02-10  2024-02-19  2024-02-28" in Path("out.txt").read_text()
+
+
 def test_sentences_are_not_compared():
     for sentence in ("call me at {}", "请在{}点给我打电话"):
         rows = [f"{row},{sentence.format(row % 15)},{'ab'[row % 2]}\n" for row in range(16)]

@@ -74,6 +74,13 @@ def test_the_labels_beside_idx_images_are_never_replaced():
     assert "never replaced" in refusal("load images; save labels force")
 
 
+def test_the_labels_beside_an_array_are_never_replaced():
+    for name, shape in (("X.npy", "(2, 1)"), ("y.npy", "(2,)")):
+        header = f"{{'descr': '|u1', 'fortran_order': False, 'shape': {shape}}}\n".encode()
+        Path(name).write_bytes(b"\x93NUMPY\1\0" + bytes([len(header), 0]) + header + b"\0\1")
+    assert "never replaced" in refusal("load X.npy; save y.npy force")
+
+
 def test_export_after_new_data_points_to_write():
     for start in ("load wine", "generate moons", "new x,y; add 1 A"):
         assert "`write FILE.csv`" in refusal(f"{start}; export out.csv")

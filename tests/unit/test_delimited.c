@@ -130,6 +130,21 @@ TEST(missing_values)
                   .options.missing_words = WORDS("-", "-999")});
 }
 
+TEST(the_hint_pairs_each_language_with_an_encoding_that_reads_it)
+{
+    static const struct {
+        const char *text, *encoding, *hint, *table;
+    } files[] = {
+        {"u,y\n1,\xCB\xAE\xCF\xC9\n", "gb18030", "`encoding gb18030` (Chinese)",
+         "u *y | 1 '水仙' ."},
+        {"u,y\n1,\x95\x5C\n", "cp932", "`encoding cp932` (Japanese)", "u *y | 1 '表' ."},
+        {"u,y\n1,\x9Cuf\n", "windows-1252", "`encoding windows-1252` (Western", "u *y | 1 'œuf' ."},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        EXPECT_LOADS({files[i].text, .error = files[i].hint},
+                     {files[i].text, files[i].table, .options.encoding = files[i].encoding});
+}
+
 TEST(encodings)
 {
     EXPECT_LOADS(
@@ -159,6 +174,7 @@ int main(void)
         cmocka_unit_test(ragged_rows_are_named),
         cmocka_unit_test(decimal_marks_and_thousands),
         cmocka_unit_test(missing_values),
+        cmocka_unit_test(the_hint_pairs_each_language_with_an_encoding_that_reads_it),
         cmocka_unit_test(encodings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

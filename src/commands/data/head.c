@@ -1,3 +1,4 @@
+#include "commands/common/dates.h"
 #include "commands/common/evaluation.h"
 #include "commands/common/values.h"
 #include "knnlab/core/prepare/project.h"
@@ -16,12 +17,9 @@ static void show_cells(Call *call, size_t count)
         listing_heading(listing, table->columns[column].name);
     for (size_t row = 0; row < count; row++) {
         listing_add(listing, value_toned(NUMBER(table->row_numbers[row]), TONE_FAINT));
-        for (size_t column = 0; column < table->column_count; column++) {
-            NumberText date;
-            listing_add(listing, table->columns[column].date_format
-                                     ? TEXT(table_text(table, row, column, &date))
-                                     : cell_value(table, row, column));
-        }
+        for (size_t column = 0; column < table->column_count; column++)
+            listing_add(listing, dated_value(&table->columns[column],
+                                             cell_value(table, row, column), call->arena));
     }
 }
 

@@ -1,3 +1,4 @@
+#include "commands/common/dates.h"
 #include "commands/common/facts.h"
 #include "knnlab/base/statistics.h"
 #include "summary.h"
@@ -28,14 +29,19 @@ static Listing *open_listing(Result *result, const char *headings)
     return listing;
 }
 
-static void describe_numbers(Listing *listing, Facts *facts, Moments moments)
+// In JSON, dates stay days, so that each field has one type.
+static void describe_numbers(Listing *listing, Facts *facts, const Column *column, Moments moments)
 {
+    enum { DEVIATION = 3 }; // a number of days, not a date
     static const char *const names[] = {"min", "mean", "max", "deviation"};
     double values[] = {moments.least, moments_mean(&moments), moments.greatest,
                        moments_population_deviation(&moments)};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         fact_number(facts, names[i], moments.count ? values[i] : NAN);
-        listing_add(listing, NUMBER(moments.count ? values[i] : NAN));
+        Value value = NUMBER(moments.count ? values[i] : NAN);
+        if (column->date_format && i != DEVIATION) // without the time, for which there is no room
+            value = dated_value(column, NUMBER(floor(value.number)), facts->arena);
+        listing_add(listing, value);
     }
 }
 
@@ -63,7 +69,7 @@ static bool info(Call *call)
         listing_add(listing, TEXT(column->name));
         listing_add(listing, NUMBER(table->rows - moments[c].count));
         if (is_number) {
-            describe_numbers(listing, facts, moments[c]);
+            describe_numbers(listing, facts, column, moments[c]);
             continue;
         }
         Strings levels = {column->levels, MIN(column->level_count, NAMED_LEVELS)};

@@ -1,4 +1,5 @@
 #include "commands/common/arguments.h"
+#include "commands/common/dates.h"
 #include "commands/common/evaluation.h"
 #include "commands/common/step_notes.h"
 #include "commands/common/values.h"
@@ -42,12 +43,16 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
     }
     for (size_t f = 0; f < model->preparation.feature_count; f++) {
         const Feature *feature = &model->preparation.features[f];
-        const char *name = model->problem->table->columns[feature->source].name;
+        const Column *column = &model->problem->table->columns[feature->source];
+        const char *name = column->name;
         bool is_number = feature->coding == CODING_NUMBER;
         const double *a = matrix_row(both, 0) + feature->column, *b = a + both->columns;
         listing_add(listing, TEXT(name));
         for (size_t end = 0; end < 2; end++)
-            listing_add(listing, cell_value(ends[end].table, ends[end].row, feature->source));
+            listing_add(listing,
+                        dated_value(column,
+                                    cell_value(ends[end].table, ends[end].row, feature->source),
+                                    call->arena));
         for (size_t end = 0; end < 2 && scaled; end++)
             listing_add(listing, NUMBER(is_number ? *(end ? b : a) : NAN));
         listing_add(listing, NUMBER(feature_gap(feature, both)));

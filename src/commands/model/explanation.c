@@ -1,5 +1,6 @@
 #include "explanation.h"
 
+#include "commands/common/dates.h"
 #include "commands/common/step_notes.h"
 #include "commands/common/values.h"
 
@@ -94,8 +95,10 @@ static void show_voters(Call *call, const Model *model, const Query *query)
     }
     for (size_t f = 0; f < features.count; f++) {
         listing_heading(listing, table->columns[features.items[f]].name);
-        listing_add(listing, value_toned(cell_value(query->table, query->row, features.items[f]),
-                                         TONE_STRONG));
+        Value cell =
+            dated_value(&table->columns[features.items[f]],
+                        cell_value(query->table, query->row, features.items[f]), call->arena);
+        listing_add(listing, value_toned(cell, TONE_STRONG));
     }
     const char *last[] = {table->columns[problem->target].name, "distance", "vote"};
     for (size_t i = 0; i < COUNT_OF(last); i++) {
@@ -111,7 +114,8 @@ static void show_voters(Call *call, const Model *model, const Query *query)
         if (named)
             listing_add(listing, real ? cell_value(table, row, table->name_column) : TEXT(""));
         for (size_t f = 0; f < features.count; f++)
-            listing_add(listing, voter_cell(model, voter.row, f));
+            listing_add(listing, dated_value(&table->columns[features.items[f]],
+                                             voter_cell(model, voter.row, f), call->arena));
         listing_add(listing, target_value(problem, model->truth[voter.row]));
         listing_add(listing, NUMBER(voter.distance));
         listing_add(listing, NUMBER(voter.share * voter.weight));
@@ -218,10 +222,11 @@ static void note_if_out_of_range(Call *call, const Problem *problem, size_t colu
         if (cell >= 2 * least - greatest && cell <= 2 * greatest - least)
             return;
     }
+    const Column *own = &problem->table->columns[column];
     if (least < greatest)
-        result_note(call->result, "%s %s is far outside the data's %s to %s",
-                    problem->table->columns[column].name, number_brief(cell).text,
-                    number_brief(least).text, number_brief(greatest).text);
+        result_note(call->result, "%s %s is far outside the data's %s to %s", own->name,
+                    dated_text(own, cell).text, dated_text(own, least).text,
+                    dated_text(own, greatest).text);
 }
 
 static void note_new_category(Call *call, const Column *column, const char *category)
@@ -274,7 +279,7 @@ void query_add_notes(Call *call, const Model *model, const Query *query)
         double cell = table_row(query->table, query->row)[feature->source];
         if (column->kind == COLUMN_NUMBER && isnan(cell))
             result_note(result, "%s is missing, and was taken as the training median, %s",
-                        column->name, number_brief(feature->fill).text);
+                        column->name, dated_text(column, feature->fill).text);
         else if (column->kind == COLUMN_NUMBER)
             note_if_out_of_range(call, model->problem, feature->source, cell);
         else if (cell >= (double)column->level_count)

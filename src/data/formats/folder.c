@@ -145,7 +145,8 @@ static bool find_pictures(PictureFolder *folder)
         return FAIL(reader->error, "it is a folder with no PNG, JPEG or PGM pictures and no 0/1 "
                                    "text bitmaps in it or its subfolders");
     if (folder->skipped.count)
-        reader_note(reader, "skipped what is no picture of a class: %s",
+        reader_note(reader,
+                    "skipped what is not a PNG, JPEG, PGM or 0/1 text picture of a class: %s",
                     reader_summary(reader, folder->skipped));
     return true;
 }

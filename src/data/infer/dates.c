@@ -1,7 +1,7 @@
 // Finds the columns of dates, turns them into days, and sets them aside.
 #include "data/table/column_name.h"
-#include "data/table/date.h"
 #include "infer.h"
+#include "knnlab/data/table/date.h"
 
 #include <math.h>
 #include <sys/param.h>

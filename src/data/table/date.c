@@ -1,4 +1,4 @@
-#include "date.h"
+#include "knnlab/data/table/date.h"
 
 #include "knnlab/base/arena.h"
 #include "knnlab/base/span.h"

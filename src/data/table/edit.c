@@ -1,7 +1,7 @@
 // Tables typed in, and edits. Each works on a copy.
 #include "builder.h"
 #include "column_name.h"
-#include "date.h"
+#include "knnlab/data/table/date.h"
 #include "label.h"
 #include "levels.h"
 

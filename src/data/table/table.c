@@ -1,7 +1,7 @@
 // Looking things up in a table.
 #include "knnlab/data/table/table.h"
 
-#include "date.h"
+#include "knnlab/data/table/date.h"
 #include "label.h"
 
 #include <assert.h>

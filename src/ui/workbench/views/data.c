@@ -17,12 +17,12 @@ static void reset(Pane *pane)
     pane->scroll = 0;
 }
 
-static Value data_value(const Table *table, size_t row, size_t column, bool used)
+static Value data_value(const Table *table, size_t row, size_t column, bool used, NumberText *date)
 {
-    NumberText unused;
+    const Column *own = &table->columns[column];
     double cell = table_row(table, row)[column];
-    Value value = table->columns[column].level_count && !isnan(cell)
-                      ? TEXT(table_text(table, row, column, &unused))
+    Value value = (own->level_count || own->date_format) && !isnan(cell)
+                      ? TEXT(table_text(table, row, column, date))
                       : NUMBER(cell);
     return value_toned(value, used ? TONE_PLAIN : TONE_FAINT);
 }
@@ -61,7 +61,7 @@ static const char *draw(Workbench *bench, Pane *pane, const Canvas *canvas)
     for (size_t row = first; row < end; row++) {
         listing_add(listing, value_toned(NUMBER(table->row_numbers[row]), TONE_FAINT));
         for (size_t i = 0; i < count; i++)
-            listing_add(listing, data_value(table, row, columns[i], used[i]));
+            listing_add(listing, data_value(table, row, columns[i], used[i], &(NumberText){{0}}));
     }
     draw_result(bench, result, canvas, 0);
     result_release(result);
