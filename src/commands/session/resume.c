@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-// The replay is silent, but for a data file that has changed.
+// The replay is silent, but for a data file that has changed or gone.
 static bool keep_warnings(void *context, Result *result, Error *error)
 {
     (void)error;
@@ -17,29 +17,105 @@ static bool keep_warnings(void *context, Result *result, Error *error)
     return true;
 }
 
-static bool replay(Call *call, const char *path)
+// A statement fails if its data file has gone. That must not cost the work on other data.
+typedef struct {
+    Call *call;
+    Script script;
+    Host quiet;
+    bool has_wrong_data; // since a statement failed, no other data was loaded
+    size_t left_out;     // the statements since that one that could not be replayed
+    Error failure;       // of that one
+    bool has_failed;     // at any time
+} ResumeReplay;
+
+static bool replay_line(ResumeReplay *replay, const char *line, size_t number)
 {
-    Host quiet = *call->host;
-    quiet.context = call->result;
-    quiet.emit = keep_warnings;
-    quiet.ask = NULL;
-    quiet.complain = NULL;
-    quiet.workbench = NULL;
-    Script script = {.path = path, .holds_unsaved_edits = true};
-    if (script_run_whole(call->session, &script, &quiet, call->error))
+    Session *session = replay->call->session;
+    const JournalEntry *before = session_journal(session);
+    Error error = {0};
+    if (session_execute(session, line, &replay->quiet, &error)) {
+        const JournalEntry *entry = session_journal(session);
+        if (!replay->has_wrong_data || entry == before)
+            return true;
+        replay->has_wrong_data = !entry->replaces_data;
+        if (!entry->is_unsaved_edit)
+            return true;
+        replay->left_out++;
+        return session_undo(session, replay->call->error) != NULL;
+    }
+    if (error.cancelled) {
+        *replay->call->error = error;
+        return false;
+    }
+    if (replay->has_wrong_data) {
+        replay->left_out++;
         return true;
-    if (!call->error->cancelled)
-        error_hint(call->error, "that script still holds the edits: mend it, or delete it");
+    }
+    result_note(replay->call->result, "left out one step, and any edits to its data: %s",
+                error.message);
+    script_name_place(&error, replay->script.path, number);
+    replay->failure = error;
+    replay->has_failed = replay->has_wrong_data = true;
+    replay->left_out = 0;
+    return true;
+}
+
+static bool replay_lines(ResumeReplay *replay)
+{
+    Call *call = replay->call;
+    size_t edits_before = session_unsaved_edits(call->session);
+    const char *text = replay->script.text;
+    for (size_t number = 1; *text; number++)
+        if (!replay_line(replay, script_next_line(&text, call->arena), number))
+            return false;
+    bool has_edits = session_unsaved_edits(call->session) > edits_before;
+    if (!replay->has_wrong_data || (has_edits && !replay->left_out))
+        return true;
+    *call->error = replay->failure;
+    error_hint(call->error, "that script still holds the edits: put its data file back and "
+                            "`resume` again, or mend or delete the script");
     return false;
 }
 
-// The old file goes only once this session's own file holds the edits.
-static void take_over(Call *call, const char *path)
+// If it fails, the session is as it was before.
+static bool replay_file(ResumeReplay *replay)
 {
+    Call *call = replay->call;
+    replay->quiet.context = call->result;
+    replay->quiet.emit = keep_warnings;
+    replay->quiet.ask = NULL;
+    replay->quiet.complain = NULL;
+    replay->quiet.workbench = NULL;
+    const History *before = session_copy_history(call->session, call->arena);
+    replay->script.text = script_read(replay->script.path, call->arena, call->error);
+    bool ok = replay->script.text && script_enter(call->session, &replay->script, call->error);
+    if (ok) {
+        ok = replay_lines(replay);
+        script_leave(call->session);
+    }
+    if (ok)
+        history_release(before);
+    else
+        session_restore(call->session, before);
+    return ok;
+}
+
+// The old file goes only once this session's own file holds the edits, and only if it holds all.
+static void take_over(const ResumeReplay *replay)
+{
+    Call *call = replay->call;
+    const char *path = replay->script.path;
     Error error;
     recovery_start(call->session);
-    if (recovery_update(call->session, &error))
+    if (!recovery_update(call->session, &error))
+        return;
+    if (!replay->has_failed) {
         unlink(path);
+        return;
+    }
+    const char *kept = arena_format(call->arena, "%s.old", path);
+    if (rename(path, kept) == 0)
+        result_note(call->result, "the script of that whole session is kept as %s", kept);
 }
 
 static bool resume(Call *call)
@@ -51,9 +127,12 @@ static bool resume(Call *call)
     if (!recovery_find(&ended, call->arena))
         return FAIL(call->error, "there is nothing to resume: no session ended with unsaved edits");
     size_t before = session_unsaved_edits(session);
-    bool ok = replay(call, ended.path);
+    ResumeReplay replay = {.call = call,
+                           .script = {.path = ended.path, .holds_unsaved_edits = true},
+                           .quiet = *call->host};
+    bool ok = replay_file(&replay);
     if (ok)
-        take_over(call, ended.path);
+        take_over(&replay);
     close(ended.lock);
     if (!ok)
         return false;
