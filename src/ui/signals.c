@@ -2,6 +2,7 @@
 
 #include "knnlab/base/arena.h"
 #include "knnlab/base/mapping.h"
+#include "knnlab/base/temporary.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,9 +15,9 @@
 enum { HANDLER_STACK_BYTES = 64 << 10 };
 
 // With the real-time ones, these are all that end a program and can be caught.
-static const int FATAL_SIGNALS[] = {SIGHUP,  SIGQUIT,   SIGILL,  SIGTRAP, SIGABRT,  SIGBUS,  SIGFPE,
-                                    SIGUSR1, SIGSEGV,   SIGUSR2, SIGALRM, SIGTERM,  SIGXCPU, SIGIO,
-                                    SIGPROF, SIGVTALRM, SIGSYS,  SIGPWR,  SIGSTKFLT};
+static const int FATAL_SIGNALS[] = {
+    SIGHUP,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,    SIGFPE, SIGUSR1, SIGSEGV,   SIGUSR2,
+    SIGALRM, SIGTERM, SIGXCPU, SIGIO,   SIGPROF, SIGVTALRM, SIGSYS, SIGPWR,  SIGSTKFLT, SIGINT};
 
 static struct termios first_modes;
 static atomic_bool has_first_modes;
@@ -51,6 +52,7 @@ static void on_fatal_signal(int number, siginfo_t *cause, void *context)
         errno = saved;
         return;
     }
+    temporary_delete_all();
     restore_terminal();
     signal(number, SIG_DFL);
     raise(number);

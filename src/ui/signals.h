@@ -1,4 +1,4 @@
-// Signals that end the program: they leave the terminal as it was found.
+// Signals that end the program: they leave the terminal as it was found, and no half-written file.
 #ifndef KNNLAB_UI_SIGNALS_H
 #define KNNLAB_UI_SIGNALS_H
 

@@ -78,6 +78,20 @@ def test_resume_keeps_the_edits_if_their_data_is_gone_and_notes_a_change():
     assert resumed["rows"] == 3 and "d.csv has changed" in resumed["notes"][0]
 
 
+def test_resume_does_without_data_that_is_no_longer_needed():
+    for work in ("load d.csv; k 3; load wine; remove 1", "k 3; load wine; remove 1; load d.csv",
+                 "load d.csv; remove 2; k 3; add 2.5 A; target x; load wine; remove 1"):
+        Path("d.csv").write_text("x,y\n0.5,A\n1.5,B\n")
+        with prompt() as terminal:
+            run(terminal, work, "removed row 1")
+        os.remove("d.csv")
+        resumed = answers("resume; write r.csv force")[0]
+        assert (resumed["rows"], resumed["edits"], resumed["settings"]) == (177, 1, ["k 3"])
+        assert "d.csv" in resumed["notes"][0]
+        assert "d.csv" in Path(resumed["notes"][1].split()[-1]).read_text()
+        assert "nothing to resume" in refusal("resume")
+
+
 def test_the_first_format_of_unsaved_edits_opens_whole():
     UNSAVED.mkdir(parents=True)
     shutil.copy(ROOT / "tests/fixtures/stored/unsaved.knn", UNSAVED)
