@@ -217,8 +217,9 @@ static Value table_value(const void *source, size_t i, size_t column)
     if (column == 0)
         return origin_value(&scatter->plane.table, row, origin_of(scatter, i));
     if (column > 2)
-        return target_value(scatter->problem,
-                            column == 3 ? scatter->problem->truth[row] : target_of(scatter, i));
+        return target_value(scatter->problem, column == 3 && scatter->targets
+                                                  ? scatter->problem->truth[row]
+                                                  : target_of(scatter, i));
     Strings levels = scatter->levels[column - 1];
     double value = coordinate_of(scatter, i, column - 1);
     return levels.count && !isnan(value) ? TEXT(levels.items[MIN((size_t)value, levels.count - 1)])

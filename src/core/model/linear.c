@@ -40,20 +40,13 @@ static void fit_least_squares(const Model *model, LinearModel *linear, Dense sph
 // The coefficients start as the class means.
 static void fit_discriminants(const Model *model, LinearModel *linear, Dense sphere, Dense sphered)
 {
-    size_t classes = model->problem->labels.count, present = 0, rows = model->rows.count;
-    for (size_t label = 0; label < classes; label++)
-        present += model->class_sizes[label] > 0;
-    // The pooled covariance divides by the rows less the classes.
-    double correction = (double)(rows - present) / (double)rows;
-    for (size_t label = 0; label < classes; label++) {
+    for (size_t label = 0; label < model->problem->labels.count; label++) {
         double *direction = dense_row(linear->coefficients, label);
         vector_add(direction, -1, linear->mean, sphere.rows);
         double length = solve(sphere, direction, sphered);
-        for (size_t i = 0; i < sphere.rows; i++)
-            direction[i] *= correction;
         size_t size = model->class_sizes[label];
         double prior = (double)(model->even_size ? MIN(size, 1) : size);
-        linear->intercepts[label] = log(prior) - correction * length / 2;
+        linear->intercepts[label] = log(prior) - length / 2;
     }
 }
 

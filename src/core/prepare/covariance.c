@@ -5,14 +5,19 @@
 #include "knnlab/base/parallel.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
-enum { MOST_PARTS = 8, CHUNK_ROWS = 64, LEAST_PART_ROWS = 1000, MOST_FORMED_COLUMNS = 4096 };
+enum { MOST_PARTS = 8, CHUNK_ROWS = 128, LEAST_PART_ROWS = 1000, MOST_FORMED_COLUMNS = 4096 };
+
+enum { BAND = 16 * DENSE_TILE }; // so many columns of a chunk stay in the cache together
 
 typedef struct {
     size_t start, end;
     double *mean, *extent; // its share of each column's mean, and the largest size there
-    Dense chunk, squares;
+    Dense row;             // the one at hand, centered
+    Dense panels;          // a chunk of such rows, a tile of columns after another
+    Dense squares;         // complete on the diagonal and above it
 } CovariancePart;
 
 typedef struct {
@@ -59,6 +64,35 @@ static void find_mean_and_factor(CovarianceJob *job, Arena *arena)
     job->factor = ldexp(1, -ilogb(largest)); // a power of two rounds nothing
 }
 
+// These columns of the first `rows` rows of the chunk. Lying together, they are read fastest.
+static Dense panel_at(const CovariancePart *part, size_t column, size_t rows)
+{
+    size_t start = column / DENSE_TILE * CHUNK_ROWS;
+    return dense_rows(part->panels, start, start + rows);
+}
+
+static void add_chunk(const CovarianceJob *job, const CovariancePart *part, size_t start,
+                      size_t rows)
+{
+    size_t columns = job->rows->columns;
+    for (size_t row = 0; row < rows; row++) {
+        dense_center(part->row, job->rows, start + row, job->mean, job->factor);
+        for (size_t column = 0; column < columns; column += DENSE_TILE)
+            memcpy(dense_row(panel_at(part, column, rows), row), part->row.values + column,
+                   DENSE_TILE * sizeof(double));
+    }
+    for (size_t band = 0; band < columns; band += BAND) {
+        for (size_t left = band; left < columns; left += DENSE_TILE) {
+            for (size_t top = band; top <= left && top < band + BAND; top += DENSE_TILE) {
+                Dense tile = {dense_row(part->squares, top) + left, MIN(DENSE_TILE, columns - top),
+                              DENSE_TILE, part->squares.stride};
+                dense_add_product(tile, dense_transposed(panel_at(part, top, rows)),
+                                  panel_at(part, left, rows));
+            }
+        }
+    }
+}
+
 static void sum_squares(void *context, size_t index, size_t worker)
 {
     (void)worker;
@@ -67,9 +101,7 @@ static void sum_squares(void *context, size_t index, size_t worker)
     for (size_t row = part->start; row < part->end; row += CHUNK_ROWS) {
         if (!progress_advance(job->progress, 0))
             return;
-        Dense chunk = dense_rows(part->chunk, 0, MIN(CHUNK_ROWS, part->end - row));
-        dense_center(chunk, job->rows, row, job->mean, job->factor);
-        dense_add_square(part->squares, chunk);
+        add_chunk(job, part, row, MIN(CHUNK_ROWS, part->end - row));
     }
 }
 
@@ -77,7 +109,10 @@ static bool form(CovarianceJob *job, Covariance *covariance, Arena *arena, Error
 {
     size_t columns = job->rows->columns;
     for (size_t i = 0; i < job->part_count; i++) {
-        if (!dense_new(&job->parts[i].chunk, CHUNK_ROWS, columns, arena, error))
+        size_t panel_rows = howmany(columns, DENSE_TILE) * CHUNK_ROWS;
+        if (!dense_new(&job->parts[i].row, 1, columns, arena, error))
+            return false;
+        if (!dense_new(&job->parts[i].panels, panel_rows, DENSE_TILE, arena, error))
             return false;
         if (!dense_new(&job->parts[i].squares, columns, columns, arena, error))
             return false;

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { TILE_ROWS = 4, DEPTH = 128, JOB_ROWS = 32 };
+enum { TILE_ROWS = 4, DEPTH = 128, BLOCK_ROWS = 32 };
 
 typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
 typedef double Quad __attribute__((vector_size(32), aligned(8), may_alias));
@@ -41,76 +41,68 @@ void dense_transpose(Dense out, Dense dense)
             dense_row(out, row)[column] = dense_row(dense, column)[row];
 }
 
+#define INLINE static inline __attribute__((always_inline))
+
 // A tile of 4 x 8 sums stays in registers. Past the last row it repeats that row, and drops it.
-static inline __attribute__((always_inline)) void add_tiles(Dense sum, Factor left, Dense right,
-                                                            size_t first_column)
+INLINE void add_tile(Dense sum, Factor left, Dense right, size_t row, size_t column)
 {
     const double *lefts[TILE_ROWS];
     for (size_t i = 0; i < TILE_ROWS; i++)
-        lefts[i] = left.values + MIN(i, sum.rows - 1) * left.row_step;
-    for (size_t column = first_column; column < sum.columns; column += DENSE_TILE) {
-        Quad tile[TILE_ROWS][2] = {0};
-        for (size_t step = 0; step < right.rows; step++) {
-            const Quad *from = (const Quad *)(dense_row(right, step) + column);
-#pragma GCC unroll 4
-            for (size_t i = 0; i < TILE_ROWS; i++) {
-                tile[i][0] += lefts[i][step * left.column_step] * from[0];
-                tile[i][1] += lefts[i][step * left.column_step] * from[1];
-            }
-        }
+        lefts[i] = left.values + MIN(row + i, sum.rows - 1) * left.row_step;
+    Quad tile[TILE_ROWS][2] = {0};
+    for (size_t step = 0; step < right.rows; step++) {
+        const Quad *from = (const Quad *)(dense_row(right, step) + column);
 #pragma GCC unroll 4
         for (size_t i = 0; i < TILE_ROWS; i++) {
-            if (i >= sum.rows)
-                continue;
-            Quad *to = (Quad *)(dense_row(sum, i) + column);
-            to[0] += tile[i][0];
-            to[1] += tile[i][1];
+            tile[i][0] += lefts[i][step * left.column_step] * from[0];
+            tile[i][1] += lefts[i][step * left.column_step] * from[1];
         }
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < TILE_ROWS; i++) {
+        if (row + i >= sum.rows)
+            continue;
+        Quad *to = (Quad *)(dense_row(sum, row + i) + column);
+        to[0] += tile[i][0];
+        to[1] += tile[i][1];
     }
 }
 
-#ifdef __x86_64__
-__attribute__((target("avx2"))) static void add_tiles_avx2(Dense sum, Factor left, Dense right,
-                                                           size_t first_column)
+// Each piece of the right side serves a block of rows while it is in the cache.
+INLINE void add_tiles(Dense sum, Factor left, Dense right)
 {
-    add_tiles(sum, left, right, first_column);
+    for (size_t start = 0; start < sum.rows; start += BLOCK_ROWS)
+        for (size_t column = 0; column < sum.columns; column += DENSE_TILE)
+            for (size_t row = start; row < MIN(start + BLOCK_ROWS, sum.rows); row += TILE_ROWS)
+                add_tile(sum, left, right, row, column);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void add_tiles_avx2(Dense sum, Factor left, Dense right)
+{
+    add_tiles(sum, left, right);
 }
 #endif
 
-static void add_strip(Dense sum, Factor left, Dense right, size_t first_column)
+static void add_layer(Dense sum, Factor left, Dense right)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2")) {
-        add_tiles_avx2(sum, left, right, first_column);
+        add_tiles_avx2(sum, left, right);
         return;
     }
 #endif
-    add_tiles(sum, left, right, first_column);
-}
-
-// The right side is taken a few rows at a time, so that it stays in the cache.
-static void add_product(Dense sum, Factor left, Dense right, bool is_upper)
-{
-    assert(sum.columns == right.columns);
-    for (size_t depth = 0; depth < right.rows; depth += DEPTH) {
-        for (size_t row = 0; row < sum.rows; row += TILE_ROWS) {
-            Factor part = left;
-            part.values += row * left.row_step + depth * left.column_step;
-            add_strip(dense_rows(sum, row, MIN(row + TILE_ROWS, sum.rows)), part,
-                      dense_rows(right, depth, MIN(depth + DEPTH, right.rows)),
-                      is_upper ? row - row % DENSE_TILE : 0);
-        }
-    }
+    add_tiles(sum, left, right);
 }
 
 void dense_add_product(Dense sum, Factor left, Dense right)
 {
-    add_product(sum, left, right, false);
-}
-
-void dense_add_square(Dense sum, Dense rows)
-{
-    add_product(sum, dense_transposed(rows), rows, true);
+    assert(sum.columns == right.columns);
+    for (size_t depth = 0; depth < right.rows; depth += DEPTH) {
+        add_layer(sum,
+                  (Factor){left.values + depth * left.column_step, left.row_step, left.column_step},
+                  dense_rows(right, depth, MIN(depth + DEPTH, right.rows)));
+    }
 }
 
 typedef struct {
@@ -125,8 +117,8 @@ static void multiply_rows(void *context, size_t index, size_t worker)
     const ProductJob *job = context;
     if (!progress_advance(job->progress, 0))
         return;
-    size_t start = index * JOB_ROWS;
-    Dense out = dense_rows(job->out, start, MIN(start + JOB_ROWS, job->out.rows));
+    size_t start = index * BLOCK_ROWS;
+    Dense out = dense_rows(job->out, start, MIN(start + BLOCK_ROWS, job->out.rows));
     Factor left = job->left;
     left.values += start * left.row_step;
     dense_clear(out);
@@ -135,7 +127,7 @@ static void multiply_rows(void *context, size_t index, size_t worker)
 
 bool dense_product(Dense out, Factor left, Dense right, Progress *progress, Error *error)
 {
-    parallel_for(howmany(out.rows, JOB_ROWS), multiply_rows,
+    parallel_for(howmany(out.rows, BLOCK_ROWS), multiply_rows,
                  &(ProductJob){out, right, left, progress});
     return progress_check(progress, error);
 }

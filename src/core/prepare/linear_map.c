@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { CHUNK_ROWS = 16 };
+enum { CHUNK_ROWS = 32 };
 
 static const double least_variance = 1e-8; // of standardized columns; scikit-learn's LDA has it too
 

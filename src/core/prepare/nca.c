@@ -11,18 +11,19 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MOST_PARTS = 8, LEAST_PART_ROWS = 256, CHUNK_ROWS = 16, MOST_ITERATIONS = 50 };
+enum { MOST_PARTS = 8, LEAST_PART_ROWS = 256, CHUNK_ROWS = 32, MOST_ITERATIONS = 50 };
 
 enum { SPARSE = 8 }; // where under one pair in so many pulls, pair by pair beats a product
 
 static const double least_gain = 1e-5;      // of one iteration, beside the loss
-static const double farthest_exponent = 20; // beyond the nearest row; the chance is then 2e-9
+static const double farthest_exponent = 16; // beyond the nearest row; the chance is then 1e-7
 static const double first_step = 1, line_tolerance = 0.9;
 
 typedef struct {
     Dense forces;   // between a chunk of rows and all rows
     Dense pulls;    // for each row, the sum of force x the other's point
     double *totals; // for each row, the sum of its forces; as the one that picks, that sum is 0
+    Neighbor *near; // those that pull on the row at hand
     double right;   // the sum of p_i
 } NcaPart;
 
@@ -40,32 +41,43 @@ typedef struct {
     bool is_known;
 } Nca;
 
+// Turns a row's dot products into squared distances, less a constant. Returns the least.
+static double find_distances(const Nca *nca, size_t row, double *values)
+{
+    size_t count = nca->rows.rows;
+    for (size_t j = 0; j < count; j++)
+        values[j] = nca->lengths[j] - 2 * values[j];
+    values[row] = INFINITY;
+    double even = INFINITY, odd = values[count - 1];
+    for (size_t j = 0; j + 1 < count; j += 2) {
+        even = MIN(values[j], even);
+        odd = MIN(values[j + 1], odd);
+    }
+    return MIN(even, odd);
+}
+
 // Turns a row's dot products into its forces. Returns how many are not 0.
 static size_t find_forces(const Nca *nca, NcaPart *part, size_t row, double *forces)
 {
-    size_t count = nca->rows.rows, pulling = 0;
-    double nearest = INFINITY, all = 0, own = 0, label = nca->truth[row];
-    for (size_t j = 0; j < count; j++)
-        forces[j] = nca->lengths[j] - 2 * forces[j]; // the squared distance, less a constant
-    forces[row] = INFINITY;
-    for (size_t j = 0; j < count; j++)
-        nearest = MIN(forces[j], nearest);
-    for (size_t j = 0; j < count; j++) {
-        double exponent = forces[j] - nearest;
+    double nearest = find_distances(nca, row, forces), sums[2] = {0, 0}; // other classes, its own
+    size_t pulling = 0;
+    for (uint32_t j = 0; j < nca->rows.rows; j++) { // with no branch, which would often be missed
+        part->near[pulling] = (Neighbor){forces[j] - nearest, j};
+        pulling += forces[j] - nearest < farthest_exponent;
         forces[j] = 0;
-        if (!(exponent < farthest_exponent))
-            continue;
-        forces[j] = exp(-exponent);
-        all += forces[j];
-        own += nca->truth[j] == label ? forces[j] : 0;
-        pulling++;
     }
+    for (size_t i = 0; i < pulling; i++)
+        forces[part->near[i].row] = exp(-part->near[i].distance);
+    for (size_t i = 0; i < pulling; i++)
+        sums[nca->truth[part->near[i].row] == nca->truth[row]] += forces[part->near[i].row];
     if (pulling == 0)
         return 0;
-    double right = own / all, same = (1 - right) / all, other = -right / all;
+    double all = sums[0] + sums[1], right = sums[1] / all;
+    const double factors[2] = {-right / all, (1 - right) / all};
     part->right += right;
-    for (size_t j = 0; j < count; j++) {
-        forces[j] *= nca->truth[j] == label ? same : other;
+    for (size_t i = 0; i < pulling; i++) {
+        size_t j = part->near[i].row;
+        forces[j] *= factors[nca->truth[j] == nca->truth[row]];
         part->totals[j] += forces[j];
     }
     return pulling;
@@ -215,6 +227,7 @@ static bool allocate(Nca *nca, size_t rows, Dense weights, Arena *arena, Error *
     nca->part_count = MIN(rows / LEAST_PART_ROWS + 1, MOST_PARTS);
     for (NcaPart *part = nca->parts; part < nca->parts + nca->part_count; part++) {
         part->totals = ARENA_NEW(arena, double, rows);
+        part->near = ARENA_NEW(arena, Neighbor, rows);
         if (!dense_new(&part->forces, CHUNK_ROWS, rows, arena, error))
             return false;
         if (!dense_new(&part->pulls, rows, count, arena, error))

@@ -59,8 +59,6 @@ static inline Factor dense_transposed(Dense dense)
 
 // sum += left x right, on the calling thread.
 void dense_add_product(Dense sum, Factor left, Dense right);
-// sum += rows' x rows. Only the diagonal and what lies above it are complete.
-void dense_add_square(Dense sum, Dense rows);
 // out = left x right, on all cores. False if cancelled.
 bool dense_product(Dense out, Factor left, Dense right, Progress *progress, Error *error);
 
