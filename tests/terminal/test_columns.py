@@ -113,6 +113,16 @@ def test_dates_are_shown_as_dates():
     assert "2024-02-10  2024-02-19  2024-02-28" in Path("out.txt").read_text()
 
 
+def test_a_single_picture_can_be_predicted():
+    for ending, light, dark in (("txt", "11\n11\n", "00\n01\n"),
+                                ("pgm", "P2 1 2 255 250 240\n", "P2 1 2 255 0 9\n")):
+        Path(ending).mkdir()
+        Path(f"{ending}/light_1.{ending}").write_text(light)
+        Path(f"{ending}/dark_1.{ending}").write_text(dark)
+        Path(f"mine.{ending}").write_text(dark)
+        assert answer(f"load {ending}; predict from mine.{ending} k 1")["predictions"] == ["dark"]
+
+
 def test_sentences_are_not_compared():
     for sentence in ("call me at {}", "请在{}点给我打电话"):
         rows = [f"{row},{sentence.format(row % 15)},{'ab'[row % 2]}\n" for row in range(16)]

@@ -266,10 +266,17 @@ static bool fill_labels(const PictureFolder *folder, Dictionary *levels)
     return false;
 }
 
+static bool take_single_picture(PictureFolder *folder)
+{
+    const Reader *reader = folder->reader;
+    return measure_file(folder, (PictureFile){.path = reader->path, .name = reader->name}, false);
+}
+
 static bool folder_read(Reader *reader)
 {
     PictureFolder folder = {.reader = reader, .first_failure = SIZE_MAX};
-    if (!find_pictures(&folder) || !choose_shape(&folder))
+    bool has_pictures = reader->is_folder ? find_pictures(&folder) : take_single_picture(&folder);
+    if (!has_pictures || !choose_shape(&folder))
         return false;
     if (!binary_begin_columns(reader, folder.shape.width * folder.shape.height, folder.shape.width,
                               !binary_needs_labels(reader)))
@@ -285,5 +292,26 @@ static bool folder_read(Reader *reader)
 const FileFormat format_folder = {
     .name = "picture",
     .is_binary = true,
+    .read = folder_read,
+};
+
+static bool is_query_among_pictures(const Reader *reader)
+{
+    return reader->training && reader->training->image_width && !binary_needs_labels(reader) &&
+           strcmp(reader->path, "-") != 0;
+}
+
+static bool picture_recognise(Span bytes, const LoadOptions *options)
+{
+    (void)options;
+    return picture_has_signature(bytes) || picture_is_bitmap(bytes);
+}
+
+// One picture to predict is read as a folder that holds only it.
+const FileFormat format_picture = {
+    .name = "picture",
+    .is_binary = true,
+    .recognise = picture_recognise,
+    .recognise_name = is_query_among_pictures,
     .read = folder_read,
 };

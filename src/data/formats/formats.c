@@ -6,6 +6,7 @@
 
 // One line for each format. The first that recognises a file reads it; delimited takes any text.
 #define FORMATS(X)                                                                                 \
+    X(format_picture)                                                                              \
     X(format_npy)                                                                                  \
     X(format_npz)                                                                                  \
     X(format_xlsx)                                                                                 \
