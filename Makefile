@@ -14,7 +14,7 @@ announce = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '
 LIBRARIES := ncursesw readline zlib libutf8proc jansson minizip expat gsl stb libcmark
 PACKAGES := gcc libc6-dev pkg-config libncurses-dev libreadline-dev zlib1g-dev libutf8proc-dev \
             libjansson-dev libminizip-dev libexpat1-dev libgsl-dev libstb-dev libcmark-dev librsvg2-bin \
-            libcmocka-dev tmux python3
+            libcmocka-dev tmux python3 python3-sklearn python3-pandas
 
 # Empty where the compiler has no OpenMP; `make OPENMP=` leaves it out on purpose.
 ifeq ($(origin OPENMP),undefined)

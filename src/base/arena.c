@@ -28,6 +28,7 @@ static void *allocate(Arena *arena, size_t count, size_t size, size_t alignment)
         return NULL;
     block->older = arena->newest;
     arena->newest = block;
+    arena->bytes += alignment + bytes;
 
     char *memory = (char *)block + alignment - (uintptr_t)block % alignment;
 #ifdef MADV_HUGEPAGE
@@ -96,4 +97,5 @@ void arena_free(Arena *arena)
         arena->newest = block->older;
         free(block);
     }
+    arena->bytes = 0;
 }

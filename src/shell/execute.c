@@ -45,6 +45,15 @@ static bool apply_pairs(Call *call)
     return join_one_hot_target(call) && call_apply_pairs(call, call->table, &call->settings);
 }
 
+static void give_title(Call *call)
+{
+    const Word *title = call_option(call, "title");
+    if (!title)
+        return;
+    call->result->title = arena_format(&call->result->arena, "%s", title->text);
+    field_text(call->result->fields, "title", title->text);
+}
+
 static bool run_call(void *context)
 {
     LineCall *running = context;
@@ -64,6 +73,7 @@ static bool run_call(void *context)
     if (!sources_check_steady(call) || !has_run)
         return false;
     sources_compare_checksums(call, running->line);
+    give_title(call);
     bool has_answer = result->block_count > 0 || json_object_size(result->fields) > 0;
     return !has_answer || host->emit(host->context, result, call->error);
 }
@@ -113,7 +123,10 @@ bool execute_lines(Session *session, const char *text, const char *source, const
 {
     for (size_t number = 1; *text && !session->has_quit; number++) {
         Arena arena = {0};
-        bool ok = execute_line(session, script_next_line(&text, &arena), host, error);
+        const char *line = script_next_line(&text, &arena);
+        bool ok = execute_line(session, line, host, error);
+        if (ok)
+            history_add_prose(session, line_comment(line, &arena));
         arena_free(&arena);
         if (ok)
             continue;

@@ -3,10 +3,16 @@
 #include "state.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { UNDO_BYTES = 1 << 28 }; // of tables that only `undo` still needs
+
+size_t table_bytes(const Table *table)
+{
+    return (table->rows + table->test_rows) * table->column_count * sizeof(double);
+}
 
 static size_t bytes_kept_for_undo(const History *history)
 {
@@ -15,7 +21,7 @@ static size_t bytes_kept_for_undo(const History *history)
     for (size_t i = history->earlier_count; i-- > 0; later = history->earlier[i].table) {
         const Table *table = history->earlier[i].table;
         if (table != later)
-            bytes += (table->rows + table->test_rows) * table->column_count * sizeof(double);
+            bytes += table_bytes(table);
     }
     return bytes;
 }
@@ -49,16 +55,25 @@ static bool is_unsaved_edit(const Session *session, const Call *call)
     return session_origin(session) == FROM_USER || session->script->holds_unsaved_edits;
 }
 
-static void add_to_journal(Session *session, const Call *call)
+static JournalEntry *add_entry(Session *session, const char *text)
+{
+    JournalEntry *entry = ARENA_NEW(&session->arena, JournalEntry, 1);
+    entry->earlier = session->history.now.journal;
+    entry->text = arena_format(&session->arena, "%s", text);
+    return session->history.now.journal = entry;
+}
+
+static JournalEntry *add_statement(Session *session, const Call *call)
 {
     Arena *arena = &session->arena;
-    JournalEntry *entry = ARENA_NEW(arena, JournalEntry, 1);
-    *entry = (JournalEntry){.earlier = session->history.now.journal,
-                            .text = arena_format(arena, "%s", call->statement.text),
-                            .changes_session = call->new_table || call->new_settings ||
-                                               call->command->keep == KEEP_LINE,
-                            .replaces_data = call->new_table && call->new_settings,
-                            .is_unsaved_edit = is_unsaved_edit(session, call)};
+    Keep keep = call->command->keep;
+    JournalEntry *entry = add_entry(session, call->statement.text);
+    entry->changes_session = call->new_table || call->new_settings || keep == KEEP_LINE;
+    entry->replaces_data = call->new_table && call->new_settings;
+    entry->changes_rows = call->new_table != NULL;
+    entry->is_unsaved_edit = is_unsaved_edit(session, call);
+    entry->is_saved = keep != KEEP_RESULT;
+    entry->is_reported = !call->command->exports;
     for (size_t i = 0; i < call->statement.count; i++) {
         const Word *word = &call->statement.words[i];
         SourceFile *source = call_source_of(call, word);
@@ -66,31 +81,93 @@ static void add_to_journal(Session *session, const Call *call)
             ARENA_PUSH(arena, entry->files, entry->file_count,
                        (JournalFile){word->start, word->length, source});
     }
-    session->history.now.journal = entry;
+    // With a one-hot target of its own, the settings are not about the session's table.
+    if (!isnan(call->result->summary.score) && call->table == session->history.now.table) {
+        Settings *settings = ARENA_NEW(arena, Settings, 1);
+        *settings = settings_duplicate(&call->settings, arena);
+        entry->evaluated = settings;
+    }
+    return entry;
 }
 
-void session_keep_result(Session *session, Result *result)
+static void add_prose(Session *session, const char *line)
+{
+    JournalEntry *entry = add_entry(session, line);
+    entry->is_prose = entry->is_saved = entry->is_reported = true;
+}
+
+void history_add_prose(Session *session, const char *comment)
+{
+    const JournalEntry *latest = session_journal(session);
+    while (latest && !latest->is_reported)
+        latest = latest->earlier;
+    Arena arena = {0};
+    if (comment_prose(comment, &arena))
+        add_prose(session, comment);
+    else if (latest && latest->is_prose && *latest->text)
+        add_prose(session, "");
+    arena_free(&arena);
+}
+
+static void set_last_result(History *history, Result *result, JournalEntry *entry)
 {
     result_retain(result);
-    result_release(session->history.last_result);
-    session->history.last_result = result;
-    session->history.last_result_made_data = false;
+    result_release(history->last_result);
+    history->last_result = result;
+    history->last_result_entry = entry;
+    history->last_result_made_data = entry->changes_rows;
+}
+
+void session_keep_view(Session *session, Result *result, const char *commands)
+{
+    if (result == session->history.last_result)
+        return;
+    Arena arena = {0};
+    Statement first = words_next(commands, &(size_t){0}, &arena);
+    set_last_result(&session->history, result, add_entry(session, first.text));
+    arena_free(&arena);
+}
+
+// Sees to it that a replay makes the last result before the entry reads it. False if none can.
+static bool replay_last_result(Session *session, const JournalEntry *reader)
+{
+    const History *history = &session->history;
+    JournalEntry *maker = reader->earlier;
+    while (maker && maker != history->last_result_entry)
+        maker = maker->earlier;
+    if (!maker)
+        return false;
+    if (!maker->is_reported)
+        kept_results_add(session, maker, history->last_result, history->now.table);
+    maker->is_saved = maker->is_reported = true;
+    return true;
+}
+
+// A replay finds the file there.
+static void keep_export(Session *session, const Call *call, JournalEntry *entry)
+{
+    entry->changes_session = false;
+    entry->cannot_replay = call->reads_last_result && !replay_last_result(session, entry);
+    if (!word_is(&call->statement.words[call->statement.count - 1], "force"))
+        entry->text = arena_format(&session->arena, "%s force", entry->text);
 }
 
 void history_commit(Session *session, const Call *call)
 {
     Keep keep = call->command->keep;
-    bool keeps_line = keep == KEEP_LINE_AND_RESULT || keep == KEEP_LINE;
     if (call->new_table || call->new_settings) {
-        assert(keeps_line); // or `save` could not replay the change
+        assert(keep == KEEP_LINE_AND_RESULT || keep == KEEP_LINE); // or `save` could not replay it
         commit_changes(session, call);
     }
-    if (keeps_line)
-        add_to_journal(session, call);
-    if (keep == KEEP_LINE_AND_RESULT || keep == KEEP_RESULT) {
-        session_keep_result(session, call->result);
-        session->history.last_result_made_data = call->new_table != NULL;
-    }
+    if (keep == KEEP_NOTHING)
+        return;
+    JournalEntry *entry = add_statement(session, call);
+    if (call->command->exports)
+        keep_export(session, call, entry);
+    else
+        kept_results_add(session, entry, call->result, call->table);
+    if (keep != KEEP_LINE)
+        set_last_result(&session->history, call->result, entry);
 }
 
 const JournalEntry *session_journal(const Session *session)
@@ -137,8 +214,14 @@ const char *session_undo(Session *session, Error *error)
     history->now = history->earlier[--history->earlier_count];
     session->revision++;
     // Commands that changed nothing may have followed the change.
-    while (undone->earlier != history->now.journal)
-        undone = undone->earlier;
+    Arena arena = {0};
+    Strings prose = {0};
+    for (; undone->earlier != history->now.journal; undone = undone->earlier)
+        if (undone->is_prose)
+            strings_add(&prose, &arena, undone->text);
+    while (prose.count) // the user's words are no part of the change
+        add_prose(session, prose.items[--prose.count]);
+    arena_free(&arena);
     return undone->text;
 }
 

@@ -51,22 +51,49 @@ static void write_checksums(Session *session, const JournalEntry *entry, FILE *s
         fprintf(stream, "%s%s", CHECKSUM_MARK, strings_join(checksums, " ", arena));
 }
 
+static bool is_in_part(const JournalEntry *entry, JournalPart part)
+{
+    if (part == JOURNAL_CHANGES)
+        return entry->changes_session;
+    return part == JOURNAL_WHOLE ? entry->is_saved : entry->is_reported;
+}
+
+const JournalEntry **journal_entries(const Session *session, JournalPart part, size_t *count,
+                                     Arena *arena)
+{
+    *count = 0;
+    for (const JournalEntry *entry = session_journal(session); entry; entry = entry->earlier)
+        *count += is_in_part(entry, part);
+    const JournalEntry **entries = ARENA_NEW(arena, const JournalEntry *, *count);
+    size_t place = *count;
+    for (const JournalEntry *entry = session_journal(session); entry; entry = entry->earlier)
+        if (is_in_part(entry, part))
+            entries[--place] = entry;
+    return entries;
+}
+
 Strings journal_write(Session *session, JournalPart part, const char *folder, FILE *stream,
                       Arena *arena)
 {
-    const JournalEntry **entries = NULL;
-    size_t count = 0;
-    for (const JournalEntry *entry = session_journal(session); entry; entry = entry->earlier)
-        if (part == JOURNAL_WHOLE || entry->changes_session)
-            ARENA_PUSH(arena, entries, count, entry);
+    size_t count, first = 0;
+    const JournalEntry **entries = journal_entries(session, part, &count, arena);
+    while (first < count && entries[first]->is_prose)
+        first++;
 
     // It must give the same numbers in a session that has other data and settings.
     fprintf(stream, "%s%d\n", SAVED_SCRIPT_MARK, SAVED_SCRIPT_FORMAT);
-    fputs(count && entries[count - 1]->replaces_data ? "reset\n" : "reset\nload iris\n", stream);
+    fputs(first < count && entries[first]->replaces_data ? "reset\n" : "reset\nload iris\n",
+          stream);
     Strings remarks = {0};
-    while (count--) {
-        write_statement(entries[count], folder, stream, arena);
-        write_checksums(session, entries[count], stream, &remarks, arena);
+    for (size_t i = 0; i < count; i++) {
+        if (entries[i]->cannot_replay) {
+            strings_format(&remarks, arena,
+                           "`%s` is only a comment: it wrote a result that was undone",
+                           entries[i]->text);
+            fputs("# ", stream);
+        }
+        write_statement(entries[i], folder, stream, arena);
+        write_checksums(session, entries[i], stream, &remarks, arena);
         fputc('\n', stream);
     }
     return remarks;

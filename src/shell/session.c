@@ -35,6 +35,7 @@ void session_free(Session *session)
 {
     recovery_close(&session->recovery);
     history_release(&session->history);
+    kept_results_free(&session->kept);
     Arena arena = session->arena; // a copy, because the session itself lives in it
     arena_free(&arena);
 }

@@ -24,6 +24,7 @@ struct History {
     size_t earlier_count;
     UndoLimit limit; // why there is no state before the oldest
     Result *last_result;
+    JournalEntry *last_result_entry; // `undo` may have taken it out of the journal
     bool last_result_made_data;
 };
 
@@ -35,6 +36,14 @@ typedef struct {
     const char *path;
 } Recovery;
 
+// The journal's entries that hold a result, oldest first.
+typedef struct {
+    JournalEntry *oldest, *newest;
+    size_t bytes;
+    const Table *table; // that a result holds on to and `bytes` does not count yet; or NULL
+    size_t table_bytes;
+} KeptResults;
+
 struct Session {
     const CommandList *commands;
     Arena arena; // the journal, and the columns in settings
@@ -43,11 +52,21 @@ struct Session {
     Script *script;      // the innermost that is running, or NULL
     SourceFile *sources; // the latest
     Recovery recovery;
+    KeptResults kept;
     bool has_quit;
 };
 
 // Takes over what a call that succeeded asks to keep: its table, settings, statement and result.
 void history_commit(Session *session, const Call *call);
+
+// Adds the comment to the journal if it is prose. "" ends a paragraph.
+void history_add_prose(Session *session, const char *comment);
+size_t table_bytes(const Table *table);
+
+// Gives the entry its result for `report`, and drops the oldest results if they take too much room.
+// `table` is the one that the result was made from.
+void kept_results_add(Session *session, JournalEntry *entry, Result *result, const Table *table);
+void kept_results_free(KeptResults *kept);
 
 // In a saved script, this comment follows a statement that reads files, with one word for each.
 #define CHECKSUM_MARK " # checksum "

@@ -252,7 +252,7 @@ def test_a_saved_script_replays_from_anywhere_whatever_the_session_held():
     Path("work/my data.csv").write_text("x,y\n" + rows)
     first = answers('eval; load "work/my data.csv"; seed 5; k 9; undo; add 3 B; tune; cv 4;'
                     "save work/s.knn")
-    assert Path("work/s.knn").read_text().startswith("# knnlab script, format 1\n")
+    assert Path("work/s.knn").read_text().startswith("# knnlab script, format 2\n")
     os.rename("work", "moved")
     again = answers("load wine; metric l1; run moved/s.knn")
     assert again[4] == first[0] and again[-2:] == first[-3:-1]
@@ -269,7 +269,7 @@ def test_a_script_that_format_1_saved_runs_whole():
 
 
 def test_a_script_of_a_newer_format_is_refused():
-    Path("s.knn").write_text("# knnlab script, format 2\nreset\n")
+    Path("s.knn").write_text("# knnlab script, format 3\nreset\n")
     assert "newer" in refusal("run s.knn")
 
 

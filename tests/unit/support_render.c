@@ -21,7 +21,7 @@ char *written(Result *result, const char *format)
     char *text;
     Error error;
     FILE *stream = open_memstream(&text, &size);
-    bool fits = export_format_write(export_format_of(path), result, stream, &error);
+    bool fits = export_format_write(export_format_of(path), result, stream, NULL, &error);
     fclose(stream);
     result_release(result);
     if (fits)

@@ -9,7 +9,8 @@
 
 typedef struct {
     struct ArenaBlock *newest;
-} Arena; // {0} is an empty one
+    size_t bytes; // that it holds
+} Arena;          // {0} is an empty one
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

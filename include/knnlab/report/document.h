@@ -12,11 +12,16 @@ typedef struct DocumentFormat DocumentFormat;
 
 // One file that needs no other, with its figures inside.
 extern const DocumentFormat document_html;
+// Its figures are SVG files beside it.
+extern const DocumentFormat document_markdown;
 
-// The caller fills in the first two, and leaves the rest zero.
+// The caller fills in all but the count. HTML needs only the first two.
 typedef struct {
     const DocumentFormat *format;
     FILE *stream;
+    // Gives the stream for the figure with this number, and the name of its file.
+    FILE *(*open_figure)(void *context, size_t number, const char **name);
+    void *context;
 
     size_t figure_count;
 } Document;

@@ -2,6 +2,7 @@
 #ifndef KNNLAB_REPORT_FORMATS_H
 #define KNNLAB_REPORT_FORMATS_H
 
+#include "knnlab/base/progress.h"
 #include "knnlab/report/result.h"
 
 #include <stdio.h>
@@ -9,10 +10,13 @@
 typedef struct {
     const char *extension; // without the dot
     bool is_table;         // it holds the result's listing and nothing else
+    bool shows_title;
     // Fails if the result lacks what the format holds, such as a plot. Unset if any result will do.
     bool (*check)(const Result *result, Error *error);
     // It does not check the stream: the caller asks ferror once, at the end.
     void (*write)(const Result *result, FILE *stream);
+    // In place of `write`: rsvg-convert makes it from the SVG, and the stream must be a file.
+    bool is_converted;
 } ExportFormat;
 
 const ExportFormat *export_format_at(size_t index); // NULL past the last
@@ -20,7 +24,7 @@ const ExportFormat *export_format_at(size_t index); // NULL past the last
 const ExportFormat *export_format_of(const char *path);
 // Writes nothing if the format's check fails.
 bool export_format_write(const ExportFormat *format, const Result *result, FILE *stream,
-                         Error *error);
+                         Progress *progress, Error *error);
 
 // As the CSV format writes it.
 void csv_write_listing(const Listing *listing, FILE *stream);

@@ -102,6 +102,7 @@ typedef struct {
         *data; // what a CSV file gets: the first listing shown, unless the command names another
     void (*release_source)(const void *source); // for what a computed listing reads from
     const void *source;
+    size_t source_bytes; // that it holds, apart from the table that the command ran on
     atomic_size_t references;
 } Result;
 

@@ -16,6 +16,12 @@ typedef struct {
     const char *help;
 } Option;
 
+// For the options of a command that draws. The shell gives the title to its result.
+#define TITLE_OPTION                                                                               \
+    {                                                                                              \
+        "title", "TEXT", "the figure's title, in quotes"                                           \
+    }
+
 typedef enum {
     PAIRS_NONE,  // no settings: every word is an argument
     PAIRS_APPLY, // they are in call->settings when the command runs
@@ -72,7 +78,8 @@ struct Call {
 
     const Table *new_table; // set by call_keep_table and call_keep_settings
     const Settings *new_settings;
-    SourceFile **sources; // the data files that it reads
+    bool reads_last_result; // so a replay must make that result first
+    SourceFile **sources;   // the data files that it reads
     size_t source_count;
 };
 

@@ -12,7 +12,7 @@ typedef struct {
     SourceFile *source; // NULL for standard input
 } JournalFile;
 
-// One statement that `save` will write. Many states share an entry.
+// One statement, or one line of prose, for `save` and `report`. Many states share an entry.
 typedef struct JournalEntry {
     struct JournalEntry *earlier;
     const char *text;
@@ -20,13 +20,31 @@ typedef struct JournalEntry {
     size_t file_count;
     bool changes_session;
     bool replaces_data;
-    bool is_unsaved_edit; // the one field that changes later
+    bool changes_rows;
+    bool is_prose;             // then `text` is the line with its mark, or "" to end a paragraph
+    const Settings *evaluated; // of an evaluation, those that it used; else NULL
+
+    // The rest may change later.
+    bool is_unsaved_edit;
+    bool is_saved, is_reported;
+    bool cannot_replay; // it exported a result that `undo` had taken back
+    Result *result;     // what it showed, while there is room to keep that
+    bool lacks_result;  // there was not
+    size_t kept_bytes;
+    struct JournalEntry *next_kept;
 } JournalEntry;
 
-typedef enum { JOURNAL_WHOLE, JOURNAL_CHANGES } JournalPart;
+typedef enum { JOURNAL_WHOLE, JOURNAL_CHANGES, JOURNAL_REPORTED } JournalPart;
 typedef enum { EDITS_OF_THIS_DATA, EDITS_OF_ALL_DATA } SavedEdits;
 
 const JournalEntry *session_journal(const Session *session); // the latest entry, or NULL
+// The entries of that part, oldest first.
+const JournalEntry **journal_entries(const Session *session, JournalPart part, size_t *count,
+                                     Arena *arena);
+// The Markdown of a comment that is prose: `#: TEXT` or `## HEADING`. NULL for any other text.
+const char *comment_prose(const char *comment, Arena *arena);
+// What follows the last statement of a line: a comment, or "".
+const char *line_comment(const char *line, Arena *arena);
 // Writes it as a script, with the data files inside `folder` named relative to that; it may be
 // NULL. Returns the reasons why the script might not give the same results.
 Strings journal_write(Session *session, JournalPart part, const char *folder, FILE *stream,

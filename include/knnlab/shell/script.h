@@ -7,7 +7,7 @@
 
 // The first line of a script that `save` wrote is this mark and the format's number.
 #define SAVED_SCRIPT_MARK "# knnlab script, format "
-enum { SAVED_SCRIPT_FORMAT = 1 };
+enum { SAVED_SCRIPT_FORMAT = 2 };
 
 // The caller fills in the first five, and keeps it alive until script_leave.
 typedef struct Script {

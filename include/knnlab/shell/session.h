@@ -64,7 +64,8 @@ Strings session_features(Session *session, Arena *arena);
 Strings session_classes(Session *session, Arena *arena); // until the data changes
 // Grows whenever the data or a setting changes.
 size_t session_revision(const Session *session);
-// Makes this the result that `export` writes.
-void session_keep_result(Session *session, Result *result);
+// Makes this the result that `export` writes. The first of `commands` gave it, in a copy of the
+// session; `save` and `report` get that command only if the result is exported.
+void session_keep_view(Session *session, Result *result, const char *commands);
 
 #endif

@@ -235,7 +235,8 @@ bool output_write(Call *call, OutputWriter *writer, const void *context)
     if (!output_files(call, &file, 1, force))
         return false;
     field_text(call->result->fields, "file", file.name);
-    result_text(call->result, TONE_PLAIN, "wrote %s", file.name);
+    if (!session_in_rehearsal(call->session))
+        result_text(call->result, TONE_PLAIN, "wrote %s", file.name);
     return true;
 }
 

@@ -151,6 +151,8 @@ bool predict_file(Call *call, const Problem *problem)
     if (!predicted->table || !call_fit_model(call, problem, predicted->table, &model) ||
         !predict_rows(call, &model, predicted))
         return false;
+    const Table *rows = predicted->table;
+    call->result->source_bytes = rows->rows * rows->column_count * sizeof(double);
     heading_add_all_rows(call, &model);
     show_rows(call, problem, needed, predicted);
     reading_notes(call, &report);

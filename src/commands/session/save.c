@@ -15,8 +15,8 @@ static bool write_script(Call *call, const OutputFile *file, FILE *stream)
 
 static bool save(Call *call)
 {
-    static const char *const endings[] = {".csv",  ".tsv", ".xlsx", ".arff",
-                                          ".json", ".svg", ".png"};
+    static const char *const endings[] = {".csv", ".tsv", ".xlsx", ".arff", ".json",
+                                          ".svg", ".png", ".pdf",  ".html", ".py"};
     const char *ending = strrchr(call->arguments->text, '.');
     for (size_t i = 0; i < COUNT_OF(endings) && ending; i++) {
         if (text_same(ending, endings[i])) {
@@ -37,8 +37,10 @@ const Command command_save = {
     .name = "save",
     .arguments = "FILE [force]",
     .summary = "write this session as a script that `run` replays",
-    .details = "The script holds the commands that succeeded and were not undone, and gives the "
-               "same numbers again. Data files in the script's folder are named relative to it, "
+    .details = "The script holds the commands that succeeded and were not undone, with the prose "
+               "of `#:` lines, and gives the "
+               "same numbers again. It also repeats each `export`, with `force`. Data files in the "
+               "script's folder are named relative to it, "
                "and the script says so if one has changed. A "
                "file that exists is replaced only with `force`, or a yes at the prompt.",
     .example = "k 7; eval; save mine.knn force",

@@ -70,6 +70,7 @@ const Command command_importance = {
     .details = "It shuffles one feature at a time among the test rows and measures what the score "
                "loses. Two features that say the same thing can both look unimportant.",
     .example = "load wine; importance normalize none",
+    .options = (const Option[]){TITLE_OPTION, {0}},
     .pairs = PAIRS_APPLY,
     .run = importance,
 };

@@ -1,5 +1,7 @@
 #include "knnlab/report/formats.h"
 
+#include "report/svg/convert.h"
+
 #include <string.h>
 
 // One line for each format; its descriptor is in a file of this folder.
@@ -8,7 +10,9 @@
     X(export_json)                                                                                 \
     X(export_markdown)                                                                             \
     X(export_text)                                                                                 \
-    X(export_svg)
+    X(export_svg)                                                                                  \
+    X(export_png)                                                                                  \
+    X(export_pdf)
 
 #define DECLARE(format) extern const ExportFormat format;
 #define ADDRESS(format) &(format),
@@ -32,10 +36,12 @@ const ExportFormat *export_format_of(const char *path)
 }
 
 bool export_format_write(const ExportFormat *format, const Result *result, FILE *stream,
-                         Error *error)
+                         Progress *progress, Error *error)
 {
     if (format->check && !format->check(result, error))
         return false;
+    if (format->is_converted)
+        return svg_convert(result, format->extension, stream, progress, error);
     format->write(result, stream);
     return true;
 }

@@ -1,12 +1,13 @@
 // A whole result as Markdown.
+#include "markdown.h"
+
 #include "knnlab/report/formats.h"
 #include "report/text/chart.h"
 #include "report/text/page.h"
 
 #include <string.h>
 
-static void write_markdown_text(const char *before, const char *text, const char *after,
-                                FILE *stream)
+void markdown_text(const char *before, const char *text, const char *after, FILE *stream)
 {
     Arena arena = {0};
     fputs(before, stream);
@@ -19,13 +20,13 @@ static void write_markdown_text(const char *before, const char *text, const char
     arena_free(&arena);
 }
 
-static void write_markdown_listing(const Listing *listing, Arena *arena, FILE *stream)
+void markdown_listing(const Listing *listing, size_t rows, Arena *arena, FILE *stream)
 {
-    size_t columns = listing->headings.count, rows = listing_rows(listing);
+    size_t columns = listing->headings.count;
     ColumnFormat *formats = ARENA_NEW(arena, ColumnFormat, columns);
     for (size_t i = 0; i < columns; i++) {
         formats[i] = column_format(listing, i, rows);
-        write_markdown_text("| ", listing->headings.items[i], " ", stream);
+        markdown_text("| ", listing->headings.items[i], " ", stream);
     }
     fputs("|\n", stream);
     for (size_t i = 0; i < columns; i++)
@@ -34,9 +35,8 @@ static void write_markdown_listing(const Listing *listing, Arena *arena, FILE *s
     for (size_t row = 0; row < rows; row++) {
         for (size_t i = 0; i < columns; i++) {
             NumberText buffer;
-            write_markdown_text("| ",
-                                column_text(&formats[i], listing_value(listing, row, i), &buffer),
-                                " ", stream);
+            markdown_text("| ", column_text(&formats[i], listing_value(listing, row, i), &buffer),
+                          " ", stream);
         }
         fputs("|\n", stream);
     }
@@ -63,12 +63,11 @@ static void write_block(const Block *block, Arena *arena, FILE *stream)
     case BLOCK_HEADING:
     case BLOCK_TEXT:
         if (block->text[0])
-            write_markdown_text(block->kind == BLOCK_HEADING ? "### " : "", block->text, "\n\n",
-                                stream);
+            markdown_text(block->kind == BLOCK_HEADING ? "### " : "", block->text, "\n\n", stream);
         break;
     case BLOCK_LISTING:
         if (block->listing->headings.count)
-            write_markdown_listing(block->listing, arena, stream);
+            markdown_listing(block->listing, listing_rows(block->listing), arena, stream);
         break;
     case BLOCK_PLOT:
         write_markdown_plot(block->plot, arena, stream);
@@ -79,11 +78,14 @@ static void write_block(const Block *block, Arena *arena, FILE *stream)
 static void write_markdown(const Result *result, FILE *stream)
 {
     Arena arena = {0};
+    if (result->title)
+        markdown_text("## ", result->title, "\n\n", stream);
     for (size_t i = 0; i < result->block_count; i++)
         write_block(&result->blocks[i], &arena, stream);
     for (size_t i = 0; i < result->notes.count; i++)
-        write_markdown_text("> Note: ", result->notes.items[i], "\n\n", stream);
+        markdown_text("> Note: ", result->notes.items[i], "\n\n", stream);
     arena_free(&arena);
 }
 
-const ExportFormat export_markdown = {.extension = "md", .write = write_markdown};
+const ExportFormat export_markdown = {
+    .extension = "md", .shows_title = true, .write = write_markdown};

@@ -1,4 +1,4 @@
-// The plot of a result as an SVG slide.
+// The plot of a result as a slide: SVG, or PNG and PDF made from that.
 #include "report/svg/svg.h"
 
 #include "knnlab/report/formats.h"
@@ -17,4 +17,9 @@ static void write_svg(const Result *result, FILE *stream)
     svg_write(result, result_find_plot(result), stream);
 }
 
-const ExportFormat export_svg = {.extension = "svg", .check = has_plot, .write = write_svg};
+const ExportFormat export_svg = {
+    .extension = "svg", .shows_title = true, .check = has_plot, .write = write_svg};
+const ExportFormat export_png = {
+    .extension = "png", .shows_title = true, .check = has_plot, .is_converted = true};
+const ExportFormat export_pdf = {
+    .extension = "pdf", .shows_title = true, .check = has_plot, .is_converted = true};

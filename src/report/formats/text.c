@@ -7,4 +7,4 @@ static void write_text(const Result *result, FILE *stream)
     stream_page((Page){.screen = {.width = 100, .height = 40}, .whole = true}, result, stream);
 }
 
-const ExportFormat export_text = {.extension = "txt", .write = write_text};
+const ExportFormat export_text = {.extension = "txt", .shows_title = true, .write = write_text};

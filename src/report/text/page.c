@@ -72,6 +72,8 @@ static void add_plot(Page *page, const Plot *plot, int room)
 static size_t lay_out(Page page, const Result *result, const int *plot_room)
 {
     page.line = canvas_new(&page.screen, page.screen.width, 1, &page.arena);
+    if (result->title)
+        page_wrap(&page, 0, 0, result->title, attributes_of_tone(TONE_STRONG));
     for (size_t i = 0; i < result->block_count; i++) {
         const Block *block = &result->blocks[i];
         if (block->kind == BLOCK_LISTING)
@@ -92,7 +94,8 @@ static size_t lay_out(Page page, const Result *result, const int *plot_room)
 // The lines of the screen that are left beside the text from this block on.
 static int lines_left(const Page *page, const Result *result, size_t first_block)
 {
-    Result rest = {.blocks = result->blocks + first_block,
+    Result rest = {.title = first_block ? NULL : result->title,
+                   .blocks = result->blocks + first_block,
                    .block_count = result->block_count - first_block,
                    .notes = result->notes};
     size_t used = lay_out((Page){.screen = page->screen, .whole = page->whole}, &rest, NULL);

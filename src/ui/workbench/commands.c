@@ -1,6 +1,7 @@
 #include "state.h"
 
 #include "frame.h"
+#include "knnlab/shell/history.h"
 #include "line.h"
 
 #include <assert.h>
@@ -60,7 +61,9 @@ void commands_enter(Workbench *bench, const char *line)
     // So that `export` writes what is on the screen.
     const ViewOutput *output = &bench->shown->output;
     if (output->count && !output->failed)
-        session_keep_result(bench->session, output->results[0]);
+        session_keep_view(bench->session, output->results[0], output->request.commands);
+    if (comment_prose(line, &bench->scratch))
+        workbench_say(bench, TONE_PLAIN, "kept for `report` and `save`");
     start(bench, line, true);
 }
 
