@@ -198,6 +198,30 @@ Table *load_bytes(const char *name, Span bytes, const LoadOptions *options, Load
     return finish_data(&reader, read_data(&reader));
 }
 
+static bool read_texts(Reader *reader)
+{
+    if (!reader->format->split_row)
+        return FAIL(reader->error, "%s files hold no text", reader->format->name);
+    for (size_t column = 0; column < reader->table->column_count; column++)
+        reader->columns[column].expected = EXPECT_TEXT;
+    return reader_find_rows(reader) && reader_read_cells(reader);
+}
+
+const Table *load_texts(const char *path, const LoadOptions *options, LoadReport *report,
+                        Error *error)
+{
+    Reader reader = reader_start(path, options, report, error);
+    reader.options.only_empty_is_missing = true;
+    if (!open_file(&reader) || !read_header(&reader))
+        return reader_end(&reader, false);
+    if (reader.layout.separator != ' ' || options->separator)
+        return reader_end(&reader, read_texts(&reader));
+    table_release(reader_end(&reader, true));
+    LoadOptions with_commas = *options;
+    with_commas.separator = ',';
+    return load_texts(path, &with_commas, report, error);
+}
+
 // The file's rows in the training table's columns, followed by the columns that only it has.
 static Table *make_queries(Reader *reader)
 {

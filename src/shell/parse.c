@@ -65,7 +65,9 @@ static bool read_pairs(Call *call, Word *word, const Word *end)
             return refuse_extra_word(call, name);
         if (has_pair(call, &pair))
             return REFUSE(call, name, "%s is given twice", name->text);
-        if (word < end)
+        if (pair.option && !*pair.option->value) // a flag, which stands for its own value
+            pair.value = name;
+        else if (word < end)
             pair.value = word++;
         else if (!call->is_unfinished)
             return REFUSE(call, name, "%s needs a value: %s", name->text,

@@ -15,6 +15,12 @@ const Table *load_file(const char *path, const LoadOptions *options, LoadReport 
 Table *load_bytes(const char *name, Span bytes, const LoadOptions *options, LoadReport *report,
                   Error *error);
 
+// A list such as a class's roster: every cell is text as it was written, so 007 stays 007, and only
+// an empty one is missing. One column is enough, and blanks separate nothing unless `options` say
+// so.
+const Table *load_texts(const char *path, const LoadOptions *options, LoadReport *report,
+                        Error *error);
+
 // Rows to predict, matched to the training table by column name (by position without a header) and
 // read with its types, as table_query does. The columns marked in `needed` must be there; the
 // others may be absent, and are then all missing. Columns that only the file has come last.

@@ -44,8 +44,7 @@ static utf8proc_int32_t keyboard_mark(utf8proc_int32_t code, void *unused)
     }
 }
 
-// In lower case and narrow forms, without the blanks and quotes around it or a last full stop.
-static char *plain_form(const char *typed, Arena *arena)
+char *answer_plain_form(const char *typed, Arena *arena)
 {
     utf8proc_uint8_t *mapped = NULL;
     utf8proc_map_custom((const utf8proc_uint8_t *)typed, 0, &mapped,
@@ -112,7 +111,7 @@ static bool scan_fraction(const char **text, double *number)
 static bool read_number(const char *typed, bool comma_groups, double *number, bool *is_percent)
 {
     Arena arena = {0};
-    char *plain = plain_form(typed, &arena);
+    char *plain = answer_plain_form(typed, &arena);
     use_decimal_point(plain, comma_groups);
     const char *text = plain + strspn(plain, "=~ ");
     bool is_number = scan_fraction(&text, number);
@@ -156,7 +155,7 @@ static AnswerMark mark_number(const Answer *answer, const char *typed)
 static AnswerMark mark_label(const Answer *answer, const char *plain, Arena *arena)
 {
     for (size_t i = 0; i < answer->accepted.count; i++)
-        if (strcmp(plain_form(answer->accepted.items[i], arena), plain) == 0)
+        if (strcmp(answer_plain_form(answer->accepted.items[i], arena), plain) == 0)
             return ANSWER_RIGHT;
     return ANSWER_WRONG;
 }
@@ -173,7 +172,7 @@ static AnswerMark mark_choice(const Answer *answer, const char *plain, Arena *ar
     const char *bare = plain + (*plain == '(');
     size_t chosen = 0, matches = 0;
     for (size_t i = 0; i < answer->choices.count; i++) {
-        const char *text = plain_form(answer->choices.items[i], arena);
+        const char *text = answer_plain_form(answer->choices.items[i], arena);
         bool is_letter = *bare == answer_letter(i) && strchr(").", bare[1]);
         if (is_letter || strcmp(text, plain) == 0) {
             chosen = i;
@@ -194,7 +193,7 @@ AnswerMark answer_mark(const Answer *answer, const char *typed)
 {
     assert(answer->kind != QUESTION_OPEN && answer->kind != QUESTION_GOAL);
     Arena arena = {0};
-    const char *plain = plain_form(typed, &arena);
+    const char *plain = answer_plain_form(typed, &arena);
     AnswerMark mark;
     if (!*plain)
         mark = ANSWER_BLANK;

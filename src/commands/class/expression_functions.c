@@ -52,6 +52,19 @@ static double average(const double *numbers, size_t count)
     return total(numbers, count) / (double)count;
 }
 
+static double distinct(const double *numbers, size_t count)
+{
+    static const double rounding_error = 1e-9;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = 0;
+        while (fabs(numbers[first] - numbers[i]) > rounding_error * fabs(numbers[i]))
+            first++;
+        found += first == i;
+    }
+    return (double)found;
+}
+
 // The arguments, with each list replaced by its items.
 static json_t *flatten(Interpreter *interpreter, json_t *arguments)
 {
@@ -118,12 +131,19 @@ static json_t *setting_value(Interpreter *interpreter, json_t *arguments)
 }
 
 static const ExpressionFunction functions[] = {
-    {"abs", 1, 1, .of_numbers = absolute},        {"sqrt", 1, 1, .of_numbers = root},
-    {"round", 1, 2, .of_numbers = rounded},       {"min", 1, SIZE_MAX, .of_numbers = least},
-    {"max", 1, SIZE_MAX, .of_numbers = greatest}, {"sum", 1, SIZE_MAX, .of_numbers = total},
-    {"mean", 1, SIZE_MAX, .of_numbers = average}, {"count", 1, SIZE_MAX, .apply = count_items},
-    {"random", 2, 2, .apply = draw_number},       {"pick", 1, SIZE_MAX, .apply = draw_item},
-    {"percent", 1, 1, .apply = as_percent},       {"setting", 1, 1, .apply = setting_value},
+    {"abs", 1, 1, .of_numbers = absolute},
+    {"sqrt", 1, 1, .of_numbers = root},
+    {"round", 1, 2, .of_numbers = rounded},
+    {"min", 1, SIZE_MAX, .of_numbers = least},
+    {"max", 1, SIZE_MAX, .of_numbers = greatest},
+    {"sum", 1, SIZE_MAX, .of_numbers = total},
+    {"mean", 1, SIZE_MAX, .of_numbers = average},
+    {"count", 1, SIZE_MAX, .apply = count_items},
+    {"random", 2, 2, .apply = draw_number},
+    {"pick", 1, SIZE_MAX, .apply = draw_item},
+    {"distinct", 1, SIZE_MAX, .of_numbers = distinct},
+    {"percent", 1, 1, .apply = as_percent},
+    {"setting", 1, 1, .apply = setting_value},
 };
 
 const ExpressionFunction *expression_function(const char *name)

@@ -2,6 +2,7 @@
 #include "expression.h"
 #include "knnlab/base/number.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LESSON_STREAM = 0x1e550 }; // apart from those of splits and generators
@@ -34,7 +35,7 @@ void scope_free(Scope *scope)
 
 const char *expression_percent(double share, Arena *arena)
 {
-    return arena_format(arena, "%s%%", number_exact(text_percent(share)).text);
+    return arena_format(arena, "%s%%", number_exact(round(10 * text_percent(share)) / 10).text);
 }
 
 const char *expression_text(const json_t *value, Arena *arena)

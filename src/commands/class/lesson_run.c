@@ -354,7 +354,7 @@ void lesson_end(LessonRun *run)
     script_leave(run->call->session);
 }
 
-static bool transcribe_step(LessonRun *run, const LessonStep *step, LessonTranscript *transcript)
+bool lesson_transcribe_step(LessonRun *run, const LessonStep *step, LessonTranscript *transcript)
 {
     if (!lesson_step_is_text(step) && step->kind != LESSON_COMMAND)
         return lesson_do(run, step, NULL, NULL);
@@ -372,7 +372,7 @@ static bool transcribe_step(LessonRun *run, const LessonStep *step, LessonTransc
 static bool transcribe_steps(LessonRun *run, LessonTranscript *transcript)
 {
     for (size_t i = 0; i < run->file->step_count && !session_has_quit(run->call->session); i++)
-        if (!transcribe_step(run, &run->file->steps[i], transcript))
+        if (!lesson_transcribe_step(run, &run->file->steps[i], transcript))
             return false;
     return true;
 }

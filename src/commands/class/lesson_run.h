@@ -51,6 +51,8 @@ const char *lesson_text(LessonRun *run, const LessonStep *step, Arena *arena);
 bool lesson_do(LessonRun *run, const LessonStep *step, const char *line, const Host *host);
 // Works out a question's answer by running its commands unseen, and takes them back.
 bool lesson_answer(LessonRun *run, const LessonStep *step, Answer *answer, Arena *arena);
+// Does any step unseen, and adds what a reader would see of it to the transcript.
+bool lesson_transcribe_step(LessonRun *run, const LessonStep *step, LessonTranscript *transcript);
 
 // Like session_execute, and the scope gets the latest result.
 bool scope_execute(Scope *scope, const char *line, const Host *host, Error *error);

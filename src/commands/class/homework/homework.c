@@ -1,0 +1,243 @@
+// Makes each student's sheet, form and keys, and then writes them all or none.
+#include "answer_file.h"
+#include "commands/class/lessons.h"
+#include "commands/common/output.h"
+#include "form.h"
+#include "knnlab/base/embed.h"
+#include "pages.h"
+#include "roster.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+EMBED(homework_basics, "src/lessons/homework/basics.knn");
+
+static const Lesson built_in[] = {{"basics", homework_basics}};
+
+static const struct {
+    const char *folder, *ending, *purpose;
+    void (*write)(const HomeworkSheet *sheet, FILE *stream);
+} papers[] = {
+    {"keys", "html", "the answers, with the working", page_write_key},
+    {"keys", "txt", "the form, filled in rightly", form_write_filled},
+    {"sheets", "html", "hand out: the problems", page_write_sheet},
+    {"forms", "txt", "hand out: to fill in and return", form_write_empty},
+};
+
+typedef struct {
+    Call *call;
+    LessonFile file;
+    const char *folder;
+    Strings students;
+    OutputFile *outputs;
+    size_t output_count;
+    json_t *answers;
+    json_t *answer_sets; // its keys are the different sets of answers
+} Homework;
+
+static bool open_homework(Call *call, LessonFile *file)
+{
+    const Word *word = call->arguments;
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(built_in); i++) {
+        if (text_same(built_in[i].name, word->text))
+            return lesson_parse(call, built_in[i].name, built_in[i].script, file);
+        strings_add(&names, call->arena, built_in[i].name);
+    }
+    const char *path = call_script_path(call, word);
+    if (!strpbrk(path, "./") && access(path, F_OK) != 0) {
+        refuse_unknown("homework", path, names, call->error);
+        return call_point_at(call, word);
+    }
+    const char *text = script_read(path, call->arena, call->error);
+    return text && lesson_parse(call, path, text, file);
+}
+
+static size_t count_questions(const LessonFile *file, bool marked)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < file->step_count; i++)
+        if (file->steps[i].question)
+            count += question_is_marked(file->steps[i].question->kind) == marked;
+    return count;
+}
+
+static bool write_text(Call *call, const OutputFile *file, FILE *stream)
+{
+    (void)call;
+    fputs(file->context, stream);
+    return true;
+}
+
+static bool write_answers(Call *call, const OutputFile *file, FILE *stream)
+{
+    (void)call;
+    json_dumpf(file->context, stream, JSON_INDENT(1));
+    fputc('\n', stream);
+    return true;
+}
+
+static void add_output(Homework *homework, const char *name, OutputWriter *write,
+                       const void *context)
+{
+    Arena *arena = homework->call->arena;
+    OutputFile file = {.name = arena_format(arena, "%s/%s", homework->folder, name),
+                       .write = write,
+                       .context = context,
+                       .makes_folders = true};
+    ARENA_PUSH(arena, homework->outputs, homework->output_count, file);
+}
+
+// A text takes far less memory than the results that it comes from.
+static bool add_paper(Homework *homework, const HomeworkSheet *sheet, size_t paper)
+{
+    Call *call = homework->call;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    if (!stream)
+        return FAIL(call->error, "out of memory");
+    papers[paper].write(sheet, stream);
+    bool is_whole = !ferror(stream);
+    is_whole &= fclose(stream) == 0;
+    if (is_whole)
+        add_output(homework,
+                   arena_format(call->arena, "%s/%s.%s", papers[paper].folder, sheet->student,
+                                papers[paper].ending),
+                   write_text, arena_copy(call->arena, text, length));
+    free(text);
+    return is_whole || FAIL(call->error, "out of memory");
+}
+
+static bool add_sheet(Homework *homework, const HomeworkSheet *sheet)
+{
+    for (size_t paper = 0; paper < COUNT_OF(papers); paper++)
+        if (!add_paper(homework, sheet, paper))
+            return false;
+    char *answers = json_dumps(answer_file_add(homework->answers, sheet), JSON_COMPACT);
+    if (!answers)
+        return FAIL(homework->call->error, "the answers of %s cannot be stored", sheet->student);
+    json_object_set_new(homework->answer_sets, answers, json_null());
+    free(answers);
+    return true;
+}
+
+static bool add_students(Homework *homework)
+{
+    Call *call = homework->call;
+    for (size_t i = 0; i < homework->students.count; i++) {
+        progress_stage(call->host->progress, i, homework->students.count);
+        HomeworkSheet sheet;
+        bool ok = sheet_draw(call, &homework->file, homework->students.items[i], &sheet) &&
+                  add_sheet(homework, &sheet);
+        sheet_free(&sheet);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+static void describe(const Homework *homework)
+{
+    Call *call = homework->call;
+    Result *result = call->result;
+    size_t students = homework->students.count, seed = call->settings.split.seed;
+    size_t marked = count_questions(&homework->file, true);
+    size_t unmarked = count_questions(&homework->file, false);
+    size_t repeats = students - json_object_size(homework->answer_sets);
+    field_text(result->fields, "folder", homework->folder);
+    field_strings(result->fields, "students", homework->students);
+    field_count(result->fields, "questions", marked);
+    field_count(result->fields, "seed", seed);
+
+    result_heading(result, "%s: %zu sheet%s of %zu question%s in %s, seed %zu", homework->file.path,
+                   students, text_plural(students), marked + unmarked,
+                   text_plural(marked + unmarked), homework->folder, seed);
+    result_text(result, TONE_PLAIN, "for %s", strings_summary(homework->students, 3, call->arena));
+    Listing *listing = result_listing(result, "files|purpose");
+    listing->headless = true;
+    for (size_t i = 0; i < COUNT_OF(papers); i++) {
+        listing_add(listing, TEXT(arena_format(call->arena, "%s/ID.%s", papers[i].folder,
+                                               papers[i].ending)));
+        listing_add(listing, TEXT(papers[i].purpose));
+    }
+    listing_add(listing, TEXT(ANSWER_FILE_NAME));
+    listing_add(listing, TEXT("all the answers, for `mark`"));
+
+    if (unmarked)
+        result_note(result, "`mark` leaves %zu question%s to you: goals, and those with no answer",
+                    unmarked, text_plural(unmarked));
+    if (repeats)
+        result_note(result,
+                    "%zu of the %zu sheets repeat the answers of another; more random() and "
+                    "pick() in the file would set them apart",
+                    repeats, students);
+    if (homework->file.text == homework_basics && !call_option(call, "seed"))
+        result_note(result, "anyone with knnlab and the seed can make these keys; if the marks "
+                            "count, add a long `seed` that only you know");
+}
+
+static bool make_homework(Call *call)
+{
+    Word *roster = call_option(call, "students");
+    const Word *folder = call_option(call, "to"), *seed = call_option(call, "seed");
+    if (!roster || !folder || !*folder->text)
+        return call_refuse_usage(call, "homework needs `students ROSTER` and `to FOLDER`");
+    if (seed && !call_apply_setting(call, setting_find("seed"), seed, call->table, &call->settings))
+        return false;
+    Homework homework = {.call = call, .folder = folder->text};
+    if (!open_homework(call, &homework.file) || !roster_read(call, roster, &homework.students))
+        return false;
+    if (count_questions(&homework.file, true) == 0)
+        return REFUSE(call, call->arguments,
+                      "%s has no question with a `label`, `number` or `choice` to mark",
+                      homework.file.path);
+
+    homework.answers = answer_file_new(call->settings.split.seed);
+    homework.answer_sets = json_object();
+    add_output(&homework, ANSWER_FILE_NAME, write_answers, homework.answers);
+    bool ok = add_students(&homework) && output_files(call, homework.outputs, homework.output_count,
+                                                      call_option(call, "force") != NULL);
+    progress_stage(call->host->progress, 0, 0);
+    if (ok)
+        describe(&homework);
+    json_decref(homework.answers);
+    json_decref(homework.answer_sets);
+    return ok;
+}
+
+static void complete_homework(const Call *call, Completions *completions)
+{
+    for (size_t i = 0; i < COUNT_OF(built_in); i++)
+        strings_add(&completions->words, call->arena, built_in[i].name);
+    completions->paths = true;
+}
+
+static const Option homework_options[] = {
+    {"students", "FILE", "the roster, with the students' IDs in its first column"},
+    {"to", "FILE", "the folder to write"},
+    {"seed", "N", "with a student's ID, it fixes their sheet"},
+    {"force", "", "replace files that exist"},
+    {"header", "yes|no", "whether the roster's first row names the columns"},
+    {"sep", "comma|semicolon|tab|space", "what separates its fields"},
+    {"encoding", "NAME", "for a roster that is not UTF-8"},
+    {"sheet", "NAME", "which sheet of a workbook"},
+    {0},
+};
+
+const Command command_homework = {
+    .name = "homework",
+    .arguments = "NAME|FILE students ROSTER to FOLDER",
+    .summary = "make a different sheet, and its key, for each student",
+    .details = "Hand out sheets/ID.html and forms/ID.txt, and keep the rest. `basics` is built in: "
+               "distances, scaling, votes, regression and a confusion matrix on paper, and a lab "
+               "question. Your own is a file in the lesson format; see `man knnlab-homework`.",
+    .example = "new id,name; add s01 Ana; add s02 Bo; write class.csv force\n"
+               "homework basics students class.csv to example seed 804613 force",
+    .least = 1,
+    .most = 1,
+    .options = homework_options,
+    .keep = KEEP_NOTHING,
+    .run = make_homework,
+    .complete = complete_homework,
+};

@@ -1,0 +1,1 @@
+$(BUILD)/src/commands/class/homework/homework.o: $(wildcard src/lessons/homework/*.knn)
