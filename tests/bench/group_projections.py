@@ -45,7 +45,7 @@ def pca_row(bench: Bench, case: str) -> Row:
     row.peers["scikit-learn"], theirs = best_of(lambda: PCA(50).fit_transform(images))
     gap = np.abs(ours - theirs[:CHECKED_ROWS]).max() / np.abs(ours).max()
     row.note = f"coordinates agree to {gap:.0e}"
-    if gap > 1e-6:
+    if gap > 1e-5:
         row.wrong = "the coordinates differ"
     return row
 

@@ -18,6 +18,8 @@
 // A basis that spans all columns cannot miss a repeated eigenvalue, so few columns get one.
 enum { SPARE_VECTORS = 24, FEW_COLUMNS = 128, INVERSE_STEPS = 3, BAND_WIDTH = 4 };
 
+enum { LEADING_PART = 4 }; // up to one component for so many columns counts as few
+
 static const double tolerance = 1e-9; // of a residual, beside the total variance
 
 typedef struct {
@@ -180,7 +182,8 @@ static bool find_components(const Matrix *matrix, Components *components, Progre
 {
     Dense directions = components->directions;
     Lanczos run = {.random = random_start(1, 0), .progress = progress};
-    if (!covariance_of(matrix, components->mean, &run.covariance, progress, scratch, error))
+    bool is_few = directions.rows * LEADING_PART <= matrix->columns;
+    if (!covariance_of(matrix, is_few, components->mean, &run.covariance, progress, scratch, error))
         return false;
     if (!run_lanczos(&run, directions.rows, matrix->columns, scratch, error))
         return false;

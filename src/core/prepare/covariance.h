@@ -11,9 +11,10 @@ typedef struct {
     double trace;
 } Covariance;
 
-// Also writes the mean of each column.
-bool covariance_of(const Matrix *rows, double *mean, Covariance *covariance, Progress *progress,
-                   Arena *arena, Error *error);
+// Also writes the mean of each column. If only the leading directions are wanted, large data is
+// multiplied in single precision, which is twice as fast and right to about seven digits.
+bool covariance_of(const Matrix *rows, bool for_leading_only, double *mean, Covariance *covariance,
+                   Progress *progress, Arena *arena, Error *error);
 // Adds covariance x vector to `image`.
 void covariance_multiply(const Covariance *covariance, const double *vector, double *image);
 

@@ -30,7 +30,7 @@ void dense_center(Dense out, const Matrix *rows, size_t start, const double *cen
         const double *from = matrix_row(rows, start + row);
         double *to = dense_row(out, row);
         for (size_t i = 0; i < out.columns; i++)
-            to[i] = from[i] * factor - center[i] * factor;
+            to[i] = (from[i] / 2 - center[i] / 2) * (2 * factor); // halves cannot overflow
     }
 }
 

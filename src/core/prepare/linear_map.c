@@ -52,13 +52,13 @@ bool class_means(const Matrix *rows, const double *truth, size_t classes, Dense 
 }
 
 // Divides each column by its largest size and then by its deviation, and notes both in `units`.
-static void standardize(Dense rows, double *units, Arena *arena)
+static void standardize(Dense rows, double *units, Progress *progress, Arena *arena)
 {
     double *largest = ARENA_NEW(arena, double, rows.columns);
-    for (size_t row = 0; row < rows.rows; row++)
+    for (size_t row = 0; row < rows.rows && progress_advance(progress, 0); row++)
         for (size_t i = 0; i < rows.columns; i++)
             largest[i] = MAX(largest[i], MAX(fabs(dense_row(rows, row)[i]), 1e-290));
-    for (size_t row = 0; row < rows.rows; row++) {
+    for (size_t row = 0; row < rows.rows && progress_advance(progress, 0); row++) {
         for (size_t i = 0; i < rows.columns; i++) {
             double value = dense_row(rows, row)[i] / largest[i];
             units[i] += value * value;
@@ -66,7 +66,7 @@ static void standardize(Dense rows, double *units, Arena *arena)
     }
     for (size_t i = 0; i < rows.columns; i++)
         units[i] = units[i] > 0 ? 1 / largest[i] / sqrt(units[i] / (double)rows.rows) : 0;
-    for (size_t row = 0; row < rows.rows; row++)
+    for (size_t row = 0; row < rows.rows && progress_advance(progress, 0); row++)
         for (size_t i = 0; i < rows.columns; i++)
             dense_row(rows, row)[i] *= units[i];
 }
@@ -76,7 +76,7 @@ static bool sphere_within(Dense within, Dense weights, Progress *progress, Arena
                           Error *error)
 {
     double *units = ARENA_NEW(scratch, double, within.columns), total = 0;
-    standardize(within, units, scratch);
+    standardize(within, units, progress, scratch);
     for (size_t i = 0; i < within.columns; i++)
         total += units[i] > 0;
     Components components;
