@@ -5,12 +5,9 @@ import json
 import math
 import random
 import shutil
-import signal
-import subprocess
-import time
 from pathlib import Path
 
-from harness import KNNLAB, ROOT, answer, answers, environment, knnlab, refusal, run_tests
+from harness import ROOT, answer, answers, knnlab, prompt, refusal, run_tests, workbench
 
 FIXTURES = json.loads((ROOT / "tests/fixtures/learned.json").read_text())
 
@@ -175,14 +172,19 @@ def test_what_cannot_be_done_is_refused_with_its_cause():
         assert cause in refusal(commands), commands
 
 
-def test_an_interrupt_stops_a_fit():
-    commands = "generate gaussians rows 14000 dims 200; eval project nca"
-    with subprocess.Popen([KNNLAB, "--json", "-c", commands], env=environment(),
-                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        process.stdout.readline()
-        time.sleep(0.3)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(10) != 0
+def test_ctrl_c_stops_a_fit():
+    with prompt() as terminal:
+        terminal.enter("generate gaussians rows 14000 dims 200; eval project nca")
+        terminal.wait_for("Ctrl-C cancels")
+        terminal.press("C-c")
+        terminal.wait_for("cancelled")
+
+
+def test_the_workbench_names_the_model_and_its_steps():
+    with workbench() as terminal:
+        terminal.enter(":model linear; project pca")
+        header = terminal.wait_for("model linear  project pca").splitlines()[0]
+        assert "k 5" not in header and "euclidean" not in header
 
 
 run_tests(globals())

@@ -48,7 +48,8 @@ static const char *settings_text(Workbench *bench, bool in_full)
     Strings parts = {0};
     strings_add(&parts, arena, bench->snapshot.neighborhood);
     for (size_t i = 0; i < SHOWN_SETTINGS; i++)
-        strings_add(&parts, arena, in_full ? settings[i].full : settings[i].brief);
+        if (!settings[i].is_hidden)
+            strings_add(&parts, arena, in_full ? settings[i].full : settings[i].brief);
     return strings_join(parts, in_full ? "   " : "  ", arena);
 }
 

@@ -28,6 +28,20 @@ static const char *name_and_value(Session *session, const char *name, Arena *are
     return arena_format(arena, "%s %s", name, session_setting(session, name, arena));
 }
 
+static const char *describe_neighborhood(Session *session, const Table *table, Arena *arena)
+{
+    static const char *const names[] = {"model",         "k",       "radius",     "label-noise",
+                                        "feature-noise", "project", "components", "weigh"};
+    Strings parts = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *mention =
+            setting_heading(setting_find(names[i]), session_settings(session), table, arena);
+        if (mention)
+            strings_add(&parts, arena, mention);
+    }
+    return strings_join(parts, "  ", arena);
+}
+
 static void read_settings(SessionSnapshot *snapshot, Session *session)
 {
     Arena *arena = &snapshot->arena;
@@ -40,13 +54,15 @@ static void read_settings(SessionSnapshot *snapshot, Session *session)
     snapshot->by_radius = vote_by_radius(&settings->method.vote);
     snapshot->radius = settings->method.vote.radius;
     snapshot->score = settings_score(settings, snapshot->table);
-    snapshot->neighborhood = name_and_value(session, snapshot->by_radius ? "radius" : "k", arena);
+    snapshot->neighborhood = describe_neighborhood(session, snapshot->table, arena);
     for (size_t i = 0; i < SHOWN_SETTINGS; i++) {
         const char *value = session_setting(session, SHOWN[i].name, arena);
         const char *full = name_and_value(session, SHOWN[i].name, arena);
         snapshot->settings[i] = (ShownSetting){.full = full,
                                                .brief = SHOWN[i].named_in_header ? full : value,
                                                .legend = SHOWN[i].named_in_legend ? full : value};
+        snapshot->settings[i].is_hidden =
+            settings->method.rival && !setting_in_use(setting_find(SHOWN[i].name), settings);
     }
     if (settings->method.normalize == NORMALIZE_NONE)
         snapshot->settings[SHOWN_NORMALIZE].brief = "unscaled";

@@ -10,6 +10,7 @@ typedef struct {
     const char *full;   // "normalize none"
     const char *brief;  // "unscaled", for a narrow header
     const char *legend; // what tells its curve from others
+    bool is_hidden;     // because the model has no use for it
 } ShownSetting;
 
 enum { SHOWN_SETTINGS = 5 };
@@ -28,7 +29,7 @@ typedef struct {
     Score score;
     DefinedMetrics defined;
     const MetricType *metric;
-    const char *neighborhood; // "k 5" or "radius 0.2"
+    const char *neighborhood; // "k 5", "radius 0.2" or "model linear", and any extra steps
     ShownSetting settings[SHOWN_SETTINGS];
 } SessionSnapshot;
 
