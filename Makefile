@@ -25,7 +25,12 @@ endif
 # Asked for on first use, so that `make deps run` sees what `deps` has just installed.
 library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,$(filter -I%, \
                    $(shell pkg-config --cflags $(LIBRARIES)))))$(library_cflags)
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
+
+# Each shared library slows every launch, so these are linked in where the system has their archive.
+STATIC := -lgsl -lgslcblas -lstb -lcmark
+archive = $(or $(filter /%,$(shell $(CC) -print-file-name=$(1:-l%=lib%.a))),$(1))
+LDLIBS = $(foreach flag,$(shell pkg-config --libs $(LIBRARIES)), \
+           $(if $(filter $(STATIC),$(flag)),$(call archive,$(flag)),$(flag))) -lm -pthread
 
 # Fused multiply-adds would make distances differ from one machine to the next.
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DKNNLAB_VERSION='"$(VERSION)"' -Iinclude -Isrc \
