@@ -92,6 +92,18 @@ def test_resume_does_without_data_that_is_no_longer_needed():
         assert "nothing to resume" in refusal("resume")
 
 
+def test_a_signal_during_a_write_leaves_no_draft():
+    Path("d.csv").write_text("x,y\n" + "0.123456789,A\n1.5,B\n" * 500000)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        with subprocess.Popen([KNNLAB, "-c", "load d.csv; write out.csv"],
+                              stdout=subprocess.DEVNULL) as process:
+            while not list(Path().glob(".knnlab-*")):
+                assert process.poll() is None
+                time.sleep(0.001)
+            process.send_signal(number)
+        assert process.returncode == -number and os.listdir() == ["d.csv"]
+
+
 def test_the_first_format_of_unsaved_edits_opens_whole():
     UNSAVED.mkdir(parents=True)
     shutil.copy(ROOT / "tests/fixtures/stored/unsaved.knn", UNSAVED)

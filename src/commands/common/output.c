@@ -1,6 +1,7 @@
 #include "output.h"
 
 #include "knnlab/base/memory.h"
+#include "knnlab/base/temporary.h"
 #include "knnlab/shell/script.h"
 #include "knnlab/shell/sources.h"
 
@@ -148,6 +149,8 @@ static bool open_draft(DraftFile *draft, size_t number)
     int descriptor;
     do {
         path = arena_format(arena, "%s/.knnlab-%d-%zu", folder, (int)getpid(), number++);
+        if (!temporary_add(path))
+            return false;
         descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
     } while (descriptor < 0 && errno == EEXIST);
     if (descriptor < 0)
@@ -196,11 +199,9 @@ static bool write_then_rename(Call *call, DraftFile *drafts, size_t count)
     for (size_t i = 0; i < count; i++)
         if (!write_draft(&drafts[i], i))
             return false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         if (rename(drafts[i].path, drafts[i].file->path) != 0)
             return cannot_write(call, drafts[i].file);
-        drafts[i].path = NULL;
-    }
     return true;
 }
 
@@ -220,9 +221,7 @@ bool output_files(Call *call, OutputFile *files, size_t count, bool force)
     if (existing.count && !may_replace(call, existing, force))
         return false;
     bool ok = write_then_rename(call, drafts, count);
-    for (size_t i = 0; i < count; i++)
-        if (drafts[i].path)
-            unlink(drafts[i].path);
+    temporary_clear();
     return ok;
 }
 
