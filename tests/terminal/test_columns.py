@@ -121,6 +121,8 @@ def test_a_single_picture_can_be_predicted():
         Path(f"{ending}/dark_1.{ending}").write_text(dark)
         Path(f"mine.{ending}").write_text(dark)
         assert answer(f"load {ending}; predict from mine.{ending} k 1")["predictions"] == ["dark"]
+        answer(f"load {ending}; predict from {ending} k 1; export out.csv force")
+        assert Path("out.csv").read_text().splitlines()[1].startswith(f"dark_1.{ending},")
 
 
 def test_sentences_are_not_compared():

@@ -97,8 +97,10 @@ const Command command_load = {
     .name = "load",
     .arguments = "NAME|FILE",
     .summary = "read a bundled dataset or a file",
-    .details = "It reads CSV and other delimited text, Excel, ARFF, LIBSVM, Orange and IDX files, "
-               "gzipped too; - is standard input. It reports what it decided, and settings such "
+    .details = "It reads CSV and other delimited text, Excel's .xlsx and .xls, ARFF, LIBSVM, "
+               "Orange, IDX, NumPy's .npy and .npz, and time series, gzipped too. It also reads a "
+               "folder of pictures or of 0/1 text bitmaps; - is standard input. It reports what it "
+               "decided, and settings such "
                "as `target`, `task`, `features` and `ignore` overrule it. Settings given here "
                "stay. Those that belonged to the old data are reset.",
     .example = "load wine\nload penguins target sex ignore island",

@@ -74,7 +74,10 @@ static void show_rows(Call *call, const Problem *problem, const bool *needed,
     Result *result = call->result;
     spell_dates(predicted, &result->arena);
     Listing *listing = result_listing(result, NULL);
-    for (size_t column = 0; column < predicted->table->column_count; column++) {
+    // A picture is known by the columns that only its file has, such as its name, not by a pixel.
+    size_t first = call->table->image_width ? call->table->column_count : 0;
+    for (size_t i = 0; i < predicted->table->column_count; i++) {
+        size_t column = (first + i) % predicted->table->column_count;
         if (column < call->table->column_count && !needed[column] &&
             !has_any_value(predicted->table, column))
             continue; // the model has it, but the file does not
