@@ -159,8 +159,9 @@ CLAIMS = {
         "It falls to": lambda r: r[-1]["accuracy"] < .88,
         "not far from a coin toss": lambda r: r[-1]["accuracy"] < .65,
         "Some pairs are very near": lambda r: gaps_between_distances(r, 2) > 5,
-        "They have all become alike": lambda r: gaps_between_distances(r, 200) < 1.25 and math.isclose(
-            *r[-1]["means"].values(), rel_tol=.01),
+        "They have all become alike": lambda r: (
+            gaps_between_distances(r, 200) < 1.25
+            and math.isclose(*r[-1]["means"].values(), rel_tol=.01)),
         "is back at": lambda r: (
             sorted(r[-1]["features"][:2]) == ["x1", "x2"] and r[-1]["accuracy"] > .9),
     },
