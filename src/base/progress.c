@@ -20,6 +20,27 @@ void progress_stage(Progress *progress, size_t stage, size_t stages)
     progress->stages = stages;
 }
 
+void progress_part(Progress *progress, size_t part, size_t parts)
+{
+    if (!progress)
+        return;
+    progress->part = part;
+    progress->parts = parts;
+}
+
+void progress_subject(Progress *progress, const char *subject)
+{
+    if (progress)
+        progress->subject = subject;
+}
+
+void progress_reset(Progress *progress)
+{
+    progress_stage(progress, 0, 0);
+    progress_part(progress, 0, 0);
+    progress_subject(progress, NULL);
+}
+
 bool progress_advance(Progress *progress, size_t units)
 {
     if (!progress)
@@ -29,7 +50,10 @@ bool progress_advance(Progress *progress, size_t units)
         double fraction = fmin(1, (double)done / (double)progress->total);
         if (progress->stages)
             fraction = ((double)progress->stage + fraction) / (double)progress->stages;
-        progress->show(progress->context, progress->activity, fraction);
+        if (progress->parts)
+            fraction = ((double)progress->part + fraction) / (double)progress->parts;
+        const char *name = progress->subject ? progress->subject : progress->activity;
+        progress->show(progress->context, name, fraction);
     }
     return !progress->cancelled;
 }

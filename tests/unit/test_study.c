@@ -191,13 +191,13 @@ TEST(a_ranking_tests_each_entry_against_the_best)
 // Of 100 rows 30 are tested, and a tenth of the other 70 is each inner fold.
 TEST(tuning_chooses_without_the_test_rows)
 {
-    Sweep sweep = start_sweep(two_clusters(50), "loo");
+    Sweep sweep = start_sweep(two_clusters(50), "holdout");
     list(&sweep, "k", "63,3");
     succeed(sweep_build(&sweep, &arena, &error));
     Tuning tuning;
     succeed(tuning_run(&sweep, &tuning, &arena, &error));
     assert_int_equal(k_of(tuning.chosen), 3);
-    assert_int_equal(tuning.split.inner_training_rows, 63);
+    assert_int_equal(tuning.chosen->evaluation->train_rows, 63);
     assert_near(tuning.test.outcomes->scores[SCORE_ACCURACY], 1, 0);
     Rows tested = tuning.test.split.tested, seen = tuning.chosen->experiment->problem->rows;
     assert_int_equal(tested.count, 30);

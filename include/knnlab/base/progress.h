@@ -18,12 +18,20 @@ typedef struct {
     size_t total;
     atomic_size_t done;
     size_t stage, stages;
+    size_t part, parts;
+    const char *subject;
 } Progress;
 
 // The work ahead is `total` units. `activity` is a literal such as "searching".
 void progress_plan(Progress *progress, const char *activity, size_t total);
 // The plans that follow fill part `stage` of `stages` of the bar; (0, 0) is the whole bar again.
 void progress_stage(Progress *progress, size_t stage, size_t stages);
+// The same one level up, for work whose parts have stages of their own.
+void progress_part(Progress *progress, size_t part, size_t parts);
+// Shown in place of the activities that follow, unless NULL. It must last as long as the session.
+void progress_subject(Progress *progress, const char *subject);
+// Ends the stage, the part and the subject.
+void progress_reset(Progress *progress);
 // From any thread; 0 units just asks. False once the work is to stop.
 bool progress_advance(Progress *progress, size_t units);
 // False, with the error filled, if the work was cancelled.

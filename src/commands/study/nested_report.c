@@ -11,6 +11,11 @@ const char *nested_split_text(const NestedSplit *nested, const Evaluation *test,
     Split drawn = {
         .sample = inner->sample, .groups = inner->groups, .group_name = inner->group_name};
     const char *seed = split_is_random(inner) ? arena_format(arena, ", seed %zu", inner->seed) : "";
+    if (nested->has_outer_folds)
+        return arena_format(
+            arena, "nested %zu-fold cv%s on %zu rows%s%s", inner->folds,
+            split_repeats(inner) > 1 ? arena_format(arena, " (inner x %zu)", inner->repeats) : "",
+            nested->inner.problem->rows.count, heading_sampling_text(&drawn, true, arena), seed);
     return arena_format(arena, "%zu-fold cv%s on %zu train, %zu test%s%s", inner->folds,
                         split_repeats(inner) > 1 ? arena_format(arena, " x %zu", inner->repeats)
                                                  : "",
@@ -34,7 +39,15 @@ bool nested_show_test(Call *call, const NestedSplit *nested, const Settings *cho
     const Problem *problem = nested->outer.problem;
     score_fields(field_object(call->result->fields, "baseline"), &test->baseline, problem->task,
                  score);
-    result_text(call->result, TONE_GOOD, "on the %zu unseen test rows: %s", tested,
+    const char *rows = arena_format(call->arena, "on the %zu unseen test rows", tested);
+    if (nested->has_outer_folds) {
+        rows = "chosen again without each fold";
+        fact_count(facts, "outer_folds", test->split.folds);
+    }
+    if (nested->replaces_leave_one_out)
+        result_note(call->result,
+                    "leave-one-out would choose again for every row, so folds are used");
+    result_text(call->result, TONE_GOOD, "%s: %s", rows,
                 score_with_interval(score, test, call->arena));
     // A guess ranks no rows, so it has no AUC.
     Score shown = isnan(test->baseline.scores[score]) ? score_default(problem->task) : score;
@@ -49,6 +62,7 @@ bool nested_show_test(Call *call, const NestedSplit *nested, const Settings *cho
     if (call->command->pairs == PAIRS_APPLY)
         tested_once.features = call->settings.features;
     tested_once.split.kind = nested->outer.plan.kind;
+    tested_once.split.folds = nested->outer.plan.folds;
     tested_once.split.repeats = 1;
     if (!doubts_check(call, &tested_once, outcome->scores[score]))
         return false;

@@ -52,7 +52,8 @@ const Command command_select = {
     .summary = "find a few features that do the job",
     .details = "Starting from none, it adds the feature that helps most, until none helps. It "
                "chooses by cross-validation inside the training rows and then scores once on the "
-               "test rows. The session's features stay as they are.",
+               "test rows. Under `split cv` it chooses on all rows, and again without each fold "
+               "for a fair score. The session's features stay as they are.",
     .example = "load wine; select",
     .pairs = PAIRS_APPLY,
     .run = select_features,

@@ -29,6 +29,19 @@ static const char *adopt(Call *call, const Sweep *sweep, const Settings *winner)
     return choices.count ? strings_join(choices, ", ", call->arena) : "nothing new";
 }
 
+static void show_fold_choices(Call *call, const Sweep *sweep, const Tuning *tuning)
+{
+    json_t *list = field_array(call->result->fields, "fold_choices");
+    size_t agreeing = 0;
+    for (size_t fold = 0; fold < tuning->fold_count; fold++) {
+        const Entry *entry = tuning->fold_choices[fold];
+        json_array_append_new(list, json_string(entry_label(sweep, entry, NULL, call->arena)));
+        agreeing += entry == tuning->chosen;
+    }
+    result_note(call->result, "%zu of the %zu outer folds made the same choice", agreeing,
+                tuning->fold_count);
+}
+
 static bool tune(Call *call)
 {
     Sweep sweep;
@@ -56,6 +69,8 @@ static bool tune(Call *call)
     if (sweep.count > 1)
         result_text(call->result, TONE_PLAIN, "there, %s",
                     sweep_chance_text(&sweep, &standings, call->arena));
+    if (tuning.fold_count)
+        show_fold_choices(call, &sweep, &tuning);
     return nested_show_test(call, &tuning.split, &chosen->settings, entry_score(chosen),
                             &tuning.test);
 }
@@ -64,10 +79,12 @@ const Command command_tune = {
     .name = "tune",
     .arguments = "[SETTING VALUES]...",
     .summary = "choose settings fairly, test once, and adopt them",
-    .details = "The choice is made by cross-validation inside the training rows, so the test rows "
-               "have no say in it and their score is fair. If the split has no single test set, a "
-               "holdout is made. Without a k it tries 1..20. The winner's settings become the "
-               "session's, except for the split, the score and the target.",
+    .details =
+        "The choice is made by cross-validation inside the training rows, so the test rows "
+        "have no say in it and their score is fair. Under `split cv` or `loo` it is nested "
+        "cross-validation: the choice is made on all rows, and the score comes from choosing again "
+        "without each fold. Without a k it tries 1..20. The winner's settings become the "
+        "session's, except for the split, the score and the target.",
     .example = "tune k 1..20 metric euclidean,manhattan",
     .pairs = PAIRS_LISTS,
     .run = tune,

@@ -264,7 +264,10 @@ static bool run_group(Evaluator *run, Arena *arena, Error *error)
     KeptRows *kept = &run->evaluation->outcomes[group.members[0]].kept;
     if (run->repeat == 0)
         *kept = kept_rows_start(method_resampling_step(method) ? run->classes : 0, run->arena);
-    if (!folds_predict(run->experiment, &run->split, method, batch, kept, error))
+    const Predictor *own = run->experiment->predictor;
+    bool predicted = own ? own->run(own->context, &run->split, batch, kept, error)
+                         : folds_predict(run->experiment, &run->split, method, batch, kept, error);
+    if (!predicted)
         return false;
     run->evaluation->route = batch->route;
     for (size_t member = 1; member < group.count; member++)

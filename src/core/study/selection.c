@@ -31,30 +31,45 @@ static bool find_best_addition(const Experiment *inner, const Method *method, si
     return true;
 }
 
-bool selection_run(const Experiment *experiment, const Method *method, Selection *selection,
-                   Arena *arena, Error *error)
+static bool add_features(const Experiment *inner, const Method *method, Selection *selection,
+                         Arena *arena, Error *error)
 {
-    size_t candidates = experiment->problem->features.count;
+    size_t candidates = inner->problem->features.count;
     assert(candidates > 0);
-    if (!nested_split(experiment, &selection->split, arena, error))
-        return false;
     size_t *chosen = ARENA_NEW(arena, size_t, candidates);
     double *scores = ARENA_NEW(arena, double, candidates);
     size_t count = 0;
     for (; count < candidates; count++) {
-        if (!find_best_addition(&selection->split.inner, method, chosen, count, &scores[count],
-                                error))
+        if (!find_best_addition(inner, method, chosen, count, &scores[count], error))
             return false;
-        if (count > 0 && !score_better(experiment->score, scores[count], scores[count - 1]))
+        if (count > 0 && !score_better(inner->score, scores[count], scores[count - 1]))
             break;
     }
     selection->features = (Columns){chosen, count};
     selection->scores = scores;
+    return true;
+}
 
-    Problem *narrowed = ARENA_NEW(arena, Problem, 1);
-    *narrowed = *experiment->problem;
-    narrowed->features = selection->features;
-    selection->split.outer.problem = narrowed;
+static bool choose_features(void *context, const Experiment *inner, NestedChoice *choice,
+                            Arena *arena, Error *error)
+{
+    const NestedChoice *kept = context;
+    Selection selection;
+    if (!add_features(inner, &kept->method, &selection, arena, error))
+        return false;
+    *choice = (NestedChoice){kept->method, selection.features};
+    return true;
+}
+
+bool selection_run(const Experiment *experiment, const Method *method, Selection *selection,
+                   Arena *arena, Error *error)
+{
+    if (!nested_split(experiment, &selection->split, arena, error))
+        return false;
+    if (!add_features(&selection->split.inner, method, selection, arena, error))
+        return false;
     selection->split.outer.intervals = INTERVALS_OF_CHOSEN_SCORE;
-    return nested_test(&selection->split, method, &selection->test, arena, error);
+    NestedChoice chosen = {*method, selection->features};
+    return nested_test(&selection->split, &chosen, choose_features, &chosen, &selection->test,
+                       arena, error);
 }

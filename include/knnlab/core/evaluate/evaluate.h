@@ -16,9 +16,16 @@ typedef struct {
 
 typedef enum { INTERVALS_NONE, INTERVALS_OF_CHOSEN_SCORE, INTERVALS_OF_ALL_SCORES } Intervals;
 
+// Answers the split's test rows in place of the experiment's one method.
+typedef struct {
+    bool (*run)(void *context, const Split *split, Batch *answers, KeptRows *kept, Error *error);
+    void *context;
+} Predictor;
+
 typedef struct {
     const Problem *problem;
     SplitPlan plan;
+    const Predictor *predictor; // or NULL
     Score score; // the one kept for each fold; the AUC is computed only when it is this
     const FeatureShuffle *shuffle; // or NULL
     Intervals intervals;           // which scores can have one, and can be compared
