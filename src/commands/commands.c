@@ -31,6 +31,7 @@
     X(cv) \
     X(sweep) \
     X(compare) \
+    X(study) \
     X(tune) \
     X(importance) \
     X(select)

@@ -70,8 +70,11 @@ static void show_bar(void *context, const char *activity, double fraction)
         return;
     char bar[BAR_WIDTH + 1] = {0}, line[128];
     memset(bar, '#', (size_t)(fraction * BAR_WIDTH));
-    snprintf(line, sizeof line, "%s [%-*s] %3.0f%%  Ctrl-C cancels", activity, BAR_WIDTH, bar,
+    Arena arena = {0}; // the activity may be the name of a user's file
+    const char *name = glyphs_clean(arena_format(&arena, "%.32s", activity), &arena);
+    snprintf(line, sizeof line, "%s [%-*s] %3.0f%%  Ctrl-C cancels", name, BAR_WIDTH, bar,
              100 * fraction);
+    arena_free(&arena);
     fprintf(stderr, "\r%.*s\033[K", console_screen(console, STDERR_FILENO).width - 1, line);
     console->drawn = now;
     console->bar_is_showing = true;

@@ -73,6 +73,13 @@ typedef struct {
     const char *name, *caption;
 } Picture;
 
+// One name in a critical-difference diagram.
+typedef struct {
+    const char *name;
+    double rank;
+    size_t last_joined; // a bar runs from this mark to that one; it never falls along the list
+} RankMark;
+
 // Its arrays live in the result's arena; the lists grow by ARENA_PUSH.
 typedef struct {
     const char *title;     // for a slide; on a terminal the result's heading does that job
@@ -89,6 +96,8 @@ typedef struct {
     double aspect;      // one unit of y is drawn as long as this many of x; 0 leaves it free
     Picture *pictures;  // all of one size; a plot with pictures has nothing else
     size_t picture_count;
+    RankMark *ranks; // by rising rank; a plot with ranks has only x besides, with a range
+    size_t rank_count;
 } Plot;
 
 // The range that is shown of an axis, from edge to edge, with a tick at each multiple of `step`.

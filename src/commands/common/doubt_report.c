@@ -39,18 +39,21 @@ const char *doubt_text(const Call *call, const Doubt *doubt)
                         doubt->is_sampled ? " on a sample" : "");
 }
 
+void doubt_add_fields(const Call *call, const Doubt *doubt, json_t *item)
+{
+    field_text(item, "kind", doubt_name(doubt->kind));
+    field_number(item, "score", doubt->score);
+    if (doubt->column != NO_COLUMN)
+        field_text(item, "column", call->table->columns[doubt->column].name);
+    field_text(item, "command", doubt_command(call, doubt));
+}
+
 void doubts_add_fields(Call *call, const Doubts *doubts)
 {
     field_text(call->result->fields, "group", doubts->group);
     json_t *list = field_array(call->result->fields, "doubts");
-    for (const Doubt *doubt = doubts->items; doubt < doubts->items + doubts->count; doubt++) {
-        json_t *item = field_item(list);
-        field_text(item, "kind", doubt_name(doubt->kind));
-        field_number(item, "score", doubt->score);
-        if (doubt->column != NO_COLUMN)
-            field_text(item, "column", call->table->columns[doubt->column].name);
-        field_text(item, "command", doubt_command(call, doubt));
-    }
+    for (const Doubt *doubt = doubts->items; doubt < doubts->items + doubts->count; doubt++)
+        doubt_add_fields(call, doubt, field_item(list));
 }
 
 bool doubts_check(Call *call, const Settings *settings, double score)

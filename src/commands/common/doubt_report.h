@@ -12,6 +12,7 @@ void doubts_show(Call *call);
 
 // For a command that words them itself.
 void doubts_add_fields(Call *call, const Doubts *doubts);
+void doubt_add_fields(const Call *call, const Doubt *doubt, json_t *item);
 const char *doubt_text(const Call *call, const Doubt *doubt);
 
 #endif

@@ -18,7 +18,7 @@ static const char *setting_mention(const Call *call, const Setting *setting,
     return setting_heading(setting, settings, call->table, call->arena);
 }
 
-void heading_add(Call *call, const Settings *settings, const char *rows)
+const char *heading_settings_text(const Call *call, const Settings *settings)
 {
     Strings parts = {0};
     for (size_t i = 0; setting_at(i); i++) {
@@ -26,8 +26,13 @@ void heading_add(Call *call, const Settings *settings, const char *rows)
         if (mention)
             strings_add(&parts, call->arena, mention);
     }
+    return strings_join(parts, ", ", call->arena);
+}
+
+void heading_add(Call *call, const Settings *settings, const char *rows)
+{
     result_heading(call->result, "%s: %s%s%s", call->table->name,
-                   strings_join(parts, ", ", call->arena), *rows ? "; " : "", rows);
+                   heading_settings_text(call, settings), *rows ? "; " : "", rows);
 }
 
 void heading_add_all_rows(Call *call, const Model *model)

@@ -5,6 +5,8 @@
 #include "knnlab/core/evaluate/evaluate.h"
 #include "knnlab/shell/command.h"
 
+// Such as "k 5, euclidean, minmax".
+const char *heading_settings_text(const Call *call, const Settings *settings);
 // The line that every result opens with. `rows` says which rows were used, and how.
 void heading_add(Call *call, const Settings *settings, const char *rows);
 void heading_add_all_rows(Call *call, const Model *model);

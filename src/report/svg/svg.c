@@ -256,12 +256,13 @@ void svg_write_figure(const Result *result, const Plot *plot, size_t figure, FIL
     svg_text(&slide, MARGIN, 46, TITLE, WIDTH - 2 * MARGIN, "font-weight='bold'", title);
     if (subtitle && title != subtitle)
         svg_text(&slide, MARGIN, 86, SUBTITLE, WIDTH - 2 * MARGIN, "fill='" SVG_GREY "'", subtitle);
-    if (plot->picture_count) {
-        slide.field = (Box){MARGIN, FIELD_TOP, WIDTH - 2 * MARGIN, HEIGHT - FIELD_TOP - MARGIN};
+    slide.field = (Box){MARGIN, FIELD_TOP, WIDTH - 2 * MARGIN, HEIGHT - FIELD_TOP - MARGIN};
+    if (plot->picture_count)
         svg_pictures(&slide);
-    } else {
+    else if (plot->rank_count)
+        svg_ranks(&slide);
+    else
         draw_plot(&slide);
-    }
     fputs("</svg>\n", stream);
     arena_free(&slide.arena);
 }

@@ -44,5 +44,6 @@ void svg_series(Slide *slide);
 
 void svg_shading(Slide *slide);
 void svg_pictures(Slide *slide);
+void svg_ranks(Slide *slide);
 
 #endif

@@ -47,6 +47,8 @@ static int rows_for_names(const Plot *plot, int room)
 
 int chart_height(const Plot *plot, int width, int room)
 {
+    if (plot->rank_count)
+        return ranks_height(plot);
     if (plot->picture_count)
         return pictures_height(plot, width);
     if (!plot_lies_flat(plot))
@@ -185,6 +187,10 @@ static void draw_x_axis(const Chart *chart, const Canvas *canvas, const PlotArea
 
 PlotArea render_plot(const Plot *plot, const Canvas *canvas)
 {
+    if (plot->rank_count) {
+        ranks_draw(plot, canvas);
+        return (PlotArea){0};
+    }
     if (plot->picture_count) {
         pictures_draw(plot, canvas);
         return (PlotArea){0};

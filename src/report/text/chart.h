@@ -39,6 +39,9 @@ bool chart_has_many_curves(const Plot *plot);
 // Draws the label of y and the legend at the top of the canvas, and returns the lines they take.
 int chart_legend(const Chart *chart, const Canvas *canvas);
 
+int ranks_height(const Plot *plot);
+void ranks_draw(const Plot *plot, const Canvas *canvas);
+
 int pictures_height(const Plot *plot, int width);
 void pictures_draw(const Plot *plot, const Canvas *canvas);
 
