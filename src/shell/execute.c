@@ -68,7 +68,7 @@ static bool run_call(void *context)
 
     Result *result = call->result = result_new(call->command->name);
     result->words_follow = call->session->script && call->session->script->is_lesson;
-    progress_stage(host->progress, 0, 0);
+    progress_reset(host->progress);
     bool has_run = call->command->run(call);
     if (!sources_check_steady(call) || !has_run)
         return false;

@@ -40,6 +40,7 @@ typedef struct {
     size_t computed_rows;
     size_t screen_rows; // a screen shows this many and counts the rest; 0 for all
     size_t keep_last;   // on a narrow screen middle columns give way, but not the last so many
+    size_t bands;       // if not 0, columns that do not fit go on below, in at most so many bands
     bool sideways;      // on a screen rows run left to right, wrapped into bands
     bool wraps;         // the last column is prose, and wraps instead of being cut
     bool headless;      // a screen leaves the headings out

@@ -80,14 +80,15 @@ const Command command_export = {
     .name = "export",
     .arguments = "FILE [title TEXT] [force]",
     .summary = "write the last result as a table, a picture or text",
-    .details = "A .csv file gets the result's table with full precision; .json, .md and .txt get "
-               "all of it. An .svg, .png or .pdf file gets its plot, under the title if you give "
-               "one. The last two need the program rsvg-convert.\n"
-               "FILE.py gets the last `eval`, `holdout` or `cv` as a scikit-learn script, and "
-               "FILE-rows.csv its rows and its split. The script says where scikit-learn will "
-               "differ. A setting that it cannot express is refused.\n"
-               "A file that exists is replaced only with `force`, or a yes at the prompt; "
-               "one that the session reads, never. For the rows themselves, use `write`.",
+    .details =
+        "A .csv file gets the result's table with full precision; .json, .md, .tex and .txt get "
+        "all of it. An .svg, .png or .pdf file gets its plot, under the title if you give "
+        "one. The last two need the program rsvg-convert.\n"
+        "FILE.py gets the last `eval`, `holdout` or `cv` as a scikit-learn script, and "
+        "FILE-rows.csv its rows and its split. The script says where scikit-learn will "
+        "differ. A setting that it cannot express is refused.\n"
+        "A file that exists is replaced only with `force`, or a yes at the prompt; "
+        "one that the session reads, never. For the rows themselves, use `write`.",
     .example = "sweep; export sweep.svg force; export sweep.csv force\n"
                "plot data; export iris.png title \"Three kinds of iris\" force\n"
                "eval k 3; export knn.py force",

@@ -113,6 +113,7 @@ static void show_scores(Call *call, const Study *study, const StudyRanking *rank
 {
     bool names_scores = scores_differ_in_kind(study);
     Listing *listing = result_listing(call->result, names_scores ? "data set|score" : "data set");
+    listing->bands = SCREEN_BANDS;
     for (size_t i = 0; i < ranking->count; i++)
         listing_heading(listing, ranking->entries[i]->label);
     for (size_t set = 0; set < study->set_count; set++) {

@@ -9,6 +9,7 @@
     X(export_csv)                                                                                  \
     X(export_json)                                                                                 \
     X(export_markdown)                                                                             \
+    X(export_latex)                                                                                \
     X(export_text)                                                                                 \
     X(export_svg)                                                                                  \
     X(export_png)                                                                                  \

@@ -38,7 +38,7 @@ void svg_ranks(Slide *slide)
     int length = (int)(field->width - 2 * (widest + LEADER));
     double room = field->height - AXIS_DEPTH;
     double lane = fmin(26, room / 3 / (diagram.lanes + 1)), names = lane * (diagram.lanes + 1);
-    double pitch = fmin(64, (room - names) / diagram.rows);
+    double pitch = fmin(90, (room - names) / diagram.rows);
     const int *places = rank_places(plot, length, LINE_GAP, &slide->arena);
 
     draw_axis(slide, left, axis, length);

@@ -130,6 +130,42 @@ static void draw_upright(ListingLayout *layout)
         draw_row(layout, &row);
 }
 
+// Shows the first column and those from `first` that fit beside it. Returns the next one.
+static size_t draw_column_band(ListingLayout *layout, size_t first)
+{
+    const Listing *listing = layout->listing;
+    Listing band = {.arena = &layout->page->arena};
+    ListingLayout part = {.page = layout->page,
+                          .listing = &band,
+                          .rows = layout->rows,
+                          .columns = ARENA_NEW(band.arena, ListingColumn, layout->count)};
+    int width = layout->page->screen.width, used = MIN(layout->columns[0].natural, width / 3);
+    size_t end = first;
+    do
+        used += GAP + layout->columns[end++].natural;
+    while (end < layout->count && used + GAP + layout->columns[end].natural <= width);
+    for (size_t i = 0; i < end; i = MAX(i + 1, first)) {
+        listing_heading(&band, listing->headings.items[i]);
+        part.columns[part.count++] = layout->columns[i];
+    }
+    for (size_t row = 0; row < layout->rows; row++)
+        for (size_t i = 0; i < end; i = MAX(i + 1, first))
+            listing_add(&band, listing_value(listing, row, i));
+    draw_upright(&part);
+    return end;
+}
+
+static void draw_column_bands(ListingLayout *layout)
+{
+    size_t next = 1;
+    for (size_t band = 0; band < layout->listing->bands && next < layout->count; band++) {
+        if (band > 0)
+            page_end_line(layout->page);
+        next = draw_column_band(layout, next);
+    }
+    layout->hidden = layout->count - next;
+}
+
 static size_t bands_needed(size_t rows, int room, int pitch)
 {
     size_t per_band = (size_t)MAX(1, room / pitch);
@@ -204,6 +240,8 @@ void page_listing(Page *page, const Listing *listing)
         measure(&layout, i, !listing->headless && !listing->sideways);
     if (listing->sideways)
         draw_sideways(&layout);
+    else if (listing->bands && layout.count > 1 && !page->whole)
+        draw_column_bands(&layout);
     else
         draw_upright(&layout);
     say_what_is_left_out(&layout);
