@@ -19,7 +19,7 @@ static void complete_value(const Call *call, const Pair *pair, Completions *comp
 {
     const Setting *setting = pair->setting;
     const char *value = setting ? "" : pair->option->value;
-    completions->paths = strcmp(value, "FILE") == 0;
+    completions->paths = strcmp(value, "FILE") == 0 || strcmp(value, "FOLDER") == 0;
     if (strcmp(value, "COLUMNS") == 0 || (setting && setting->type->names_columns))
         complete_columns(call, completions);
     else if (setting)

@@ -9,10 +9,11 @@
 typedef struct Call Call;
 typedef struct SourceFile SourceFile;
 
-// A `NAME VALUE` pair that belongs to one command, where a setting belongs to all.
+// A `NAME VALUE` pair that belongs to one command, where a setting belongs to all. With a
+// `value` of "" it is a flag, and takes none.
 typedef struct {
     const char *name;
-    const char *value; // a placeholder, or choices between '|'; FILE and COLUMNS are completed
+    const char *value; // a placeholder, or choices between '|'; FILE, FOLDER, COLUMNS complete
     const char *help;
 } Option;
 

@@ -62,6 +62,27 @@ static size_t count_questions(const LessonFile *file, bool marked)
     return count;
 }
 
+// The line of a paragraph that the sheets leave out although a question of its problem follows; or
+// 0.
+static size_t find_prose_between_questions(const LessonFile *file)
+{
+    size_t line = 0;
+    bool is_after_question = false;
+    for (const LessonStep *step = file->steps; step < file->steps + file->step_count; step++) {
+        if (step->question && line)
+            return line;
+        if (step->kind == LESSON_HEADING) {
+            line = 0;
+            is_after_question = false;
+        } else if (step->question) {
+            is_after_question = true;
+        } else if (is_after_question && !line && lesson_step_is_text(step)) {
+            line = step->line;
+        }
+    }
+    return 0;
+}
+
 static bool write_text(Call *call, const OutputFile *file, FILE *stream)
 {
     (void)call;
@@ -122,17 +143,32 @@ static bool add_sheet(Homework *homework, const HomeworkSheet *sheet)
     return true;
 }
 
+// The commands of a sheet can still be cancelled, but do not each draw a bar of their own.
+static bool draw_quietly(Homework *homework, const char *student, HomeworkSheet *sheet)
+{
+    Progress unused = {0}, *progress = homework->call->host->progress;
+    if (!progress)
+        progress = &unused;
+    void (*show)(void *, const char *, double) = progress->show;
+    progress->show = NULL;
+    bool ok = sheet_draw(homework->call, &homework->file, student, sheet);
+    progress->show = show;
+    return ok;
+}
+
 static bool add_students(Homework *homework)
 {
-    Call *call = homework->call;
+    Progress *progress = homework->call->host->progress;
     for (size_t i = 0; i < homework->students.count; i++) {
-        progress_stage(call->host->progress, i, homework->students.count);
         HomeworkSheet sheet;
-        bool ok = sheet_draw(call, &homework->file, homework->students.items[i], &sheet) &&
+        bool ok = draw_quietly(homework, homework->students.items[i], &sheet) &&
                   add_sheet(homework, &sheet);
         sheet_free(&sheet);
         if (!ok)
             return false;
+        progress_stage(progress, 0, 0);
+        progress_plan(progress, "making sheets", homework->students.count);
+        progress_advance(progress, i + 1);
     }
     return true;
 }
@@ -167,6 +203,12 @@ static void describe(const Homework *homework)
     if (unmarked)
         result_note(result, "`mark` leaves %zu question%s to you: goals, and those with no answer",
                     unmarked, text_plural(unmarked));
+    size_t line = find_prose_between_questions(&homework->file);
+    if (line)
+        result_note(result,
+                    "text after a question, as on line %zu, is only in the keys; if the next "
+                    "question needs it, start a new problem above it with ##",
+                    line);
     if (repeats)
         result_note(result,
                     "%zu of the %zu sheets repeat the answers of another; more random() and "
@@ -198,7 +240,6 @@ static bool make_homework(Call *call)
     add_output(&homework, ANSWER_FILE_NAME, write_answers, homework.answers);
     bool ok = add_students(&homework) && output_files(call, homework.outputs, homework.output_count,
                                                       call_option(call, "force") != NULL);
-    progress_stage(call->host->progress, 0, 0);
     if (ok)
         describe(&homework);
     json_decref(homework.answers);
@@ -215,7 +256,7 @@ static void complete_homework(const Call *call, Completions *completions)
 
 static const Option homework_options[] = {
     {"students", "FILE", "the roster, with the students' IDs in its first column"},
-    {"to", "FILE", "the folder to write"},
+    {"to", "FOLDER", "the folder to write"},
     {"seed", "N", "with a student's ID, it fixes their sheet"},
     {"force", "", "replace files that exist"},
     {"header", "yes|no", "whether the roster's first row names the columns"},

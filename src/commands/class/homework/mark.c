@@ -257,7 +257,7 @@ static bool mark_homework(Call *call)
 }
 
 static const Option mark_options[] = {
-    {"from", "FILE", "the folder of returned forms, each named ID.txt"},
+    {"from", "FOLDER", "the folder of returned forms, each named ID.txt"},
     {0},
 };
 
