@@ -8,7 +8,7 @@ fuzz-xls: FUZZ_BYTES := 8192
 FUZZ_READERS := delimited arff libsvm orange xlsx xls idx ts ucr numpy picture
 FUZZ_TARGETS := $(addprefix fuzz-,$(FUZZ_READERS) commands formula)
 FUZZ_CFLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link \
-               -fno-sanitize-recover=all
+               -fno-sanitize-recover=all -DINLINE="static inline"
 
 .PHONY: fuzz fuzzers $(FUZZ_TARGETS)
 fuzz: $(FUZZ_TARGETS)

@@ -9,7 +9,9 @@
 #include <stdint.h>
 
 // For a function that takes another as an argument, and is fast only once the two are merged.
+#ifndef INLINE // builds with the sanitizers define it, or would spend minutes on the inlined copies
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNUSED __attribute__((unused))
 
 #define SAFE_SQUARES 1e-280 // above this, what underflow took from a sum of squares is nothing
