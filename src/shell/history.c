@@ -120,8 +120,9 @@ static void set_last_result(History *history, Result *result, JournalEntry *entr
 
 void session_keep_view(Session *session, Result *result, const char *commands)
 {
-    if (result == session->history.last_result)
-        return;
+    const History *history = &session->history;
+    if (result == history->last_result && history->last_result_entry->is_reported)
+        return; // it has been exported already
     Arena arena = {0};
     Statement first = words_next(commands, &(size_t){0}, &arena);
     set_last_result(&session->history, result, add_entry(session, first.text));

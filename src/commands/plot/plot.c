@@ -44,12 +44,13 @@ typedef struct {
 
 static const PlotKind kinds[] = {KINDS(AS_ENTRY)};
 
-enum { AXES_OPTION, ZOOM_OPTION, STEP_OPTION };
+enum { AXES_OPTION, ZOOM_OPTION, STEP_OPTION, FIGURE_TITLE_OPTION };
 
 static const Option options[] = {
     [AXES_OPTION] = {"axes", "COLUMNS", "for neighbors and tree: the two to draw on, as X,Y"},
     [ZOOM_OPTION] = {"zoom", "N", "for neighbors: magnify around the query; 1 shows all the rows"},
     [STEP_OPTION] = {"step", "N", "for tree: stop after so many cuts or, with a query, distances"},
+    [FIGURE_TITLE_OPTION] = TITLE_OPTION,
     {0},
 };
 
@@ -83,6 +84,8 @@ static bool refuse_kind(Call *call)
 
 static bool takes_option(const PlotKind *kind, const Option *option)
 {
+    if (option == &options[FIGURE_TITLE_OPTION])
+        return true;
     if (kind->takes == TAKES_QUERY)
         return option != &options[STEP_OPTION];
     return kind->takes == TAKES_SEARCH && option != &options[ZOOM_OPTION];
@@ -131,9 +134,17 @@ static void complete_plot(const Call *call, Completions *completions)
         complete_columns(call, completions);
 }
 
-static bool names_a_kind(const Call *call, const Word *word)
+// `k` is also a kind, and `title` may be a column.
+static bool names_a_kind_or_axis(const Call *call, const Word *word)
 {
-    return call->argument_count == 0 && word_is(word, "k");
+    if (call->argument_count == 0)
+        return word_is(word, "k");
+    const PlotKind *kind = kind_of(call);
+    if (!kind || kind->takes != TAKES_AXES || call->argument_count > kind->most)
+        return false;
+    size_t column;
+    Error unused;
+    return word_is(word, "title") && table_find_column(call->table, word->text, &column, &unused);
 }
 
 const Command command_plot = {
@@ -149,5 +160,5 @@ const Command command_plot = {
     .pairs = PAIRS_LISTS,
     .run = plot,
     .complete = complete_plot,
-    .takes_as_argument = names_a_kind,
+    .takes_as_argument = names_a_kind_or_axis,
 };

@@ -210,6 +210,7 @@ const Command command_compare = {
                "picks, on up to 200 rows from all folds. A comparison may have 200 entries.",
     .example =
         "compare metric euclidean,manhattan,cosine\nload wine; compare normalize all split cv",
+    .options = (const Option[]){TITLE_OPTION, {0}},
     .pairs = PAIRS_LISTS,
     .run = compare,
 };

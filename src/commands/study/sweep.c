@@ -150,6 +150,7 @@ const Command command_sweep = {
                "on different splits have no best. Over "
                "folds or repeats, bars show one standard error. A sweep may have 10000 entries.",
     .example = "sweep k 1..20 metric manhattan\nsweep k 1..50 split train,cv",
+    .options = (const Option[]){TITLE_OPTION, {0}},
     .pairs = PAIRS_LISTS,
     .run = run_sweep,
 };

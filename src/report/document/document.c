@@ -67,6 +67,11 @@ size_t document_rows(const Listing *listing)
 
 size_t document_first_block(const Result *result)
 {
-    return result->block_count > 1 && result->blocks[0].kind == BLOCK_HEADING &&
-           result->blocks[1].kind == BLOCK_PLOT;
+    const Plot *plot = result_find_plot(result);
+    if (!plot || result->blocks[0].kind != BLOCK_HEADING)
+        return 0;
+    const Block *next = &result->blocks[1];
+    if (next->kind == BLOCK_TEXT && plot->title && text_same(next->text, plot->title))
+        next++;
+    return next->kind == BLOCK_PLOT ? (size_t)(next - result->blocks) : 0;
 }

@@ -20,7 +20,7 @@ struct DocumentFormat {
 // Markdown as a tree with no HTML, picture or dangerous link left in it. The caller frees it.
 cmark_node *prose_parse(const char *markdown);
 
-// A heading right above a figure is left out, since the figure has it too.
+// A heading and a title right above a figure are left out, since the figure has them too.
 size_t document_first_block(const Result *result);
 size_t document_rows(const Listing *listing); // how many of them a document shows
 void html_escape(const char *text, FILE *stream);

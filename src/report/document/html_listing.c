@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 // Widths are in characters. Text that is wider than WRAPPED may take several lines.
-enum { BAND_WIDTH = 100, GAP = 2, WRAPPED = 24, MOST_COLUMNS = 100 };
+enum { BAND_WIDTH = 90, GAP = 2, WRAPPED = 24, MOST_COLUMNS = 100 };
 
 // The listing as it is seen, with its headings as row 0, or as column 0 if it lies sideways.
 typedef struct {
