@@ -81,6 +81,7 @@ def test_values():
              "neighbors[1].distance": "1", 'count(neighbors[label = "square"])': "3",
              "neighbors[distance < 1.5].label": "triangle and square", "round(2 / 3, 2)": "0.67",
              'if(not 1 > 2 or nothing, "a", nothing)': "a", 'setting("k")': "5", "data": "shapes",
+             "77 / 248%": "31%", "0.959%": "95.9%",
              "mean(1, 2, 6)": "3", "0.1 + 0.2 = 0.3": "yes", '"{{"': "{{", "seed": "1"}
     lines = "".join(f"#: {{{{{expression}}}}}\n\n" for expression in cases)
     assert pages(f"load shapes; predict 5 5 normalize none\n{lines}")[-1]["text"] == [
