@@ -223,6 +223,15 @@ CLAIMS = {
         "where a scan takes 1999": lambda r: r[-1]["mean_distances"] < 20,
         "next to nothing is saved": lambda r: r[-1]["mean_distances_on_all"] > 1900,
     },
+    "study": {
+        "It cannot: the gap could be chance": lambda r: not r[-1]["ranking"][1]["significant"],
+        "it takes at least 8 data sets": lambda r: (
+            r[-1]["datasets_needed"] == 8 and not any(e["significant"] for e in r[-1]["ranking"])),
+        "No bar joins hamming to the best": lambda r: (
+            len(r[-1]["datasets"]) == 11 and entry(r[-1], "hamming")["significant"]),
+        "a bar joins euclidean and manhattan": lambda r: not any(
+            entry(r[-1], metric)["significant"] for metric in ("euclidean", "manhattan")),
+    },
 }
 
 

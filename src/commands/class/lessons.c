@@ -19,6 +19,7 @@ EMBED(lesson_curse, "src/lessons/curse.knn");
 EMBED(lesson_leakage, "src/lessons/leakage.knn");
 EMBED(lesson_rare_classes, "src/lessons/rare-classes.knn");
 EMBED(lesson_search, "src/lessons/search.knn");
+EMBED(lesson_study, "src/lessons/study.knn");
 EMBED(lesson_metrics, "src/lessons/metrics.knn");
 
 static const Lesson lessons[] = {
@@ -28,7 +29,7 @@ static const Lesson lessons[] = {
     {"regression", lesson_regression}, {"bayes", lesson_bayes},
     {"curse", lesson_curse},           {"leakage", lesson_leakage},
     {"metrics", lesson_metrics},       {"rare-classes", lesson_rare_classes},
-    {"search", lesson_search},
+    {"search", lesson_search},         {"study", lesson_study},
 };
 
 const Lesson *lesson_at(size_t index)

@@ -185,6 +185,7 @@ static void complete_study(const Call *call, Completions *completions)
 
 static const Option study_options[] = {
     {"draw", "ranks|curves", "the diagram of ranks, or the mean score against a list of numbers"},
+    TITLE_OPTION,
     {0},
 };
 

@@ -1,0 +1,57 @@
+"""A study of the bundled sets, beside the loop that one would write around scikit-learn."""
+import time
+from pathlib import Path
+from typing import Any, Iterator
+
+from harness import CORES, Bench, Row
+
+STUDY = "study metric classic k 1..20 split cv"
+DATASETS = Path(__file__).parents[2] / "datasets"
+TIMED_KS = (1, 20)  # of the 20; the whole loop takes hours
+
+
+def read(name: str) -> tuple[Any, Any]:
+    import pandas as pd
+    frame = pd.read_csv(DATASETS / f"{name}.csv", na_values="?")
+    labels = frame.pop("class" if "class" in frame else frame.columns[-1])
+    frame = frame.drop(columns=["name", "speaker_id"], errors="ignore")
+    values = pd.get_dummies(frame).astype(float)
+    return values.fillna(values.mean()).to_numpy(), labels.to_numpy(str)
+
+
+def one_fold_seconds(values: Any, labels: Any, metric: str) -> float:
+    """The mean time to fit and score one k on one fold."""
+    import numpy as np
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.preprocessing import MinMaxScaler
+    tested = np.arange(len(labels)) % 10 == 0
+    start = time.perf_counter()
+    for k in TIMED_KS:
+        scaler = MinMaxScaler().fit(values[~tested])
+        train = scaler.transform(values[~tested])
+        # scikit-learn has no gower; on scaled numbers it ranks as manhattan does.
+        options: dict[str, Any] = {"metric": "manhattan" if metric == "gower" else metric}
+        if metric == "minkowski":
+            options["p"] = 3
+        if metric == "mahalanobis":
+            options["metric_params"] = {"VI": np.linalg.pinv(np.cov(train.T))}
+        model = KNeighborsClassifier(k, algorithm="brute", n_jobs=CORES, **options)
+        model.fit(train, labels[~tested]).score(scaler.transform(values[tested]), labels[tested])
+    return (time.perf_counter() - start) / len(TIMED_KS)
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    case = "bundled sets, 12 metrics, k 1..20, 10 folds"
+    if not bench.wants(case):
+        return
+    row = Row(case, bench.launch(STUDY), limit=3)
+    study = bench.knnlab(STUDY)[-1]
+    if len(study["ranking"]) != 240 or study["skipped"] or study["unranked_datasets"]:
+        row.wrong = "the table has gaps"
+    if bench.has("sklearn") and bench.has("pandas"):
+        metrics = {entry["metric"] for entry in study["ranking"]}
+        row.peers["scikit-learn"] = 20 * 10 * sum(
+            one_fold_seconds(*read(name), metric)
+            for name in study["datasets"] for metric in metrics)
+        row.note = "the peer's time is scaled up from one fold and two values of k"
+    yield row

@@ -1,0 +1,104 @@
+// Friedman's and Wilcoxon's tests against scipy, and how often they call equal entries different.
+#include "knnlab/base/random.h"
+#include "knnlab/core/study/rank_tests.h"
+#include "unit.h"
+
+typedef struct {
+    size_t count;
+    double p_value;
+    const double *differences;
+} WilcoxonCase;
+
+typedef struct {
+    size_t sets, entries;
+    double statistic, p_value;
+    const double *merits;
+} FriedmanCase;
+
+#include "../fixtures/rank_tests.inc"
+
+static RankTests run(size_t sets, size_t entries, const double *merits, Arena *arena)
+{
+    RankTests tests;
+    Error error;
+    MeritTable table = {sets, entries, merits, NULL};
+    require(rank_tests_run(&table, NULL, &tests, arena, &error), "%s", error.message);
+    return tests;
+}
+
+TEST(wilcoxon_equals_scipy)
+{
+    for (size_t i = 0; i < COUNT_OF(wilcoxon_cases); i++) {
+        const WilcoxonCase *known = &wilcoxon_cases[i];
+        assert_near(rank_test_wilcoxon(known->differences, known->count).p_value, known->p_value,
+                    1e-9 * known->p_value);
+    }
+    assert_near(rank_test_wilcoxon((double[]){0, 0}, 2).p_value, 1, 0);
+}
+
+TEST(friedman_equals_scipy)
+{
+    Arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(friedman_cases); i++) {
+        const FriedmanCase *known = &friedman_cases[i];
+        RankTests tests = run(known->sets, known->entries, known->merits, &arena);
+        assert_near(tests.friedman_statistic, known->statistic, 1e-9);
+        assert_near(tests.friedman_p, known->p_value, 1e-9);
+    }
+    arena_free(&arena);
+}
+
+// Three pairs, each with p = 2 / 2^sets: 7 sets give 0.047, and 6 give 0.094.
+TEST(the_sets_needed_are_just_enough)
+{
+    Arena arena = {0};
+    double merits[7 * 3];
+    for (size_t i = 0; i < COUNT_OF(merits); i++)
+        merits[i] = (double)(i % 3);
+    RankTests enough = run(7, 3, merits, &arena), too_few = run(6, 3, merits, &arena);
+    assert_int_equal(enough.sets_needed, 7);
+    assert_true(rank_tests_is_worse(&enough, 1));
+    assert_false(rank_tests_is_worse(&too_few, 2));
+    arena_free(&arena);
+}
+
+// `equal` entries differ by luck alone, and one more is far worse, so Friedman's test is no guard.
+static double false_alarm_rate(size_t sets, size_t equal)
+{
+    enum { TRIALS = 1000 };
+    Random random = random_start(1, equal);
+    size_t alarms = 0, entries = equal + 1;
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        Arena arena = {0};
+        double *merits = ARENA_NEW(&arena, double, sets *entries);
+        for (size_t i = 0; i < sets * entries; i++)
+            merits[i] = i % entries == equal ? -1 : round(30 * random_uniform(&random));
+        RankTests tests = run(sets, entries, merits, &arena);
+        assert_true(rank_tests_is_worse(&tests, equal));
+        alarms += rank_tests_is_worse(&tests, equal - 1);
+        for (size_t place = 1; place < entries; place++) // so the bars agree with p
+            assert_int_equal(rank_tests_is_worse(&tests, place),
+                             tests.places[place].p_adjusted < 0.05);
+        arena_free(&arena);
+    }
+    print_message("%zu equal entries on %zu sets: %zu of %d\n", equal, sets, alarms, TRIALS);
+    return (double)alarms / TRIALS;
+}
+
+TEST(equal_entries_are_rarely_called_different)
+{
+    assert_true(false_alarm_rate(13, 2) < 0.065); // 5%, and two standard errors
+    assert_true(false_alarm_rate(20, 5) < 0.065);
+    assert_true(false_alarm_rate(13, 11) < 0.065);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(wilcoxon_equals_scipy),
+        cmocka_unit_test(friedman_equals_scipy),
+        cmocka_unit_test(the_sets_needed_are_just_enough),
+        cmocka_unit_test(equal_entries_are_rarely_called_different),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
