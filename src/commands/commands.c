@@ -50,6 +50,8 @@
     X(resume) \
     X(run) \
     X(lesson) \
+    X(homework) \
+    X(mark) \
     X(tui) \
     X(help) \
     X(quit)
