@@ -3,16 +3,23 @@
 #include <math.h>
 #include <string.h>
 
+// Room from the start, as a sweep has thousands of rows. A power of two, for ARENA_PUSH.
+enum { USUAL_FACTS = 16 };
+
 Facts *facts_new(json_t *object, Arena *arena)
 {
     Facts *facts = ARENA_NEW(arena, Facts, 1);
-    *facts = (Facts){.arena = arena, .object = object};
+    *facts =
+        (Facts){.arena = arena, .object = object, .items = ARENA_NEW(arena, Fact, USUAL_FACTS)};
     return facts;
 }
 
 static void remember(Facts *facts, const char *name, Value value)
 {
-    ARENA_PUSH(facts->arena, facts->items, facts->count, (Fact){name, value});
+    if (facts->count < USUAL_FACTS)
+        facts->items[facts->count++] = (Fact){name, value};
+    else
+        ARENA_PUSH(facts->arena, facts->items, facts->count, (Fact){name, value});
 }
 
 void fact_number(Facts *facts, const char *name, double number)
@@ -61,16 +68,21 @@ Facts *fact_table_add_row(FactTable *table)
     return row;
 }
 
-static bool has_heading(const Listing *listing, const char *name)
+// Rows mostly have the same names in the same order, so these two look first at that place.
+static bool has_heading(const Listing *listing, const char *name, size_t place)
 {
+    if (place < listing->headings.count && strcmp(listing->headings.items[place], name) == 0)
+        return true;
     for (size_t i = 0; i < listing->headings.count; i++)
         if (strcmp(listing->headings.items[i], name) == 0)
             return true;
     return false;
 }
 
-static Value value_named(const Facts *facts, const char *name)
+static Value value_named(const Facts *facts, const char *name, size_t place)
 {
+    if (place < facts->count && strcmp(facts->items[place].name, name) == 0)
+        return facts->items[place].value;
     for (size_t i = 0; i < facts->count; i++)
         if (strcmp(facts->items[i].name, name) == 0)
             return facts->items[i].value;
@@ -83,10 +95,11 @@ void fact_table_export(const FactTable *table, Result *result)
     for (size_t row = 0; row < table->count; row++) {
         const Facts *facts = table->rows[row];
         for (size_t i = 0; i < facts->count; i++)
-            if (!has_heading(listing, facts->items[i].name))
+            if (!has_heading(listing, facts->items[i].name, i))
                 listing_heading(listing, facts->items[i].name);
     }
     for (size_t row = 0; row < table->count; row++)
         for (size_t column = 0; column < listing->headings.count; column++)
-            listing_add(listing, value_named(table->rows[row], listing->headings.items[column]));
+            listing_add(listing,
+                        value_named(table->rows[row], listing->headings.items[column], column));
 }

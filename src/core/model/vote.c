@@ -104,7 +104,7 @@ static bool weights_follow_k(Weights weights)
     return weights != WEIGHTS_UNIFORM && weights != WEIGHTS_DISTANCE && weights != WEIGHTS_SQUARED;
 }
 
-static double kernel_weight(const Ballot *ballot, size_t place)
+static inline double kernel_weight(const Ballot *ballot, size_t place)
 {
     const VoteRule *rule = &ballot->rule;
     double votes = (double)(vote_by_radius(rule) ? ballot->end : rule->k);
@@ -121,7 +121,7 @@ static double kernel_weight(const Ballot *ballot, size_t place)
 
 // 1/d is taken relative to the nearest row's. That cannot overflow, and where the nearest is at
 // distance 0 it leaves the vote to the rows that are.
-static double weight_at(const Ballot *ballot, size_t place)
+static inline double weight_at(const Ballot *ballot, size_t place)
 {
     if (ballot->rule.weights == WEIGHTS_UNIFORM)
         return 1;

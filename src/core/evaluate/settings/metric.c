@@ -76,6 +76,8 @@ const Setting metric_setting = {
 
 bool setting_is_of_other_metric(const Setting *setting, const Method *method)
 {
+    if (setting->field.size) // a metric's settings are parameters
+        return false;
     bool is_own = method_uses_metric(method) && metric_uses(method->metric, setting);
     return !is_own && metric_using(setting);
 }
