@@ -127,6 +127,7 @@ AxisRange axis_range_of_plot(const Plot *plot, AxisDirection direction)
         include_series(&range, plot, &plot->series[i], direction);
     for (size_t i = 0; i < plot->mark_count; i++)
         include(&range, direction == ALONG_X ? &plot->marks[i].x : &plot->marks[i].y, 1);
+    include(&range, &axis->reach, axis->has_reach);
     return with_room(range, axis);
 }
 

@@ -23,7 +23,7 @@ static Result *two_series(size_t count)
     plot->y = (Axis){.label = "share", .percent = true};
     for (size_t s = 0; s < 2; s++)
         ARENA_PUSH(&result->arena, plot->series, plot->series_count,
-                   (Series){s ? "B" : "A", SERIES_LINE, s, count, k, k + (s + 1) * count, 0, 0});
+                   (Series){s ? "B" : "A", SERIES_LINE, s, count, k, k + (s + 1) * count, 0, 0, 0});
     ARENA_PUSH(&result->arena, plot->marks, plot->mark_count,
                (Mark){MARK_BEST, (double)count, 0.9, "best", 1});
     return result;
@@ -117,7 +117,7 @@ static Result *any_plot(uint64_t seed)
         double *y = any_numbers(random, count + 1, arena);
         ARENA_PUSH(arena, plot->series, plot->series_count,
                    (Series){any_text(random), (SeriesKind)random_below(random, 5), s, count, x, y,
-                            s % 2 ? x : NULL, x + count});
+                            s % 2 ? x : NULL, x + count, NULL});
         ARENA_PUSH(arena, plot->marks, plot->mark_count,
                    (Mark){(MarkKind)(s % 4), x[0], y[0], any_text(random), s});
     }

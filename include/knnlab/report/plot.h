@@ -10,6 +10,8 @@ typedef struct {
     bool percent;     // 0.5 reads 50%
     Strings names;    // if any, they are the ticks, at 0, 1, 2...; on y the first is at the top
     double low, high; // the range to show; if they are equal, it follows the data
+    bool has_reach;   // then a range that follows the data also takes in
+    double reach;     // this value
 } Axis;
 
 typedef enum {
@@ -29,6 +31,7 @@ typedef struct {
     const double *x, *y; // a NaN is not drawn
     // An interval around each point, or NULL. It runs along x where y has names, else along y.
     const double *low, *high;
+    const bool *faded; // for each point, or NULL: it is drawn weakly
 } Series;
 
 typedef enum {
@@ -62,7 +65,8 @@ typedef enum {
 typedef struct {
     ShadingKind kind;
     Raster raster;
-    Axis amount; // what the values measure; its range is that of the shades
+    Axis amount;       // what the values measure; its range is that of the shades
+    const bool *faded; // for each tile, or NULL: its number is drawn weakly
     // If set, fills in a finer raster of the size asked for. False leaves a slide the coarse one.
     bool (*refine)(const void *source, Raster *raster, Arena *arena);
     const void *source;
@@ -90,6 +94,7 @@ typedef struct {
     Mark *marks;
     size_t mark_count;
     Shading shading;
+    const char *faded_name; // what the legend calls faded points and tiles, or NULL
     // The points are rows of data: where several coincide, the commonest class shows.
     bool points_are_rows;
     size_t most_points; // if not 0, cells show an even sample of about so many, to save time

@@ -107,6 +107,12 @@ static bool draw_heat(Call *call, const Sweep *sweep, const SettingList *const a
     Standings standings;
     if (!best_compare(sweep, &standings, call->arena, call->error))
         return false;
+    bool *worse = ARENA_NEW(&call->result->arena, bool, sweep->combinations);
+    for (size_t i = 0; i < sweep->combinations; i++)
+        worse[i] = standings_is_worse(&standings, sweep->grid[i]);
+    plot->shading.faded = worse;
+    if (standings.comparison.worse_count)
+        plot->faded_name = "clearly worse";
     const Entry *best = standings.best;
     if (best)
         plot_add_mark(call, plot,

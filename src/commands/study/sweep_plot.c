@@ -79,6 +79,33 @@ static Series line_series(Call *call, const Sweep *sweep, const SettingList *axi
                     .high = has_bars ? high : NULL};
 }
 
+static const bool *find_worse(const Sweep *sweep, const Standings *standings,
+                              const SettingList *axis, size_t series, Arena *arena)
+{
+    bool *worse = ARENA_NEW(arena, bool, axis->count);
+    for (size_t step = 0; step < axis->count; step++)
+        worse[step] = standings_is_worse(standings, sweep_series_entry(sweep, axis, series, step));
+    return worse;
+}
+
+// The axis shows how far chance reaches from the best, so that a gap within it looks small.
+static void show_reach_of_chance(Axis *axis, const Sweep *sweep, const Standings *standings)
+{
+    Score score = standings->best->experiment->score;
+    const ScoreInfo *info = score_info(score);
+    double widest = 0;
+    for (size_t i = 0; i < sweep->count; i++) {
+        const Difference *difference = standings_difference(standings, &sweep->entries[i]);
+        if (difference && difference->verdict != VERDICT_WORSE)
+            widest = fmax(widest, info->lower_is_better ? difference->interval.high
+                                                        : -difference->interval.low);
+    }
+    axis->has_reach = true;
+    axis->reach = entry_score(standings->best) + (info->lower_is_better ? widest : -widest);
+    if (score_is_bounded(score))
+        axis->reach = fmax(info->least, fmin(1, axis->reach));
+}
+
 static void mark_standings(Plot *plot, const Sweep *sweep, const Standings *standings, Arena *arena)
 {
     const SettingList *axis = sweep_axis(sweep);
@@ -86,6 +113,13 @@ static void mark_standings(Plot *plot, const Sweep *sweep, const Standings *stan
     double x = axis_position(axis, sweep_position(sweep, axis, best));
     ARENA_PUSH(arena, plot->marks, plot->mark_count,
                (Mark){MARK_BEST, x, entry_score(best), .name = "best"});
+    for (size_t series = 0; series < plot->series_count; series++)
+        plot->series[series].faded = find_worse(sweep, standings, axis, series, arena);
+    if (plot->series_count == 1 && !plot->series->name)
+        plot->series->name = "within chance";
+    if (standings->comparison.worse_count)
+        plot->faded_name = "clearly worse";
+    show_reach_of_chance(&plot->y, sweep, standings);
 }
 
 Plot *sweep_plot(Call *call, const Sweep *sweep, const Standings *standings)

@@ -70,7 +70,9 @@ static bool has_ramp(const Plot *plot)
 static double legend_width(const Plot *plot, size_t *entries)
 {
     double widest = has_ramp(plot) ? 100 : 0;
-    *entries = 0;
+    *entries = plot->faded_name != NULL;
+    if (plot->faded_name)
+        widest = fmax(widest, svg_text_width(plot->faded_name, LEGEND));
     for (size_t i = 0; i < plot->series_count + plot->mark_count; i++) {
         const char *name = i < plot->series_count ? plot->series[i].name
                                                   : plot->marks[i - plot->series_count].name;
@@ -145,6 +147,13 @@ static void draw_legend(Slide *slide, size_t entries)
         y += pitch;
         entries--;
     }
+    if (!plot->faded_name)
+        return;
+    if (has_ramp(plot))
+        svg_text(slide, x + 16, y, LEGEND, SIGN, "text-anchor='middle'", FADED_SIGN);
+    else
+        svg_hollow_marker(slide, 0, x + 16, y, 9);
+    svg_text(slide, x + SIGN, y, LEGEND, WIDTH - x - SIGN - MARGIN / 2.0, "", plot->faded_name);
 }
 
 static void choose_ranges(Slide *slide)

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 
+#define FADED_SIGN "!" // after the number of a faded tile
 #define SVG_INK "#1f2933"
 #define SVG_GREY "#6b7580"
 
@@ -38,6 +39,7 @@ double svg_across(const Slide *slide, double x);
 double svg_down(const Slide *slide, double y);
 
 void svg_marker(Slide *slide, size_t style, double x, double y, double radius);
+void svg_hollow_marker(Slide *slide, size_t style, double x, double y, double radius);
 void svg_mark(Slide *slide, const Mark *mark, double x, double y);
 void svg_stroke(Slide *slide, const Series *series); // the attributes of its line
 void svg_series(Slide *slide);

@@ -28,6 +28,14 @@ void svg_marker(Slide *slide, size_t style, double x, double y, double radius)
             SHAPES[style % COUNT_OF(SHAPES)], x, y, radius, palette_style(style)->rgb);
 }
 
+void svg_hollow_marker(Slide *slide, size_t style, double x, double y, double radius)
+{
+    fprintf(slide->stream,
+            "<path d='%s' transform='translate(%.1f %.1f)scale(%.1f)' fill='#fff' stroke='%s'"
+            " stroke-width='.3'/>\n",
+            SHAPES[style % COUNT_OF(SHAPES)], x, y, radius * 0.8, palette_style(style)->rgb);
+}
+
 void svg_mark(Slide *slide, const Mark *mark, double x, double y)
 {
     bool query = mark->kind == MARK_QUERY;
@@ -158,10 +166,15 @@ static void draw_scores(Slide *slide)
         double radius = marker_radius(series->count);
         if (!plot_lies_flat(plot))
             radius *= 1 - 0.45 * (double)s / (double)plot->series_count;
-        for (size_t i = 0; i < series->count; i++)
-            if (series_has_markers(series) && is_drawn(series, i))
-                svg_marker(slide, series->style, svg_across(slide, series->x[i]),
-                           svg_down(slide, series->y[i]), radius);
+        for (size_t i = 0; i < series->count && series_has_markers(series); i++) {
+            if (!is_drawn(series, i))
+                continue;
+            double x = svg_across(slide, series->x[i]), y = svg_down(slide, series->y[i]);
+            if (series->faded && series->faded[i])
+                svg_hollow_marker(slide, series->style, x, y, radius);
+            else
+                svg_marker(slide, series->style, x, y, radius);
+        }
     }
 }
 

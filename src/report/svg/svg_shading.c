@@ -65,7 +65,7 @@ static void label_tiles(Slide *slide, const AxisRange *range)
     double height = slide->field.height / (double)raster->rows;
     double widest = svg_text_width(axis_amount(&plot->shading.amount, range->high).text, 1);
     double size = fmin(34, fmin(height * 0.55, width * 0.72 / widest));
-    for (size_t i = 0; size >= 11 && i < raster->rows * raster->columns; i++) {
+    for (size_t i = 0; i < raster->rows * raster->columns; i++) {
         size_t column = i % raster->columns, row = i / raster->columns;
         double value = raster->values[i];
         const char *attributes = "text-anchor='middle'";
@@ -73,9 +73,14 @@ static void label_tiles(Slide *slide, const AxisRange *range)
             attributes = "text-anchor='middle' fill='#fff'";
         else if (value == 0)
             attributes = "text-anchor='middle' fill='#a5adb5'";
-        if (!isnan(value))
-            svg_text(slide, svg_across(slide, (double)column), svg_down(slide, (double)row), size,
-                     width, attributes, axis_amount(&plot->shading.amount, value).text);
+        bool faded = plot->shading.faded && plot->shading.faded[i], fits = size >= 11;
+        if (isnan(value) || !(fits || faded))
+            continue;
+        NumberText amount = axis_amount(&plot->shading.amount, value);
+        svg_text(
+            slide, svg_across(slide, (double)column), svg_down(slide, (double)row), fmax(size, 11),
+            width, attributes,
+            arena_format(&slide->arena, "%s%s", fits ? amount.text : "", faded ? FADED_SIGN : ""));
     }
     for (size_t i = 0; i < plot->mark_count; i++)
         fprintf(slide->stream,

@@ -12,6 +12,7 @@ enum { CELL_SHAPE = 2 };
 enum { CHART_LEAST_HEIGHT = 12 };
 
 #define OVERLAP_MARKER '#'
+#define FADED_MARKER '!'
 
 typedef struct {
     const Plot *plot;

@@ -96,6 +96,10 @@ int chart_legend(const Chart *chart, const Canvas *canvas)
         if (series->name)
             add_series(&legend, chart, series);
     }
+    if (plot->faded_name) {
+        Canvas sign = add_entry(&legend, 1, plot->faded_name);
+        canvas_put(&sign, 0, 0, FADED_MARKER, (Attributes){0});
+    }
     if (plot->shading.kind == SHADING_SURFACE || plot->shading.kind == SHADING_TILES)
         add_ramp(&legend, chart);
     for (size_t i = 0; i < plot->mark_count; i++)

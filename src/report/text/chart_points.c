@@ -73,6 +73,21 @@ static void place_side_by_side(const MarkerLayer *layer, const Series *series, c
     canvas_put(&layer->chart->field, x, y, OVERLAP_MARKER, attributes_of_tone(TONE_STRONG));
 }
 
+// Among several series the marker stays, with the sign after it, if there is room for both.
+static void place_faded(const MarkerLayer *layer, const Series *series, char marker, int x, int y)
+{
+    MarkerCell *cell = marker_cell(layer, x, y);
+    if (layer->max_shift > 0) {
+        place_side_by_side(layer, series, marker, x, y);
+        while (marker_cell(layer, x, y) && marker_cell(layer, x, y)->series)
+            x++;
+    } else if (cell->series) {
+        return;
+    }
+    Attributes attributes = {.color = chart_attributes(layer->chart, series->style).color};
+    canvas_put(&layer->chart->field, x, y, FADED_MARKER, attributes);
+}
+
 static void draw_mark(const MarkerLayer *layer, const Mark *mark, int x, int y)
 {
     const Chart *chart = layer->chart;
@@ -148,7 +163,9 @@ void chart_points(Chart *chart)
         for (size_t i = (series->count - 1) % stride; i < series->count; i += stride) {
             if (!locate(&layer, series->x[i], series->y[i], &x, &y))
                 continue;
-            if (plot->points_are_rows)
+            if (series->faded && series->faded[i])
+                place_faded(&layer, series, marker, x, y);
+            else if (plot->points_are_rows)
                 place_commonest(&layer, series, marker, x, y);
             else
                 place_side_by_side(&layer, series, marker, x, y);

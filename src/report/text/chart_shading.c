@@ -63,11 +63,14 @@ static void label_tiles(const Chart *chart, const AxisRange *range)
     for (size_t i = 0; i < raster->rows * raster->columns; i++) {
         size_t column = i % raster->columns, row = i / raster->columns;
         bool best = is_best(chart->plot, column, row);
-        if (isnan(raster->values[i]) || !(fits || best))
+        bool faded = shading->faded && shading->faded[i];
+        if (isnan(raster->values[i]) || !(fits || best || faded))
             continue;
         NumberText amount = axis_amount(&shading->amount, raster->values[i]);
         const char *text = fits ? amount.text : "*";
-        if (best && glyphs_width(text) + 2 <= MAX(room, 3))
+        if (faded)
+            text = arena_format(chart->arena, "%s%c", fits ? text : "", FADED_MARKER);
+        else if (best && glyphs_width(text) + 2 <= MAX(room, 3))
             text = arena_format(chart->arena, "[%s]", text);
         else if (best)
             text = arena_format(chart->arena, "*%s", text);

@@ -110,7 +110,7 @@ static const char *curve_name(Workbench *bench, const CurveState *state,
 
 static void add_curve(Plot *plot, Series curve, const char *name, size_t style, Arena *arena)
 {
-    curve.name = name;
+    curve.name = name ? name : curve.name;
     curve.style = style;
     if (name) // several spreads at once would hide the curves
         curve.low = curve.high = NULL;
@@ -122,7 +122,7 @@ static Plot with_pins_and_marks(Workbench *bench, const Pane *pane, const Plot *
     Arena *arena = &bench->scratch;
     const SessionSnapshot *now = &bench->snapshot;
     const CurveState *state = pane->state;
-    Plot shown = {.title = plot->title, .x = plot->x, .y = plot->y};
+    Plot shown = {.title = plot->title, .x = plot->x, .y = plot->y, .faded_name = plot->faded_name};
     const char *name = state->pin_count ? curve_name(bench, state, now->settings, "now") : NULL;
     add_curve(&shown, plot->series[0], name, 0, arena);
     for (size_t i = 0; i < state->pin_count; i++) {
