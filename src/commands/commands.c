@@ -46,6 +46,7 @@
 
 #define SESSION_COMMANDS(X) \
     X(export) \
+    X(report) \
     X(save) \
     X(resume) \
     X(run) \

@@ -139,5 +139,7 @@ bool execute_lines(Session *session, const char *text, const char *source, const
 
 bool session_execute(Session *session, const char *text, const Host *host, Error *error)
 {
+    if (!*text)
+        history_add_prose(session, text);
     return execute_lines(session, text, NULL, host, error);
 }

@@ -86,6 +86,7 @@ const Command command_tune = {
         "without each fold. Without a k it tries 1..20. The winner's settings become the "
         "session's, except for the split, the score and the target.",
     .example = "tune k 1..20 metric euclidean,manhattan",
+    .options = (const Option[]){TITLE_OPTION, {0}},
     .pairs = PAIRS_LISTS,
     .run = tune,
 };
