@@ -85,7 +85,7 @@ typedef struct {
 } RankMark;
 
 // Its arrays live in the result's arena; the lists grow by ARENA_PUSH.
-typedef struct {
+typedef struct Plot {
     const char *title;     // for a slide; on a terminal the result's heading does that job
     const char *data_name; // a slide puts it before the title; may be NULL
     Axis x, y;
@@ -103,6 +103,11 @@ typedef struct {
     size_t picture_count;
     RankMark *ranks; // by rising rank; a plot with ranks has only x besides, with a range
     size_t rank_count;
+    // Plots of rows that stand side by side under their own titles, with the legend of the first.
+    // A plot with panels has only its title besides.
+    struct Plot *panels;
+    size_t panel_count;
+    bool is_panel; // so it draws no legend
 } Plot;
 
 // The range that is shown of an axis, from edge to edge, with a tick at each multiple of `step`.

@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 #include <stdatomic.h>
+#include <stdint.h>
 
 typedef enum { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_BAD } Tone;
 
@@ -64,6 +65,12 @@ typedef struct {
     double middle;    // a round value near the middle of the rows
 } PlaneAxisSummary;
 
+// A test row of a classification, and its cell of the confusion matrix.
+typedef struct {
+    uint32_t number;
+    uint16_t actual, predicted;
+} TestedRow;
+
 // What a front end may act on. It reads neither the fields nor the prose.
 typedef struct {
     bool only_confirms;       // it reports a change, and its first lines say enough
@@ -76,6 +83,8 @@ typedef struct {
     size_t zoom;              // of a plot of neighbors; else 0
     Strings classes;          // of a vote
     const double *shares;     // of that vote, one for each class
+    const TestedRow *tested;  // of a list of mistakes: all the test rows, in regression none
+    size_t tested_count;
 } ResultSummary;
 
 // A JSON array or object that is too large to store: each item is made when it is written.
