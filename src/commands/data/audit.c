@@ -68,25 +68,25 @@ static void check_columns(AuditReport *report, const Problem *problem)
 {
     const Call *call = report->call;
     const Table *table = call->table;
-    const char **fates = ARENA_NEW(call->arena, const char *, table->column_count);
+    const char **uses = ARENA_NEW(call->arena, const char *, table->column_count);
     for (size_t column = 0; column < table->column_count; column++)
-        fates[column] = "set aside";
+        uses[column] = "set aside";
     for (size_t f = 0; f < problem->features.count; f++)
-        fates[problem->features.items[f]] = "a feature";
-    fates[problem->target] = "the target";
+        uses[problem->features.items[f]] = "a feature";
+    uses[problem->target] = "the target";
     for (size_t column = 0; column < table->column_count; column++)
         if (table_copies_target(table, column, problem->target))
-            FOUND(report, "%s is %s", typed_name(call, column), fates[column]);
+            FOUND(report, "%s is %s", typed_name(call, column), uses[column]);
     end_check(report, "target_copy", "a copy of the target");
     for (size_t column = 0; column < table->column_count; column++) {
         Exclusion exclusion = table->columns[column].exclusion;
         if (exclusion == EXCLUSION_RECORD_NUMBER || exclusion == EXCLUSION_ROW_NUMBERS)
-            FOUND(report, "%s is %s", typed_name(call, column), fates[column]);
+            FOUND(report, "%s is %s", typed_name(call, column), uses[column]);
     }
     end_check(report, "record_number", "a record number");
     for (size_t column = 0; column < table->column_count; column++)
         if (table->columns[column].date_format)
-            FOUND(report, "%s is %s", typed_name(call, column), fates[column]);
+            FOUND(report, "%s is %s", typed_name(call, column), uses[column]);
     end_check(report, "dates", "dates");
 }
 

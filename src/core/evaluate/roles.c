@@ -119,19 +119,19 @@ static void apportion(const Sampler *sampler, size_t wanted, uint32_t role, size
     for (size_t stratum = 0; stratum < sampler->strata && total; stratum++)
         given += quotas[stratum] = sampler->left[stratum] * wanted / total;
     for (; given < wanted; given++) {
-        size_t neediest = 0;
+        size_t chosen = 0;
         double most = -INFINITY;
         for (size_t stratum = 0; stratum < sampler->strata; stratum++) {
             size_t left = sampler->left[stratum], quota = quotas[stratum];
-            double owed = (double)(left * wanted) - (double)(quota * total);
+            double remainder = (double)(left * wanted) - (double)(quota * total);
             if (role == TESTED && quota + 1 == left)
-                owed -= (double)(total * total);
-            if (quota < left && owed > most) {
-                most = owed;
-                neediest = stratum;
+                remainder -= (double)(total * total);
+            if (quota < left && remainder > most) {
+                most = remainder;
+                chosen = stratum;
             }
         }
-        quotas[neediest]++;
+        quotas[chosen]++;
     }
 }
 

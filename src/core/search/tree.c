@@ -52,12 +52,12 @@ bool tree_may_pay(const Embedding *embedding, size_t rows, size_t queries)
     double building = (double)rows * (levels * (12 + columns / 3) + 8 * columns);
     double saving = (double)queries * (scan_cycles(embedding, rows) - 20 * visit_cycles(embedding));
     bool prunes = columns < levels / 1.5 || embedding->near < embedding->far / 4;
-    bool hopeless = embedding->near > embedding->far / 2 && embedding->codes == 0;
+    bool rarely_prunes = embedding->near > embedding->far / 2 && embedding->codes == 0;
     if (columns > MOST_ORDERED_COLUMNS)
         return false;
     if (prunes)
         return saving > building;
-    return saving > building * (hopeless ? 30 : 6);
+    return saving > building * (rarely_prunes ? 30 : 6);
 }
 
 // A category is spread over the grid, so that it weighs in the choice of splits as in a distance.

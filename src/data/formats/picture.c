@@ -92,10 +92,12 @@ static bool read_pgm(Span bytes, PictureShape *shape, unsigned char *grey, Error
     size_t white = take_pgm_number(&bytes);
     if (!white || white > UINT16_MAX || !span_length(bytes))
         return FAIL(error, "its PGM header is damaged");
+    if (!grey)
+        return true;
     bytes.start++;
-    for (size_t i = 0; grey && i < shape->width * shape->height; i++) {
-        size_t sample =
-            is_text ? take_pgm_number(&bytes) : take_pgm_sample(&bytes, white > WHITE ? 2 : 1);
+    size_t sample_size = white > WHITE ? 2 : 1;
+    for (size_t i = 0; i < shape->width * shape->height; i++) {
+        size_t sample = is_text ? take_pgm_number(&bytes) : take_pgm_sample(&bytes, sample_size);
         if (sample > white)
             return FAIL(error, "the picture is damaged or cut short");
         grey[i] = (unsigned char)((sample * WHITE + white / 2) / white);
@@ -121,15 +123,16 @@ static bool read_compressed(Span bytes, PictureShape shape, unsigned char *grey,
     int width, height, channels;
     stbi_uc *colours = stbi_load_from_memory((const stbi_uc *)bytes.start, (int)span_length(bytes),
                                              &width, &height, &channels, STBI_rgb_alpha);
-    bool ok = colours && (size_t)width == shape.width && (size_t)height == shape.height;
-    for (size_t i = 0; ok && i < shape.width * shape.height; i++) {
+    if (!colours || (size_t)width != shape.width || (size_t)height != shape.height) {
+        stbi_image_free(colours);
+        return FAIL(error, "the picture is damaged, cut short or too large for the memory");
+    }
+    for (size_t i = 0; i < shape.width * shape.height; i++) {
         const stbi_uc *pixel = colours + STBI_rgb_alpha * i;
         double darkness = WHITE - binary_grey(pixel[0], pixel[1], pixel[2]);
         grey[i] = (unsigned char)lround(WHITE - darkness * pixel[3] / WHITE);
     }
     stbi_image_free(colours);
-    if (!ok)
-        return FAIL(error, "the picture is damaged, cut short or too large for the memory");
     return true;
 }
 
@@ -187,9 +190,11 @@ bool picture_decode(Span bytes, size_t width, size_t height, double *pixels, Err
     unsigned char *resized = grey + shape.width * shape.height;
     bool ok = read_grey(bytes, shape, grey, error) &&
               resize(grey, shape, resized, (PictureShape){.width = width, .height = height}, error);
-    double unit = shape.is_bitmap ? WHITE : 1;
-    for (size_t i = 0; ok && i < width * height; i++)
-        pixels[i] = resized[i] / unit;
+    if (ok) {
+        double unit = shape.is_bitmap ? WHITE : 1;
+        for (size_t i = 0; i < width * height; i++)
+            pixels[i] = resized[i] / unit;
+    }
     free(grey);
     return ok;
 }

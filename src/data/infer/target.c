@@ -221,7 +221,7 @@ static bool is_class(const TargetSearch *search, size_t column)
 }
 
 // `named` and `classes` count the other columns that have a target's name or look like classes.
-static bool is_settled(const TargetSearch *search, size_t guess, size_t named, size_t classes)
+static bool is_clear_choice(const TargetSearch *search, size_t guess, size_t named, size_t classes)
 {
     TargetRank rank = name_rank(search, guess);
     if (named)
@@ -265,7 +265,7 @@ static LikelyTargets find_likely(const TargetSearch *search, const char **why)
     add_columns(search, has_target_name, &likely);
     LikelyTargets classes = {.items = {likely.items[0]}, .count = 1};
     add_columns(search, is_class, &classes);
-    if (is_settled(search, guess, likely.count - 1, classes.count - 1))
+    if (is_clear_choice(search, guess, likely.count - 1, classes.count - 1))
         return likely;
     add_columns(search, is_class_at_an_end, &likely);
     add_likely(&likely, block);

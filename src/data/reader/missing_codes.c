@@ -162,7 +162,7 @@ bool reader_erase_column_codes(Reader *reader)
 }
 
 // Any code may be a class, and 0 may be an amount. An amount of -999 would spoil every prediction.
-static bool is_spared(const Reader *reader, size_t column, const MissingCode *code)
+static bool target_keeps_code(const Reader *reader, size_t column, const MissingCode *code)
 {
     const Table *table = table_with_names(reader);
     size_t named = reader->training ? reader->columns[column].match : column;
@@ -172,7 +172,7 @@ static bool is_spared(const Reader *reader, size_t column, const MissingCode *co
                                                              &table->columns[named]);
 }
 
-static void note_spared(Reader *reader, size_t column, const MissingCode *code)
+static void note_kept_code(Reader *reader, size_t column, const MissingCode *code)
 {
     size_t cells = count_cells(reader, column, code);
     if (!cells || reader->training || reader->target.first != reader->target.last)
@@ -191,9 +191,9 @@ bool reader_erase_feature_codes(Reader *reader)
         if (code->columns)
             continue;
         for (size_t column = 0; column < reader->table->column_count; column++) {
-            marked[column] = !is_spared(reader, column, code);
+            marked[column] = !target_keeps_code(reader, column, code);
             if (!marked[column])
-                note_spared(reader, column, code);
+                note_kept_code(reader, column, code);
         }
         if (!erase_code(reader, code, marked))
             return false;

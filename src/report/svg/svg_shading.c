@@ -115,9 +115,9 @@ void svg_pictures(Slide *slide)
     double shape = (double)first->rows / (double)first->columns, width = 1;
     size_t across = 1;
     for (size_t trial = 1; trial <= plot->picture_count; trial++) {
-        double shelves = ceil((double)plot->picture_count / (double)trial);
+        double down = ceil((double)plot->picture_count / (double)trial);
         double fitting = fmin((field->width + GAP) / (double)trial - GAP,
-                              ((field->height + GAP) / shelves - GAP - CAPTIONS) / shape);
+                              ((field->height + GAP) / down - GAP - CAPTIONS) / shape);
         if (fitting > width) {
             width = fitting;
             across = trial;

@@ -123,8 +123,8 @@ void chart_shade(const Chart *chart)
 
 typedef struct {
     int width, height; // of one picture
-    int across;        // pictures on a shelf
-    int shelves;
+    int across;        // pictures side by side
+    int down;
 } PictureLayout;
 
 static PictureLayout arrange(const Plot *plot, int width)
@@ -136,15 +136,15 @@ static PictureLayout arrange(const Plot *plot, int width)
     double shape = (double)raster->rows / (double)raster->columns;
     layout.height = (int)fmin(WIDEST_PICTURE, ceil(layout.width * shape / CELL_SHAPE));
     int most = MAX(1, (width + PICTURE_GAP) / (layout.width + PICTURE_GAP));
-    layout.shelves = (count + most - 1) / most;
-    layout.across = (count + layout.shelves - 1) / layout.shelves;
+    layout.down = (count + most - 1) / most;
+    layout.across = (count + layout.down - 1) / layout.down;
     return layout;
 }
 
 int pictures_height(const Plot *plot, int width)
 {
     PictureLayout layout = arrange(plot, width);
-    return layout.shelves * (layout.height + CAPTION_LINES);
+    return layout.down * (layout.height + CAPTION_LINES);
 }
 
 static void draw_picture(const Raster *raster, const Canvas *canvas, const PictureLayout *layout)

@@ -99,8 +99,8 @@ static int lines_left(const Page *page, const Result *result, size_t first_block
                    .block_count = result->block_count - first_block,
                    .notes = result->notes};
     size_t used = lay_out((Page){.screen = page->screen, .whole = page->whole}, &rest, NULL);
-    int spared = result->words_follow ? page->screen.height / 5 : 0;
-    int free_lines = MAX(0, page->screen.height - PROMPT_LINES - spared);
+    int reserved = result->words_follow ? page->screen.height / 5 : 0;
+    int free_lines = MAX(0, page->screen.height - PROMPT_LINES - reserved);
     return free_lines - (int)MIN(used, (size_t)free_lines);
 }
 

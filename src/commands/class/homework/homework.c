@@ -121,13 +121,16 @@ static bool add_paper(Homework *homework, const HomeworkSheet *sheet, size_t pap
     papers[paper].write(sheet, stream);
     bool is_whole = !ferror(stream);
     is_whole &= fclose(stream) == 0;
-    if (is_whole)
-        add_output(homework,
-                   arena_format(call->arena, "%s/%s.%s", papers[paper].folder, sheet->student,
-                                papers[paper].ending),
-                   write_text, arena_copy(call->arena, text, length));
+    if (!is_whole) {
+        free(text);
+        return FAIL(call->error, "out of memory");
+    }
+    add_output(homework,
+               arena_format(call->arena, "%s/%s.%s", papers[paper].folder, sheet->student,
+                            papers[paper].ending),
+               write_text, arena_copy(call->arena, text, length));
     free(text);
-    return is_whole || FAIL(call->error, "out of memory");
+    return true;
 }
 
 static bool add_sheet(Homework *homework, const HomeworkSheet *sheet)
