@@ -16,12 +16,6 @@ PACKAGES := gcc libc6-dev pkg-config libncurses-dev libreadline-dev zlib1g-dev l
             libjansson-dev libminizip-dev libexpat1-dev libgsl-dev libstb-dev libcmark-dev librsvg2-bin \
             libcmocka-dev tmux python3 python3-sklearn python3-pandas
 
-# Empty where the compiler has no OpenMP; `make OPENMP=` leaves it out on purpose.
-ifeq ($(origin OPENMP),undefined)
-OPENMP := $(shell echo 'int main(void){}' | $(CC) -fopenmp -include omp.h -xc - -o /dev/null \
-                  2>/dev/null && echo -fopenmp)
-endif
-
 # Asked for on first use, so that `make deps run` sees what `deps` has just installed.
 library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,$(filter -I%, \
                    $(shell pkg-config --cflags $(LIBRARIES)))))$(library_cflags)
@@ -34,10 +28,10 @@ LDLIBS = $(foreach flag,$(shell pkg-config --libs $(LIBRARIES)), \
 
 # Fused multiply-adds would make distances differ from one machine to the next.
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DKNNLAB_VERSION='"$(VERSION)"' -Iinclude -Isrc \
-           $(library_cflags) $(OPENMP) -ffp-contract=off -fno-math-errno -ftree-vectorize \
+           $(library_cflags) -ffp-contract=off -fno-math-errno -ftree-vectorize \
            -Wall -Wextra -Wconversion
 COMPILE = $(call announce,CC,$<) $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(call announce,LINK,$@) $(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS)
+LINK = $(call announce,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS)
 
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 SOURCES := $(filter-out src/main.c,$(call find,src,*.c))

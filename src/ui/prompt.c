@@ -1,7 +1,6 @@
 #include "prompt.h"
 
 #include "editing.h"
-#include "knnlab/base/parallel.h"
 #include "knnlab/shell/recovery.h"
 #include "signals.h"
 
@@ -113,7 +112,6 @@ void prompt_open(Console *console, Host *host)
     host->ask = ask;
     host->complain = console_complain;
     signals_remember_terminal();
-    parallel_start_workers();
     editing_start(console->session);
     // Under --json, or with the results sent elsewhere, standard output has results alone.
     rl_outstream = console->json || !isatty(STDOUT_FILENO) ? stderr : stdout;

@@ -14,7 +14,7 @@ FUZZ_CFLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow,fuzzer-no
 fuzz: $(FUZZ_TARGETS)
 
 fuzzers:
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang OPENMP= CFLAGS='$(FUZZ_CFLAGS)' \
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' \
 	    $(addprefix $(BUILD)/fuzz/,$(FUZZ_TARGETS))
 
 # Requests for much memory fail, which also tries the paths that report it.

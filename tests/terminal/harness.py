@@ -23,7 +23,7 @@ SANITIZER_REPORTS = tempfile.TemporaryDirectory()
 def environment(**changes: str) -> dict[str, str]:
     """The same surroundings on every machine, with the current folder as home."""
     kept = {name: value for name, value in os.environ.items()
-            if name in ("PATH", "OMP_WAIT_POLICY") or name.endswith("SAN_OPTIONS")}
+            if name == "PATH" or name.endswith("SAN_OPTIONS")}
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
         kept[name] = f"{kept.get(name, '')}:log_path={SANITIZER_REPORTS.name}/report"
     return {**kept, "HOME": os.getcwd(), "LC_ALL": "C.UTF-8", **changes}

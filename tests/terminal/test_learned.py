@@ -70,8 +70,7 @@ def test_all_principal_components_keep_euclidean_distances():
 
 def test_no_answer_depends_on_the_cores():
     commands = "load digits; head 2 scaled project nca components 3 features r4c2..r4c7"
-    outputs = {knnlab("--json", "-c", commands, env={"OMP_NUM_THREADS": cores}).stdout
-               for cores in "13"}
+    outputs = {knnlab("--json", "--threads", cores, "-c", commands).stdout for cores in "13"}
     assert len(outputs) == 1 and "nca3" in outputs.pop()
 
 

@@ -1,7 +1,12 @@
 #include "knnlab/base/number.h"
+#include "knnlab/base/parallel.h"
 #include "knnlab/base/random.h"
 #include "knnlab/base/text.h"
 #include "unit.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
 
 TEST(random_bits_are_those_of_splitmix64)
 {
@@ -51,6 +56,50 @@ TEST(numbers_are_written_short)
     assert_string_equal(number_brief(1000000003).text, "1000000003");
 }
 
+enum { JOBS = 200, WORKERS = 3, CALLERS = 2, LOOPS = 100 };
+
+typedef struct {
+    atomic_int runs[JOBS];
+    atomic_bool busy[WORKERS];
+    atomic_int faults;
+} LoopRecord;
+
+static void record_job(void *context, size_t index, size_t worker)
+{
+    LoopRecord *record = context;
+    if (worker >= WORKERS || parallel_workers() != 1 ||
+        atomic_exchange(&record->busy[worker], true)) {
+        record->faults++;
+        return;
+    }
+    record->runs[index]++;
+    if (index % 100 == 0)
+        usleep(1); // lets the other threads in, even on one core
+    record->busy[worker] = false;
+}
+
+static void *run_loops(void *record)
+{
+    parallel_set_workers(WORKERS);
+    for (int loop = 0; loop < LOOPS; loop++)
+        parallel_for(JOBS, record_job, record);
+    return NULL;
+}
+
+TEST(each_job_runs_once_when_two_threads_start_loops)
+{
+    static LoopRecord records[CALLERS];
+    pthread_t callers[CALLERS];
+    for (size_t i = 0; i < CALLERS; i++)
+        assert_int_equal(pthread_create(&callers[i], NULL, run_loops, &records[i]), 0);
+    for (size_t i = 0; i < CALLERS; i++) {
+        pthread_join(callers[i], NULL);
+        assert_int_equal(records[i].faults, 0);
+        for (size_t job = 0; job < JOBS; job++)
+            assert_int_equal(records[i].runs[job], LOOPS);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -60,6 +109,7 @@ int main(void)
         cmocka_unit_test(case_and_composition_do_not_matter),
         cmocka_unit_test(a_slip_finds_its_word),
         cmocka_unit_test(numbers_are_written_short),
+        cmocka_unit_test(each_job_runs_once_when_two_threads_start_loops),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,5 @@ void parallel_for(size_t count, ParallelJob *job, void *context);
 size_t parallel_workers(void);
 // Holds for the loops that the calling thread starts.
 void parallel_set_workers(size_t count);
-// Starts their threads now. OpenMP ends the program if it lacks the memory for that later.
-void parallel_start_workers(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "knnlab/core/prepare/dense.h"
 
+#include "core/metric/loops.h"
 #include "knnlab/base/parallel.h"
 
 #include <assert.h>
@@ -40,8 +41,6 @@ void dense_transpose(Dense out, Dense dense)
         for (size_t column = 0; column < out.columns; column++)
             dense_row(out, row)[column] = dense_row(dense, column)[row];
 }
-
-#define INLINE static inline __attribute__((always_inline))
 
 // A tile of 4 x 8 sums stays in registers. Past the last row it repeats that row, and drops it.
 INLINE void add_tile(Dense sum, Factor left, Dense right, size_t row, size_t column)

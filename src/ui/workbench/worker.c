@@ -81,7 +81,6 @@ static void *work(void *context)
 {
     Worker *worker = context;
     parallel_set_workers(worker->cores);
-    parallel_start_workers();
     signals_prepare_thread();
     WorkerTask task;
     while (receive(worker->tasks[0], &task, sizeof task)) {
