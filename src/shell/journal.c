@@ -72,6 +72,29 @@ const JournalEntry **journal_entries(const Session *session, JournalPart part, s
     return entries;
 }
 
+static bool includes_defined_metrics(Strings list)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (text_same(list.items[i], "all") || text_same(list.items[i], DEFINED_FAMILY))
+            return true;
+    return false;
+}
+
+// Then the script's numbers depend on what else the session that runs it has defined.
+static bool any_lists_defined_metrics(const JournalEntry **entries, size_t count, Arena *arena)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (entries[i]->is_prose)
+            continue;
+        Statement statement = words_next(entries[i]->text, &(size_t){0}, arena);
+        for (size_t w = 1; w < statement.count; w++)
+            if (word_is(&statement.words[w - 1], "metric") &&
+                includes_defined_metrics(statement.words[w].parts))
+                return true;
+    }
+    return false;
+}
+
 Strings journal_write(Session *session, JournalPart part, const char *folder, FILE *stream,
                       Arena *arena)
 {
@@ -82,8 +105,9 @@ Strings journal_write(Session *session, JournalPart part, const char *folder, FI
 
     // It must give the same numbers in a session that has other data and settings.
     fprintf(stream, "%s%d\n", SAVED_SCRIPT_MARK, SAVED_SCRIPT_FORMAT);
-    fputs(first < count && entries[first]->replaces_data ? "reset\n" : "reset\nload iris\n",
-          stream);
+    fputs(any_lists_defined_metrics(entries, count, arena) ? "reset all\n" : "reset\n", stream);
+    if (first == count || !entries[first]->replaces_data)
+        fputs("load iris\n", stream);
     Strings remarks = {0};
     for (size_t i = 0; i < count; i++) {
         if (entries[i]->cannot_replay) {

@@ -16,14 +16,19 @@ from problems import DATASETS, Problem, arrays, files
 RSCRIPT = os.environ.get("PHILENTROPY_RSCRIPT", "Rscript")
 K = 5
 CHECKED_QUERIES = 20
+PART = 5  # the peers are timed on one in so many queries, since their work is the same for each
 
-# The search can screen rows for the first three. The others go through every pair.
+# The search knows these formulas and screens rows for them.
 TYPED = {"cityblock": "sum(abs(x - y))",
          "euclidean": "sqrt(sum((x - y)^2))",
          "chebyshev": "max(abs(x - y))",
          "braycurtis": "sum(abs(x - y)) / sum(abs(x + y))",
          "cosine": "1 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))",
          "canberra": "sum(abs(x - y) / (abs(x) + abs(y)))"}
+# It does not know these, and so goes through every pair.
+TYPED_OTHERWISE = {"cityblock": "sum(max(x - y, y - x))",
+                   "correlation": "1 - sum((x - mean(x)) * (y - mean(y))) / "
+                                  "sqrt(sum((x - mean(x))^2) * sum((y - mean(y))^2))"}
 IN_SCIPY = {"manhattan": "cityblock", "sqeuclidean": "sqeuclidean"} | {name: name for name in """
     euclidean chebyshev minkowski cosine correlation hamming jaccard canberra braycurtis
     mahalanobis seuclidean jensenshannon dice rogerstanimoto russellrao sokalsneath yule""".split()}
@@ -43,9 +48,10 @@ rows <- function(path) {{ m <- read.csv(path); as.matrix(m[, sapply(m, is.numeri
 least <- function(work) min(replicate(3, system.time(work())[["elapsed"]]))
 """
 R_SEARCH = R_START + """train <- rows(given[1]); test <- rows(given[2])
+test <- test[1:(nrow(test) / {part}), ]
 work <- function(queries = test) dist_many_many(queries, train, given[3], p = as.numeric(given[4]),
                                                 testNA = FALSE, num_threads = {cores})
-cat(least(work), t(work(test[1:{checked}, ])))"""
+cat({part} * least(work), t(work(test[1:{checked}, ])))"""
 R_ALL = R_START + """m <- rows(given[1]); m <- m / rowSums(m)
 one <- function(name) distance(m, name, p = 3, test.na = FALSE, mute.message = TRUE,
                                num.threads = {cores})
@@ -60,7 +66,8 @@ def has_philentropy() -> bool:
 
 def run_r(program: str, *arguments: object) -> tuple[float, np.ndarray]:
     done = subprocess.run([RSCRIPT, "-", *map(str, arguments)], check=True, capture_output=True,
-                          input=program.format(cores=CORES, checked=CHECKED_QUERIES), text=True)
+                          input=program.format(cores=CORES, checked=CHECKED_QUERIES, part=PART),
+                          text=True)
     seconds, *values = map(float, done.stdout.split())
     return seconds, np.array(values)
 
@@ -68,7 +75,7 @@ def run_r(program: str, *arguments: object) -> tuple[float, np.ndarray]:
 def time_cdist(problem: Problem, name: str, p: float) -> tuple[float, np.ndarray]:
     """On all cores, and for the distances alone; and those of the first queries."""
     values = arrays(problem)[0].astype(bool if name in FOR_BINARY else float)
-    train, queries = values[:problem.rows], values[problem.rows:]
+    train, queries = values[:problem.rows], values[problem.rows:][:problem.queries // PART]
     options: dict[str, Any] = {"p": p} if name == "minkowski" else {}
     if name == "mahalanobis":
         options["VI"] = np.linalg.pinv(np.cov(train.T))
@@ -76,8 +83,8 @@ def time_cdist(problem: Problem, name: str, p: float) -> tuple[float, np.ndarray
         options["V"] = train.var(axis=0, ddof=1)
     with ThreadPoolExecutor(CORES) as pool:
         seconds, parts = best_of(lambda: list(pool.map(
-            lambda part: cdist(part, train, name, **options), np.array_split(queries, CORES))))
-    return seconds, parts[0][:CHECKED_QUERIES]
+            lambda part: cdist(part, train, name, **options), np.array_split(queries, CORES))), 3)
+    return PART * seconds, np.vstack(parts)[:CHECKED_QUERIES]
 
 
 def predictions_from(distances: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -118,6 +125,11 @@ def clark_errors(session: Session, distances: np.ndarray) -> tuple[int, int]:
     return ours, int(np.sum(predictions_from(matrix, labels) != labels))
 
 
+@cache
+def time_all_of_philentropy() -> tuple[float, np.ndarray]:
+    return run_r(R_ALL, DATASETS / "sonar.csv")
+
+
 def compare_all(bench: Bench) -> Iterator[Row]:
     for scaling in ("none", "minmax"):
         command = f"compare metric all split loo normalize {scaling}"
@@ -128,7 +140,7 @@ def compare_all(bench: Bench) -> Iterator[Row]:
             row = Row(f"sonar, `{command}`", session.time(command),
                       note=f"{len(session.run(command)['ranking'])} metrics")
             if bench.found("philentropy", has_philentropy()):
-                row.peers["philentropy"], distances = run_r(R_ALL, DATASETS / "sonar.csv")
+                row.peers["philentropy"], distances = time_all_of_philentropy()
                 if len(set(clark_errors(session, distances))) > 1:
                     row.wrong = "philentropy's distances give another number of errors"
         yield row
@@ -136,7 +148,7 @@ def compare_all(bench: Bench) -> Iterator[Row]:
 
 def run(bench: Bench) -> Iterator[Row]:
     large = Problem("normal", 20_000, 40, 1_000)
-    for name, formula in TYPED.items():
+    for name, formula in [*TYPED.items(), *TYPED_OTHERWISE.items()]:
         if bench.wants(f"{large}, typed `{formula}`"):
             yield search(bench, large, f"typed `{formula}`",
                          f'define own "{formula}"; metric own', (name, ""))

@@ -13,18 +13,19 @@ from typing import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from harness import CORES, RUNS, Bench, Row
+from harness import CORES, Bench, Row
 
 Series = NDArray[np.float64]
 RSCRIPT = os.environ.get("RSCRIPT", "Rscript")
 WINDOW = 30
+TSLEARN_STEP = 11  # it is timed on one in so many queries, and its work is the same for each
 # Prints the least time, then the nearest training row of each test row.
 DTWCLUST = f"""
 suppressMessages(library(dtwclust))
 RcppParallel::setThreadOptions({CORES})
 series <- lapply(commandArgs(TRUE), function(path) as.matrix(read.table(path)))
 times <- c()
-for (run in 1:{RUNS}) times[run] <- system.time(nearest <- apply(
+for (run in 1:5) times[run] <- system.time(nearest <- apply(
     dtw_lb(series[[2]], series[[1]], window.size = {WINDOW}, norm = "L2",
            step.pattern = symmetric1), 1, which.min))[["elapsed"]]
 cat(min(times), nearest)
@@ -50,14 +51,15 @@ def time_dtwclust(bench: Bench, train: Series, test: Series) -> tuple[float, lis
 
 
 def time_tslearn(train: Series, test: Series) -> tuple[float, list[int]]:
-    """One run, since it is long, after a short one in which numba compiles."""
+    """One run on a part of the queries, after a short one in which numba compiles."""
     from tslearn.neighbors import KNeighborsTimeSeries
 
     model = KNeighborsTimeSeries(n_neighbors=1, metric="dtw", n_jobs=CORES)
     model.fit(train[:4]).kneighbors(test[:4])
+    part = test[::TSLEARN_STEP]
     start = time.perf_counter()
-    nearest = model.fit(train).kneighbors(test, return_distance=False)
-    return time.perf_counter() - start, [int(row) for row in nearest[:, 0]]
+    nearest = model.fit(train).kneighbors(part, return_distance=False)
+    return (time.perf_counter() - start) * len(test) / len(part), [int(row) for row in nearest[:, 0]]
 
 
 def run(bench: Bench) -> Iterator[Row]:
@@ -82,6 +84,8 @@ def run(bench: Bench) -> Iterator[Row]:
         theirs = None
         if window == "off" and bench.has("tslearn"):
             row.peers["tslearn"], theirs = time_tslearn(train, test)
+            ours = ours[::TSLEARN_STEP]
+            row.note += f", the peer timed on {len(ours)} queries"
         if window != "off" and bench.found("dtwclust (RSCRIPT)", has_dtwclust()):
             row.peers["dtwclust"], theirs = time_dtwclust(bench, train, test)
         if theirs == ours:

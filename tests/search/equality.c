@@ -6,6 +6,7 @@
 
 #include "core/metric/loops.h"
 #include "knnlab/base/parallel.h"
+#include "knnlab/core/metric/formula.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -212,7 +213,8 @@ static bool try_every_way(Case *test, RouteCounts *totals)
     totals->asked += test->queries.rows;
     if (test->search.metric->program)
         totals->asked_formula += test->queries.rows;
-    if (test->search.metric->type->fast.formula != FAST_NONE)
+    bool is_screened = search_can_screen(&test->search);
+    if (is_screened)
         totals->asked_fast += test->queries.rows;
     if (test->search.metric->type->warping_window)
         totals->asked_warping += test->queries.rows;
@@ -228,10 +230,36 @@ static bool try_every_way(Case *test, RouteCounts *totals)
             good &= judge(test, done, totals->sets[set]->name, route);
             totals->answered[set][route] += answered;
         }
-    for (size_t set = 0; set < totals->count; set++)
+    for (size_t set = 0; set < totals->count && is_screened; set++)
         good &= bounds_hold(&test->search, totals->sets[set]) ||
                 complain(test, "a bound fails", totals->sets[set]->name);
     arena_free(&arena);
+    return good;
+}
+
+// They are screened as built-in metrics are, but round in their own way.
+static const char *const TYPED[] = {
+    "sqrt(sum((x - y)^2))",
+    "sum(abs(x - y) / (abs(x) + abs(y)))",
+    "sum(abs(x - y)) / sum(abs(x + y))",
+    "1 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))",
+};
+
+static bool try_typed(Case *test, size_t awkward, size_t rounds, RouteCounts *totals)
+{
+    bool good = true;
+    for (size_t round = 0; round < rounds * COUNT_OF(TYPED); round++) {
+        Arena arena = {0};
+        Random random = random_start(awkward, ~round);
+        MetricType type;
+        good &= formula_describe(&type, "typed", TYPED[round % COUNT_OF(TYPED)], &(FormulaFault){0},
+                                 &arena, &(Error){0});
+        test->type = &type;
+        make_data(test, &AWKWARD[awkward], &random);
+        good &= try_every_way(test, totals);
+        test->type = NULL;
+        arena_free(&arena);
+    }
     return good;
 }
 
@@ -250,7 +278,7 @@ static bool try_data(Case *test, size_t awkward, size_t rounds, RouteCounts *tot
         parallel_set_workers(round % 29 == awkward ? 2 + round % 2 : 1);
         good &= try_every_way(test, totals);
     }
-    return good;
+    return try_typed(test, awkward, rounds, totals) && good;
 }
 
 static bool report(bool good, size_t *number, const char *what, const char *name)

@@ -112,6 +112,37 @@ def test_heom_and_hvdm_by_hand():
     assert math.isclose(hvdm["distance"], ((4 / (4 * 2)) ** 2 + 0.5 ** 2 + 0.5 ** 2) ** 0.5)
 
 
+def test_heom_and_hvdm_give_a_missing_value_a_gap_of_1():
+    Path("gaps.csv").write_text("size,color,label\n0,red,A\n?,red,B\n4,?,B\n2,blue,B\n?,?,A\n")
+    unit = 4 * (8 / 3) ** 0.5  # four deviations of 0, 4 and 2
+    for pair, heom, hvdm in [("1 2", 1, 1), ("2 5", 2, 2), ("3 4", 0.25 + 1, (2 / unit) ** 2 + 1),
+                             ("1 4", 0.25 + 1, (2 / unit) ** 2 + 0.5 ** 2 + 0.5 ** 2)]:
+        for metric, squares in [("heom", heom), ("hvdm", hvdm)]:
+            found = answer(f"load gaps.csv; distance {pair} metric {metric}")["distance"]
+            assert math.isclose(found, squares ** 0.5), (pair, metric)
+    for ends in ("1 ?,3.5,1.4,0.2", "?,3.5,1.4,0.2 1"):
+        assert answer(f"distance {ends} metric heom")["distance"] == 1
+    assert "median" not in knnlab("-c", "predict ?,3.5,1.4,0.2 metric heom").stdout
+
+
+def test_all_folds_metrics_that_rank_alike_under_these_settings_only():
+    folded = answer("compare metric all")["folded_metrics"]
+    assert (folded["gower"], folded["heom"], folded["hvdm"]) == (
+        "manhattan", "euclidean", "seuclidean")
+    for other in ("normalize zscore", "scale-on all", "normalize rows"):
+        assert {"gower", "heom"} <= set(names(answer(f"compare metric all {other}"))), other
+    assert {"heom", "hvdm"} <= set(names(answer("load penguins; compare metric all")))
+
+
+def test_a_saved_all_means_the_same_in_a_session_with_other_metrics():
+    first = answers(f"{CITY}; compare metric all; save all.knn")[1]
+    again = answer('define other "max(abs(x - y))"; run all.knn')
+    assert names(again) == names(first) and "city" in names(again)
+    answers("eval; save plain.knn")
+    assert answer(f"{CITY}; run plain.knn; distance 1,2 4,6 metric city")["distance"] == 7
+    assert "unknown metric" in refusal(f"{CITY}; reset all; metric city")
+
+
 def test_the_families_fit_one_screen():
     lines = knnlab("-c", "metrics").stdout.splitlines()
     assert len(lines) <= 22 and max(map(len, lines)) <= 80

@@ -146,6 +146,62 @@ TEST(leave_one_out_equals_a_fit_for_each_row)
     }
 }
 
+TEST(taking_a_row_out_of_a_learned_metric_equals_a_fit_without_it)
+{
+    static const char *const names[] = {"mahalanobis", "seuclidean", "hvdm"};
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        Arena arena = {0};
+        Random random = random_start(trial, 7);
+        Cells cells = random_cells(&random);
+        for (size_t row = 0; row < ROWS; row++) { // at times, one row has all of a column's spread
+            int rare = trial % 5 ? (int)random_below(&random, 50) : row == 5;
+            snprintf(cells.cells[row][2], 8, "%d", (int)random_below(&random, 1000));
+            snprintf(cells.cells[row][3], 8, "%d", rare);
+        }
+        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        Method method = random_method(&random);
+        method.metric = metric_find(names[trial % COUNT_OF(names)]);
+        SplitPlan folds = {.kind = SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
+        Evaluation fast = run(&problem, leave_one_out, &method, 1, &arena);
+        Evaluation plain = run(&problem, folds, &method, 1, &arena);
+        for (size_t place = 0; place < ROWS; place++)
+            assert_same_answer(fast.outcomes->answers, plain.split.tested.items[place],
+                               plain.outcomes->answers, place, 1e-9);
+        table_release(problem.table);
+        arena_free(&arena);
+    }
+}
+
+TEST(metrics_that_share_their_prepared_rows_answer_as_each_does_alone)
+{
+    enum { ENTRIES = 8 };
+    for (uint64_t trial = 0; trial < TRIALS / 3; trial++) {
+        Arena arena = {0};
+        Random random = random_start(trial, 8);
+        Cells cells = random_cells(&random);
+        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        Method methods[ENTRIES];
+        for (size_t i = 0; i < ENTRIES; i++) {
+            methods[i] = random_method(&random);
+            if (i % 4 > 0) { // only the metric and the vote differ
+                methods[i].normalize = NORMALIZE_MINMAX;
+                methods[i].scale_on = SCALE_ON_TRAIN;
+                methods[i].encode = ENCODE_OVERLAP;
+            }
+        }
+        SplitPlan plan = {
+            .kind = trial % 3 ? SPLIT_LOO : SPLIT_CV, .folds = 3, .repeats = 1, .seed = trial};
+        Evaluation together = run(&problem, plan, methods, ENTRIES, &arena);
+        for (size_t i = 0; i < ENTRIES; i++) {
+            Answers alone = run(&problem, plan, &methods[i], 1, &arena).outcomes->answers;
+            for (size_t place = 0; place < ROWS; place++)
+                assert_same_answer(together.outcomes[i].answers, place, alone, place, 0);
+        }
+        table_release(problem.table);
+        arena_free(&arena);
+    }
+}
+
 TEST(an_entry_of_a_sweep_equals_its_own_evaluation)
 {
     enum { ENTRIES = 12 };
@@ -215,6 +271,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_order_of_rows_and_columns_changes_no_prediction),
         cmocka_unit_test(leave_one_out_equals_a_fit_for_each_row),
+        cmocka_unit_test(taking_a_row_out_of_a_learned_metric_equals_a_fit_without_it),
+        cmocka_unit_test(metrics_that_share_their_prepared_rows_answer_as_each_does_alone),
         cmocka_unit_test(an_entry_of_a_sweep_equals_its_own_evaluation),
         cmocka_unit_test(splits_are_stratified_and_test_no_training_row),
     };

@@ -109,6 +109,49 @@ TEST(log_and_exp_equal_the_c_librarys_to_the_last_few_bits)
     assert_true(fold(OPERATION_LOG, INFINITY) == INFINITY && isnan(fold(OPERATION_LOG, -1)));
 }
 
+TEST(a_sum_of_logarithms_neither_overflows_nor_loses_a_special_value)
+{
+    assert_near(value_of("sum(log(1 + abs(x - y)))"), log(4) + log(5) + log(3), 1e-14);
+    assert_near(value_of("sum(log(1e200 * (1 + x + y)))"), 800 * log(10) + log(6 * 9 * 9), 1e-12);
+    assert_near(value_of("-sum(log(1e-305 * (1 + x + y)))"), 1220 * log(10) - log(6 * 9 * 9),
+                1e-12);
+    assert_true(value_of("-sum(log(x + y))") == INFINITY);
+    assert_true(isnan(value_of("sum(log(x - y))")));
+}
+
+// Few values are ranked by counting, and many by sorting.
+TEST(equal_values_share_their_mean_rank_in_a_row_of_any_length)
+{
+    enum { LONGEST = 300 };
+    double falling[LONGEST], first[LONGEST] = {1};
+    for (size_t columns = 2; columns <= LONGEST; columns += 2) {
+        Arena arena = {0};
+        for (size_t i = 0; i < columns; i++)
+            falling[i] = -floor((double)i / 2);
+        const Metric *metric = compile("sum(rank(x + y - y) * y)", columns, &arena);
+        assert_near(metric_distance(metric, falling, first), (double)columns - 0.5, 0);
+        arena_free(&arena);
+    }
+}
+
+static bool is_screened(const char *formula)
+{
+    Arena arena = {0};
+    bool screened = compile(formula, COUNT_OF(X), &arena)->type->fast.formula != FAST_NONE;
+    arena_free(&arena);
+    return screened;
+}
+
+TEST(only_a_known_formula_gets_a_built_in_metrics_route)
+{
+    assert_true(is_screened("sum(abs(y - x) / (abs(y) + abs(x)))"));
+    assert_true(is_screened("1-sum(y*x)/sqrt(sum(x^2)*sum(y^2))"));
+    assert_false(is_screened("sum(abs(x - y) / (abs(x) + abs(x)))"));
+    assert_false(is_screened("2 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))"));
+    assert_false(is_screened("sum((x - y)^(p - 1))"));
+    assert_false(is_screened("sum((x - y)^(n + 1))"));
+}
+
 static void assert_refused(const char *formula, size_t start, size_t length, const char *reason)
 {
     Arena arena = {0};
@@ -172,6 +215,9 @@ int main(void)
         cmocka_unit_test(nothing_hides_an_undefined_value),
         cmocka_unit_test(rounding_leaves_a_row_at_distance_0_from_itself),
         cmocka_unit_test(log_and_exp_equal_the_c_librarys_to_the_last_few_bits),
+        cmocka_unit_test(a_sum_of_logarithms_neither_overflows_nor_loses_a_special_value),
+        cmocka_unit_test(equal_values_share_their_mean_rank_in_a_row_of_any_length),
+        cmocka_unit_test(only_a_known_formula_gets_a_built_in_metrics_route),
         cmocka_unit_test(a_mistake_has_a_place_and_a_reason),
         cmocka_unit_test(the_limits_are_as_stated),
         cmocka_unit_test(what_depends_on_one_row_is_not_worked_out_for_each_pair),

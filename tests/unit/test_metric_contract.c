@@ -141,6 +141,8 @@ static void check_ranking(const Fitted *fitted)
     require(like && !like->ranks_like, "%s must rank like a metric that `all` keeps", type->name);
     require((like->data == DATA_NONNEGATIVE) == (type->data == DATA_NONNEGATIVE),
             "%s and %s see different rows", type->name, like->name);
+    if (fitted->rows->categories > 0 && like->categories == CATEGORIES_ONE_HOT)
+        return; // it cannot be given these rows
     Arena arena = {0};
     MetricTraining training = {.rows = fitted->rows};
     Error error;

@@ -17,6 +17,8 @@ static double feature_gap(const Feature *feature, const Matrix *both)
 {
     const double *a = matrix_row(both, 0) + feature->column,
                  *b = matrix_row(both, 1) + feature->column;
+    if (isnan(*a) || isnan(*b)) // the metric takes a missing value as it is
+        return 1;
     if (feature->coding == CODING_NUMBER)
         return fabs(*a - *b);
     for (size_t i = 0; i < feature->width; i++)
@@ -86,6 +88,8 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
     Model other = model;
     if (ends[1].table != call->table && !call_fit_model(call, problem, ends[1].table, &other))
         return false;
+    if (other.metric->has_missing)
+        model.metric = other.metric;
     size_t columns = model.matrix.columns;
     double *values = ARENA_NEW(call->arena, double, 2 * columns);
     for (size_t end = 0; end < 2; end++) {

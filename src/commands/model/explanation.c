@@ -277,7 +277,9 @@ void query_add_notes(Call *call, const Model *model, const Query *query)
         const Feature *feature = &model->preparation.features[f];
         const Column *column = &model->problem->table->columns[feature->source];
         double cell = table_row(query->table, query->row)[feature->source];
-        if (column->kind == COLUMN_NUMBER && isnan(cell))
+        if (model->preparation.keeps_missing && isnan(cell))
+            result_note(result, "%s is missing, so its gap to every row is 1", column->name);
+        else if (column->kind == COLUMN_NUMBER && isnan(cell))
             result_note(result, "%s is missing, and was taken as the training median, %s",
                         column->name, dated_text(column, feature->fill).text);
         else if (column->kind == COLUMN_NUMBER)

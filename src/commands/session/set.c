@@ -118,10 +118,18 @@ static bool show_settings(Call *call)
 
 static bool reset(Call *call)
 {
+    bool forgets_metrics = call->argument_count > 0;
+    if (forgets_metrics && !word_is(call->arguments, "all"))
+        return call_refuse_usage(call, "reset takes no word but `all`");
     Settings defaults = settings_default(call->table);
-    defaults.defined = call->settings.defined;
+    if (!forgets_metrics)
+        defaults.defined = call->settings.defined;
+    Strings forgotten = known_group(call->settings.defined, DEFINED_FAMILY, call->arena);
     call_keep_settings(call, &defaults);
     result_text(call->result, TONE_PLAIN, "all settings are back to their defaults");
+    if (forgets_metrics && forgotten.count)
+        result_note(call->result, "no longer defined: %s",
+                    strings_join(forgotten, ", ", call->arena));
     return true;
 }
 
@@ -149,8 +157,12 @@ const Command command_settings = {
 
 const Command command_reset = {
     .name = "reset",
+    .arguments = "[all]",
     .summary = "put every setting back to its default",
+    .details = "With `all`, it also forgets the metrics that you have defined. A saved script that "
+               "uses `metric all` starts that way, so that it compares the same metrics again.",
     .example = "k 9; reset",
+    .most = 1,
     .keep = KEEP_LINE,
     .run = reset,
 };

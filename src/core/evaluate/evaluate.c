@@ -243,7 +243,7 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
     }
 }
 
-static bool run_group(Evaluator *run, Arena *arena, Error *error)
+static bool run_group(Evaluator *run, PartCache *cache, Arena *arena, Error *error)
 {
     SearchGroup group = run->group;
     size_t tested = run->split.tested.count, answers = tested * group.count;
@@ -265,8 +265,9 @@ static bool run_group(Evaluator *run, Arena *arena, Error *error)
     if (run->repeat == 0)
         *kept = kept_rows_start(method_resampling_step(method) ? run->classes : 0, run->arena);
     const Predictor *own = run->experiment->predictor;
-    bool predicted = own ? own->run(own->context, &run->split, batch, kept, error)
-                         : folds_predict(run->experiment, &run->split, method, batch, kept, error);
+    bool predicted =
+        own ? own->run(own->context, &run->split, batch, kept, error)
+            : folds_predict(run->experiment, &run->split, method, batch, kept, cache, error);
     if (!predicted)
         return false;
     run->evaluation->route = batch->route;
@@ -299,6 +300,19 @@ static bool score_baseline(Evaluator *run, Arena *arena, Error *error)
     return true;
 }
 
+static bool run_all_groups(Evaluator *run, PartCache *cache, Error *error)
+{
+    for (size_t f = 0; f < run->group_count; f++) {
+        Arena arena = {0};
+        run->group = run->groups[f];
+        bool ok = run_group(run, cache, &arena, error);
+        arena_free(&arena);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
 static bool run_repeat(Evaluator *run, Arena *scratch, Error *error)
 {
     bool first = run->repeat == 0; // its split is part of the answer, and so outlives the scratch
@@ -311,15 +325,10 @@ static bool run_repeat(Evaluator *run, Arena *scratch, Error *error)
         return false;
     if (!score_baseline(run, scratch, error))
         return false;
-    for (size_t f = 0; f < run->group_count; f++) {
-        Arena arena = {0};
-        run->group = run->groups[f];
-        bool ok = run_group(run, &arena, error);
-        arena_free(&arena);
-        if (!ok)
-            return false;
-    }
-    return true;
+    PartCache cache = {.places = run->split.tested.count};
+    bool ok = run_all_groups(run, run->group_count > 1 ? &cache : NULL, error);
+    part_cache_free(&cache);
+    return ok;
 }
 
 bool evaluate(const Experiment *experiment, const Method *methods, size_t method_count,

@@ -34,6 +34,8 @@ typedef struct {
     const uint32_t *group_sizes; // in leave-one-group-out; else NULL
     size_t largest_sharing;      // of the groups that are skipped
     uint32_t *donors; // when a feature is shuffled: for each place, the row that lends its value
+    PartCache *cache;
+    CachedPreparation *cached; // the method's own, or NULL
 
     pthread_mutex_t lock; // guards what follows, and the route in `answers`
     KeptRows *kept;
@@ -154,7 +156,33 @@ static bool fit_part(const FoldJob *job, Rows tested, Model *model, Batch *batch
                             arena, error);
 }
 
-static bool predict_part(FoldJob *job, size_t part, Arena *arena, Error *error)
+static bool prepare_part(const FoldJob *job, Batch *batch, PreparedPart *part, Error *error)
+{
+    if (!fit_part(job, part->tested, &part->model, batch, &part->arena, error))
+        return false;
+    if (!prepare_queries(job, &part->model, part->tested, batch, &part->arena, error))
+        return false;
+    part->queries = batch->queries;
+    part->left_out = batch->left_out;
+    return true;
+}
+
+static bool reuse_part(const FoldJob *job, const PreparedPart *cached, Batch *batch,
+                       PreparedPart *part, Error *error)
+{
+    batch->queries = cached->queries;
+    batch->left_out = cached->left_out;
+    batch->left_out_is_query = cached->left_out != NULL;
+    part->model = cached->model;
+    return model_change_metric(&part->model, job->method, &part->arena, error);
+}
+
+static bool same_rows(Rows a, Rows b)
+{
+    return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof *a.items) == 0;
+}
+
+static bool predict_part(FoldJob *job, size_t part, PreparedPart *own, Error *error)
 {
     const Batch *answers = job->answers;
     Batch batch = {.rules = answers->rules,
@@ -165,25 +193,29 @@ static bool predict_part(FoldJob *job, size_t part, Arena *arena, Error *error)
                    .shares = answers->shares,
                    .winning_shares = answers->winning_shares};
     size_t count = job->starts[part + 1] - job->starts[part];
-    Rows tested;
-    if (!pick_rows(job->split->tested.items, batch.places, count, &tested, arena, error))
+    if (!pick_rows(job->split->tested.items, batch.places, count, &own->tested, &own->arena, error))
         return false;
-    Model model;
-    bool fitted = fit_part(job, tested, &model, &batch, arena, error);
-    if (!fitted || !prepare_queries(job, &model, tested, &batch, arena, error))
+    PreparedPart *slot = job->cached ? &job->cached->parts[batch.places[0]] : NULL;
+    bool prepared = slot && same_rows(slot->tested, own->tested)
+                        ? reuse_part(job, slot, &batch, own, error)
+                        : prepare_part(job, &batch, own, error);
+    if (!prepared)
         return false;
+    const Model *model = &own->model;
     bool predicted = job->fit == FIT_SKIPPING_GROUP
-                         ? leave_group_out_predict(&model, &batch, tested, job->split->groups,
-                                                   job->largest_sharing, arena, error)
-                         : model_predict(&model, &batch, error);
+                         ? leave_group_out_predict(model, &batch, own->tested, job->split->groups,
+                                                   job->largest_sharing, &own->arena, error)
+                         : model_predict(model, &batch, error);
     if (!predicted)
         return false;
 
     pthread_mutex_lock(&job->lock);
-    kept_rows_take(job->kept, model.class_sizes, model.rows.count - (batch.left_out != NULL));
+    kept_rows_take(job->kept, model->class_sizes, model->rows.count - (batch.left_out != NULL));
     if (part == 0 || count * 2 > job->split->tested.count)
         job->answers->route = batch.route;
     pthread_mutex_unlock(&job->lock);
+    if (slot)
+        part_cache_keep(job->cache, slot, own);
     return true;
 }
 
@@ -191,11 +223,11 @@ static void run_part(FoldJob *job, size_t part)
 {
     if (job->failed)
         return;
-    Arena arena = {0};
+    PreparedPart own = {0};
     Error error;
-    if (!predict_part(job, part, &arena, &error) && !atomic_exchange(&job->failed, true))
+    if (!predict_part(job, part, &own, &error) && !atomic_exchange(&job->failed, true))
         *job->error = error;
-    arena_free(&arena);
+    arena_free(&own.arena);
 }
 
 static bool is_small(const FoldJob *job, size_t part)
@@ -224,24 +256,44 @@ static size_t group_size(const FoldJob *job, size_t place)
     return job->group_sizes ? job->group_sizes[group] : 1;
 }
 
+static bool find_groups(const FoldJob *job, const Training *all, LeftOutGroups *groups,
+                        Arena *arena, Error *error)
+{
+    if (job->cached && job->cached->groups.count > 0) {
+        *groups = job->cached->groups;
+        return true;
+    }
+    Arena *owner = job->cached ? &job->cache->arena : arena;
+    groups->members = ARENA_TRY(owner, uint32_t, all->rows.count, error);
+    groups->starts = ARENA_TRY(owner, size_t, all->rows.count + 1, error);
+    if (!groups->members || !groups->starts)
+        return false;
+    if (!leave_one_out_groups(all, groups->members, groups->starts, &groups->count, error))
+        return false;
+    if (job->cached)
+        job->cached->groups = *groups;
+    return true;
+}
+
 // Groups the pool, then keeps of each group the rows that are tested and still lack an answer.
 static bool group_rows(FoldJob *job, Arena *arena, Error *error)
 {
     Training all;
-    size_t count = job->split->pool.count, group_count;
-    uint32_t *members = ARENA_TRY(arena, uint32_t, count, error);
-    size_t *groups = ARENA_TRY(arena, size_t, count + 1, error);
+    size_t count = job->split->pool.count;
     size_t *starts = ARENA_TRY(arena, size_t, count + 1, error);
     bool *answered = ARENA_TRY(arena, bool, count, error);
-    if (!members || !groups || !starts || !answered || !whole_pool(job, &all, arena, error))
+    if (!starts || !answered || !whole_pool(job, &all, arena, error))
         return false;
     bool all_are_tested = all.rows.count == job->split->tested.count && !job->donors;
     if (!method_resampling_step(job->method))
         job->kept->rows = all.rows.count - 1;
-    if (!leave_one_out_groups(&all, members, groups, &group_count, error))
+    LeftOutGroups groups;
+    if (!find_groups(job, &all, &groups, arena, error))
         return false;
-    bool remeasure = all_are_tested && group_count > FEW_GROUPS;
+    bool remeasure = all_are_tested && groups.count > FEW_GROUPS;
     if (remeasure && !leave_one_out_remeasure(&all, job->answers, answered, arena, error))
+        return false;
+    if (remeasure && !leave_one_out_downdate(&all, job->answers, answered, arena, error))
         return false;
     bool one_at_a_time = all_are_tested && !job->split->groups;
     if (one_at_a_time &&
@@ -249,9 +301,9 @@ static bool group_rows(FoldJob *job, Arena *arena, Error *error)
         return false;
     size_t filled = 0;
     job->part_count = 0;
-    for (size_t group = 0; group < group_count; group++) {
-        for (size_t i = groups[group]; i < groups[group + 1]; i++) {
-            size_t place = rows_find(job->split->tested, all.rows.items[members[i]]);
+    for (size_t group = 0; group < groups.count; group++) {
+        for (size_t i = groups.starts[group]; i < groups.starts[group + 1]; i++) {
+            size_t place = rows_find(job->split->tested, all.rows.items[groups.members[i]]);
             if (place != NO_ROW && !answered[place] && group_size(job, place) == 1)
                 job->places[filled++] = (uint32_t)place;
         }
@@ -391,7 +443,7 @@ static bool run_parts(FoldJob *job, Arena *arena, Error *error)
 }
 
 bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,
-                   Batch *answers, KeptRows *kept, Error *error)
+                   Batch *answers, KeptRows *kept, PartCache *cache, Error *error)
 {
     FoldJob job = {.experiment = experiment,
                    .split = split,
@@ -401,7 +453,10 @@ bool folds_predict(const Experiment *experiment, const Split *split, const Metho
                    .part_count = split->folds,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .kept = kept,
+                   .cache = cache,
                    .error = error};
+    if (cache && !split->groups && !experiment->shuffle)
+        job.cached = part_cache_find(cache, method);
     Arena arena = {0};
     bool ok = run_parts(&job, &arena, error);
     arena_free(&arena);

@@ -3,10 +3,11 @@
 #define KNNLAB_CORE_EVALUATE_FOLDS_H
 
 #include "knnlab/core/evaluate/evaluate.h"
+#include "part_cache.h"
 
 // `answers` brings the rules and the memory for every place in split->tested, and gets the route.
-// `kept` takes the training rows of each fold's model.
+// `kept` takes the training rows of each fold's model. `cache` is that of this split, or NULL.
 bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,
-                   Batch *answers, KeptRows *kept, Error *error);
+                   Batch *answers, KeptRows *kept, PartCache *cache, Error *error);
 
 #endif

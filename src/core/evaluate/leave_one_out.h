@@ -24,6 +24,9 @@ const Variant *leave_one_out_variants(const Training *training, const Feature *f
 // Where groups are many, one search can still answer nearly all rows. It marks those that it did.
 bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *answered, Arena *arena,
                              Error *error);
+// Likewise one fit can answer nearly all rows, if the metric has `without_row`.
+bool leave_one_out_downdate(const Training *training, Batch *answers, bool *answered, Arena *arena,
+                            Error *error);
 // Likewise one fit can answer the rows that a step drops, if the step `ignores_dropped_rows`.
 bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answered, KeptRows *kept,
                            Arena *arena, Error *error);

@@ -135,7 +135,7 @@ static bool only_stretches(const Training *training)
         if (method_coding(method, &problem->table->columns[problem->features.items[f]]) ==
             CODING_ONEHOT)
             return false;
-    return method->metric->scales_with_gaps;
+    return method->metric->scales_with_gaps && !training_keeps_missing(training);
 }
 
 static bool allocate_job(RemeasureJob *job, const Training *training, Arena *arena, Error *error)

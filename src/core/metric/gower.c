@@ -17,6 +17,7 @@ const MetricType metric_gower = {
     .distance = gower,
     .parts = gap_parts,
     .is_symmetric = true,
+    .ranks_like = "manhattan",
     .obeys_triangle = metric_always,
     .scales_with_gaps = true,
     .fast = {.formula = FAST_GAPS, .point_distance = mean_to_sum},

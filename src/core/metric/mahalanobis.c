@@ -1,5 +1,6 @@
 // Mahalanobis distance is Euclidean distance after whitening.
 #include "loops.h"
+#include "quadratic_form.h"
 #include "whitening.h"
 
 enum { MAX_COLUMNS = 2000 };
@@ -96,6 +97,25 @@ static double to_whitened(const Metric *metric, const double *row, bool is_query
     return 4 * (double)(metric->columns + 4) * DBL_EPSILON * products;
 }
 
+// The n points have the covariance I. Without the point z it is (I - b z z') (n - 1) / (n - 2), for
+// b = n / (n - 1)^2, and Sherman and Morrison's formula inverts that.
+static bool mahalanobis_without_row(const Metric *metric, const double *point, size_t rows,
+                                    QuadraticForm form)
+{
+    size_t count = metric->columns;
+    if (whitening_of(metric)->rank < count)
+        return false; // a pseudo-inverse depends on the columns' units
+    double n = (double)rows, b = n / ((n - 1) * (n - 1)), weight = (n - 2) / (n - 1);
+    double kept = 1 - b * dot_product(point, point, count);
+    if (kept < LEAST_SPREAD_KEPT)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        form.weights[i] = weight;
+        form.pull[i] = sqrt(weight * b / kept) * point[i];
+    }
+    return true;
+}
+
 static size_t mahalanobis_cost(const Metric *metric)
 {
     return whitening_of(metric)->rank + 1;
@@ -113,5 +133,6 @@ const MetricType metric_mahalanobis = {
     .is_symmetric = true,
     .obeys_triangle = metric_always,
     .fast = {.formula = FAST_SQUARES, .shape = whitened_shape, .to_point = to_whitened},
+    .without_row = mahalanobis_without_row,
     .column_cost = mahalanobis_cost,
 };

@@ -26,11 +26,13 @@ const Metric *metric_fit(const MetricType *type, const Parameters *parameters,
                   rows->columns);
         return NULL;
     }
+    assert(!training->has_missing || type->measures_missing);
     Metric *metric = ARENA_NEW(arena, Metric, 1);
     *metric = (Metric){.type = type,
                        .chosen = type,
                        .columns = rows->columns,
-                       .numbers = rows->columns - rows->categories};
+                       .numbers = rows->columns - rows->categories,
+                       .has_missing = training->has_missing};
     for (size_t own = 0; own < MOST_METRIC_SETTINGS && type->settings[own]; own++)
         metric->values[own] = parameter_get(parameters, type->settings[own]);
     const MetricType *special = type->special_case ? type->special_case(metric) : NULL;
@@ -77,6 +79,13 @@ bool metric_checked_distance(const Metric *metric, const double *x, const double
     }
     arena_free(&arena);
     return false;
+}
+
+bool metrics_want_same_rows(const MetricType *a, const MetricType *b)
+{
+    return a->data == b->data && a->categories == b->categories &&
+           a->never_scaled == b->never_scaled && a->scales_by_range == b->scales_by_range &&
+           a->shares_scale == b->shares_scale && a->measures_missing == b->measures_missing;
 }
 
 void metric_measure(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,

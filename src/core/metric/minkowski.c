@@ -49,6 +49,14 @@ static void power_parts(const Metric *metric, const double *x, const double *y, 
         parts[i] = power_term(parts[i], 0, &(Power){1, p});
 }
 
+// Only heom is ever given a missing value.
+static inline double gap_or_one(const Metric *metric, const double *x, const double *y,
+                                size_t column)
+{
+    double gap = gap_at(metric, x, y, column);
+    return isnan(gap) ? 1 : gap;
+}
+
 // As in "3^2 + 4^2".
 static const char *write_gaps(const Metric *metric, const double *x, const double *y,
                               const char *power, const char *separator, Arena *arena)
@@ -56,7 +64,7 @@ static const char *write_gaps(const Metric *metric, const double *x, const doubl
     const char *text = "";
     for (size_t i = 0; i < metric->columns; i++)
         text = arena_format(arena, "%s%s%s%s", text, i > 0 ? separator : "",
-                            number_brief(gap_at(metric, x, y, i)).text, power);
+                            number_brief(gap_or_one(metric, x, y, i)).text, power);
     return text;
 }
 
@@ -103,14 +111,43 @@ const MetricType metric_euclidean = {
     .measure = euclidean_measure,
 };
 
+static void heom_squares(const Metric *metric, const double *x, const double *y, double *parts)
+{
+    for (size_t i = 0; i < metric->columns; i++)
+        parts[i] = square_term(gap_or_one(metric, x, y, i), 0, NULL);
+}
+
+static double heom_with_missing(const Metric *metric, const double *x, const double *y)
+{
+    double sum = 0;
+    for (size_t i = 0; i < metric->columns; i++)
+        sum += square_term(gap_or_one(metric, x, y, i), 0, NULL);
+    return sqrt(sum);
+}
+
+static const MetricType HEOM_WITH_MISSING = {
+    .name = "heom",
+    .distance = heom_with_missing,
+    .parts = heom_squares,
+};
+
+static const MetricType *heom_special_case(const Metric *metric)
+{
+    return metric->has_missing ? &HEOM_WITH_MISSING : NULL;
+}
+
 // Wilson and Martinez, 1997.
 const MetricType metric_heom = {
     .name = "heom",
     .family = "mixed",
     .formula = "sqrt(sum of ((x - y) / range)^2, or of 0 or 1 for a category)",
-    .meaning = "The straight line, with every feature's gap between 0 and 1.",
+    .meaning = "The straight line, with every feature's gap between 0 and 1, and 1 where a value "
+               "is missing.",
     .suits = "For tables that mix numbers and categories.",
     .categories = CATEGORIES_ALWAYS,
+    .measures_missing = true,
+    .ranks_like = "euclidean",
+    .special_case = heom_special_case,
     .scales_by_range = true,
     .distance = euclidean,
     .parts = euclidean_parts,

@@ -2,8 +2,16 @@
 // (Wilson and Martinez, 1997), also puts each category at the point whose coordinates are the
 // fractions of its training rows in each class.
 #include "gaps.h"
+#include "quadratic_form.h"
+
+// What a gap is divided by.
+typedef struct {
+    double deviations;
+    double lost_degrees; // the variance divides by so many fewer than the rows
+} GapUnit;
 
 typedef struct {
+    GapUnit unit;
     double *center;     // of each number
     double *half_units; // half of what its gaps are divided by; infinite for a constant
     size_t classes;
@@ -11,35 +19,45 @@ typedef struct {
     double **fractions;  // for each category column, at [code * classes + class]
 } Standardization;
 
-// Halves cannot overflow, and nor can squares once they are divided by the largest.
-static void measure_deviation(Standardization *state, const Matrix *rows, size_t column,
-                              double divisor, double deviations)
+// Halves cannot overflow, and nor can squares once they are divided by the largest. Missing values
+// do not count.
+static void measure_deviation(Standardization *state, const Matrix *rows, size_t column)
 {
-    double first = matrix_row(rows, 0)[column] / 2, mean = 0, largest = 0, squares = 0;
+    double first = 0, count = 0, mean = 0, largest = 0, squares = 0;
+    for (size_t row = rows->rows; row-- > 0;) {
+        if (isnan(matrix_row(rows, row)[column]))
+            continue;
+        first = matrix_row(rows, row)[column] / 2;
+        count++;
+    }
     for (size_t row = 0; row < rows->rows; row++) {
         double half = matrix_row(rows, row)[column] / 2 - first;
-        mean += half / (double)rows->rows;
+        if (isnan(half))
+            continue;
+        mean += half / count;
         largest = larger(largest, fabs(half));
     }
     for (size_t row = 0; row < rows->rows && largest > 0; row++) {
         double deviation = (matrix_row(rows, row)[column] / 2 - first) / largest - mean / largest;
-        squares += deviation * deviation;
+        squares += isnan(deviation) ? 0 : deviation * deviation;
     }
-    double half_unit = squares > 0 ? deviations * sqrt(squares / divisor) * largest : 0;
+    double variance = squares > 0 ? squares / (count - state->unit.lost_degrees) : 0;
+    double half_unit = state->unit.deviations * sqrt(variance) * largest;
     state->center[column] = 2 * (first + mean);
     state->half_units[column] = half_unit >= DBL_MIN ? half_unit : INFINITY;
 }
 
 static Standardization *fit_numbers(const Metric *metric, const MetricTraining *training,
-                                    double divisor, double deviations, Arena *arena, Error *error)
+                                    GapUnit unit, Arena *arena, Error *error)
 {
     Standardization *state = ARENA_NEW(arena, Standardization, 1);
+    state->unit = unit;
     state->center = ARENA_NEW(arena, double, metric->numbers);
     state->half_units = ARENA_NEW(arena, double, metric->numbers);
     for (size_t column = 0; column < metric->numbers; column++) {
         if (!progress_check(training->progress, error))
             return NULL;
-        measure_deviation(state, training->rows, column, divisor, deviations);
+        measure_deviation(state, training->rows, column);
     }
     return state;
 }
@@ -47,7 +65,8 @@ static Standardization *fit_numbers(const Metric *metric, const MetricTraining *
 static const void *seuclidean_fit(const Metric *metric, const MetricTraining *training,
                                   Arena *arena, Error *error)
 {
-    return fit_numbers(metric, training, (double)training->rows->rows - 1, 1, arena, error);
+    return fit_numbers(metric, training, (GapUnit){.deviations = 1, .lost_degrees = 1}, arena,
+                       error);
 }
 
 static bool fit_category(Standardization *state, const MetricTraining *training, size_t column,
@@ -56,12 +75,16 @@ static bool fit_category(Standardization *state, const MetricTraining *training,
     const Matrix *rows = training->rows;
     size_t codes = 0, classes = state->classes;
     for (size_t row = 0; row < rows->rows; row++)
-        codes = most(codes, (size_t)matrix_row(rows, row)[column] + 1);
+        if (!isnan(matrix_row(rows, row)[column]))
+            codes = most(codes, (size_t)matrix_row(rows, row)[column] + 1);
     double *fractions = arena_try(arena, codes, classes * sizeof(double), error);
     if (!fractions)
         return false;
-    for (size_t row = 0; row < rows->rows; row++)
-        fractions[(size_t)matrix_row(rows, row)[column] * classes + (size_t)training->truth[row]]++;
+    for (size_t row = 0; row < rows->rows; row++) {
+        double code = matrix_row(rows, row)[column];
+        if (!isnan(code))
+            fractions[(size_t)code * classes + (size_t)training->truth[row]]++;
+    }
     for (double *counts = fractions; counts < fractions + codes * classes; counts += classes) {
         double total = 0;
         for (size_t c = 0; c < classes; c++)
@@ -84,7 +107,7 @@ static const void *hvdm_fit(const Metric *metric, const MetricTraining *training
         return NULL;
     }
     Standardization *state =
-        fit_numbers(metric, training, (double)training->rows->rows, 4, arena, error);
+        fit_numbers(metric, training, (GapUnit){.deviations = 4}, arena, error);
     if (!state)
         return NULL;
     state->classes = training->class_count;
@@ -107,6 +130,8 @@ static double class_fraction(const Standardization *state, size_t place, double 
 static double squared_gap(const Metric *metric, const double *x, const double *y, size_t column)
 {
     const Standardization *state = metric->state;
+    if (isnan(x[column]) || isnan(y[column]))
+        return 1;
     if (column < metric->numbers) {
         double gap = (x[column] / 2 - y[column] / 2) / state->half_units[column];
         return gap * gap;
@@ -157,6 +182,23 @@ static double to_standardized(const Metric *metric, const double *row, bool is_q
     return 4 * DBL_EPSILON * size + sqrt(SAFE_SQUARES); // smaller gaps are lost when squared
 }
 
+// A row takes n / (n - 1) times its squared deviation out of the sum of all of them.
+static bool standardized_without_row(const Metric *metric, const double *point, size_t rows,
+                                     QuadraticForm form)
+{
+    GapUnit unit = ((const Standardization *)metric->state)->unit;
+    double n = (double)rows, degrees = n - unit.lost_degrees;
+    double squares = degrees / (unit.deviations * unit.deviations); // of all the points
+    for (size_t i = 0; i < metric->columns; i++) {
+        double kept = 1 - point[i] * point[i] * n / (n - 1) / squares;
+        if (kept < LEAST_SPREAD_KEPT)
+            return false;
+        form.weights[i] = (degrees - 1) / degrees / kept;
+        form.pull[i] = 0;
+    }
+    return true;
+}
+
 static size_t standardized_cost(const Metric *metric)
 {
     return 2 + ((const Standardization *)metric->state)->classes;
@@ -168,7 +210,9 @@ const MetricType metric_seuclidean = {
     .formula = "sqrt(sum (x - y)^2 / variance)",
     .meaning = "Euclidean, with each feature in units of its sample deviation.",
     .suits = "For any numbers in different units. It picks the neighbors of `normalize zscore`.",
+    .ignores_units = true,
     .fit = seuclidean_fit,
+    .without_row = standardized_without_row,
     .distance = standardized,
     .parts = standardized_parts,
     .is_symmetric = true,
@@ -177,15 +221,33 @@ const MetricType metric_seuclidean = {
     .column_cost = standardized_cost,
 };
 
+static const MetricType HVDM_WITH_MISSING = {
+    .name = "hvdm",
+    .fit = hvdm_fit,
+    .distance = standardized,
+    .parts = standardized_parts,
+    .column_cost = standardized_cost,
+};
+
+static const MetricType *hvdm_special_case(const Metric *metric)
+{
+    return metric->has_missing ? &HVDM_WITH_MISSING : NULL;
+}
+
 const MetricType metric_hvdm = {
     .name = "hvdm",
     .family = "mixed",
     .formula = "sqrt(sum of ((x - y) / (4 deviations))^2, or of (P(class|x) - P(class|y))^2 over "
                "the classes for a category)",
-    .meaning = "Two categories are near if their training rows fall in the same classes.",
+    .meaning = "Two categories are near if their training rows fall in the same classes. A "
+               "missing value gives a gap of 1.",
     .suits = "For classifying tables that mix numbers and categories, with many rows of each.",
     .categories = CATEGORIES_ALWAYS,
     .never_scaled = true,
+    .measures_missing = true,
+    .ranks_like = "seuclidean",
+    .without_row = standardized_without_row,
+    .special_case = hvdm_special_case,
     .fit = hvdm_fit,
     .distance = standardized,
     .parts = standardized_parts,

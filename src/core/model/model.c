@@ -99,6 +99,21 @@ bool model_fit(Model *model, const Training *training, Arena *arena, Error *erro
     return model_fit_rest(model, &usable, preparation, arena, error);
 }
 
+bool model_change_metric(Model *model, const Method *method, Arena *arena, Error *error)
+{
+    MetricTraining training = {.rows = &model->matrix,
+                               .truth = model->truth,
+                               .class_count = model->problem->labels.count,
+                               .has_missing = model->preparation.keeps_missing,
+                               .progress = model->progress};
+    model->preparation.metric = method->metric;
+    model->metric = metric_fit(method->metric, &method->parameters, &training, arena, error);
+    if (!model->metric)
+        return false;
+    model_name_rows(model, arena);
+    return true;
+}
+
 bool model_prepare(const Model *model, const Table *table, Rows rows, Matrix *queries, Arena *arena,
                    Error *error)
 {

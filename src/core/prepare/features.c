@@ -44,6 +44,13 @@ static void raise_to_zero(double *values, size_t count)
         values[column] = values[column] > 0 ? values[column] : 0;
 }
 
+static void mark_missing(const Preparation *preparation, const double *row, double *out)
+{
+    for (size_t f = 0; f < preparation->feature_count; f++)
+        if (isnan(row[preparation->features[f].source]))
+            out[preparation->features[f].column] = NAN;
+}
+
 static void convert_rows(void *context, size_t start, size_t end, size_t worker)
 {
     (void)worker;
@@ -60,6 +67,8 @@ static void convert_rows(void *context, size_t start, size_t end, size_t worker)
             scale_row(conversion->scalings, out, preparation->columns - preparation->categories);
         if (preparation_raises_to_zero(preparation))
             raise_to_zero(out, preparation->columns);
+        if (preparation->keeps_missing)
+            mark_missing(preparation, row, out);
     }
 }
 

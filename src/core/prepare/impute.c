@@ -22,13 +22,30 @@ typedef struct {
     double *columns; // one for each worker
 } MedianJob;
 
+static bool has_missing(const Training *training, size_t column)
+{
+    return training->problem->table->columns[column].has_missing ||
+           (training->queries && training->queries->columns[column].has_missing);
+}
+
+bool training_keeps_missing(const Training *training)
+{
+    const Method *method = training->method;
+    if (!method->metric->measures_missing)
+        return false;
+    if (method->rival || method->rebalance == REBALANCE_SMOTE || method_transforming_step(method))
+        return false; // they compute with the values
+    Columns features = training->problem->features;
+    for (size_t f = 0; f < features.count; f++)
+        if (has_missing(training, features.items[f]))
+            return true;
+    return false;
+}
+
 static bool needs_median(const Training *training, size_t column)
 {
-    const Column *own = &training->problem->table->columns[column];
-    if (own->kind != COLUMN_NUMBER)
-        return false;
-    return own->has_missing ||
-           (training->queries && training->queries->columns[column].has_missing);
+    return training->problem->table->columns[column].kind == COLUMN_NUMBER &&
+           has_missing(training, column);
 }
 
 static void find_medians(void *context, size_t start, size_t end, size_t worker)

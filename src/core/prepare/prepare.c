@@ -15,7 +15,8 @@ bool prepare_fit_features(Preparation *preparation, const Training *training, Ar
                                  .metric = training->method->metric,
                                  .features = ARENA_NEW(arena, Feature, count),
                                  .feature_count = count,
-                                 .normalize = NORMALIZE_NONE};
+                                 .normalize = NORMALIZE_NONE,
+                                 .keeps_missing = training_keeps_missing(training)};
     for (size_t i = 0; step_at(i); i++) {
         const Step *step = step_at(i);
         if (!step->fit_features || !step_in_use(step, training->method))

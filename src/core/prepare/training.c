@@ -37,6 +37,7 @@ bool training_set_fit_metric(TrainingSet *set, Arena *arena, Error *error)
     MetricTraining training = {.rows = &set->matrix,
                                .truth = set->truth,
                                .class_count = set->training->problem->labels.count,
+                               .has_missing = training_keeps_missing(set->training),
                                .progress = set->training->progress};
     set->metric = metric_fit(method->metric, &method->parameters, &training, arena, error);
     return set->metric != NULL;

@@ -55,6 +55,9 @@ bool formula_scan_answer(SearchState *state, const FormulaKernel *kernel, Arena 
                          Error *error);
 bool plain_answer(SearchState *state, Arena *arena, Error *error);
 
+// Whether the metric has a fast route whose bound holds on these rows.
+bool search_can_screen(const Search *search);
+
 // Rough processor cycles for one query's scan, to choose a route by.
 double scan_cycles(const Embedding *embedding, size_t rows);
 bool scan_may_pay(const SearchState *state, const Quantizer *quantizer, const Quantizer *coarse);

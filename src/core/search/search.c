@@ -17,6 +17,7 @@ enum {
 typedef struct {
     SearchState state;
     const Kernels *kernels;
+    bool can_screen;
     Embedding embedding; // fitted when first needed
     const char *distinct_route;
     Arena arena;
@@ -30,6 +31,25 @@ void search_deliver(SearchState *state, size_t worker, size_t query, const Neare
     state->answered[query] = true;
 }
 
+static bool has_moderate_values(const Matrix *matrix)
+{
+    for (size_t row = 0; row < matrix->rows; row++) {
+        const double *values = matrix_row(matrix, row);
+        for (size_t i = 0; i < matrix->columns; i++)
+            if (fabs(values[i]) > 1e60 || (fabs(values[i]) < 1e-60 && values[i] != 0))
+                return false;
+    }
+    return true;
+}
+
+bool search_can_screen(const Search *search)
+{
+    const FastRoute *fast = &search->metric->type->fast;
+    if (!fast->needs_moderate_values)
+        return fast->formula != FAST_NONE;
+    return has_moderate_values(search->train) && has_moderate_values(search->queries);
+}
+
 static bool start(RoutePlan *plan, const Search *search, const Kernels *kernels, Error *error)
 {
     assert(search->sink);
@@ -40,7 +60,8 @@ static bool start(RoutePlan *plan, const Search *search, const Kernels *kernels,
                                   .workers = parallel_workers(),
                                   .batch = metric_batch(search->metric),
                                   .pending_count = count},
-                        .kernels = kernels};
+                        .kernels = kernels,
+                        .can_screen = search_can_screen(search)};
     SearchState *state = &plan->state;
     state->pending = ARENA_TRY(&plan->arena, uint32_t, count, error);
     state->answered = ARENA_TRY(&plan->arena, bool, count, error);
@@ -87,7 +108,7 @@ static bool try_screening(RoutePlan *plan, Route route, Arena *arena, Error *err
 {
     SearchState *state = &plan->state;
     const Embedding *embedding = &plan->embedding;
-    if (state->search->metric->type->fast.formula == FAST_NONE)
+    if (!plan->can_screen)
         return true;
     if (!state->forced && !screening_may_pay(state))
         return true;

@@ -21,21 +21,34 @@ static bool judge_entries(const Sweep *sweep, OmittedMetric *verdict, Arena *are
     return progress_check(sweep->progress, error);
 }
 
+static bool scale_alike(const Method *method, const Method *other)
+{
+    if (method_transforming_step(method) != method_transforming_step(other))
+        return false;
+    if (other->metric->ignores_units && !method_transforming_step(other))
+        return true;
+    return method_scaling(method) == method_scaling(other) &&
+           method_scales_on_all(method) == method_scales_on_all(other);
+}
+
 // Whether the other metric would see the same rows, and the same order of them give the same vote.
-static bool predicts_alike(const Settings *settings, const MetricType *other, const Table *table,
+static bool predicts_alike(const Settings *settings, const MetricType *metric, const Table *table,
                            Arena *arena)
 {
-    Method method = settings->method;
-    Weights weights = method.vote.weights;
-    if (vote_by_radius(&method.vote) || (weights != WEIGHTS_UNIFORM && weights != WEIGHTS_RANK))
+    const Method *own = &settings->method;
+    Weights weights = own->vote.weights;
+    if (vote_by_radius(&own->vote) || (weights != WEIGHTS_UNIFORM && weights != WEIGHTS_RANK))
         return false;
-    method.metric = other;
-    if (other->categories == settings->method.metric->categories)
-        return true;
+    Method other = *own;
+    other.metric = metric;
+    if (!scale_alike(own, &other))
+        return false;
     Columns features = settings_features(settings, table, arena);
     for (size_t f = 0; f < features.count; f++) {
         const Column *column = &table->columns[features.items[f]];
-        if (method_coding(&method, column) != method_coding(&settings->method, column))
+        if (method_coding(&other, column) != method_coding(own, column))
+            return false;
+        if (column->has_missing && own->metric->measures_missing && own->missing != MISSING_DROP)
             return false;
     }
     return true;

@@ -70,7 +70,7 @@ static bool choose_and_predict(const OuterFolds *folds, const Split *fold, Batch
     outer.problem = &narrowed;
     answers.rules = &choice.method.vote;
     progress_stage(outer.progress, 1, 1);
-    return folds_predict(&outer, fold, &choice.method, &answers, kept, error);
+    return folds_predict(&outer, fold, &choice.method, &answers, kept, NULL, error);
 }
 
 static bool predict_folds(void *context, const Split *split, Batch *answers, KeptRows *kept,

@@ -31,7 +31,8 @@ size_t sweep_position(const Sweep *sweep, const SettingList *list, const Entry *
 
 static bool apply_values(Sweep *sweep, Entry *entry, Arena *arena, Error *error)
 {
-    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const SettingList *list = &sweep->lists[i];
         const ValueText *value = &list->values[sweep_position(sweep, list, entry)];
         if (!setting_apply(list->setting, value, sweep->table, &entry->settings, arena, error)) {
             sweep->refused_list = list;
@@ -45,7 +46,8 @@ static bool apply_values(Sweep *sweep, Entry *entry, Arena *arena, Error *error)
 // An earlier entry that differs from this one only in a setting that it does not use, or NULL.
 static Entry *earlier_equal(const Sweep *sweep, const Entry *entry)
 {
-    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const SettingList *list = &sweep->lists[i];
         size_t position = sweep_position(sweep, list, entry);
         if (position > 0 && !setting_in_use(list->setting, &entry->settings))
             return sweep->grid[entry->combination - position * list->stride];
@@ -95,7 +97,8 @@ static void find_series(const Sweep *sweep, SettingList *list, Arena *arena)
 bool sweep_build(Sweep *sweep, Arena *arena, Error *error)
 {
     sweep->combinations = 1;
-    for (SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        SettingList *list = &sweep->lists[i];
         list->stride = sweep->combinations;
         sweep->combinations *= list->count;
         if (sweep->combinations > MOST_COMBINATIONS)
@@ -169,9 +172,11 @@ static bool run_experiment(Sweep *sweep, const Experiment *experiment, Arena *ar
 static const Entry *first_on_same_split(const Sweep *sweep, const Entry *entry)
 {
     size_t first = 0;
-    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++)
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const SettingList *list = &sweep->lists[i];
         if (!setting_is_of_method(list->setting) || list->setting->drops_rows)
             first += sweep_position(sweep, list, entry) * list->stride;
+    }
     return sweep->grid[first];
 }
 

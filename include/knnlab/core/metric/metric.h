@@ -18,6 +18,7 @@ typedef struct {
     const MetricType *chosen; // the one that was asked for
     size_t columns;
     size_t numbers;                            // the columns before the categories
+    bool has_missing;                          // as in MetricTraining
     SettingValue values[MOST_METRIC_SETTINGS]; // of chosen->settings, in their order
     const void *state;                         // what `fit` returned
     const struct FormulaProgram *program;      // if its type runs a formula
@@ -31,6 +32,7 @@ typedef struct {
     const Matrix *rows;
     const double *truth; // for each row: its class (0, 1, 2...), or its amount in regression
     size_t class_count;  // 0 in regression
+    bool has_missing;    // these rows or the queries may hold NaN: see `measures_missing`
     Progress *progress;  // to ask whether to stop, with progress_advance(progress, 0); may be NULL
 } MetricTraining;
 
@@ -78,7 +80,14 @@ typedef struct {
     // Rows within this distance have points within the one returned.
     double (*point_distance)(const Metric *metric, double distance);
     bool plain_is_cheap; // a few queries are then answered sooner without the points
+    // The bound holds only where no product of a few values can overflow or underflow.
+    bool needs_moderate_values;
 } FastRoute;
+
+// A distance between two points with the gaps u: sqrt(sum(weights * u^2) + sum(pull * u)^2).
+typedef struct {
+    double *weights, *pull;
+} QuadraticForm;
 
 // It needs `name`, `family`, `formula`, `meaning` and `distance`. Whatever else is left out, the
 // answers stay right.
@@ -95,10 +104,12 @@ struct MetricType {
 
     MetricData data;
     CategoryUse categories;
-    bool never_scaled;    // numbers come as they are, whatever `normalize` is
-    bool scales_by_range; // numbers come divided by their training range, whatever `normalize` is
-    bool shares_scale;    // it compares one column with another, so all get the same scaling
-    size_t most_columns;  // that it can measure; 0 for any number
+    bool never_scaled;     // numbers come as they are, whatever `normalize` is
+    bool scales_by_range;  // numbers come divided by their training range, whatever `normalize` is
+    bool shares_scale;     // it compares one column with another, so all get the same scaling
+    bool ignores_units;    // shifting or scaling a column changes no distance
+    bool measures_missing; // a missing value comes as NaN, unless a step needs it filled in
+    size_t most_columns;   // that it can measure; 0 for any number
 
     // Returns the state, from the arena, or NULL with an error. A metric that has this is fitted
     // anew for each row of leave-one-out.
@@ -118,7 +129,7 @@ struct MetricType {
 
     // Promises, which the tests check.
     bool is_symmetric;
-    const char *ranks_like; // a metric that orders any rows as this does, and suits the same data
+    const char *ranks_like; // a metric that orders any complete rows of numbers as this does
     bool (*obeys_triangle)(const Metric *metric); // metric_always, unless a parameter decides
     // It depends only on the gaps |x - y|, never falls as one grows, doubles when all do, and is at
     // most the gap where only one column differs. Leave-one-out then needs one search for all rows.
@@ -129,7 +140,11 @@ struct MetricType {
     // These bear on speed alone.
     bool suits_large_data; // one of the few to compare unasked where all would take too long
     FastRoute fast;
-    // A quicker metric that gives the same distances for these values and columns, or NULL.
+    // For a metric with `fit`, on numbers alone. Takes the point of one of its `rows` training
+    // rows, and writes the distance between points that a fit without that row would give, however
+    // the columns were then scaled. False if that cannot be done to full precision.
+    bool (*without_row)(const Metric *metric, const double *point, size_t rows, QuadraticForm form);
+    // The metric that gives this one's distances for these values and columns, or NULL.
     const MetricType *(*special_case)(const Metric *metric);
     // metric_measure, with `distance` inlined.
     void (*measure)(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,
@@ -163,6 +178,9 @@ const MetricType *metric_using(const Setting *setting); // the first that does, 
 const Metric *metric_fit(const MetricType *type, const Parameters *parameters,
                          const MetricTraining *training, Arena *arena, Error *error);
 
+// The form as a metric between points. It points to the form.
+Metric metric_of_form(const QuadraticForm *form, size_t columns);
+
 // It may be infinite. A formula may also come out undefined (NaN) or negative, which is no
 // distance: the search then fails, and so should whoever else meets it.
 static inline double metric_distance(const Metric *metric, const double *x, const double *y)
@@ -184,6 +202,9 @@ static inline bool metric_fixes_scaling(const MetricType *type)
 {
     return type->scales_by_range || type->never_scaled;
 }
+
+// Whether they agree in all that bears on how their rows are prepared and checked.
+bool metrics_want_same_rows(const MetricType *a, const MetricType *b);
 
 // Fills in the distance from x to each of these training rows, just as metric_distance gives it.
 void metric_measure(const Metric *metric, const double *x, const Matrix *train, Neighbor *rows,

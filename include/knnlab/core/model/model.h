@@ -40,6 +40,8 @@ bool model_fit(Model *model, const Training *training, Arena *arena, Error *erro
 // The same, with features that the caller has fitted, perhaps on other rows.
 bool model_fit_rest(Model *model, const Training *training, Preparation preparation, Arena *arena,
                     Error *error);
+// Gives the model the method's metric, which must want its rows prepared as the model's own does.
+bool model_change_metric(Model *model, const Method *method, Arena *arena, Error *error);
 // Rows of any table with the model's columns, as the model sees them.
 bool model_prepare(const Model *model, const Table *table, Rows rows, Matrix *queries, Arena *arena,
                    Error *error);

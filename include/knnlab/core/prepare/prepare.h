@@ -13,6 +13,7 @@ struct Preparation {
     size_t feature_count;
     size_t columns, categories; // of the features' matrix, as in Matrix
     Normalize normalize;        // the one in effect
+    bool keeps_missing;         // see training_keeps_missing
 
     Transform *transforms; // the steps with `apply`, in order
     size_t transform_count;

@@ -18,6 +18,9 @@ typedef struct {
 // Leaves out the rows that `missing drop` does not train on.
 bool training_drop_incomplete(Training *training, Arena *arena, Error *error);
 
+// Whether there are missing values, and they reach the metric as NaN in place of being filled in.
+bool training_keeps_missing(const Training *training);
+
 typedef enum { ORIGIN_TABLE, ORIGIN_COPY, ORIGIN_BLEND } OriginKind;
 
 // How a training row came from its source, which is a row of the table.

@@ -90,13 +90,18 @@ static void add_step(const FormulaCompiler *compiler, const FormulaNode *node)
     FormulaStep step = {.operation = cheapest_operation(work),
                         .reduction = node->reduction,
                         .count = has_terms || node->per_feature ? program->columns : 1};
+    bool needs_own_lines = step.operation == OPERATION_RANK; // it reads lines after writing some
+    if (needs_own_lines)
+        step.result = find_place(compiler, node);
     for (size_t i = 0; i < MOST_OPERANDS && work->operands[i]; i++) {
         NodePlan *operand = plan_of(compiler, work->operands[i]);
         step.operands[i] = operand->place;
         step.operands[i].is_shared = operand->place.frame == ON_QUERY && node->depends == ON_BOTH;
         operand->is_free = --operand->readers == 0 && !operand->is_kept;
     }
-    step.result = plan_of(compiler, node)->place = find_place(compiler, node);
+    if (!needs_own_lines)
+        step.result = find_place(compiler, node);
+    plan_of(compiler, node)->place = step.result;
     FormulaStage *stage = &program->stages[node->depends];
     stage->steps[stage->count++] = step;
     bool is_series = step.operation == OPERATION_LOG || step.operation == OPERATION_EXP;

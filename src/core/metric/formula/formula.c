@@ -93,39 +93,6 @@ void formula_parts(const Metric *metric, const double *x, const double *y, doubl
     arena_free(&arena);
 }
 
-double formula_root_of_squares(const Metric *metric UNUSED, double squares)
-{
-    return sqrt(squares + SAFE_SQUARES);
-}
-
-static double allow_for_underflow(const Metric *metric UNUSED, double distance)
-{
-    return distance + sqrt(SAFE_SQUARES);
-}
-
-static bool totals_gaps(const FormulaNode *node, Reduction reduction, Operation gap)
-{
-    if (node->reduction != reduction || node->operands[0]->operation != gap)
-        return false;
-    const FormulaNode *const *ends = node->operands[0]->operands;
-    return ends[0]->operation == OPERATION_ROW && ends[1]->operation == OPERATION_ROW;
-}
-
-// A formula that the search can screen rows for gets that route, as a built-in metric would.
-static FastRoute find_fast_route(const FormulaNode *root)
-{
-    if (totals_gaps(root, REDUCTION_SUM, OPERATION_GAP))
-        return (FastRoute){.formula = FAST_GAPS};
-    if (totals_gaps(root, REDUCTION_MAX, OPERATION_GAP))
-        return (FastRoute){.formula = FAST_LARGEST};
-    if (totals_gaps(root, REDUCTION_SUM, OPERATION_SQUARED_GAP))
-        return (FastRoute){.formula = FAST_SQUARES, .point_distance = formula_root_of_squares};
-    if (root->operation == OPERATION_SQRT &&
-        totals_gaps(root->operands[0], REDUCTION_SUM, OPERATION_SQUARED_GAP))
-        return (FastRoute){.formula = FAST_SQUARES, .point_distance = allow_for_underflow};
-    return (FastRoute){.formula = FAST_NONE};
-}
-
 bool formula_describe(MetricType *type, const char *name, const char *formula, FormulaFault *fault,
                       Arena *arena, Error *error)
 {
@@ -140,6 +107,6 @@ bool formula_describe(MetricType *type, const char *name, const char *formula, F
                          .settings = {tree.uses_p ? &exponent_setting : NULL},
                          .parts = terms && is_never_negative(terms) ? formula_parts : NULL,
                          .is_unproven = true,
-                         .fast = find_fast_route(tree.root)};
+                         .fast = formula_find_route(&tree)};
     return true;
 }

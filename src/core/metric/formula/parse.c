@@ -189,8 +189,10 @@ static const FormulaNode *parse_name(FormulaParser *parser)
         return tree_row(parser->tree, ON_QUERY);
     if (span_is(name, "y"))
         return tree_row(parser->tree, ON_TRAINING);
-    if (span_is(name, "n"))
+    if (span_is(name, "n")) {
+        parser->tree->uses_n = true;
         return tree_number(parser->tree, parser->n);
+    }
     if (span_is(name, "p")) {
         parser->tree->uses_p = true;
         return tree_number(parser->tree, parser->p);

@@ -84,17 +84,22 @@ INLINE bool reals_all(RealBits test)
 #endif
 }
 
-// The logarithm of x / 2^shift, for a finite x of at least DBL_MIN.
-// x is 2^k m with m between sqrt(1/2) and sqrt(2), and log m = 2 (s + s^3/3 + s^5/5 + ...) for
-// s = (m - 1) / (m + 1). The series is summed in pairs, which do not wait for each other.
-INLINE Reals reals_log_of_normal(Reals x, Reals shift)
+// Splits a finite x of at least DBL_MIN into 2^k m, with m between sqrt(1/2) and sqrt(2).
+INLINE Reals reals_mantissa(Reals x, Reals *k)
 {
     const uint64_t one = 0x3FF0000000000000, root_of_half = 0x3FE6A09E667F3BCD;
     const uint64_t fraction = ((uint64_t)1 << FRACTION_BITS) - 1;
     RealBits bits = (RealBits)x + (one - root_of_half);
-    Reals k = (Reals)(bits >> FRACTION_BITS | (RealBits)reals_repeat(0x1p52)) - (0x1p52 + 1023);
-    Reals m = (Reals)((bits & fraction) + root_of_half);
+    *k = (Reals)(bits >> FRACTION_BITS | (RealBits)reals_repeat(0x1p52)) - (0x1p52 + 1023);
+    return (Reals)((bits & fraction) + root_of_half);
+}
 
+// The logarithm of x / 2^shift, for such an x. For its mantissa m,
+// log m = 2 (s + s^3/3 + s^5/5 + ...) for
+// s = (m - 1) / (m + 1). The series is summed in pairs, which do not wait for each other.
+INLINE Reals reals_log_of_normal(Reals x, Reals shift)
+{
+    Reals k, m = reals_mantissa(x, &k);
     Reals s = (m - 1) / (m + 1), z = s * s, z2 = z * z, z4 = z2 * z2;
     Reals low = (2.0 / 3 + 2.0 / 5 * z) + (2.0 / 7 + 2.0 / 9 * z) * z2;
     Reals high = (2.0 / 11 + 2.0 / 13 * z) + (2.0 / 15 + 2.0 / 17 * z) * z2 + 2.0 / 19 * z4;

@@ -13,6 +13,7 @@
 #endif
 
 enum { FORMULA_BLOCK_ROWS = BLOCK_VECTORS * REAL_LANES };
+enum { MOST_COUNTED_RANKS = 256 }; // more are found sooner by sorting
 
 static const double ROUNDING_OF_TOTALS = 2e-14;
 
@@ -148,9 +149,68 @@ INLINE void run_operation(Operation operation, const FormulaStep *step, const Fo
         run_loop(operation, REDUCTION_NONE, step, memory);
 }
 
+// A sum of logarithms is one logarithm of a product, whose powers of two are counted apart so that
+// it cannot overflow. A factor that is not an ordinary number adds its own logarithm.
+static void run_sum_of_logs(const FormulaStep *step, const FormulaMemory *memory)
+{
+    OperandReader reader = start_reading(&step->operands[0], memory);
+    Reals products[BLOCK_VECTORS], twos[BLOCK_VECTORS] = {0}, others[BLOCK_VECTORS] = {0};
+    UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) products[v] = reals_repeat(1);
+    for (size_t line = 0; line < step->count; line++) {
+        Reals factors[BLOCK_VECTORS];
+        read_line(&reader, factors);
+        UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++)
+        {
+            Reals factor = factors[v], k;
+            RealBits is_ordinary = (RealBits)(factor > 1e-300) & (RealBits)(factor < 1e300);
+            if (!reals_all(is_ordinary)) {
+                others[v] += reals_where(~is_ordinary, reals_log(factor));
+                factor = reals_choose(is_ordinary, factor, reals_repeat(1));
+            }
+            products[v] = reals_mantissa(products[v] * factor, &k);
+            twos[v] += k;
+        }
+    }
+    Reals *result = (Reals *)result_of(step, memory);
+    UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) result[v] =
+        reals_log_of_normal(products[v], -twos[v]) + others[v];
+}
+
+// A rank lies as far above the middle as half the smaller values less half the larger ones.
+static void count_ranks(const Reals *values, size_t count, Reals *ranks)
+{
+    for (size_t v = 0; v < BLOCK_VECTORS; v++) {
+        Reals middle = reals_repeat((double)(count + 1) / 2);
+        for (size_t line = 0; line < count; line++)
+            middle = reals_if_defined(values[line * BLOCK_VECTORS + v], middle);
+        for (size_t line = 0; line < count; line++)
+            ranks[line * BLOCK_VECTORS + v] = middle;
+    }
+    for (size_t line = 1; line < count; line++) {
+        Reals lead[BLOCK_VECTORS] = {0};
+        for (size_t earlier = 0; earlier < line; earlier++) {
+            UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++)
+            {
+                Reals own = values[line * BLOCK_VECTORS + v];
+                Reals other = values[earlier * BLOCK_VECTORS + v];
+                Reals step = reals_where((RealBits)(own > other), reals_repeat(0.5)) -
+                             reals_where((RealBits)(own < other), reals_repeat(0.5));
+                lead[v] += step;
+                ranks[earlier * BLOCK_VECTORS + v] -= step;
+            }
+        }
+        UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) ranks[line * BLOCK_VECTORS + v] +=
+            lead[v];
+    }
+}
+
 static void run_ranking(const FormulaStep *step, const FormulaMemory *memory)
 {
     const double *values = start_reading(&step->operands[0], memory).line;
+    if (step->count <= MOST_COUNTED_RANKS) {
+        count_ranks((const Reals *)values, step->count, (Reals *)result_of(step, memory));
+        return;
+    }
     for (size_t lane = 0; lane < FORMULA_BLOCK_ROWS; lane++)
         formula_rank(values + lane, step->count, FORMULA_BLOCK_ROWS, memory->sorting,
                      result_of(step, memory) + lane);
@@ -169,6 +229,10 @@ static void run_formula_step(const FormulaStep *step, const FormulaMemory *memor
     }
     if (step->reduction == REDUCTION_MAX) {
         run_loop(OPERATION_COPY, REDUCTION_MAX, step, memory);
+        return;
+    }
+    if (step->reduction == REDUCTION_SUM && step->operation == OPERATION_LOG) {
+        run_sum_of_logs(step, memory);
         return;
     }
     switch (step->operation) {

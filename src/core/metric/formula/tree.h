@@ -19,7 +19,7 @@ typedef struct {
     FormulaNode *nodes;
     size_t count, capacity;
     const FormulaNode *root;
-    bool uses_p;
+    bool uses_n, uses_p; // their values are already worked into the nodes
 } FormulaTree;
 
 // `n` and `p` are the values of those names. On failure `fault` receives the place to blame.
@@ -33,6 +33,9 @@ const FormulaNode *tree_apply(FormulaTree *tree, Operation operation, const Form
                               const FormulaNode *b, const FormulaNode *c);
 const FormulaNode *tree_power(FormulaTree *tree, const FormulaNode *a, const FormulaNode *b);
 const FormulaNode *tree_reduce(FormulaTree *tree, Reduction reduction, const FormulaNode *a);
+
+// The fast route of a built-in metric, if the tree is that metric's formula; else FAST_NONE.
+FastRoute formula_find_route(const FormulaTree *tree);
 
 // The steps that work out one node of the tree.
 const FormulaProgram *formula_compile(const FormulaTree *tree, const FormulaNode *result,
