@@ -56,7 +56,8 @@ def rows_under_test(commands):
 
 
 def test_a_repeating_id_is_the_group_of_every_split():
-    for name, spelling in ("patient_id", "{}"), ("SubjectID", "S{}"), ("participant", "P{}"):
+    for name, spelling in ("patient_id", "{}"), ("SubjectID", "S{}"), ("患者编号", "{}"), \
+            ("患者ID", "{}"), ("participant", "P{}"):
         people(name, spelling)
         for got in answers("load t.csv; eval; cv; eval split loo; tune; select")[1:]:
             assert got["group"] == name and got["accuracy"] < .85 and not got["doubts"], got
@@ -98,6 +99,10 @@ def test_rows_that_are_equal_by_chance_are_no_copies():
                for _ in range(400)])
         got = answer("load t.csv; eval")
         assert got["group"] == "none" and got["doubts"] == []
+    for columns in 1, 2:  # the target follows from the features, so it is equal where they are
+        rows = [[draw.randrange(20) for _ in range(columns)] for _ in range(300)]
+        write("a,b,y"[4 - 2 * columns:], [[*row, row[0] + 20.5 * row[-1]] for row in rows])
+        assert answer("load t.csv; eval")["group"] == "none"
 
 
 def test_dates_in_any_spelling_are_days_and_the_latest_are_tested():
@@ -168,6 +173,56 @@ def test_each_doubt_has_a_command_that_gives_its_score():
     assert_doubt("load t.csv test t.csv", "eval k 1", "twins")
 
 
+def test_columns_that_give_the_same_answer_away_are_doubted_together():
+    draw = random.Random(3)
+    rows = [point(draw, 4) for _ in range(200)]
+    write("u,v,w,change,close,y", [[*row, 100 + row[3] ** 3, "up" if row[3] > 0 else "down"]
+                                   for row in rows])
+    assert_doubt("load t.csv", "eval", "giveaway")
+    doubt, = answer("load t.csv; eval")["doubts"]
+    assert doubt["command"] == "eval ignore change,close" and doubt["score"] < .7
+
+
+def test_an_amount_is_given_away_only_if_next_to_nothing_is_left():
+    draw = random.Random(10)
+    rows = [point(draw) for _ in range(300)]
+    for noise, doubts in (.2, 0), (.02, 1):
+        write("u,v,y", [[u, v, u + noise * w] for u, v, w in rows])
+        assert len(answer("load t.csv; eval")["doubts"]) == doubts
+    assert "scores RMSE" in " ".join(knnlab("-c", "load t.csv; eval").stdout.split())
+
+
+def test_an_id_under_any_name_is_doubted():
+    for name, spelling in ("mouse", "m{}"), ("plot", "{}"):
+        people(name, spelling)
+        assert_doubt("load t.csv", "eval", "twins")
+        doubt, = answer("load t.csv; cv")["doubts"]
+        assert doubt["column"] == name and doubt["score"] < .85
+
+
+def test_a_category_that_holds_one_class_is_no_id():
+    draw = random.Random(11)
+    write("town,u,v,y", [[f"t{i % 40}", draw.gauss(2 * (i % 2), 1), draw.random(), "AB"[i % 2]]
+                         for i in range(240)])
+    assert "twins" not in [doubt["kind"] for doubt in answer("load t.csv; eval")["doubts"]]
+
+
+def test_common_neighbors_leave_out_the_group():
+    people()
+    command = "load t.csv; compare metric euclidean,chebyshev split loo"
+    least = [min(entry["common_neighbors"] for entry in answer(command + group)["ranking"])
+             for group in ("", " group none")]
+    assert least[0] < .9 < least[1]  # the 5 nearest are the patient's own, under any metric
+
+
+def test_the_workbench_names_what_changes_the_score():
+    people()
+    with workbench("load t.csv") as terminal:
+        terminal.wait_for("holdout by patient_id")
+    with workbench("load cancer; rebalance over; threshold 0.2") as terminal:
+        terminal.wait_for("k 5  rebalance over  threshold 0.2")
+
+
 def test_the_workbench_shows_both_scores():
     giveaway()
     got = answer("load t.csv; eval")
@@ -179,7 +234,7 @@ def test_of_the_bundled_sets_only_sonar_is_doubted():
     for name in (dataset["name"] for dataset in answer("datasets")["datasets"]):
         got = answer(f"load {name}; audit")
         found = [check["check"] for check in got["checks"] if check["found"]]
-        assert found == (["order"] if name == "sonar" else []), name
+        assert found == {"sonar": ["order"], "vowel": ["repeating_id"]}.get(name, []), name
 
 
 def test_audit_finds_codes_slips_and_postcodes():

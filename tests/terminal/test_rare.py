@@ -113,6 +113,12 @@ def test_a_failing_model_names_the_next_step():
     assert "bad is never predicted" in missed and "`rebalance weights`" in missed
     assert "no better" in notes(f"{load('x,y 1,A 2,B 3,A 4,B 5,A 6,B')}; eval k 1 split loo")
     assert "smaller k" in notes("eval k 105")
+    assert "smaller k" in notes("load cancer; eval k 300 rebalance under")
+    assert "every row votes" not in notes("load cancer; eval k 398 rebalance over threshold 0")
+    # Guessing makes 20 errors, and at k 1 just one of those rows is found.
+    rows = [f"{x},ok" for x in range(40)] + ["99,bad"]
+    rows += ["99,bad"] + [f"{x},bad" for x in range(19)] + [f"{x},ok" for x in range(40)]
+    assert "hardly better" in notes(f"{load('x,y ' + ' '.join(rows))}; eval k 1 test-rows 42..101")
     assert notes("eval") == notes("load cancer; cv") == ""
 
 

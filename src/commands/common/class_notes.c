@@ -5,7 +5,8 @@
 enum {
     NAMED_CLASSES = 10,
     NAMED_MISSES = 3,
-    RARE_RATIO = 2, // a class is rare if the largest has at least so many times its rows
+    RARE_RATIO = 2,   // a class is rare if the largest has at least so many times its rows
+    SLIGHT_GAIN = 10, // a model that saves under one in so many of the baseline's errors
 };
 
 // The first few, and the number of the rest.
@@ -89,11 +90,17 @@ static bool favors_rare_class(const Method *method)
     return method->rebalance != REBALANCE_NONE || method->vote.threshold.is_on;
 }
 
-static const char *next_step(const Method *method, const Evaluation *evaluation, bool misses_class,
-                             Arena *arena)
+bool every_row_votes(const VoteRule *rule, const Evaluation *evaluation, const Outcome *outcome)
+{
+    size_t rows = outcome->kept.classes ? outcome->kept.rows : evaluation->train_rows;
+    return !vote_by_radius(rule) && rule->k >= rows;
+}
+
+static const char *next_step(const Method *method, const Evaluation *evaluation,
+                             const Outcome *outcome, bool misses_class, Arena *arena)
 {
     const VoteRule *rule = &method->vote;
-    if (!vote_by_radius(rule) && rule->k >= evaluation->train_rows && rule->k > 1)
+    if (every_row_votes(rule, evaluation, outcome) && rule->k > 1)
         return "every row votes, so try a smaller k, such as `k 1`";
     if (rule->threshold.is_on && misses_class)
         return "try another threshold; `plot pr` shows what each gives";
@@ -108,6 +115,23 @@ static const char *next_step(const Method *method, const Evaluation *evaluation,
     return "try another k, or other features: `plot data` shows whether the classes lie apart";
 }
 
+// NULL if the accuracy is clear of the baseline.
+static const char *poor_gain_text(const Settings *settings, const Table *table,
+                                  const Evaluation *evaluation, const Outcome *outcome)
+{
+    // Whoever helps a rare class and has chosen a score for it has left accuracy behind.
+    bool judges_by_accuracy = score_info(settings_score(settings, table))->is_proportion;
+    if (favors_rare_class(&settings->method) && !judges_by_accuracy)
+        return NULL;
+    double accuracy = outcome->scores[SCORE_ACCURACY];
+    double baseline = evaluation->baseline.scores[SCORE_ACCURACY];
+    if (baseline < 1 && !score_better(SCORE_ACCURACY, accuracy, baseline))
+        return "the accuracy is no better than guessing the majority";
+    if (baseline < 1 && SLIGHT_GAIN * (accuracy - baseline) < 1 - baseline)
+        return "the accuracy is hardly better than guessing the majority";
+    return NULL;
+}
+
 static void note_failure(Call *call, const Settings *settings, const Evaluation *evaluation,
                          const Outcome *outcome)
 {
@@ -116,24 +140,17 @@ static void note_failure(Call *call, const Settings *settings, const Evaluation 
     for (size_t label = 0; label < labels.count; label++)
         if (evaluation->is_tested[label] && !outcome->is_predicted[label])
             strings_add(&missed, call->arena, labels.items[label]);
-    double baseline = evaluation->baseline.scores[SCORE_ACCURACY];
-    bool no_better =
-        baseline < 1 && !score_better(SCORE_ACCURACY, outcome->scores[SCORE_ACCURACY], baseline);
-    // Whoever helps a rare class and has chosen a score for it has left accuracy behind.
-    bool judges_by_accuracy = score_info(settings_score(settings, call->table))->is_proportion;
-    if (favors_rare_class(method) && !judges_by_accuracy)
-        no_better = false;
-    if (missed.count == 0 && !no_better)
+    const char *gain = poor_gain_text(settings, call->table, evaluation, outcome);
+    if (missed.count == 0 && !gain)
         return;
-    const char *step = next_step(method, evaluation, missed.count > 0, call->arena);
+    const char *step = next_step(method, evaluation, outcome, missed.count > 0, call->arena);
     if (missed.count == 0) {
-        result_note(call->result, "the accuracy is no better than guessing the majority; %s", step);
+        result_note(call->result, "%s; %s", gain, step);
         return;
     }
-    result_note(call->result, "%s %s never predicted%s; %s",
+    result_note(call->result, "%s %s never predicted%s%s; %s",
                 join_some(missed, NAMED_MISSES, call->arena), missed.count == 1 ? "is" : "are",
-                no_better ? ", and the accuracy is no better than guessing the majority" : "",
-                step);
+                gain ? ", and " : "", gain ? gain : "", step);
 }
 
 void notes_on_classes(Call *call, const Settings *settings, const Evaluation *evaluation,

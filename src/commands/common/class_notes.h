@@ -11,5 +11,7 @@ void notes_on_classes(Call *call, const Settings *settings, const Evaluation *ev
                       const Outcome *outcome);
 // What the steps made of the `rows` that one model of the call's settings started from.
 void notes_on_resampling(Call *call, const Model *model, size_t rows);
+// Whether k takes in all the training rows that `rebalance` and `reduce` leave.
+bool every_row_votes(const VoteRule *rule, const Evaluation *evaluation, const Outcome *outcome);
 
 #endif

@@ -22,11 +22,14 @@ static const char *doubt_command(const Call *call, const Doubt *doubt)
 
 static const char *cause_text(const Call *call, const Doubt *doubt)
 {
+    Strings columns = column_names(call->table, doubt->columns, call->arena);
+    const char *names = strings_join(columns, " and ", call->arena);
     if (doubt->kind == DOUBT_GIVEAWAY)
-        return arena_format(call->arena, "%s may give the answer away",
-                            call->table->columns[doubt->column].name);
+        return arena_format(call->arena, "%s may give the answer away", names);
     if (doubt->kind == DOUBT_ORDER)
         return "adjacent rows are alike";
+    if (doubt->columns.count)
+        return arena_format(call->arena, "rows with the same %s are near twins", names);
     return arena_format(call->arena, "%.0f%% of the test rows have a twin in training",
                         100 * doubt->twin_share);
 }
@@ -34,17 +37,19 @@ static const char *cause_text(const Call *call, const Doubt *doubt)
 const char *doubt_text(const Call *call, const Doubt *doubt)
 {
     Score score = settings_score(&doubt->settings, call->table);
+    const char *value = score_text(score, doubt->score, call->arena);
+    if (score != SCORE_ACCURACY)
+        value = arena_format(call->arena, "%s %s", score_info(score)->title, value);
     return arena_format(call->arena, "%s; `%s` scores %s%s", cause_text(call, doubt),
-                        doubt_command(call, doubt), score_text(score, doubt->score, call->arena),
-                        doubt->is_sampled ? " on a sample" : "");
+                        doubt_command(call, doubt), value, doubt->is_sampled ? " on a sample" : "");
 }
 
 void doubt_add_fields(const Call *call, const Doubt *doubt, json_t *item)
 {
     field_text(item, "kind", doubt_name(doubt->kind));
     field_number(item, "score", doubt->score);
-    if (doubt->column != NO_COLUMN)
-        field_text(item, "column", call->table->columns[doubt->column].name);
+    if (doubt->columns.count)
+        field_text(item, "column", call->table->columns[doubt->columns.items[0]].name);
     field_text(item, "command", doubt_command(call, doubt));
 }
 

@@ -31,7 +31,7 @@ void notes_on_votes(Call *call, const VoteRule *rule, const char *label,
         result_note(call->result, "at %s, %zu of %zu votes were ties that `tiebreak` settled: %s",
                     *label ? label : arena_format(call->arena, "k %zu", rule->k),
                     outcome->tied_votes, evaluation->scored,
-                    rule->k >= evaluation->train_rows
+                    every_row_votes(rule, evaluation, outcome)
                         ? "every row votes, and the classes are equal"
                         : "another k or `weights distance` may avoid them");
     if (outcome->empty_radius)

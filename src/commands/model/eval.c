@@ -27,10 +27,10 @@ static void show_classification(Call *call, const Experiment *experiment,
             strings_format(&others, arena, "%s %s", score_info(score)->title,
                            score_text(score, outcome->scores[score], arena));
     result_text(result, TONE_PLAIN, "%s", strings_join(others, ", ", arena));
-    doubts_show(call);
     if (experiment->score != SCORE_ACCURACY)
         result_text(result, TONE_GOOD, "%s",
                     score_with_interval(experiment->score, evaluation, arena));
+    doubts_show(call);
     result_blank(result);
     confusion_show(call, experiment->problem->labels, outcome->confusion);
 }

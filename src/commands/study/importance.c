@@ -1,4 +1,5 @@
 #include "knnlab/core/study/importance.h"
+#include "commands/common/doubt_report.h"
 #include "commands/common/evaluation.h"
 #include "commands/common/facts.h"
 
@@ -57,6 +58,7 @@ static bool importance(Call *call)
         score_info(score)->title, score_text(score, intact, call->arena),
         call->table->columns[ranked->column].name, score_text(score, ranked->loss, call->arena),
         importances.shuffles, text_plural(importances.shuffles));
+    doubts_show(call);
     if (count > PLOTTED_FEATURES)
         result_note(result, "these are the first %d of %zu features; `export FILE.csv` has all",
                     PLOTTED_FEATURES, count);

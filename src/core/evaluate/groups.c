@@ -144,12 +144,26 @@ static bool test_for_copies(const Table *table, Columns columns, size_t rows, bo
         return false;
     double seen = (double)sample.count / (double)rows; // the chance that a row's copy is sampled
     double least = fmax(FEWEST_GROUPS, least_repeating_share * seen * (double)sample.count), chance;
+    *has_copies = false;
     if ((double)repeats.repeated < least)
         return true;
     if (!pairs_by_chance(&hashes, &chance, arena, error))
         return false;
     *has_copies = (double)repeats.repeated >= OVER_CHANCE * chance;
     return true;
+}
+
+// The last column is the target. One that follows closely from the features is equal wherever they
+// are, so the features alone must repeat beyond chance too.
+static bool test_rows_and_features(const Table *table, Columns columns, size_t rows,
+                                   bool *has_copies, Arena *arena, Error *error)
+{
+    if (!test_for_copies(table, columns, rows, has_copies, arena, error))
+        return false;
+    if (!*has_copies)
+        return true;
+    Columns features = {columns.items, columns.count - 1};
+    return test_for_copies(table, features, rows, has_copies, arena, error);
 }
 
 bool dependence_has_copies(const Settings *settings, const Table *table, bool with_test_file,
@@ -167,7 +181,7 @@ bool dependence_has_copies(const Settings *settings, const Table *table, bool wi
     columns[features.count] = settings_target(settings, table);
     MemoKey key = {"has copies", {rows}, {columns, features.count + 1}};
     const bool *known = memo_find(table, &key);
-    if (!known && test_for_copies(table, key.columns, rows, has_copies, &arena, error))
+    if (!known && test_rows_and_features(table, key.columns, rows, has_copies, &arena, error))
         known = memo_store(table, &key, has_copies, sizeof *has_copies, error);
     arena_free(&arena);
     *has_copies = known && *known;

@@ -14,6 +14,18 @@ static bool is_nines(double value)
     return fabs(value) >= 99 && text.text[strspn(text.text, "9.")] == '\0';
 }
 
+// The step from the value next to the code on to the one after it.
+static double next_gap(const Problem *problem, const SuspectCode *code, double gap)
+{
+    double next = INFINITY;
+    for (size_t i = 0; i < problem->rows.count; i++) {
+        double cell = table_row(problem->table, problem->rows.items[i])[code->column];
+        if (fabs(cell - code->code) > gap)
+            next = fmin(next, fabs(cell - code->code));
+    }
+    return next - gap;
+}
+
 static bool is_missing_code(const Problem *problem, SuspectCode *code)
 {
     bool is_small = code->code == 0 || code->code == -1 || code->code == -9;
@@ -40,7 +52,8 @@ static bool is_missing_code(const Problem *problem, SuspectCode *code)
     if (code->code < 0)
         return others.least >= 0 && range >= FEW_STEPS && (gap >= 2 || !are_whole);
     bool is_next_step = are_whole && gap < FEW_STEPS;
-    return !is_next_step && gap >= moments_sample_deviation(&others) / 2;
+    return !is_next_step && gap >= moments_sample_deviation(&others) / 2 &&
+           gap > next_gap(problem, code, gap);
 }
 
 static void find_codes(const Problem *problem, size_t column, Audit *audit, Arena *arena)

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 // On a table above LARGE rows, the other score comes from a small holdout.
-enum { LARGE = 20000, SAMPLED_TRAINING = 5000, SAMPLED_TEST = 1000 };
+enum { LARGE = 10000, SAMPLED_TRAINING = 2000, SAMPLED_TEST = 500 };
 static const double many_twins = 0.1;
 
 const char *doubt_name(DoubtKind kind)
@@ -19,19 +19,34 @@ const char *doubt_name(DoubtKind kind)
 static Doubt *add_doubt(Doubts *doubts, DoubtKind kind, const Settings *settings)
 {
     Doubt *doubt = &doubts->items[doubts->count++];
-    *doubt = (Doubt){.kind = kind, .column = NO_COLUMN, .settings = *settings};
+    *doubt = (Doubt){.kind = kind, .settings = *settings};
     return doubt;
 }
 
-static void add_giveaway(Doubts *doubts, const Settings *settings, size_t column, Arena *arena)
+static void add_column(Columns *columns, size_t column, Arena *arena)
+{
+    size_t *items = ARENA_NEW(arena, size_t, columns->count + 1);
+    for (size_t i = 0; i < columns->count; i++)
+        items[i] = columns->items[i];
+    items[columns->count] = column;
+    *columns = (Columns){items, columns->count + 1};
+}
+
+static void add_giveaways(Doubts *doubts, const Settings *settings, const ProbeResults *probes,
+                          Arena *arena)
 {
     Doubt *doubt = add_doubt(doubts, DOUBT_GIVEAWAY, settings);
-    size_t *ignored = NULL, count = 0;
-    for (size_t i = 0; i < settings->ignore.count; i++)
-        ARENA_PUSH(arena, ignored, count, settings->ignore.items[i]);
-    ARENA_PUSH(arena, ignored, count, column);
-    doubt->settings.ignore = (Columns){ignored, count};
-    doubt->column = column;
+    for (size_t i = 0; i < probes->giveaway_count; i++) {
+        add_column(&doubt->columns, probes->giveaways[i], arena);
+        add_column(&doubt->settings.ignore, probes->giveaways[i], arena);
+    }
+}
+
+static void add_near_twins(Doubts *doubts, const Settings *settings, size_t id, Arena *arena)
+{
+    Doubt *doubt = add_doubt(doubts, DOUBT_TWINS, settings);
+    add_column(&doubt->columns, id, arena);
+    doubt->settings.split.group = id;
 }
 
 // The share of the test rows that have a copy among the rows that they are predicted from.
@@ -133,14 +148,16 @@ bool doubts_find(const Settings *settings, const Table *table, double score, Pro
     if (!probes_run(&experiment, &probes, error))
         return false;
     Doubts found = {0};
-    if (probes.giveaway != NO_COLUMN)
-        add_giveaway(&found, settings, probes.giveaway, arena);
+    if (probes.giveaway_count)
+        add_giveaways(&found, settings, &probes, arena);
     if (probes.order_flatters && shuffles_rows(plan)) {
         SplitPlan *unshuffled = &add_doubt(&found, DOUBT_ORDER, settings)->settings.split;
         unshuffled->kind = SPLIT_CV;
         unshuffled->sample = SAMPLE_BLOCKS;
     }
-    if (!check_twins(&experiment, settings, &found, arena, error))
+    if (probes.unnamed_id != NO_COLUMN && shuffles_rows(plan))
+        add_near_twins(&found, settings, probes.unnamed_id, arena);
+    else if (!check_twins(&experiment, settings, &found, arena, error))
         return false;
     for (Doubt *doubt = found.items; doubt < found.items + found.count; doubt++) {
         if (experiment.problem->rows.count > LARGE)
@@ -148,7 +165,7 @@ bool doubts_find(const Settings *settings, const Table *table, double score, Pro
         if (!score_doubt(doubt, table, progress, error))
             return false;
         bool is_lower = isnan(score) || score_better(experiment.score, score, doubt->score);
-        if (!isnan(doubt->score) && (is_lower || doubt->kind == DOUBT_TWINS))
+        if (!isnan(doubt->score) && (is_lower || doubt->twin_share > 0))
             doubts->items[doubts->count++] = *doubt;
     }
     return true;

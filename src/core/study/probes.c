@@ -10,9 +10,10 @@
 
 enum { FEWEST_ROWS = 40, GLANCE_ROWS = 100, GIVEAWAY_ROWS = 1000, ORDER_ROWS = 2000, RUN = 10 };
 enum { ROWS_FOR_A_CLASS = 5, FEATURES_GLANCED_AT = 64, FOLDS = 10, STANDARD_ERRORS = 3 };
+enum { FEWEST_IDS = 10, LEADING_COLUMNS = 3 };
 
 // Shares of the loss of always guessing the majority or the mean.
-static const double giveaway_fall = 0.1, order_fall = 0.25;
+static const double giveaway_fall = 0.1, order_fall = 0.25, group_fall = 0.25;
 
 typedef struct {
     double value, truth;
@@ -36,17 +37,24 @@ static size_t count_classes(const Problem *problem, Rows rows, Arena *arena)
     return classes;
 }
 
-// How alike the targets are of rows that stand side by side in this feature. Gaps sort last.
-static double decisiveness(const Problem *problem, Rows rows, size_t column)
+// Gaps sort last.
+static const RankedRow *rank_rows(const Problem *problem, Rows rows, size_t column, Arena *arena)
 {
-    Arena arena = {0};
-    RankedRow *ranked = ARENA_NEW(&arena, RankedRow, rows.count);
+    RankedRow *ranked = ARENA_NEW(arena, RankedRow, rows.count);
     for (size_t i = 0; i < rows.count; i++) {
         double cell = table_row(problem->table, rows.items[i])[column];
         ranked[i] = (RankedRow){isnan(cell) ? INFINITY : cell, problem->truth[rows.items[i]],
                                 random_mix(i + 1)};
     }
     qsort(ranked, rows.count, sizeof *ranked, by_value);
+    return ranked;
+}
+
+// How alike the targets are of rows that stand side by side in this feature.
+static double decisiveness(const Problem *problem, Rows rows, size_t column)
+{
+    Arena arena = {0};
+    const RankedRow *ranked = rank_rows(problem, rows, column, &arena);
     double *truth = ARENA_NEW(&arena, double, rows.count);
     for (size_t i = 0; i < rows.count; i++)
         truth[i] = ranked[i].truth;
@@ -131,44 +139,115 @@ static Experiment probe_on(const Experiment *experiment, const Problem *sample)
         .progress = experiment->progress};
 }
 
-static bool find_giveaway(const Experiment *experiment, size_t *giveaway, Arena *arena,
-                          Error *error)
+static Problem without_features(Problem problem, Columns dropped, Arena *arena)
 {
-    Problem sample = *experiment->problem;
-    sample.rows = dependence_sample(sample.rows, GIVEAWAY_ROWS, 1, arena);
-    Columns features = sample.features;
-    if (features.count < 2 ||
-        count_classes(&sample, sample.rows, arena) * ROWS_FOR_A_CLASS > sample.rows.count)
-        return true;
-    Rows glance = dependence_sample(sample.rows, GLANCE_ROWS, 1, arena);
-    double most = 0.9;
-    size_t best = NO_COLUMN;
+    size_t *others = NULL, count = 0;
+    for (size_t f = 0; f < problem.features.count; f++) {
+        bool stays = true;
+        for (size_t i = 0; i < dropped.count; i++)
+            stays &= problem.features.items[f] != dropped.items[i];
+        if (stays)
+            ARENA_PUSH(arena, others, count, problem.features.items[f]);
+    }
+    problem.features = (Columns){others, count};
+    return problem;
+}
+
+// The features that all but decide the target. Columns that give the same answer away must go
+// together, but where many do, the classes simply lie apart, and only the strongest is suspect.
+static bool find_suspects(const Experiment *experiment, const Problem *sample, Columns *suspects,
+                          Arena *arena, Error *error)
+{
+    // An honest cause often explains 95% of an amount.
+    const double enough = sample->task == TASK_REGRESSION ? 0.99 : 0.9;
+    Columns features = sample->features;
+    Rows glance = dependence_sample(sample->rows, GLANCE_ROWS, 1, arena);
+    size_t *found = NULL, count = 0, strongest = 0;
+    double most = 0;
     for (size_t f = 0; f < features.count; f++) {
         if (!progress_check(experiment->progress, error))
             return false;
-        if (is_ordered(experiment) && is_sorted(&sample, features.items[f]))
+        if (is_ordered(experiment) && is_sorted(sample, features.items[f]))
             continue; // it is the time itself
-        if (decisiveness(&sample, glance, features.items[f]) < 0.5)
+        if (decisiveness(sample, glance, features.items[f]) < 0.5)
             continue;
-        double own = decisiveness(&sample, sample.rows, features.items[f]);
+        double own = decisiveness(sample, sample->rows, features.items[f]);
+        if (!(own > enough))
+            continue;
         if (own > most) {
             most = own;
-            best = features.items[f];
+            strongest = count;
         }
+        ARENA_PUSH(arena, found, count, features.items[f]);
     }
-    if (best == NO_COLUMN)
+    bool are_few = count <= MOST_GIVEAWAYS && 2 * count <= features.count;
+    *suspects = are_few ? (Columns){found, count} : (Columns){found + strongest, 1};
+    return true;
+}
+
+static bool find_giveaways(const Experiment *experiment, ProbeResults *results, Arena *arena,
+                           Error *error)
+{
+    Problem sample = *experiment->problem;
+    sample.rows = dependence_sample(sample.rows, GIVEAWAY_ROWS, 1, arena);
+    if (sample.features.count < 2 ||
+        count_classes(&sample, sample.rows, arena) * ROWS_FOR_A_CLASS > sample.rows.count)
         return true;
-    Problem narrowed = sample;
-    size_t *others = NULL, count = 0;
-    for (size_t f = 0; f < features.count; f++)
-        if (features.items[f] != best)
-            ARENA_PUSH(arena, others, count, features.items[f]);
-    narrowed.features = (Columns){others, count};
+    Columns suspects;
+    if (!find_suspects(experiment, &sample, &suspects, arena, error))
+        return false;
+    if (suspects.count == 0)
+        return true;
+    Problem narrowed = without_features(sample, suspects, arena);
     Experiment with = probe_on(experiment, &sample), without = probe_on(experiment, &narrowed);
     bool falls;
     if (!test_fall(&with, &without, giveaway_fall, &falls, arena, error))
         return false;
-    *giveaway = falls ? best : NO_COLUMN;
+    for (size_t i = 0; falls && i < suspects.count; i++)
+        results->giveaways[results->giveaway_count++] = suspects.items[i];
+    return true;
+}
+
+// Whether the column has many values, most rows share theirs, and those that do share the target.
+static bool looks_like_id(const Problem *sample, size_t column)
+{
+    Arena arena = {0};
+    const RankedRow *ranked = rank_rows(sample, sample->rows, column, &arena);
+    size_t rows = sample->rows.count, repeats = 0, changes = 0;
+    for (size_t i = 1; i < rows; i++) {
+        bool repeats_value = ranked[i].value == ranked[i - 1].value;
+        repeats += repeats_value;
+        changes += repeats_value && ranked[i].truth != ranked[i - 1].truth;
+    }
+    arena_free(&arena);
+    return rows - repeats >= FEWEST_IDS && 3 * repeats >= rows && 20 * changes <= repeats;
+}
+
+// An id whose name does not say so: the other features tell its rows, and not the target.
+static bool find_unnamed_id(const Experiment *experiment, size_t *id, Arena *arena, Error *error)
+{
+    Problem sample = *experiment->problem;
+    if (experiment->plan.groups || is_ordered(experiment) || sample.features.count < 2)
+        return true;
+    sample.rows = dependence_sample(sample.rows, GIVEAWAY_ROWS, RUN, arena);
+    for (size_t f = 0; f < MIN(sample.features.count, FEATURES_GLANCED_AT); f++) {
+        size_t column = sample.features.items[f];
+        bool may_be_id =
+            f < LEADING_COLUMNS || sample.table->columns[column].level_count >= FEWEST_IDS;
+        if (!may_be_id || !looks_like_id(&sample, column))
+            continue;
+        Problem narrowed = without_features(sample, (Columns){&column, 1}, arena);
+        Experiment mixed = probe_on(experiment, &narrowed), apart = mixed;
+        Settings defaults = settings_default(sample.table);
+        apart.plan.group = column;
+        if (!dependence_groups(&defaults, sample.table, column, &apart.plan.groups, error))
+            return false;
+        bool falls;
+        if (!test_fall(&mixed, &apart, group_fall, &falls, arena, error))
+            return false;
+        *id = falls ? column : NO_COLUMN;
+        break;
+    }
     return true;
 }
 
@@ -215,7 +294,7 @@ bool probes_run(const Experiment *experiment, ProbeResults *results, Error *erro
 {
     const Problem *problem = experiment->problem;
     const Table *table = problem->table;
-    *results = (ProbeResults){.giveaway = NO_COLUMN};
+    *results = (ProbeResults){.unnamed_id = NO_COLUMN};
     if (problem->rows.count < FEWEST_ROWS || table->is_generated || table->is_typed)
         return true;
     MemoKey key = {"probes",
@@ -228,7 +307,8 @@ bool probes_run(const Experiment *experiment, ProbeResults *results, Error *erro
         return true;
     }
     Arena arena = {0};
-    bool ok = find_giveaway(experiment, &results->giveaway, &arena, error) &&
+    bool ok = find_giveaways(experiment, results, &arena, error) &&
+              find_unnamed_id(experiment, &results->unnamed_id, &arena, error) &&
               test_order(experiment, &results->order_flatters, &arena, error);
     arena_free(&arena);
     return ok && memo_store(table, &key, results, sizeof *results, error);

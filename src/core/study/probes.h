@@ -5,8 +5,11 @@
 
 #include "knnlab/core/study/experiment.h"
 
+enum { MOST_GIVEAWAYS = 3 };
+
 typedef struct {
-    size_t giveaway;     // a feature, or NO_COLUMN
+    size_t giveaways[MOST_GIVEAWAYS], giveaway_count; // features
+    size_t unnamed_id;   // a feature whose values are groups of near copies, or NO_COLUMN
     bool order_flatters; // unshuffled folds score far lower
 } ProbeResults;
 

@@ -92,17 +92,27 @@ bool column_name_means_amount(Span name)
                            "收入", "金额", "人口", "面积"));
 }
 
+static bool ends_with(Span name, const char *ending)
+{
+    size_t length = strlen(ending);
+    return span_length(name) >= length && span_is((Span){name.end - length, name.end}, ending);
+}
+
 bool column_name_is_id(Span name)
 {
     NameWords parts = split_name(name);
     if (has_one_of(&parts, LIST("id", "uid", "uuid", "guid", "identifier")) ||
-        is_one_of(&parts, LIST("samplecodenumber", "编号", "序号", "学号")))
+        is_one_of(&parts, LIST("samplecodenumber", "序号", "学号")))
+        return true;
+    Span stem = span_of(parts.joined);
+    if (ends_with(stem, "编号"))
         return true;
     // Written as one word, an id has to be told from "acid" and "paid".
-    Span stem = span_of(parts.joined);
-    if (span_length(stem) < 2 || !span_is((Span){stem.end - 2, stem.end}, "id"))
+    if (!ends_with(stem, "id"))
         return false;
     stem.end -= 2;
+    if (span_length(stem) && !isascii(stem.end[-1]) && strcmp(stem.end, "ID") == 0)
+        return true; // as in 患者ID
     return span_among(stem, LIST("user", "customer", "cust", "client", "patient", "passenger",
                                  "student", "employee", "emp", "person", "subject", "sample", "row",
                                  "record", "case", "order", "product", "item", "transaction", "obs",

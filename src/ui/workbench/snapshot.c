@@ -1,5 +1,7 @@
 #include "snapshot.h"
 
+#include "knnlab/core/evaluate/dependence.h"
+
 #include <string.h>
 
 static const struct {
@@ -13,7 +15,7 @@ static const struct {
     {.name = "seed", .named_in_header = true, .named_in_legend = true},
 };
 
-enum { SHOWN_NORMALIZE = 1 };
+enum { SHOWN_NORMALIZE = 1, SHOWN_SPLIT = 3 };
 
 static Strings copy_strings(Strings strings, Arena *arena)
 {
@@ -31,7 +33,8 @@ static const char *name_and_value(Session *session, const char *name, Arena *are
 static const char *describe_neighborhood(Session *session, const Table *table, Arena *arena)
 {
     static const char *const names[] = {"model",         "k",       "radius",     "label-noise",
-                                        "feature-noise", "project", "components", "weigh"};
+                                        "feature-noise", "project", "components", "weigh",
+                                        "rebalance",     "reduce",  "positive",   "threshold"};
     Strings parts = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *mention =
@@ -40,6 +43,22 @@ static const char *describe_neighborhood(Session *session, const Table *table, A
             strings_add(&parts, arena, mention);
     }
     return strings_join(parts, "  ", arena);
+}
+
+// What the data makes of the split, as in " ordered" or " by patient_id". Often empty.
+static const char *describe_sampling(const Settings *settings, const Table *table, Arena *arena)
+{
+    SplitPlan plan = settings->split;
+    Error ignored; // the score meets the same failure, and reports it
+    if (!dependence_group(settings, table, &plan.group, &ignored))
+        return "";
+    bool is_ordered =
+        split_is_drawn(&plan) && dependence_sampling(settings, table) == SAMPLE_ORDERED;
+    const char *order = is_ordered ? " ordered" : "";
+    if (plan.group == GROUP_NONE || !split_keeps_groups(&plan))
+        return order;
+    return arena_format(arena, "%s by %s", order,
+                        plan.group == GROUP_COPIES ? "copies" : table->columns[plan.group].name);
 }
 
 static void read_settings(SessionSnapshot *snapshot, Session *session)
@@ -66,6 +85,10 @@ static void read_settings(SessionSnapshot *snapshot, Session *session)
     }
     if (settings->method.normalize == NORMALIZE_NONE)
         snapshot->settings[SHOWN_NORMALIZE].brief = "unscaled";
+    const char *sampling = describe_sampling(settings, snapshot->table, arena);
+    ShownSetting *split = &snapshot->settings[SHOWN_SPLIT];
+    split->full = arena_format(arena, "%s%s", split->full, sampling);
+    split->brief = arena_format(arena, "%s%s", split->brief, sampling);
 }
 
 // Finding the classes reads every row, so it is done only when they may have changed.

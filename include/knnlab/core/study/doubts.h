@@ -9,8 +9,8 @@ typedef enum { DOUBT_GIVEAWAY, DOUBT_ORDER, DOUBT_TWINS, DOUBT_KINDS } DoubtKind
 
 typedef struct {
     DoubtKind kind;
-    size_t column;     // of a giveaway; else NO_COLUMN
-    double twin_share; // of the test rows, for twins
+    Columns columns;   // the giveaways, or the one that marks rows as near twins
+    double twin_share; // of the test rows, for exact twins
     Settings settings; // of the evaluation that is free of this doubt
     double score;      // of that evaluation
     bool is_sampled;   // the table is large, so those settings take only part of it
