@@ -7,4 +7,4 @@ $(REFERENCE): $(REFERENCE).o $(BUILD)/libknnlab.a
 
 .PHONY: manual
 manual: $(REFERENCE)
-	$< <man/knnlab.1 >$(BUILD)/knnlab.1 && cp $(BUILD)/knnlab.1 man/knnlab.1
+	$(call announce,MAN,man/knnlab.1) $< <man/knnlab.1 >$(BUILD)/knnlab.1 && cp $(BUILD)/knnlab.1 man/knnlab.1
