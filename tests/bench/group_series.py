@@ -59,7 +59,8 @@ def time_tslearn(train: Series, test: Series) -> tuple[float, list[int]]:
     part = test[::TSLEARN_STEP]
     start = time.perf_counter()
     nearest = model.fit(train).kneighbors(part, return_distance=False)
-    return (time.perf_counter() - start) * len(test) / len(part), [int(row) for row in nearest[:, 0]]
+    seconds = (time.perf_counter() - start) * len(test) / len(part)
+    return seconds, [int(row) for row in nearest[:, 0]]
 
 
 def run(bench: Bench) -> Iterator[Row]:
