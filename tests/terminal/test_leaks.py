@@ -70,6 +70,13 @@ def test_a_repeating_id_is_the_group_of_every_split():
     assert answer("load t.csv; cv")["r2"] < .3
 
 
+def test_a_sweep_over_splits_names_what_the_data_chose():
+    people()
+    assert "group patient_id" in knnlab("-c", "load t.csv; sweep k 1 split train,loo").stdout
+    series()
+    assert "ordered" in knnlab("-c", "load t.csv; sweep k 1 test-size 20,30").stdout
+
+
 def test_a_named_group_is_no_feature_and_never_the_target():
     people("farm")
     got = answers("load t.csv group farm; cv")
@@ -165,7 +172,8 @@ def assert_doubt(start, command, kind):
 
 def test_each_doubt_has_a_command_that_gives_its_score():
     giveaway()
-    for command in "eval k 3", "cv 5", "holdout 20%", "sweep", "compare k 1,9", "tune", "select":
+    for command in "eval k 3", "cv 5", "holdout 20%", "sweep", "compare k 1,9", "tune", "select", \
+            "plot k", "plot heat", "importance":
         assert_doubt("load t.csv", command, "giveaway")
     assert_doubt("load sonar", "cv", "order")
     copies(random.Random(7))

@@ -1,4 +1,5 @@
 // The score against k, and against two settings.
+#include "commands/common/doubt_report.h"
 #include "commands/common/evaluation.h"
 #include "commands/study/sweep_plot.h"
 #include "commands/study/sweep_report.h"
@@ -11,6 +12,7 @@ static void show_best(Call *call, const Sweep *sweep, const Standings *standings
 {
     sweep_add_fields(call, sweep, standings);
     sweep_show_best(call, sweep, standings);
+    doubts_show(call);
 }
 
 // The rows that train under the call's settings; SIZE_MAX if it lists values, or is wrong in a way

@@ -40,8 +40,8 @@ static bool select_features(Call *call)
     if (!nested_show_test(call, &selection.split, &chosen, selection.scores[count - 1],
                           &selection.test))
         return false;
-    result_text(call->result, TONE_PLAIN, "to keep these %zu of %zu: features %s", count,
-                experiment.problem->features.count,
+    result_text(call->result, TONE_PLAIN, "to keep %s %zu of %zu: features %s",
+                count == 1 ? "this" : "these", count, experiment.problem->features.count,
                 setting_text(setting_find("features"), &chosen, call->table, call->arena));
     return true;
 }

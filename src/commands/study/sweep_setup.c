@@ -108,6 +108,30 @@ void call_note_shared_sweep(Call *call, const Sweep *sweep)
 }
 
 // Where part of the split is swept, the heading lists that part, and these are the rest.
+static bool is_left_to_data(const Call *call, const Sweep *sweep, const char *name)
+{
+    const Setting *setting = setting_find(name);
+    const SettingList *list = sweep_find_list(sweep, setting);
+    return !(list && list->count > 1) &&
+           setting_is_default(setting, &sweep->entries->settings, call->table);
+}
+
+static void add_choices_of_data(const Call *call, const Sweep *sweep, Strings *parts)
+{
+    bool is_ordered = false;
+    const char *group = NULL;
+    for (size_t i = 0; i < sweep->count; i++) {
+        const SplitPlan *plan = &sweep->entries[i].experiment->plan;
+        is_ordered |= plan->sample == SAMPLE_ORDERED && split_is_drawn(plan);
+        if (plan->groups && split_keeps_groups(plan))
+            group = plan->group_name;
+    }
+    if (is_ordered && is_left_to_data(call, sweep, "sample"))
+        strings_add(parts, call->arena, "ordered");
+    if (group && is_left_to_data(call, sweep, "group"))
+        strings_format(parts, call->arena, "group %s", group);
+}
+
 static const char *split_text(const Call *call, const Sweep *sweep)
 {
     const Entry *first = sweep->entries;
@@ -125,9 +149,10 @@ static const char *split_text(const Call *call, const Sweep *sweep)
             strings_format(&fixed, call->arena, "%s %s", setting->name,
                            setting_text(setting, &first->settings, call->table, call->arena));
     }
-    if (any_swept)
-        return strings_join(fixed, ", ", call->arena);
-    return heading_split_text(&first->settings.split, first->evaluation, call->arena);
+    if (!any_swept)
+        return heading_split_text(&first->settings.split, first->evaluation, call->arena);
+    add_choices_of_data(call, sweep, &fixed);
+    return strings_join(fixed, ", ", call->arena);
 }
 
 bool call_run_sweep(Call *call, Sweep *sweep)
