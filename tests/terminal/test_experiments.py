@@ -110,8 +110,8 @@ def test_tune_and_select_score_chance_on_noise_where_sweep_does_not():
 
 
 def test_tune_adopts_the_winner_and_keeps_the_split():
-    tuned, settings, scored = answers("load wine; split cv; tune normalize none,zscore; settings;"
-                                      "holdout")[2:]
+    tuned, settings, scored = answers("load wine; split cv; tune normalize none,zscore split "
+                                      "holdout; settings; holdout")[2:]
     assert [settings["settings"][name] for name in ("k", "normalize", "split")] == [
         tuned["best"]["k"], "zscore", "cv"]
     assert (tuned["test_rows"], tuned["accuracy"]) == (54, scored["accuracy"])
