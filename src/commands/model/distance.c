@@ -48,7 +48,7 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
         const Column *column = &model->problem->table->columns[feature->source];
         const char *name = column->name;
         bool is_number = feature->coding == CODING_NUMBER;
-        const double *a = matrix_row(both, 0) + feature->column, *b = a + both->columns;
+        const double *a = matrix_row(both, 0) + feature->column;
         listing_add(listing, TEXT(name));
         for (size_t end = 0; end < 2; end++)
             listing_add(listing,
@@ -56,7 +56,7 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
                                     cell_value(ends[end].table, ends[end].row, feature->source),
                                     call->arena));
         for (size_t end = 0; end < 2 && scaled; end++)
-            listing_add(listing, NUMBER(is_number ? *(end ? b : a) : NAN));
+            listing_add(listing, NUMBER(is_number ? a[end * both->columns] : NAN));
         listing_add(listing, NUMBER(feature_gap(feature, both)));
         if (!has_parts)
             continue;

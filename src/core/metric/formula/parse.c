@@ -58,13 +58,14 @@ static bool take(FormulaParser *parser, const char *symbol)
     return true;
 }
 
-static const FormulaNode *blame(const FormulaParser *parser, Span place)
+static const FormulaNode *mark_fault(const FormulaParser *parser, Span place)
 {
     *parser->fault = (FormulaFault){(size_t)(place.start - parser->text), span_length(place)};
     return NULL;
 }
 
-#define MISTAKE(parser, place, ...) (error_set((parser)->error, __VA_ARGS__), blame(parser, place))
+#define MISTAKE(parser, place, ...)                                                                \
+    (error_set((parser)->error, __VA_ARGS__), mark_fault(parser, place))
 
 static const FormulaNode *refuse_token(const FormulaParser *parser)
 {
@@ -86,7 +87,7 @@ static const FormulaNode *refuse_token(const FormulaParser *parser)
     for (size_t i = 0; i < COUNT_OF(HINTS); i++)
         if (span_is(token, HINTS[i].typed))
             error_hint(parser->error, "%s", HINTS[i].hint);
-    return blame(parser, token);
+    return mark_fault(parser, token);
 }
 
 static bool close_bracket(FormulaParser *parser, Span opening)
@@ -205,7 +206,7 @@ static const FormulaNode *parse_name(FormulaParser *parser)
         names = arena_format(parser->arena, "%s, %s", names, FUNCTIONS[i].name);
     error_set(parser->error, "a formula has no name '%.*s'", (int)span_length(name), name.start);
     error_hint(parser->error, "it knows %s", names);
-    return blame(parser, name);
+    return mark_fault(parser, name);
 }
 
 static const FormulaNode *parse_atom(FormulaParser *parser)
