@@ -98,7 +98,7 @@ def test_the_command_line_completes_remembers_and_complains() -> None:
     with workbench() as terminal:
         terminal.type(":metric c")
         terminal.press("Tab", "Tab")
-        terminal.wait_for("chebyshev  correlation  cosine")
+        terminal.wait_for("chebyshev  clark  correlation  cosine")
         terminal.press("h", "Tab", "Enter")
         wait_for_header(terminal, "chebyshev")
         terminal.press(":", "Up", "Home", "DC", "End")
