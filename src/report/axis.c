@@ -108,6 +108,27 @@ static AxisRange with_room(AxisRange range, const Axis *axis)
     return (AxisRange){fmax(range.low - room, -DBL_MAX), fmin(range.high + room, top), 1};
 }
 
+// Whether the rows are counts or other amounts that are never negative along this axis. A query at
+// 0 or below asks to see the other side.
+static bool starts_at_zero(const Plot *plot, AxisDirection direction)
+{
+    if (!plot->points_are_rows)
+        return false;
+    for (size_t i = 0; i < plot->mark_count; i++) {
+        const Mark *mark = &plot->marks[i];
+        if (mark->kind == MARK_QUERY && (direction == ALONG_X ? mark->x : mark->y) <= 0)
+            return false;
+    }
+    for (size_t s = 0; s < plot->series_count; s++) {
+        const Series *series = &plot->series[s];
+        const double *values = direction == ALONG_X ? series->x : series->y;
+        for (size_t i = 0; i < series->count && series->kind != SERIES_OUTLINE; i++)
+            if (values[i] < 0)
+                return false;
+    }
+    return true;
+}
+
 bool axis_follows_data(const Axis *axis)
 {
     return !axis->names.count && axis->low == axis->high;
@@ -128,6 +149,8 @@ AxisRange axis_range_of_plot(const Plot *plot, AxisDirection direction)
     for (size_t i = 0; i < plot->mark_count; i++)
         include(&range, direction == ALONG_X ? &plot->marks[i].x : &plot->marks[i].y, 1);
     include(&range, &axis->reach, axis->has_reach);
+    if (range.low < 0 && starts_at_zero(plot, direction)) // the ball of a query reaches there
+        range.low = 0;
     return with_room(range, axis);
 }
 
@@ -148,6 +171,16 @@ void axis_range_widen(AxisRange *range, double fraction)
     range->high = fmin(range->high + room, DBL_MAX);
 }
 
+// Moves a range that has grown far below 0, where nothing can be, up to a small margin.
+static void slide_to_zero(const Plot *plot, AxisDirection direction, AxisRange *range)
+{
+    double least = -0.08 * half_span(range);
+    if (range->low >= least || !starts_at_zero(plot, direction))
+        return;
+    range->high = fmin(range->high + (least - range->low), DBL_MAX);
+    range->low = least;
+}
+
 void axis_range_keep_aspect(const Plot *plot, AxisRange *x, AxisRange *y, double shape)
 {
     if (!(plot->aspect > 0) || plot->x.names.count || plot->y.names.count)
@@ -157,6 +190,8 @@ void axis_range_keep_aspect(const Plot *plot, AxisRange *x, AxisRange *y, double
         axis_range_widen(x, (stretch - 1) / 2);
     else
         axis_range_widen(y, (1 / stretch - 1) / 2);
+    slide_to_zero(plot, ALONG_X, x);
+    slide_to_zero(plot, ALONG_Y, y);
 }
 
 void axis_range_divide(AxisRange *range, const Axis *axis, double ticks)

@@ -2,6 +2,8 @@
 // shows on black and on white. No meaning rests on colour alone: each style has its own marker.
 #include "palette.h"
 
+#include "shapes.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <sys/param.h>
@@ -35,8 +37,11 @@ bool palette_names_are_markers(const Plot *plot)
     return classes > 3;
 }
 
-char palette_marker(const Plot *plot, size_t style)
+int32_t palette_marker(const Plot *plot, size_t style, const Canvas *canvas)
 {
+    const Shape *shape = shape_of_class(plot, style);
+    if (shape)
+        return canvas_glyph(canvas, shape->glyph, shape->plain);
     if (palette_names_are_markers(plot))
         for (size_t i = 0; i < plot->series_count; i++)
             if (plot->series[i].style == style && plot->series[i].kind == SERIES_POINTS)

@@ -11,8 +11,9 @@ typedef struct {
 } Style;
 
 const Style *palette_style(size_t style);
-// The marker in this plot. Classes named 0 to 9, or by one letter each, stand for themselves.
-char palette_marker(const Plot *plot, size_t style);
+// The marker in this plot. Classes named 0 to 9, or by one letter each, stand for themselves,
+// and those named for a shape get it.
+int32_t palette_marker(const Plot *plot, size_t style, const Canvas *canvas);
 bool palette_names_are_markers(const Plot *plot);
 
 // Shades for an amount from 0 to 1, growing darker.

@@ -7,8 +7,10 @@
 #include "knnlab/core/model/parts.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum { SCREEN_FEATURES = 6, BAR_WIDTH = 30, NAMED_ROWS = 6 };
+enum { LINES_BESIDE_VOTERS = 18, FEWEST_LISTED = 4 };
 
 static bool find_place(Call *call, const Problem *problem, const Split *split, size_t row,
                        size_t *place)
@@ -121,6 +123,9 @@ static bool explain(Call *call)
     if (!plot_series_neighbors(call, &model, &query))
         return false;
     explanation_show(call, &model, &query);
+    if (call->table->image_width && call->result->data) // so that the images stay on the screen
+        call->result->data->screen_rows =
+            (size_t)MAX(FEWEST_LISTED, call->host->height - LINES_BESIDE_VOTERS);
     show_truth(call, experiment.problem, &query);
     show_parts(call, &model, &query);
     return true;

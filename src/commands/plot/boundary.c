@@ -4,6 +4,7 @@
 #include "commands/common/evaluation.h"
 #include "commands/common/heading.h"
 #include "knnlab/core/study/plane_score.h"
+#include "knnlab/data/table/bayes.h"
 
 #include <sys/param.h>
 
@@ -94,12 +95,50 @@ static bool show_scores(Call *call, const Scatter *scatter)
     return true;
 }
 
-bool plot_boundary(Call *call)
+static bool read_window(Call *call, Scatter *scatter)
+{
+    const Word *word = call_option(call, "upto");
+    if (!word)
+        return true;
+    double end;
+    if (!number_parse(word->text, &end) || !(end > 0))
+        return REFUSE(call, word, "upto must be a number above 0, not '%s'", word->text);
+    for (size_t axis = 0; axis < 2; axis++)
+        if (!scatter->levels[axis].count)
+            scatter->window[axis] = (AxisRange){0, end, 1};
+    return true;
+}
+
+// It is known only on the generator's own two features, for its own classes.
+static bool draw_bayes_boundary(Call *call, const Scatter *scatter)
+{
+    const PlaneAxis *axes = scatter->plane.axes;
+    if (axes[0].kind != PLANE_FEATURE || axes[1].kind != PLANE_FEATURE ||
+        scatter->problem->target != call->table->target)
+        return true;
+    BayesBoundary boundary = {.columns = {axes[0].index, axes[1].index}};
+    for (size_t axis = 0; axis < 2; axis++)
+        boundary.window[axis] = (Range){scatter->window[axis].low, scatter->window[axis].high};
+    if (!bayes_boundary(call->table, &boundary, call->host->progress, call->error))
+        return false;
+    if (boundary.count)
+        plot_add_series(call, scatter->plot,
+                        (Series){.name = "Bayes boundary",
+                                 .kind = SERIES_OUTLINE,
+                                 .count = boundary.count,
+                                 .x = boundary.x,
+                                 .y = boundary.y});
+    return true;
+}
+
+static bool draw_panel(Call *call)
 {
     scatter_keep_memory(call);
     const Problem *problem = call_problem(call, &call->settings);
     Scatter *scatter = problem ? scatter_of_arguments(call, problem, PREFER_FEATURES) : NULL;
-    if (!scatter || !plane_fit(&scatter->plane, call->host->progress, call->arena, call->error))
+    if (!scatter || !read_window(call, scatter))
+        return false;
+    if (!plane_fit(&scatter->plane, call->host->progress, call->arena, call->error))
         return false;
     Plane *plane = &scatter->plane;
     Raster raster = raster_for(call->host, plane);
@@ -131,5 +170,10 @@ bool plot_boundary(Call *call)
                   .amount = {.label = call->table->columns[problem->target].name},
                   .refine = quick && raster.rows > 1 ? refine : NULL,
                   .source = scatter};
-    return true;
+    return !classes || draw_bayes_boundary(call, scatter);
+}
+
+bool plot_boundary(Call *call)
+{
+    return plot_in_panels(call, draw_panel);
 }

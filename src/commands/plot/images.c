@@ -42,7 +42,7 @@ void plot_images(Call *call, const Model *model, const Query *query)
         plot->pictures[i].name = arena_format(
             arena, "%s", target_text(model->problem, model->truth[voter.row], call->arena));
         plot->pictures[i].caption =
-            arena_format(arena, "distance %s", number_brief(voter.distance).text);
+            arena_format(arena, "%s away", number_brief(voter.distance).text);
         Origin origin = model_origin(model, voter.row);
         if (origin.kind == ORIGIN_TABLE)
             continue;

@@ -174,8 +174,6 @@ static void set_zoom(Call *call, Neighborhood *neighborhood, size_t zoom)
     call->result->summary.zoom = zoom;
     if (!given && zoom == 1)
         return;
-    if (!given)
-        result_note(call->result, "magnified %zu times; `zoom 1` shows all the rows", zoom);
     for (size_t axis = 0; axis < scatter->plane.problem.features.count && zoom > 1; axis++) {
         double half = half_window(scatter, axis) / (double)zoom;
         scatter->window[axis] =
@@ -284,7 +282,7 @@ static bool draw_neighborhood(Call *call, Neighborhood *neighborhood, size_t zoo
     return true;
 }
 
-bool plot_neighbors(Call *call)
+static bool draw_panel(Call *call)
 {
     if (!rival_check_absent(call->settings.method.rival, call->error))
         return false;
@@ -314,4 +312,14 @@ bool plot_neighbors(Call *call)
               draw_neighborhood(call, &neighborhood, zoom);
     table_release(neighborhood.query.table);
     return ok;
+}
+
+bool plot_neighbors(Call *call)
+{
+    if (!plot_in_panels(call, draw_panel))
+        return false;
+    size_t zoom = call->result->summary.zoom;
+    if (zoom > 1 && !call_option(call, "zoom"))
+        result_note(call->result, "magnified %zu times; `zoom 1` shows all the rows", zoom);
+    return true;
 }

@@ -11,7 +11,9 @@
          "and pc2.")                                                                               \
     KIND(train, " [X Y]", 2, TAKES_AXES, "the same, for the training rows.")                       \
     KIND(test, " [X Y]", 2, TAKES_AXES, "the test rows by predicted class, mistakes marked.")      \
-    KIND(boundary, " [X Y]", 2, TAKES_AXES, "what a model of all rows on two axes predicts.")      \
+    KIND(boundary, " [X Y]", 2, TAKES_REGIONS,                                                     \
+         "what a model of all rows on two axes predicts. Generated classes show their Bayes "      \
+         "boundary.")                                                                              \
     KIND(neighbors, " [V...]", SIZE_MAX, TAKES_QUERY,                                              \
          "a query, its neighbors and the metric's ball. Give a value for each feature, or for "    \
          "the two axes.")                                                                          \
@@ -30,7 +32,14 @@
     KIND(hubs, "", 0, TAKES_NOTHING,                                                               \
          "how often each row is a neighbor, and how far the nearest and farthest are.")
 
-typedef enum { TAKES_NOTHING, TAKES_LISTS, TAKES_AXES, TAKES_QUERY, TAKES_SEARCH } Takes;
+typedef enum {
+    TAKES_NOTHING,
+    TAKES_LISTS,
+    TAKES_AXES,
+    TAKES_REGIONS,
+    TAKES_QUERY,
+    TAKES_SEARCH
+} Takes;
 
 typedef struct {
     const char *name, *arguments;
@@ -44,12 +53,13 @@ typedef struct {
 
 static const PlotKind kinds[] = {KINDS(AS_ENTRY)};
 
-enum { AXES_OPTION, ZOOM_OPTION, STEP_OPTION, FIGURE_TITLE_OPTION };
+enum { AXES_OPTION, ZOOM_OPTION, STEP_OPTION, UPTO_OPTION, FIGURE_TITLE_OPTION };
 
 static const Option options[] = {
     [AXES_OPTION] = {"axes", "COLUMNS", "for neighbors and tree: the two to draw on, as X,Y"},
     [ZOOM_OPTION] = {"zoom", "N", "for neighbors: magnify around the query; 1 shows all the rows"},
     [STEP_OPTION] = {"step", "N", "for tree: stop after so many cuts or, with a query, distances"},
+    [UPTO_OPTION] = {"upto", "X", "for boundary: both axes run from 0 to X"},
     [FIGURE_TITLE_OPTION] = TITLE_OPTION,
     {0},
 };
@@ -86,6 +96,8 @@ static bool takes_option(const PlotKind *kind, const Option *option)
 {
     if (option == &options[FIGURE_TITLE_OPTION])
         return true;
+    if (option == &options[UPTO_OPTION])
+        return kind->takes == TAKES_REGIONS;
     if (kind->takes == TAKES_QUERY)
         return option != &options[STEP_OPTION];
     return kind->takes == TAKES_SEARCH && option != &options[ZOOM_OPTION];
@@ -100,6 +112,16 @@ static const Word *find_extra_word(const Call *call, const PlotKind *kind)
         if (call->pairs[i].option && !takes_option(kind, call->pairs[i].option))
             return call->pairs[i].name;
     return NULL;
+}
+
+static bool takes_axes(const PlotKind *kind)
+{
+    return kind && (kind->takes == TAKES_AXES || kind->takes == TAKES_REGIONS);
+}
+
+static bool takes_lists(const PlotKind *kind)
+{
+    return kind->takes == TAKES_LISTS || kind->takes == TAKES_REGIONS || kind->takes == TAKES_QUERY;
 }
 
 static bool plot(Call *call)
@@ -120,7 +142,7 @@ static bool plot(Call *call)
         return call_point_at(call, extra);
     }
     field_text(call->result->fields, "plot", kind->name);
-    if (kind->takes != TAKES_LISTS && !call_apply_pairs(call, call->table, &call->settings))
+    if (!takes_lists(kind) && !call_apply_pairs(call, call->table, &call->settings))
         return false;
     return kind->run(call);
 }
@@ -130,7 +152,7 @@ static void complete_plot(const Call *call, Completions *completions)
     const PlotKind *kind = kind_of(call);
     if (call->argument_count == 0)
         completions->words = kind_names(call->arena);
-    else if (kind && kind->takes == TAKES_AXES && call->argument_count <= kind->most)
+    else if (takes_axes(kind) && call->argument_count <= kind->most)
         complete_columns(call, completions);
 }
 
@@ -140,7 +162,7 @@ static bool names_a_kind_or_axis(const Call *call, const Word *word)
     if (call->argument_count == 0)
         return word_is(word, "k");
     const PlotKind *kind = kind_of(call);
-    if (!kind || kind->takes != TAKES_AXES || call->argument_count > kind->most)
+    if (!takes_axes(kind) || call->argument_count > kind->most)
         return false;
     size_t column;
     Error unused;
@@ -152,9 +174,11 @@ const Command command_plot = {
     .arguments = "[KIND] [WORD]...",
     .summary = "draw the score, the data, the boundary, the neighbors...",
     .details = KINDS(
-        AS_HELP) "With one axis named, the other is the target. `export FILE.svg` makes a slide.",
-    .example = "plot boundary petal_length petal_width k 1\nplot neighbors 5 1.6 metric manhattan\n"
-               "plot heat k 1..15:2 weights all split cv",
+        AS_HELP) "A list after boundary or neighbors, as in `k 1,10,100`, gives up to six panels. "
+                 "With one axis named, the other is the target. `export FILE.svg` makes a slide.",
+    .example =
+        "plot boundary petal_length petal_width k 1,15\nplot neighbors 5 1.6 metric manhattan\n"
+        "plot heat k 1..15:2 weights all split cv",
     .most = SIZE_MAX,
     .options = options,
     .pairs = PAIRS_LISTS,

@@ -23,6 +23,10 @@ bool plot_agreement(Call *call);
 bool plot_hubs(Call *call);
 bool plot_tree(Call *call);
 
+// Draws one plot of rows under the call's settings or, if some are listed, a panel for each value.
+typedef bool DrawPanel(Call *call);
+bool plot_in_panels(Call *call, DrawPanel *draw);
+
 // An error if there are too many classes to draw.
 bool plot_check_class_count(Call *call, size_t classes);
 

@@ -3,6 +3,7 @@
 
 #include "builder.h"
 #include "knnlab/base/parallel.h"
+#include "knnlab/data/table/bayes.h"
 
 #include <assert.h>
 #include <math.h>
@@ -17,6 +18,7 @@ enum {
     MOST_NOISE = 1000 * 1000,
     FEWEST_STEPS = 16,
     BLOCK_ROWS = 128,
+    XOR_SIDE = 8,
 };
 
 static double add_noise(double value, const GeneratorOptions *options, Random *random)
@@ -24,46 +26,70 @@ static double add_noise(double value, const GeneratorOptions *options, Random *r
     return value + options->noise * random_normal(random);
 }
 
-// These two store a point with Gaussian noise. They return 0, since a class has no amount to draw.
-static double put_point(double *features, double x, double y, const GeneratorOptions *options,
+// Stores a point with Gaussian noise. It returns 0, since a class has no amount to draw.
+static double put_point(double *features, GeneratorPoint point, const GeneratorOptions *options,
                         Random *random)
 {
-    features[1] = add_noise(y, options, random);
-    features[0] = add_noise(x, options, random);
+    features[1] = add_noise(point.y, options, random);
+    features[0] = add_noise(point.x, options, random);
     return 0;
 }
 
-static double put_polar(double *features, double radius, double turns,
-                        const GeneratorOptions *options, Random *random)
+static GeneratorPoint polar(double radius, double turns)
 {
     double angle = 2 * M_PI * turns;
-    return put_point(features, radius * cos(angle), radius * sin(angle), options, random);
+    return (GeneratorPoint){radius * cos(angle), radius * sin(angle)};
+}
+
+static GeneratorPoint center_of_circles(size_t label, double place, const GeneratorOptions *options)
+{
+    double inward = (double)label / (double)(options->classes - 1);
+    return polar(1 - inward * (1 - options->factor), place);
 }
 
 static double draw_circles(double *features, size_t label, const GeneratorOptions *options,
                            Random *random)
 {
-    double inward = (double)label / (double)(options->classes - 1);
-    double radius = 1 - inward * (1 - options->factor);
-    return put_polar(features, radius, random_uniform(random), options, random);
+    return put_point(features, center_of_circles(label, random_uniform(random), options), options,
+                     random);
+}
+
+static GeneratorPoint center_of_moons(size_t label, double place, const GeneratorOptions *options)
+{
+    (void)options;
+    double angle = M_PI * place;
+    if (label == 0)
+        return (GeneratorPoint){cos(angle), sin(angle)};
+    return (GeneratorPoint){1 - cos(angle), 0.5 - sin(angle)};
 }
 
 static double draw_moons(double *features, size_t label, const GeneratorOptions *options,
                          Random *random)
 {
-    double angle = M_PI * random_uniform(random);
-    if (label == 0)
-        return put_point(features, cos(angle), sin(angle), options, random);
-    return put_point(features, 1 - cos(angle), 0.5 - sin(angle), options, random);
+    return put_point(features, center_of_moons(label, random_uniform(random), options), options,
+                     random);
 }
 
 // The centers are the corners of a regular polygon whose sides are 4 long.
+static GeneratorPoint center_of_blobs(size_t label, double place, const GeneratorOptions *options)
+{
+    (void)place;
+    double classes = (double)options->classes;
+    return polar(2 / sin(M_PI / classes), 0.125 + (double)label / classes);
+}
+
 static double draw_blobs(double *features, size_t label, const GeneratorOptions *options,
                          Random *random)
 {
-    double classes = (double)options->classes;
-    return put_polar(features, 2 / sin(M_PI / classes), 0.125 + (double)label / classes, options,
-                     random);
+    return put_point(features, center_of_blobs(label, 0, options), options, random);
+}
+
+// A lattice over the class's two quarters.
+static GeneratorPoint center_of_xor(size_t label, double place, const GeneratorOptions *options)
+{
+    (void)options;
+    double column = floor(place * 2 * XOR_SIDE), x = (column + 0.5) / XOR_SIDE - 1;
+    return (GeneratorPoint){x, copysign(place * 2 * XOR_SIDE - column, label ? -x : x)};
 }
 
 static double draw_xor(double *features, size_t label, const GeneratorOptions *options,
@@ -71,24 +97,35 @@ static double draw_xor(double *features, size_t label, const GeneratorOptions *o
 {
     double x = 2 * random_uniform(random) - 1;
     double y = copysign(random_uniform(random), label ? -x : x);
-    return put_point(features, x, y, options, random);
+    return put_point(features, (GeneratorPoint){x, y}, options, random);
 }
 
 // The square root spreads the points evenly along the arm.
+static GeneratorPoint center_of_spirals(size_t label, double place, const GeneratorOptions *options)
+{
+    double radius = sqrt(0.01 + 0.99 * place);
+    return polar(radius, 1.5 * radius + (double)label / (double)options->classes);
+}
+
 static double draw_spirals(double *features, size_t label, const GeneratorOptions *options,
                            Random *random)
 {
-    double radius = sqrt(0.01 + 0.99 * random_uniform(random));
-    double turns = 1.5 * radius + (double)label / (double)options->classes;
-    return put_polar(features, radius, turns, options, random);
+    return put_point(features, center_of_spirals(label, random_uniform(random), options), options,
+                     random);
 }
 
 // The means lie along the diagonal, 2 apart.
+static GeneratorPoint center_of_gaussians(size_t label, double place,
+                                          const GeneratorOptions *options)
+{
+    (void)place;
+    return polar(2 * (double)label - (double)(options->classes - 1), 0.125);
+}
+
 static double draw_gaussians(double *features, size_t label, const GeneratorOptions *options,
                              Random *random)
 {
-    double offset = 2 * (double)label - (double)(options->classes - 1);
-    return put_polar(features, offset, 0.125, options, random);
+    return put_point(features, center_of_gaussians(label, 0, options), options, random);
 }
 
 // The best rule cuts halfway between means. An outer class has one such border, the rest two.
@@ -162,6 +199,8 @@ static const Generator generators[] = {
     {.name = "circles",
      .description = "rings, one inside the other",
      .draw = draw_circles,
+     .center = center_of_circles,
+     .centers = 128,
      .dims = 2,
      .noise = 0.1,
      .classes = 2,
@@ -171,6 +210,8 @@ static const Generator generators[] = {
     {.name = "moons",
      .description = "two half circles that interlock",
      .draw = draw_moons,
+     .center = center_of_moons,
+     .centers = 64,
      .dims = 2,
      .noise = 0.2,
      .classes = 2,
@@ -179,6 +220,8 @@ static const Generator generators[] = {
     {.name = "blobs",
      .description = "round clusters",
      .draw = draw_blobs,
+     .center = center_of_blobs,
+     .centers = 1,
      .dims = 2,
      .noise = 1,
      .classes = 3,
@@ -186,6 +229,8 @@ static const Generator generators[] = {
     {.name = "xor",
      .description = "opposite quarters of a square share a class",
      .draw = draw_xor,
+     .center = center_of_xor,
+     .centers = (size_t)2 * XOR_SIDE * XOR_SIDE,
      .dims = 2,
      .noise = 0.1,
      .classes = 2,
@@ -193,6 +238,8 @@ static const Generator generators[] = {
     {.name = "spirals",
      .description = "arms that wind around each other",
      .draw = draw_spirals,
+     .center = center_of_spirals,
+     .centers = 256,
      .dims = 2,
      .noise = 0.04,
      .classes = 2,
@@ -200,6 +247,8 @@ static const Generator generators[] = {
     {.name = "gaussians",
      .description = "overlapping normal classes whose Bayes error is known",
      .draw = draw_gaussians,
+     .center = center_of_gaussians,
+     .centers = 1,
      .dims = 2,
      .noise = 1,
      .classes = 2,
@@ -208,6 +257,8 @@ static const Generator generators[] = {
     {.name = "rare",
      .description = "overlapping classes, of which one has 5% of the rows",
      .draw = draw_gaussians,
+     .center = center_of_gaussians,
+     .centers = 1,
      .dims = 2,
      .noise = 1,
      .classes = 2,
@@ -217,6 +268,9 @@ static const Generator generators[] = {
     {.name = "visits",
      .description = "patients, each measured ten times",
      .draw = draw_patient,
+     .center = center_of_gaussians,
+     .centers = 1,
+     .spread = 1,
      .dims = 2,
      .noise = 0.02,
      .classes = 2,
@@ -399,6 +453,8 @@ static bool fill_table(Generation *job, Arena *arena, Error *error)
     if (options->classes && !assign_classes(job, error))
         return false;
     job->table->is_generated = true;
+    if (!bayes_remember(job->table, job->generator, options, error))
+        return false;
     if (job->generator->bayes_error)
         job->table->bayes_error = job->generator->bayes_error(options);
     progress_plan(options->progress, "generating", options->rows);

@@ -1,6 +1,8 @@
 // Lays out a slide: the title, the axes, and the legend to their right.
 #include "svg.h"
 
+#include "report/panels.h"
+
 #include <math.h>
 #include <sys/param.h>
 
@@ -67,6 +69,14 @@ static bool has_ramp(const Plot *plot)
     return plot->shading.kind == SHADING_SURFACE || plot->shading.kind == SHADING_TILES;
 }
 
+// The legend lists the series and then the marks. NULL for one that it leaves out.
+static const char *entry_name(const Plot *plot, size_t index)
+{
+    if (index < plot->series_count)
+        return plot->series[index].name;
+    return plot->marks[index - plot->series_count].name;
+}
+
 static double legend_width(const Plot *plot, size_t *entries)
 {
     double widest = has_ramp(plot) ? 100 : 0;
@@ -74,8 +84,7 @@ static double legend_width(const Plot *plot, size_t *entries)
     if (plot->faded_name)
         widest = fmax(widest, svg_text_width(plot->faded_name, LEGEND));
     for (size_t i = 0; i < plot->series_count + plot->mark_count; i++) {
-        const char *name = i < plot->series_count ? plot->series[i].name
-                                                  : plot->marks[i - plot->series_count].name;
+        const char *name = entry_name(plot, i);
         if (name) {
             widest = fmax(widest, svg_text_width(name, LEGEND));
             ++*entries;
@@ -110,7 +119,7 @@ static double draw_ramp(Slide *slide, double x, double y)
 static void draw_sign(Slide *slide, const Series *series, double x, double y)
 {
     bool bars = series->kind == SERIES_BARS;
-    if (bars || slide->plot->shading.kind == SHADING_REGIONS)
+    if (bars || (slide->plot->shading.kind == SHADING_REGIONS && series_has_markers(series)))
         fprintf(slide->stream,
                 "<rect x='%.1f' y='%.1f' width='32' height='24' fill='%s' opacity='%g'/>\n", x,
                 y - 12, palette_style(series->style)->rgb, bars ? 0.6 : 0.2);
@@ -122,6 +131,17 @@ static void draw_sign(Slide *slide, const Series *series, double x, double y)
         svg_marker(slide, series->style, x + 16, y, 7);
 }
 
+static void draw_entry(Slide *slide, size_t index, double x, double y)
+{
+    const Plot *plot = slide->plot;
+    if (index < plot->series_count)
+        draw_sign(slide, &plot->series[index], x, y);
+    else
+        svg_mark(slide, &plot->marks[index - plot->series_count], x + 16, y);
+    svg_text(slide, x + SIGN, y, LEGEND, WIDTH - x - SIGN - MARGIN / 2.0, "",
+             entry_name(plot, index));
+}
+
 static void draw_legend(Slide *slide, size_t entries)
 {
     const Plot *plot = slide->plot;
@@ -130,20 +150,14 @@ static void draw_legend(Slide *slide, size_t entries)
         y = draw_ramp(slide, x, y);
     double pitch = fmax(26, fmin(38, (HEIGHT - MARGIN - y) / (double)MAX(entries, 1)));
     for (size_t i = 0; i < plot->series_count + plot->mark_count; i++) {
-        const Mark *mark = i < plot->series_count ? NULL : &plot->marks[i - plot->series_count];
-        const char *name = mark ? mark->name : plot->series[i].name;
-        if (!name)
+        if (!entry_name(plot, i))
             continue;
         if (y + pitch > HEIGHT - MARGIN / 2.0 && entries > 1) {
             svg_text(slide, x, y, LEGEND, WIDEST_NAME, "",
                      arena_format(&slide->arena, "%zu more", entries));
             return;
         }
-        if (mark)
-            svg_mark(slide, mark, x + 16, y);
-        else
-            draw_sign(slide, &plot->series[i], x, y);
-        svg_text(slide, x + SIGN, y, LEGEND, WIDTH - x - SIGN - MARGIN / 2.0, "", name);
+        draw_entry(slide, i, x, y);
         y += pitch;
         entries--;
     }
@@ -170,7 +184,8 @@ static void choose_ranges(Slide *slide)
         slide->y.low = bars ? low : slide->y.low;
     }
     axis_range_keep_aspect(plot, &slide->x, &slide->y, slide->field.width / slide->field.height);
-    axis_range_divide(&slide->y, &plot->y, plot->y.names.count ? 26 : 8);
+    axis_range_divide(&slide->y, &plot->y,
+                      plot->y.names.count ? 26 : fmin(8, slide->field.height / 45));
     axis_range_divide(&slide->x, &plot->x, plot->x.names.count || plot->x.whole ? 24 : 11);
     if (!plot->x.names.count) {
         double label = axis_range_ticks(&slide->x, &plot->x, &slide->arena).width + 1.5;
@@ -185,10 +200,17 @@ static void draw_rule(Slide *slide, const char *color, double x, double y, doubl
             y, run, fall, color);
 }
 
-static void draw_axes(Slide *slide)
+static double label_room(const Plot *plot)
+{
+    return plot->is_panel && !plot->y.label ? 0 : LABEL;
+}
+
+// `left` is where the label of y and its ticks begin.
+static void draw_axes(Slide *slide, double left)
 {
     const Plot *plot = slide->plot;
     const Box *field = &slide->field;
+    double bottom = field->top + field->height;
     const char *listing = plot->shading.kind == SHADING_NONE ? "#e6e9ec" : "none";
     Ticks ticks = axis_range_ticks(&slide->y, &plot->y, &slide->arena);
     for (size_t i = 0; i < ticks.count; i++) {
@@ -196,50 +218,120 @@ static void draw_axes(Slide *slide)
         draw_rule(slide, listing, field->left, y, field->width, 0);
         draw_rule(slide, SVG_GREY, field->left, y, -7, 0);
         svg_text(slide, field->left - 14, y, fmin(TICK, field->height / (double)ticks.count - 2),
-                 field->left - MARGIN - LABEL - 14, "text-anchor='end'", ticks.items[i].label);
+                 field->left - left - label_room(plot) - 14, "text-anchor='end'",
+                 ticks.items[i].label);
     }
     ticks = axis_range_ticks(&slide->x, &plot->x, &slide->arena);
     for (size_t i = 0; i < ticks.count; i++) {
         double x = svg_across(slide, ticks.items[i].value);
-        draw_rule(slide, listing, x, FIELD_TOP, 0, field->height);
-        draw_rule(slide, SVG_GREY, x, FIELD_BOTTOM, 0, 7);
-        svg_text(slide, x, FIELD_BOTTOM + 25, TICK, field->width / (double)ticks.count - 4,
+        draw_rule(slide, listing, x, field->top, 0, field->height);
+        draw_rule(slide, SVG_GREY, x, bottom, 0, 7);
+        svg_text(slide, x, bottom + 25, TICK, field->width / (double)ticks.count - 4,
                  "text-anchor='middle'", ticks.items[i].label);
     }
-    draw_rule(slide, SVG_GREY, field->left, FIELD_TOP, 0, field->height);
-    draw_rule(slide, SVG_GREY, field->left, FIELD_BOTTOM, field->width, 0);
+    draw_rule(slide, SVG_GREY, field->left, field->top, 0, field->height);
+    draw_rule(slide, SVG_GREY, field->left, bottom, field->width, 0);
     if (plot->x.label)
-        svg_text(slide, field->left + field->width / 2, FIELD_BOTTOM + 66, LABEL, field->width,
+        svg_text(slide, field->left + field->width / 2, bottom + 66, LABEL, field->width,
                  "text-anchor='middle'", plot->x.label);
     if (plot->y.label)
-        svg_text(slide, -(FIELD_TOP + field->height / 2), MARGIN + 4, LABEL, field->height,
+        svg_text(slide, -(field->top + field->height / 2), left + 4, LABEL, field->height,
                  "text-anchor='middle' transform='rotate(-90)'", plot->y.label);
+}
+
+// The box holds the field and, at its left, the labels of y.
+static void draw_field(Slide *slide, Box box)
+{
+    const Plot *plot = slide->plot;
+    slide->field = box;
+    choose_ranges(slide);
+    double labels = (axis_range_ticks(&slide->y, &plot->y, &slide->arena).width + 1) *
+                    svg_text_width("0", TICK);
+    labels = fmin(labels, fmin(WIDEST_NAME, box.width / 3));
+    slide->field.left = round(box.left + label_room(plot) + 14 + labels);
+    slide->field.width = round(box.left + box.width - slide->field.left);
+    choose_ranges(slide);
+
+    svg_shading(slide);
+    draw_axes(slide, box.left);
+    const char *id = arena_format(&slide->arena, "field%zu", slide->figure);
+    if (plot->is_panel)
+        id = arena_format(&slide->arena, "%s-%zu", id, slide->panel);
+    fprintf(slide->stream,
+            "<clipPath id='%s'><rect x='%.1f' y='%.0f' width='%.1f' height='%.1f'/></clipPath>\n"
+            "<g clip-path='url(#%s)'>\n",
+            id, slide->field.left, box.top, slide->field.width, box.height, id);
+    svg_series(slide);
+    fputs("</g>\n", slide->stream);
 }
 
 static void draw_plot(Slide *slide)
 {
-    const Plot *plot = slide->plot;
     size_t entries;
-    double right = WIDTH - MARGIN - legend_width(plot, &entries);
-    slide->field = (Box){0, FIELD_TOP, right, FIELD_BOTTOM - FIELD_TOP};
-    choose_ranges(slide);
-    double labels = (axis_range_ticks(&slide->y, &plot->y, &slide->arena).width + 1) *
-                    svg_text_width("0", TICK);
-    slide->field.left = round(MARGIN + LABEL + 14 + fmin(labels, WIDEST_NAME));
-    slide->field.width = round(right - slide->field.left);
-    choose_ranges(slide);
-
-    svg_shading(slide);
-    draw_axes(slide);
-    fprintf(
-        slide->stream,
-        "<clipPath id='field%zu'><rect x='%.1f' y='%d' width='%.1f' height='%.1f'/></clipPath>\n"
-        "<g clip-path='url(#field%zu)'>\n",
-        slide->figure, slide->field.left, FIELD_TOP, slide->field.width, slide->field.height,
-        slide->figure);
-    svg_series(slide);
-    fputs("</g>\n", slide->stream);
+    double width = WIDTH - 2 * MARGIN - legend_width(slide->plot, &entries);
+    draw_field(slide, (Box){MARGIN, FIELD_TOP, width, FIELD_BOTTOM - FIELD_TOP});
     draw_legend(slide, entries);
+}
+
+static double legend_row_width(const Plot *plot)
+{
+    double width = 0;
+    for (size_t i = 0; i < plot->series_count + plot->mark_count; i++)
+        if (entry_name(plot, i))
+            width += SIGN + svg_text_width(entry_name(plot, i), LEGEND) + MARGIN / 2.0;
+    return width;
+}
+
+static void draw_legend_row(Slide *slide, double y)
+{
+    const Plot *plot = slide->plot;
+    double x = (WIDTH - legend_row_width(plot)) / 2;
+    for (size_t i = 0; i < plot->series_count + plot->mark_count; i++) {
+        if (!entry_name(plot, i))
+            continue;
+        draw_entry(slide, i, x, y);
+        x += SIGN + svg_text_width(entry_name(plot, i), LEGEND) + MARGIN / 2.0;
+    }
+}
+
+// The legend goes below the panels if it fits one line, which leaves them the whole width.
+static void draw_panels(Slide *slide)
+{
+    enum { HEAD = 34, TICKS = 44, FOOT = 66, GAP = 14 };
+    const Plot *whole = slide->plot;
+    Plot first = panels_get(whole, 0);
+    size_t entries, across = panels_across(whole, whole->panel_count);
+    size_t down = howmany(whole->panel_count, across);
+    bool is_below = !has_ramp(&first) && legend_row_width(&first) < WIDTH - 2 * MARGIN;
+    double beside = legend_width(&first, &entries);
+    double room = WIDTH - 2 * MARGIN - LABEL - (is_below ? 0 : beside);
+    double width = (room + GAP) / (double)across - GAP;
+    double pitch = (HEIGHT - FIELD_TOP - FOOT - GAP) / (double)down;
+    double height = round(fmin(pitch - HEAD - TICKS, 1.1 * width));
+    for (size_t i = 0; i < whole->panel_count; i++) {
+        Plot panel = panels_get(whole, i);
+        size_t column = i % across, line = i / across;
+        Box box = {MARGIN + LABEL + (double)column * (width + GAP),
+                   round(FIELD_TOP + HEAD + (double)line * pitch), width, height};
+        if (column == 0)
+            box = (Box){MARGIN, box.top, width + LABEL, height};
+        else
+            panel.y.label = NULL;
+        if (line + 1 < down)
+            panel.x.label = NULL;
+        slide->plot = &panel;
+        slide->panel = i + 1;
+        draw_field(slide, box);
+        svg_text(slide, slide->field.left + slide->field.width / 2, box.top - 20, LABEL,
+                 slide->field.width, "text-anchor='middle' font-weight='bold'", panel.title);
+    }
+    slide->plot = &first;
+    slide->field = (Box){MARGIN + LABEL, FIELD_TOP, room, height};
+    if (is_below)
+        draw_legend_row(slide, HEIGHT - 28);
+    else
+        draw_legend(slide, entries);
+    slide->plot = whole;
 }
 
 static const char *slide_title(const Plot *plot, const char *subtitle, Arena *arena)
@@ -270,6 +362,8 @@ void svg_write_figure(const Result *result, const Plot *plot, size_t figure, FIL
         svg_pictures(&slide);
     else if (plot->rank_count)
         svg_ranks(&slide);
+    else if (plot->panel_count)
+        draw_panels(&slide);
     else
         draw_plot(&slide);
     fputs("</svg>\n", stream);

@@ -19,6 +19,7 @@ typedef struct {
     const Plot *plot;
     FILE *stream;
     size_t figure; // ends every id, because the figures of a page share their ids
+    size_t panel;  // likewise, within a figure
     Arena arena;
     Box field; // inside the axes
     AxisRange x, y;

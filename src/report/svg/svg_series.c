@@ -1,31 +1,25 @@
 // The points, lines, bars and marks of a slide.
 #include "svg.h"
 
+#include "report/shapes.h"
+
 #include <math.h>
 
 // A slide with more points than this is a blot, and too large a file for a slide program.
 enum { MOST_POINTS = 20000 };
 
-// Outlines around the origin, of about the area of a circle with radius 1.
-static const char *const SHAPES[] = {
-    "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0z",
-    "M0-1.3L1.2.85H-1.2z",
-    "M-.88-.88H.88V.88H-.88z",
-    "M0-1.25L1.25 0L0 1.25L-1.25 0z",
-    "M0 1.3L1.2-.85H-1.2z",
-    "M-.42-1.2H.42V-.42H1.2V.42H.42V1.2H-.42V.42H-1.2V-.42H-.42z",
-    "M-1.3 0L.85-1.2V1.2z",
-    "M0-.55L.6-1.15L1.15-.6L.55 0L1.15.6L.6 1.15L0 .55L-.6 1.15L-1.15.6L-.55 0L-1.15-.6L-.6-1.15z",
-    "M1.3 0L-.85-1.2V1.2z",
-    "M0-1.15L1.1-.35L.68.93H-.68L-1.1-.35z",
-};
+static const char *outline_of(const Slide *slide, size_t style)
+{
+    const Shape *named = shape_of_class(slide->plot, style);
+    return (named ? named : shape_of_style(style))->outline;
+}
 
 void svg_marker(Slide *slide, size_t style, double x, double y, double radius)
 {
     fprintf(slide->stream,
             "<path d='%s' transform='translate(%.1f %.1f)scale(%.1f)' fill='%s' stroke='#fff'"
             " stroke-width='.15'/>\n",
-            SHAPES[style % COUNT_OF(SHAPES)], x, y, radius, palette_style(style)->rgb);
+            outline_of(slide, style), x, y, radius, palette_style(style)->rgb);
 }
 
 void svg_hollow_marker(Slide *slide, size_t style, double x, double y, double radius)
@@ -33,7 +27,7 @@ void svg_hollow_marker(Slide *slide, size_t style, double x, double y, double ra
     fprintf(slide->stream,
             "<path d='%s' transform='translate(%.1f %.1f)scale(%.1f)' fill='#fff' stroke='%s'"
             " stroke-width='.3'/>\n",
-            SHAPES[style % COUNT_OF(SHAPES)], x, y, radius * 0.8, palette_style(style)->rgb);
+            outline_of(slide, style), x, y, radius * 0.8, palette_style(style)->rgb);
 }
 
 void svg_mark(Slide *slide, const Mark *mark, double x, double y)
@@ -139,6 +133,8 @@ static void draw_rows(Slide *slide)
         total += plot->series[s].count;
     size_t every = total / MOST_POINTS + 1;
     double radius = fmax(2, fmin(9, 34 / pow((double)total + 1, 0.29)));
+    if (plot->is_panel)
+        radius = fmin(radius, fmax(2, radius * sqrt(slide->field.width / 900)));
     for (size_t turn = 0; turn < TURNS; turn++) {
         for (size_t s = 0; s < plot->series_count; s++) {
             const Series *series = &plot->series[s];

@@ -4,14 +4,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-enum {
-
-    ROOMY = 30,
-    AXIS_LINES = 2,
-    WIDEST_TILE = 16,
-    TALLEST_TILE = 11,
-    FAR = 20000
-};
+enum { ROOMY = 30, AXIS_LINES = 2, WIDEST_TILE = 16, TALLEST_TILE = 11, FAR = 20000 };
 
 double chart_across(const Chart *chart, double x)
 {
@@ -50,7 +43,9 @@ int chart_height(const Plot *plot, int width, int room)
     if (plot->rank_count)
         return ranks_height(plot);
     if (plot->picture_count)
-        return pictures_height(plot, width);
+        return pictures_height(plot, width, room);
+    if (plot->panel_count)
+        return panels_height(plot, width, room);
     if (!plot_lies_flat(plot))
         return MAX(CHART_LEAST_HEIGHT, MIN(room, width * 2 / 5));
     Arena arena = {0};
@@ -193,6 +188,10 @@ PlotArea render_plot(const Plot *plot, const Canvas *canvas)
     }
     if (plot->picture_count) {
         pictures_draw(plot, canvas);
+        return (PlotArea){0};
+    }
+    if (plot->panel_count) {
+        panels_draw(plot, canvas);
         return (PlotArea){0};
     }
     Arena arena = {0};

@@ -35,6 +35,8 @@ void chart_shade_cell(const Canvas *canvas, ShadingKind kind, int x, int y, doub
 void chart_lines(Chart *chart); // and intervals and bars: all that lies under the markers
 void chart_points(Chart *chart);
 Attributes chart_attributes(const Chart *chart, size_t style);
+// The Braille dots, or what stands for them in ASCII.
+int32_t chart_line_glyph(const Plot *plot, const Canvas *canvas, int32_t dots);
 bool chart_has_many_curves(const Plot *plot);
 
 // Draws the label of y and the legend at the top of the canvas, and returns the lines they take.
@@ -43,7 +45,10 @@ int chart_legend(const Chart *chart, const Canvas *canvas);
 int ranks_height(const Plot *plot);
 void ranks_draw(const Plot *plot, const Canvas *canvas);
 
-int pictures_height(const Plot *plot, int width);
+int panels_height(const Plot *plot, int width, int room);
+void panels_draw(const Plot *plot, const Canvas *canvas);
+
+int pictures_height(const Plot *plot, int width, int room);
 void pictures_draw(const Plot *plot, const Canvas *canvas);
 
 #endif

@@ -42,16 +42,19 @@ static void add_series(LegendLayout *legend, const Chart *chart, const Series *s
     legend->x -= named_by_marker ? GAP - 1 : 0;
     Attributes attributes = series->kind == SERIES_GUIDE ? attributes_of_tone(TONE_FAINT)
                                                          : chart_attributes(chart, series->style);
-    if (region && sign.shades)
+    if (series->kind == SERIES_OUTLINE)
+        attributes.color = 0;
+    if (region && sign.shades && !line)
         attributes.background = style->tint;
     for (int x = 0; x < sign.width; x++) {
         int32_t beside = sign.shades ? ' ' : style->texture;
-        canvas_put(&sign, x, 0, line ? canvas_glyph(&sign, u'⠒', '.') : beside, attributes);
+        canvas_put(&sign, x, 0, line ? chart_line_glyph(plot, &sign, u'⠒') : beside, attributes);
     }
     if (series->kind == SERIES_BARS && sign.shades && sign.unicode)
         canvas_put(&sign, 0, 0, u'█', attributes);
     else if (!line || (series->kind == SERIES_CURVE && chart_has_many_curves(plot)))
-        canvas_put(&sign, sign.width / 2, 0, palette_marker(plot, series->style), attributes);
+        canvas_put(&sign, sign.width / 2, 0, palette_marker(plot, series->style, &sign),
+                   attributes);
 }
 
 static void add_mark(LegendLayout *legend, const Mark *mark)
@@ -83,6 +86,8 @@ static void add_ramp(LegendLayout *legend, const Chart *chart)
 int chart_legend(const Chart *chart, const Canvas *canvas)
 {
     const Plot *plot = chart->plot;
+    if (plot->is_panel)
+        return 0;
     LegendLayout legend = {.canvas = canvas};
     if (plot->y.label) {
         int width = MIN(glyphs_width(plot->y.label), canvas->width);

@@ -29,7 +29,13 @@ static void put_dot(const Chart *chart, double across, double down, Attributes a
     int32_t old = *text ? glyph_next(&text) : 0;
     int32_t dots = (old & ~0xFF) == BRAILLE ? old : BRAILLE;
     dots |= BITS[(int)((down - y) * DOTS_DOWN)][(int)((across - x) * DOTS_ACROSS)];
-    canvas_put(&chart->field, x, y, canvas_glyph(&chart->field, dots, '.'), attributes);
+    canvas_put(&chart->field, x, y, chart_line_glyph(chart->plot, &chart->field, dots), attributes);
+}
+
+// A full stop is the texture of a region too.
+int32_t chart_line_glyph(const Plot *plot, const Canvas *canvas, int32_t dots)
+{
+    return canvas_glyph(canvas, dots, plot->shading.kind == SHADING_REGIONS ? '*' : '.');
 }
 
 bool chart_has_many_curves(const Plot *plot)
@@ -46,7 +52,9 @@ static void trace(const Chart *chart, const Series *series, bool markers)
 {
     Attributes attributes = series->kind == SERIES_GUIDE ? attributes_of_tone(TONE_FAINT)
                                                          : chart_attributes(chart, series->style);
-    attributes.color = series->kind == SERIES_OUTLINE ? 0 : attributes.color;
+    bool is_on_tint = chart->field.shades && chart->plot->shading.kind == SHADING_REGIONS;
+    if (series->kind == SERIES_OUTLINE)
+        attributes.color = is_on_tint ? XTERM_BLACK : 0;
     attributes.bold = series->kind == SERIES_CURVE || series->kind == SERIES_OUTLINE;
     size_t travelled = series->style * 9;
     for (size_t i = 1; i < series->count; i++) {
@@ -62,7 +70,7 @@ static void trace(const Chart *chart, const Series *series, bool markers)
                 put_dot(chart, across, down, attributes);
             else if (++travelled % ((size_t)MARKER_GAP * DOTS_ACROSS) == 0)
                 canvas_put(&chart->field, (int)floor(across), (int)floor(down),
-                           palette_marker(chart->plot, series->style), attributes);
+                           palette_marker(chart->plot, series->style, &chart->field), attributes);
         }
     }
 }

@@ -41,7 +41,7 @@ static bool locate(const MarkerLayer *layer, double x, double y, int *column, in
     return marker_cell(layer, *column, *row) != NULL;
 }
 
-static void place_commonest(const MarkerLayer *layer, const Series *series, char marker, int x,
+static void place_commonest(const MarkerLayer *layer, const Series *series, int32_t marker, int x,
                             int y)
 {
     MarkerCell *cell = marker_cell(layer, x, y);
@@ -57,8 +57,8 @@ static void place_commonest(const MarkerLayer *layer, const Series *series, char
     cell->series = series;
 }
 
-static void place_side_by_side(const MarkerLayer *layer, const Series *series, char marker, int x,
-                               int y)
+static void place_side_by_side(const MarkerLayer *layer, const Series *series, int32_t marker,
+                               int x, int y)
 {
     for (int shift = 0; shift <= layer->max_shift; shift++) {
         MarkerCell *cell = marker_cell(layer, x + shift, y);
@@ -74,7 +74,8 @@ static void place_side_by_side(const MarkerLayer *layer, const Series *series, c
 }
 
 // Among several series the marker stays, with the sign after it, if there is room for both.
-static void place_faded(const MarkerLayer *layer, const Series *series, char marker, int x, int y)
+static void place_faded(const MarkerLayer *layer, const Series *series, int32_t marker, int x,
+                        int y)
 {
     MarkerCell *cell = marker_cell(layer, x, y);
     if (layer->max_shift > 0) {
@@ -95,7 +96,8 @@ static void draw_mark(const MarkerLayer *layer, const Mark *mark, int x, int y)
     Attributes attributes = {.bold = true, .reverse = true};
     if (mark->kind == MARK_RING) {
         attributes.color = chart_attributes(chart, mark->style).color;
-        canvas_put(&chart->field, x, y, palette_marker(chart->plot, mark->style), attributes);
+        canvas_put(&chart->field, x, y, palette_marker(chart->plot, mark->style, &chart->field),
+                   attributes);
     } else if (mark->kind == MARK_QUERY) {
         canvas_put(&chart->field, x, y, '?', attributes);
     } else if (mark->kind == MARK_BEST) {
@@ -158,7 +160,7 @@ void chart_points(Chart *chart)
         const Series *series = &plot->series[s];
         if (!series_has_markers(series))
             continue;
-        char marker = palette_marker(plot, series->style);
+        int32_t marker = palette_marker(plot, series->style, &chart->field);
         // The sample ends at the newest row, so that a row just added shows.
         for (size_t i = (series->count - 1) % stride; i < series->count; i += stride) {
             if (!locate(&layer, series->x[i], series->y[i], &x, &y))

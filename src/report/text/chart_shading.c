@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 enum { PICTURE_GAP = 2, CAPTION_LINES = 2, SMALL_PICTURE = 16, WIDEST_PICTURE = 32 };
+enum { NARROWEST_PICTURE = 11, LOWEST_PICTURE = 4 };
 
 static void put_pixels(const Canvas *canvas, int x, int y, uint8_t upper, uint8_t lower)
 {
@@ -127,7 +128,21 @@ typedef struct {
     int down;
 } PictureLayout;
 
-static PictureLayout arrange(const Plot *plot, int width)
+// One line of smaller pictures, with as many of the first as fit.
+static PictureLayout shrink(const Plot *plot, PictureLayout full, int width, int room)
+{
+    const Raster *raster = &plot->pictures[0].raster;
+    int count = (int)plot->picture_count, lines = MAX(LOWEST_PICTURE, room - CAPTION_LINES);
+    int for_all = (width + PICTURE_GAP) / count - PICTURE_GAP;
+    int wanted = MIN(MAX(for_all, (int)raster->columns), full.width * lines / full.height);
+    PictureLayout layout = {.width = MIN(full.width, MAX(NARROWEST_PICTURE, wanted)),
+                            .height = MIN(lines, full.height),
+                            .down = 1};
+    layout.across = MAX(1, MIN(count, (width + PICTURE_GAP) / (layout.width + PICTURE_GAP)));
+    return layout;
+}
+
+static PictureLayout arrange(const Plot *plot, int width, int room)
 {
     const Raster *raster = &plot->pictures[0].raster;
     int count = (int)plot->picture_count, pixels = (int)MIN(raster->columns, WIDEST_PICTURE);
@@ -138,12 +153,14 @@ static PictureLayout arrange(const Plot *plot, int width)
     int most = MAX(1, (width + PICTURE_GAP) / (layout.width + PICTURE_GAP));
     layout.down = (count + most - 1) / most;
     layout.across = (count + layout.down - 1) / layout.down;
+    if (layout.down * (layout.height + CAPTION_LINES) > room)
+        return shrink(plot, layout, width, room);
     return layout;
 }
 
-int pictures_height(const Plot *plot, int width)
+int pictures_height(const Plot *plot, int width, int room)
 {
-    PictureLayout layout = arrange(plot, width);
+    PictureLayout layout = arrange(plot, width, room);
     return layout.down * (layout.height + CAPTION_LINES);
 }
 
@@ -164,8 +181,8 @@ static void draw_picture(const Raster *raster, const Canvas *canvas, const Pictu
 
 void pictures_draw(const Plot *plot, const Canvas *canvas)
 {
-    PictureLayout layout = arrange(plot, canvas->width);
-    for (int i = 0; i < (int)plot->picture_count; i++) {
+    PictureLayout layout = arrange(plot, canvas->width, canvas->height);
+    for (int i = 0; i < MIN((int)plot->picture_count, layout.across * layout.down); i++) {
         const Picture *picture = &plot->pictures[i];
         int x = i % layout.across * (layout.width + PICTURE_GAP);
         int y = i / layout.across * (layout.height + CAPTION_LINES);

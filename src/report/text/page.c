@@ -111,7 +111,9 @@ size_t page_render(Page page, const Result *result)
     while (plot < result->block_count && result->blocks[plot].kind != BLOCK_PLOT)
         plot++;
     int room = plot < result->block_count ? lines_left(&page, result, 0) : CHART_LEAST_HEIGHT;
-    if (room < CHART_LEAST_HEIGHT) // what is above the plot will scroll away in any case
+    bool shrinks = plot < result->block_count && result->blocks[plot].plot->picture_count;
+    if (room < CHART_LEAST_HEIGHT &&
+        !shrinks) // what is above the plot will scroll away in any case
         room = lines_left(&page, result, plot);
     return lay_out(page, result, &room);
 }

@@ -15,6 +15,10 @@ typedef struct {
 } GeneratorOptions;
 
 typedef struct {
+    double x, y;
+} GeneratorPoint;
+
+typedef struct {
     const char *name, *description;
     // Fills the first `dims` features of a row of this class, noise included. For regression it
     // returns the target. Called on many threads.
@@ -26,6 +30,12 @@ typedef struct {
     bool is_series;             // then `dims` is the default length, and `draw` fills any length
     const char *class_names[3]; // of the default classes; otherwise they are A, B, C...
     double (*bayes_error)(const GeneratorOptions *options); // optional
+
+    // Optional, for the Bayes boundary: a row of this class before its noise, for a `place` that is
+    // uniform from 0 to 1, and how many even places stand for all.
+    GeneratorPoint (*center)(size_t label, double place, const GeneratorOptions *options);
+    size_t centers;
+    double spread; // the deviation around them, if it is not `noise`
 
     // Optional, for rows that are not drawn apart or not in equal numbers.
     size_t rarity;     // of two classes, the second gets one row in so many
