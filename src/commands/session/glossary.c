@@ -28,6 +28,32 @@ static const GlossaryEntry glossary[] = {
     {"mae", "The mean size of the miss, in the target's units."},
     {"r2", "The share of the target's variance that the predictions explain. Always guessing the "
            "mean gets 0, and 1 is perfect."},
+    {"overfitting",
+     "A model follows the noise of its training rows, so it does well on them and worse on new "
+     "rows. A small k overfits: compare `eval k 1 split train` with `eval k 1`."},
+    {"underfitting", "A model is too smooth to follow the real pattern, so it does badly even on "
+                     "its training rows. A very large k underfits: `sweep k 1..99:7` shows it."},
+    {"confusion", "The confusion matrix counts the test rows by their actual and their predicted "
+                  "class. The right answers lie on its diagonal. `plot confusion` draws it."},
+    {"roc", "For every threshold on the vote: the share of a class's rows that are found, against "
+            "the share of the other rows that are false alarms. `plot roc` draws it, and auc is "
+            "the area under it."},
+    {"voronoi",
+     "The Voronoi cell of a row is all the places that are nearer to it than to any other row. "
+     "Under k = 1 a class's region is its rows' cells joined: see `plot boundary k 1`."},
+    {"bayes", "The Bayes rule picks the likeliest class from the true densities, and no rule errs "
+              "less in the long run. Its boundary is known for generated data: try `generate "
+              "moons; plot boundary`."},
+    {"zscore",
+     "A value less its feature's mean, divided by the standard deviation. It is also called "
+     "standardizing. `normalize zscore` scales every feature so, from the training rows."},
+    {"onehot", "A category becomes one 0/1 column for each of its values, so that no two values "
+               "are nearer than any others. `encode onehot` does this."},
+    {"kmeans", "Another method, which is often confused with KNN. It finds k clusters in rows that "
+               "have no labels; KNN predicts a label from k labelled neighbors. knnlab does not "
+               "cluster. `eval model centroid` predicts by the nearest class mean."},
+    {"cross-validation", "The rows are cut into folds. Each fold is tested once, on a model of the "
+                         "other folds, so every row is tested. Try `eval split cv`."},
 };
 
 const GlossaryEntry *glossary_at(size_t index)

@@ -1,5 +1,6 @@
 #include "glossary.h"
 #include "help_metric.h"
+#include "help_search.h"
 #include "knnlab/shell/command.h"
 
 #include <string.h>
@@ -119,8 +120,9 @@ static void complete_topics(const Call *call, Completions *completions)
 
 static bool help_glossary(Call *call, const char *name)
 {
+    const char *plain = help_plain_spelling(name, call->arena);
     for (size_t i = 0; glossary_at(i); i++) {
-        if (text_same(glossary_at(i)->name, name)) {
+        if (text_same(help_plain_spelling(glossary_at(i)->name, call->arena), plain)) {
             result_text(call->result, TONE_PLAIN, "%s: %s", glossary_at(i)->name,
                         glossary_at(i)->meaning);
             field_text(call->result->fields, "summary", glossary_at(i)->meaning);
@@ -130,16 +132,29 @@ static bool help_glossary(Call *call, const char *name)
     return false;
 }
 
-static bool help_metric_or_refuse(Call *call, const Word *topic)
+static bool help_metric_or_search(Call *call, const Word *topic)
 {
     Method method = call->settings.method;
     method.metric = known_metric_find(call->settings.defined, topic->text);
     if (method.metric)
         return help_metric(call, &method);
+    if (help_search(call, topic->text))
+        return true;
     Completions topics = {0};
     complete_topics(call, &topics);
     refuse_unknown("topic", topic->text, topics.words, call->error);
     return call_point_at(call, topic);
+}
+
+// Several words are one topic, as in "k means".
+static Word join_topic(Call *call)
+{
+    Strings words = {0};
+    for (size_t i = 0; i < call->argument_count; i++)
+        strings_add(&words, call->arena, call->arguments[i].text);
+    Word topic = call->arguments[0];
+    topic.text = strings_join(words, " ", call->arena);
+    return topic;
 }
 
 static bool help(Call *call)
@@ -148,10 +163,13 @@ static bool help(Call *call)
         help_overview(call);
         return true;
     }
-    const Word *topic = call->arguments;
+    Word joined = join_topic(call);
+    const Word *topic = &joined;
     field_text(call->result->fields, "topic", topic->text);
     const Command *command = command_find(session_commands(call->session), topic->text);
     if (help_glossary(call, topic->text))
+        return true;
+    if (call->argument_count > 1 && help_glossary(call, call->arguments->text))
         return true;
     if (command)
         help_command(call, command);
@@ -160,7 +178,7 @@ static bool help(Call *call)
     else if (word_is(topic, "commands"))
         help_commands(call);
     else
-        return help_metric_or_refuse(call, topic);
+        return help_metric_or_search(call, topic);
     return true;
 }
 
@@ -168,8 +186,10 @@ const Command command_help = {
     .name = "help",
     .arguments = "[TOPIC]",
     .summary = "explain a command, a setting, a metric or a score",
-    .example = "help sweep\nhelp cosine",
-    .most = 1,
+    .details = "It also knows a course's words, such as overfitting. For any other word it lists "
+               "the topics that mention it.",
+    .example = "help sweep\nhelp cosine\nhelp overfitting",
+    .most = SIZE_MAX,
     .keep = KEEP_NOTHING,
     .run = help,
     .complete = complete_topics,

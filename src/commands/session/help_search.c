@@ -1,0 +1,90 @@
+#include "help_search.h"
+
+#include "glossary.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { SCREEN_TOPICS = 16 };
+
+typedef struct {
+    Call *call;
+    const char *words;
+    Strings names, summaries; // of the topics found
+} TopicSearch;
+
+const char *help_plain_spelling(const char *text, Arena *arena)
+{
+    char *plain = ARENA_NEW(arena, char, strlen(text) + 1), *end = plain;
+    for (; *text; text++)
+        if (!strchr(" -_", *text))
+            *end++ = (char)tolower((unsigned char)*text);
+    return plain;
+}
+
+// Only at the start of a word, so that "tie" does not find "properties".
+static bool mentions(const char *text, const char *words)
+{
+    for (const char *at = text; at && (at = strcasestr(at, words)); at++)
+        if (at == text || !isalnum((unsigned char)at[-1]))
+            return true;
+    return false;
+}
+
+static void search_topic(TopicSearch *search, const char *name, const char *summary,
+                         const char *details)
+{
+    const char *words = search->words;
+    if (!mentions(name, words) && !mentions(summary, words) && !mentions(details, words))
+        return;
+    strings_add(&search->names, search->call->arena, name);
+    strings_add(&search->summaries, search->call->arena, summary);
+}
+
+static void search_command(TopicSearch *search, const Command *command)
+{
+    Arena *arena = search->call->arena;
+    Strings details = command_details(command, arena);
+    for (const Option *option = command->options; option && option->name; option++)
+        strings_format(&details, arena, "%s %s", option->name, option->help);
+    search_topic(search, command->name, command->summary, strings_join(details, " ", arena));
+}
+
+static void search_all(TopicSearch *search)
+{
+    Call *call = search->call;
+    for (size_t i = 0; glossary_at(i); i++)
+        search_topic(search, glossary_at(i)->name, glossary_at(i)->meaning, NULL);
+    for (size_t i = 0; setting_at(i); i++)
+        search_topic(search, setting_at(i)->name, setting_at(i)->help,
+                     setting_values(setting_at(i), call->arena));
+    const CommandList *commands = session_commands(call->session);
+    for (size_t i = 0; i < commands->group_count; i++)
+        for (const Command *const *command = commands->groups[i].commands; *command; command++)
+            search_command(search, *command);
+    Strings metrics = known_group(call->settings.defined, "all", call->arena);
+    for (size_t i = 0; i < metrics.count; i++) {
+        const MetricType *metric = known_metric_find(call->settings.defined, metrics.items[i]);
+        search_topic(search, metric->name, metric->meaning ? metric->meaning : "", metric->suits);
+    }
+}
+
+bool help_search(Call *call, const char *words)
+{
+    TopicSearch search = {.call = call, .words = words};
+    if (*words)
+        search_all(&search);
+    if (search.names.count == 0)
+        return false;
+    result_text(call->result, TONE_PLAIN, "'%s' is no topic, but these mention it:", words);
+    Listing *listing = result_listing(call->result, "name|meaning");
+    listing->headless = true;
+    listing->screen_rows = SCREEN_TOPICS;
+    for (size_t i = 0; i < search.names.count; i++) {
+        listing_add(listing, value_toned(TEXT(search.names.items[i]), TONE_STRONG));
+        listing_add(listing, TEXT(search.summaries.items[i]));
+    }
+    result_text(call->result, TONE_PLAIN, "`help %s` says more", search.names.items[0]);
+    field_strings(call->result->fields, "matches", search.names);
+    return true;
+}
