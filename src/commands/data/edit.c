@@ -5,6 +5,8 @@
 static bool new_table(Call *call)
 {
     Strings names = arguments_values(call->arguments, call->argument_count, call->arena);
+    if (names.count == 0)
+        names = strings_split("x,y,class", ',', call->arena);
     if (!summary_adopt(call, table_new(names, call->error), false))
         return false;
     result_note(call->result, "now `add` rows: a value for each feature, then the %s",
@@ -88,12 +90,12 @@ static void complete_order(const Call *call, Completions *completions)
 
 const Command command_new = {
     .name = "new",
-    .arguments = "COLUMN,COLUMN,...",
+    .arguments = "[COLUMN,COLUMN,...]",
     .summary = "start an empty table, to type in an exercise",
-    .details = "The last column is the target.",
+    .details = "The last column is the target; the default is x,y,class. The workbench then shows "
+               "a blank canvas to click points into.",
     .example =
         "new u,v,colour; add 0 3 red; add 2 0 red; add 1 1 green\npredict 0 0 k 1 normalize none",
-    .least = 1,
     .most = SIZE_MAX,
     .run = new_table,
 };

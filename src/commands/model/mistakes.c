@@ -88,6 +88,19 @@ static bool list_mistakes(Call *call, const Problem *problem, const Evaluation *
     return true;
 }
 
+static bool summarize_tested(Call *call, Answers answers, Rows rows)
+{
+    TestedRow *tested = ARENA_TRY(&call->result->arena, TestedRow, answers.count, call->error);
+    if (!tested)
+        return false;
+    for (size_t i = 0; i < answers.count; i++)
+        tested[i] = (TestedRow){call->table->row_numbers[rows.items[i]], (uint16_t)answers.truth[i],
+                                (uint16_t)answers.predictions[i]};
+    call->result->summary.tested = tested;
+    call->result->summary.tested_count = answers.count;
+    return true;
+}
+
 static bool mistakes(Call *call)
 {
     Experiment experiment = {.keep_answers = true, .keep_winning_shares = true};
@@ -98,6 +111,8 @@ static bool mistakes(Call *call)
     Answers answers = evaluation.outcomes->answers;
     Mistakes found;
     if (!mistakes_find(answers, evaluation.split.tested, &found, call->arena, call->error))
+        return false;
+    if (answers.classes && !summarize_tested(call, answers, evaluation.split.tested))
         return false;
     size_t count = found.count;
 

@@ -6,7 +6,6 @@
 #include <sys/param.h>
 
 enum { PANEL_GAP = 3, MOST_POINTS = 100 * 1000 };
-enum { SIDE_BY_SIDE = 150 }; // the width from which text fits beside a plot
 enum { WHEEL_LINES = 3, FARTHEST_SCROLL = 1 << 30 };
 
 const Plot *pane_plot(const Pane *pane)
@@ -138,7 +137,7 @@ const char *draw_output(Workbench *bench, Pane *pane, const Canvas *canvas)
     return "";
 }
 
-static long scroll_distance(int code, long page)
+long scroll_distance(int code, long page)
 {
     switch (code) {
     case INPUT_UP:

@@ -4,6 +4,8 @@
 
 #include "state.h"
 
+enum { SIDE_BY_SIDE = 150 }; // the width from which text fits beside a plot
+
 // The plot of the first result, or NULL.
 const Plot *pane_plot(const Pane *pane);
 // The first line of prose in the first result that the header and the title do not say.
@@ -30,6 +32,8 @@ const char *draw_output(Workbench *bench, Pane *pane, const Canvas *canvas);
 // The arrows, the wheel and the page keys change pane->scroll.
 extern const Key key_scroll;
 void scroll_by_key(Workbench *bench, Input input);
+// The lines that such a key moves, where a page has so many.
+long scroll_distance(int code, long page);
 
 // For a picker: one of its lines, and the keys that move its choice, which is the scroll position.
 void draw_choice(const Canvas *line, const char *name, int name_width, const char *description,

@@ -134,7 +134,7 @@ static void draw_status(Workbench *bench, const Canvas *line, const char *captio
         draw_progress(bench, &bench->refresh.worker, line);
     else if (message->text[0])
         canvas_fit(line, 0, 0, width, ALIGN_LEFT, message->text, attributes_of_tone(message->tone));
-    else if (score_error)
+    else if (score_error && !(bench->shown->view->shows_cursor && bench->snapshot.table->is_typed))
         canvas_fit(line, 0, 0, width, ALIGN_LEFT,
                    arena_format(&bench->scratch, "no score: %s", score_error),
                    attributes_of_tone(TONE_BAD));

@@ -47,6 +47,15 @@ void workbench_show(Workbench *bench, Pane *pane)
     bench->shown = pane;
 }
 
+// The first row of a blank table gives it classes, but does not make it other data.
+static bool is_other_data(const SessionSnapshot *old, const SessionSnapshot *now)
+{
+    SessionSnapshot before = *old;
+    if (old->table && old->table->rows == 0)
+        before.classes = now->classes;
+    return !snapshot_same_columns(&before, now);
+}
+
 void workbench_update_snapshot(Workbench *bench)
 {
     assert(!commands_have_session(bench));
@@ -54,8 +63,10 @@ void workbench_update_snapshot(Workbench *bench)
     if (old->table && old->revision == session_revision(bench->session))
         return;
     SessionSnapshot snapshot = snapshot_take(bench->session, old, bench->commands.changes_only_k);
-    if (!snapshot_same_columns(old, &snapshot))
+    if (is_other_data(old, &snapshot))
         workbench_reset_panes(bench);
+    if (snapshot.table->rows == 0 && snapshot.table != old->table)
+        workbench_show(bench, workbench_pane(bench, &view_boundary));
     snapshot_free(old);
     bench->snapshot = snapshot;
 }

@@ -84,6 +84,7 @@ struct Pane {
 size_t view_count(void);
 const View *view_at(size_t index);
 
-extern const View view_log; // where the output of typed commands goes
+extern const View view_log;      // where the output of typed commands goes
+extern const View view_boundary; // where a table without rows is shown
 
 #endif

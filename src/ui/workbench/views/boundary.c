@@ -1,4 +1,5 @@
 // The decision regions on two axes, where rows can be added and removed.
+#include "sketch.h"
 #include "ui/workbench/draw.h"
 
 #include <math.h>
@@ -11,13 +12,29 @@ enum { REMOVE_REACH = 4 }; // columns from the cursor within which a row can be 
 enum { LISTED_ROW, LISTED_X, LISTED_Y };
 
 typedef struct {
-    size_t label; // of the rows to add
+    size_t label;     // of the rows to add
+    bool is_sketched; // the first row was clicked into a blank table
 } BoundaryState;
+
+static bool is_canvas(Workbench *bench, const Pane *pane)
+{
+    const BoundaryState *state = pane->state;
+    return (state->is_sketched || bench->snapshot.table->rows == 0) && sketch_holds_rows(bench);
+}
+
+// The plot with its rows, or NULL.
+static const Result *shown_result(Workbench *bench, const Pane *pane)
+{
+    if (pane_plot(pane))
+        return pane->output.results[0];
+    return is_canvas(bench, pane) ? sketch_result(bench) : NULL;
+}
 
 static const char *commands(Workbench *bench, Pane *pane)
 {
-    (void)pane;
-    return arena_format(&bench->scratch, "plot boundary%s", cursor_axes_words(bench, ""));
+    const char *window =
+        is_canvas(bench, pane) ? arena_format(&bench->scratch, " upto %d", SKETCH_SIZE) : "";
+    return arena_format(&bench->scratch, "plot boundary%s%s", cursor_axes_words(bench, ""), window);
 }
 
 // From now on the command names the axes that the plot has chosen, and would give the same plot.
@@ -32,21 +49,46 @@ static void reset(Pane *pane)
     *(BoundaryState *)pane->state = (BoundaryState){0};
 }
 
-static const char *class_to_add(const Workbench *bench)
+// None in regression.
+static Strings classes_to_add(Workbench *bench)
+{
+    const SessionSnapshot *snapshot = &bench->snapshot;
+    bool has_classes = snapshot->classes.count || snapshot->table->rows == 0;
+    return has_classes && is_canvas(bench, bench->shown) ? sketch_classes(bench)
+                                                         : snapshot->classes;
+}
+
+static const char *class_to_add(Workbench *bench)
 {
     const BoundaryState *state = bench->shown->state;
-    Strings classes = bench->snapshot.classes;
+    Strings classes = classes_to_add(bench);
     return classes.items[state->label % classes.count];
+}
+
+static const char *sketch_title(Workbench *bench, const Pane *pane)
+{
+    const SessionSnapshot *snapshot = &bench->snapshot;
+    if (snapshot->table->rows == 0)
+        return "a blank canvas: click to add a point";
+    if (snapshot->table->rows < snapshot->k)
+        return arena_format(&bench->scratch, "k is %zu, so the regions need %zu points",
+                            snapshot->k, snapshot->k);
+    bool has_failed = pane->output.failed && refresh_is_current(bench, bench->shown);
+    return has_failed ? pane->output.results[0]->summary.error : NULL;
 }
 
 static const char *draw(Workbench *bench, Pane *pane, const Canvas *whole)
 {
-    const Plot *plot = pane_plot(pane);
-    if (!plot)
+    const Result *result = shown_result(bench, pane);
+    if (!result)
         return draw_output(bench, pane, whole);
-    Canvas canvas = draw_title(whole, cursor_plot_title(bench, plot));
+    const Plot *plot = result_find_plot(result);
+    if (!pane_plot(pane))
+        cursor_adopt(&bench->cursor, result);
+    Canvas canvas = draw_title(whole, pane_plot(pane) ? cursor_plot_title(bench, plot)
+                                                      : sketch_title(bench, pane));
     draw_plot(bench, plot, &canvas);
-    if (!bench->snapshot.classes.count || bench->snapshot.features.count < 2)
+    if (!classes_to_add(bench).count || bench->snapshot.features.count < 2)
         return arena_format(&bench->scratch, "cursor at %s", cursor_text(bench));
     return arena_format(&bench->scratch, "cursor at %s; the class to add is %s", cursor_text(bench),
                         class_to_add(bench));
@@ -56,7 +98,7 @@ static void next_class(Workbench *bench, Input input)
 {
     (void)input;
     BoundaryState *state = bench->shown->state;
-    state->label = (state->label + 1) % MAX(bench->snapshot.classes.count, 1);
+    state->label = (state->label + 1) % MAX(classes_to_add(bench).count, 1);
 }
 
 // A key acts at the cursor, and a click first moves it. False if there is no such place.
@@ -74,6 +116,8 @@ static void add_row(Workbench *bench, Input input)
     const Cursor *cursor = &bench->cursor;
     if (!aim(bench, input))
         return;
+    BoundaryState *state = bench->shown->state;
+    state->is_sketched |= snapshot->table->rows == 0;
     Strings words = {0};
     size_t placed = 0;
     for (size_t i = 0; i < snapshot->features.count; i++) {
@@ -87,7 +131,7 @@ static void add_row(Workbench *bench, Input input)
         workbench_say(bench, TONE_BAD, "a new row needs features for axes: press x and y");
     else if (snapshot->features.count == 1) // y is the target then
         commands_issue(bench, "add %s %s", words.items[0], cursor_word(bench, 1));
-    else if (!snapshot->classes.count)
+    else if (!classes_to_add(bench).count)
         workbench_say(bench, TONE_BAD, "a new row needs a number for its target: use :add");
     else
         commands_issue(bench, "add %s %s", strings_join(words, " ", &bench->scratch),
@@ -106,9 +150,10 @@ static double place_of(Value value, Strings levels)
 static void remove_row(Workbench *bench, Input input)
 {
     Pane *pane = bench->shown;
-    if (!aim(bench, input) || !pane_plot(pane) || !refresh_is_current(bench, pane))
+    const Result *result = shown_result(bench, pane);
+    if (!aim(bench, input) || !result || !refresh_is_current(bench, pane))
         return;
-    const Listing *rows = pane->output.results[0]->data;
+    const Listing *rows = result->data;
     double least = REMOVE_REACH, number = NAN;
     for (size_t i = 0; i < listing_rows(rows); i++) {
         double x = place_of(listing_value(rows, i, LISTED_X), bench->cursor.levels[0]);

@@ -12,6 +12,7 @@
     X(view_confusion)                                                                              \
     X(view_data)                                                                                   \
     X(view_log)                                                                                    \
+    X(view_explanation)                                                                            \
     X(view_datasets)                                                                               \
     X(view_metric_picker)                                                                          \
     X(view_help)
