@@ -139,7 +139,7 @@ static const Key key_move = {
     .act = cursor_move,
     .waits = WAITS_FOR_ANY_PLOT,
     .label = "arrows",
-    .help = "move the query",
+    .help = "move the query, or drag it",
     .hint = "arrows move",
 };
 
@@ -147,8 +147,6 @@ static const Key key_click = {
     .codes = {INPUT_CLICK},
     .act = cursor_move,
     .waits = WAITS_FOR_ANY_PLOT,
-    .label = "click, drag",
-    .help = "move the query",
 };
 
 static const Key key_zoom = {
