@@ -113,7 +113,7 @@ def test_a_plot_exports_its_numbers() -> None:
 
 def test_explain_draws_digits() -> None:
     text = "\n".join(drawn("load digits; explain 1 split loo k 3", "--ascii"))
-    assert text.count("distance ") >= 3 and "@@" in text
+    assert text.count(" away") == 3 and "@@" in text
 
 
 def test_mistakes_in_a_plot_command_are_named() -> None:
