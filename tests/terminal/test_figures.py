@@ -147,6 +147,13 @@ def test_points_are_clicked_into_a_blank_canvas() -> None:
         (False, False, "A"), (False, False, "A"), (True, True, "B"), (True, True, "B")]
 
 
+def test_a_curve_is_clicked_into_a_canvas_of_one_feature() -> None:
+    with workbench("k 3; new x,y") as terminal:
+        terminal.wait_for("a blank canvas")
+        terminal.type("a" + click(20, 12) + click(65, 8))
+        terminal.wait_for("fitted curve")
+
+
 def test_a_cell_or_a_mistake_opens_its_explanations() -> None:
     mistakes = answer("split loo; mistakes")["mistakes"]
     second = mistakes[1]["row"]

@@ -47,11 +47,11 @@ void workbench_show(Workbench *bench, Pane *pane)
     bench->shown = pane;
 }
 
-// The first row of a blank table gives it classes, but does not make it other data.
+// A new row may change whether a typed table has classes, but does not make it other data.
 static bool is_other_data(const SessionSnapshot *old, const SessionSnapshot *now)
 {
     SessionSnapshot before = *old;
-    if (old->table && old->table->rows == 0)
+    if (old->table && old->table->is_typed && now->table->rows == old->table->rows + 1)
         before.classes = now->classes;
     return !snapshot_same_columns(&before, now);
 }

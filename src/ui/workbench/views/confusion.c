@@ -145,6 +145,8 @@ static const char *draw(Workbench *bench, Pane *pane, const Canvas *whole)
         return arena_format(&bench->scratch, "%s; Enter explains these rows",
                             describe_cell(bench, pane));
     }
+    if (!count_classes(pane))
+        return "choose a row; Enter or a click shows why it was predicted so";
     return "choose a row or a cell; Enter or a click shows why it was predicted so";
 }
 
