@@ -90,4 +90,11 @@ def test_nothing_is_suggested_that_would_be_refused():
     assert "task regression" not in said_by_last("load names.csv target y; eval")[0]
 
 
+def test_no_suggested_command_is_wrapped():
+    for commands in "help", "eval k 105", "load sonar; eval k 1 metric manhattan normalize zscore":
+        lines = knnlab("-c", commands).stdout.splitlines()
+        assert any("`" in line for line in lines)
+        assert all(line.count("`") % 2 == 0 for line in lines), commands
+
+
 run_tests(globals())

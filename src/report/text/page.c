@@ -16,17 +16,25 @@ void page_end_line(Page *page)
 }
 
 // Where a line of `room` columns ends: at a space or beside a Chinese character, if there is one.
-static const char *line_end(const char *text, int room)
+// A command in backquotes stays whole if it can, so that it can be copied. `quoted` says whether
+// the line starts inside one.
+static const char *line_end(const char *text, int room, bool quoted)
 {
-    const char *start = text, *last_break = NULL;
+    const char *start = text, *last_break = NULL, *unquoted_break = NULL;
     for (int used = 0; *text;) {
         const char *before = text;
         int32_t code = glyph_next(&text);
         if (before > start && (code == ' ' || glyph_width(code) == 2))
             last_break = before;
+        if (last_break == before && !quoted)
+            unquoted_break = before;
+        quoted ^= code == '`';
         used += glyph_width(code);
-        if (used > room && before > start)
-            return last_break ? last_break : before;
+        if (used <= room || before == start)
+            continue;
+        if (unquoted_break)
+            return unquoted_break;
+        return last_break ? last_break : before;
     }
     return text;
 }
@@ -34,13 +42,14 @@ static const char *line_end(const char *text, int room)
 void page_wrap(Page *page, int x, int indent, const char *text, Attributes attributes)
 {
     int width = page->screen.width;
+    bool quoted = false;
     do {
-        const char *end = line_end(text, MAX(width - x, NARROWEST));
+        const char *end = line_end(text, MAX(width - x, NARROWEST), quoted);
         canvas_text(&page->line, x, 0, arena_copy(&page->arena, text, (size_t)(end - text)),
                     attributes);
         page_end_line(page);
-        for (text = end; *text == ' ';)
-            text++;
+        for (; text < end || *text == ' '; text++)
+            quoted ^= *text == '`';
         x = indent;
     } while (*text);
 }
