@@ -82,8 +82,7 @@ static const Dataset datasets[] = {
     {.name = "vowel",
      .description = "eleven English vowels; each speaker is a group",
      .text = dataset_vowel,
-     .in_studies = true,
-     .keeps_case = true},
+     .in_studies = true},
 };
 
 const Dataset *dataset_at(size_t index)
@@ -106,9 +105,7 @@ const Table *dataset_load(const Dataset *dataset, const LoadOptions *options, Lo
     LoadReport quiet = *report;
     quiet.notes = (Strings){0};
     bool as_bundled = !options->target && !options->test_path;
-    LoadOptions own = *options;
-    own.keeps_case |= dataset->keeps_case;
-    Table *table = load_bytes(dataset->name, span_of(dataset->text), &own,
+    Table *table = load_bytes(dataset->name, span_of(dataset->text), options,
                               as_bundled ? &quiet : report, error);
     if (table && table->target + 1 == table->column_count)
         table->image_width = dataset->image_width;

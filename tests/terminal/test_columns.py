@@ -75,6 +75,20 @@ def test_typed_rows_and_queries_take_the_merged_labels():
     assert "merge or keep" in refusal("load t.csv case upper")
 
 
+def test_case_that_is_no_accident_keeps_labels_apart():
+    def classes(**rows):
+        labels = [label for label, count in rows.items() for _ in range(count)]
+        Path("t.csv").write_text("u,y\n" + "".join(f"{i}.5,{y}\n" for i, y in enumerate(labels)))
+        return answer("load t.csv; info")["classes"]
+
+    assert classes(hid=6, hId=6, had=5, hAd=9) == {"hid": 6, "hId": 6, "had": 5, "hAd": 9}
+    assert answer("load t.csv; add 1 hId; info")["classes"]["hId"] == 7
+    assert classes(mW=4, MW=3) == {"mW": 4, "MW": 3}
+    assert classes(Setosa=4, setosa=3, SETOSA=3, no=2) == {"Setosa": 10, "no": 2}
+    assert classes(Yes=9, yES=1, iPhone=4, iphone=3) == {"Yes": 10, "iPhone": 7}
+    assert classes(iOS=9, ios=1, other=2) == {"iOS": 10, "other": 2}
+
+
 def test_na_none_holds_for_the_queries_too():
     Path("t.csv").write_text("region,u,label\nNA,1.5,a\nEU,1.5,b\nEU,2.5,b\nNone,1,b\n")
     Path("q.csv").write_text("region,u\nNA,1.6\n")

@@ -62,8 +62,21 @@ TEST(the_sets_needed_are_just_enough)
     arena_free(&arena);
 }
 
+// Entry 0 beats the three others on 7 of 8 sets, for p = 2 / 2^7. Those three always tie, so of the
+// six pairs only three could get such a p.
+TEST(pairs_that_always_tie_cost_no_power)
+{
+    Arena arena = {0};
+    double merits[8 * 4] = {0};
+    for (size_t set = 0; set < 7; set++)
+        merits[4 * set] = 1;
+    assert_near(run(8, 4, merits, &arena).places[1].p_adjusted, 3 * 2.0 / 128, 1e-12);
+    arena_free(&arena);
+}
+
 // `equal` entries differ by luck alone, and one more is far worse, so Friedman's test is no guard.
-static double false_alarm_rate(size_t sets, size_t equal)
+// The smaller the `spread` of the scores, the more of them tie.
+static double false_alarm_rate(size_t sets, size_t equal, double spread)
 {
     enum { TRIALS = 1000 };
     Random random = random_start(1, equal);
@@ -72,7 +85,7 @@ static double false_alarm_rate(size_t sets, size_t equal)
         Arena arena = {0};
         double *merits = ARENA_NEW(&arena, double, sets *entries);
         for (size_t i = 0; i < sets * entries; i++)
-            merits[i] = i % entries == equal ? -1 : round(30 * random_uniform(&random));
+            merits[i] = i % entries == equal ? -1 : round(spread * random_uniform(&random));
         RankTests tests = run(sets, entries, merits, &arena);
         assert_true(rank_tests_is_worse(&tests, equal));
         alarms += rank_tests_is_worse(&tests, equal - 1);
@@ -87,9 +100,12 @@ static double false_alarm_rate(size_t sets, size_t equal)
 
 TEST(equal_entries_are_rarely_called_different)
 {
-    assert_true(false_alarm_rate(13, 2) < 0.065); // 5%, and two standard errors
-    assert_true(false_alarm_rate(20, 5) < 0.065);
-    assert_true(false_alarm_rate(13, 11) < 0.065);
+    static const double spreads[] = {30, 3, 1};
+    for (size_t i = 0; i < COUNT_OF(spreads); i++) {
+        assert_true(false_alarm_rate(13, 2, spreads[i]) < 0.065); // 5%, and two standard errors
+        assert_true(false_alarm_rate(20, 5, spreads[i]) < 0.065);
+        assert_true(false_alarm_rate(13, 11, spreads[i]) < 0.065);
+    }
 }
 
 int main(void)
@@ -98,6 +114,7 @@ int main(void)
         cmocka_unit_test(wilcoxon_equals_scipy),
         cmocka_unit_test(friedman_equals_scipy),
         cmocka_unit_test(the_sets_needed_are_just_enough),
+        cmocka_unit_test(pairs_that_always_tie_cost_no_power),
         cmocka_unit_test(equal_entries_are_rarely_called_different),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,7 +8,6 @@ typedef struct {
     const char *name, *description;
     const char *text;   // the contents of its file
     size_t image_width; // its features are the pixels of an image this wide, or 0
-    bool keeps_case;    // some of its labels differ only in case
     bool in_studies;    // real data with classes, which `study` uses unless it is given others
 } Dataset;
 

@@ -18,7 +18,7 @@ static const char *setting_mention(const Call *call, const Setting *setting,
     return setting_heading(setting, settings, call->table, call->arena);
 }
 
-const char *heading_settings_text(const Call *call, const Settings *settings)
+Strings heading_settings(const Call *call, const Settings *settings)
 {
     Strings parts = {0};
     for (size_t i = 0; setting_at(i); i++) {
@@ -26,7 +26,12 @@ const char *heading_settings_text(const Call *call, const Settings *settings)
         if (mention)
             strings_add(&parts, call->arena, mention);
     }
-    return strings_join(parts, ", ", call->arena);
+    return parts;
+}
+
+const char *heading_settings_text(const Call *call, const Settings *settings)
+{
+    return strings_join(heading_settings(call, settings), ", ", call->arena);
 }
 
 void heading_add(Call *call, const Settings *settings, const char *rows)

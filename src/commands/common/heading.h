@@ -7,6 +7,8 @@
 
 // Such as "k 5, euclidean, minmax".
 const char *heading_settings_text(const Call *call, const Settings *settings);
+// The same, one setting at a time.
+Strings heading_settings(const Call *call, const Settings *settings);
 // The line that every result opens with. `rows` says which rows were used, and how.
 void heading_add(Call *call, const Settings *settings, const char *rows);
 void heading_add_all_rows(Call *call, const Model *model);

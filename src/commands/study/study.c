@@ -115,8 +115,8 @@ static bool score_table(Call *call, const StudySource *source, const Table *tabl
     on_set.arena = scratch;
     on_set.new_settings = &base;
     keep_doubts(call, &on_set, source, &doubts, remarks);
-    if (!remarks->method)
-        remarks->method = study_method_text(&on_set, &winner.settings, call->arena);
+    const Strings *so_far = study->set_count > 1 ? &remarks->method : NULL;
+    remarks->method = study_common_method(&on_set, &winner.settings, so_far, call->arena);
     if (!remarks->split && winner.settings.split.kind != SPLIT_FILE)
         remarks->split = study_split_text(&winner.settings.split, call->arena);
     remarks->is_training_score |= winner.settings.split.kind == SPLIT_TRAIN;

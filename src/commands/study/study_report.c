@@ -8,9 +8,22 @@
 
 enum { NAMED = 4, SCREEN_ENTRIES = 20, SCREEN_BANDS = 2 };
 
-const char *study_method_text(const Call *call, const Settings *settings, Arena *arena)
+static bool is_among(const char *text, Strings texts)
 {
-    return arena_format(arena, "%s", heading_settings_text(call, settings));
+    for (size_t i = 0; i < texts.count; i++)
+        if (strcmp(text, texts.items[i]) == 0)
+            return true;
+    return false;
+}
+
+Strings study_common_method(const Call *call, const Settings *settings, const Strings *so_far,
+                            Arena *arena)
+{
+    Strings own = heading_settings(call, settings), common = {0};
+    for (size_t i = 0; i < own.count; i++)
+        if (!so_far || is_among(own.items[i], *so_far))
+            strings_format(&common, arena, "%s", own.items[i]);
+    return common;
 }
 
 const char *study_split_text(const SplitPlan *plan, Arena *arena)
@@ -47,7 +60,7 @@ static void add_heading(Call *call, const Study *study, const StudyRemarks *rema
     if (has_files)
         strings_add(&parts, call->arena, remarks->split ? "or a set's test file" : "test files");
     result_heading(call->result, "%zu data set%s: %s; %s", study->set_count,
-                   text_plural(study->set_count), remarks->method,
+                   text_plural(study->set_count), strings_join(remarks->method, ", ", call->arena),
                    strings_join(parts, ", ", call->arena));
 }
 
@@ -220,10 +233,7 @@ static const char *verdict_text(const StudyRanking *ranking, Arena *arena)
                             "%s %s, but it takes at least %zu data sets to tell %zu entries "
                             "apart, and this study ranks %zu",
                             best, lead, tests->sets_needed, tests->count, ranking->ranked_sets);
-    return arena_format(arena,
-                        "%s %s, but beats no other by more than chance; with %zu entries that "
-                        "takes at least %zu wins",
-                        best, lead, tests->count, tests->sets_needed);
+    return arena_format(arena, "%s %s, but beats no other by more than chance", best, lead);
 }
 
 static void show_friedman(Call *call, const RankTests *tests)
@@ -258,6 +268,12 @@ static void note_sets(Call *call, const Study *study, const StudyRanking *rankin
                     strings_summary(grouped, NAMED, call->arena));
 }
 
+// In quotes, if its own commas would run into those of a sentence.
+static const char *label_in_prose(const StudyEntry *entry, Arena *arena)
+{
+    return strchr(entry->label, ',') ? arena_format(arena, "'%s'", entry->label) : entry->label;
+}
+
 static void note_entries(Call *call, const Study *study, const StudyRanking *ranking)
 {
     Strings unranked = {0}, folded = {0}, reasons = {0};
@@ -266,19 +282,19 @@ static void note_entries(Call *call, const Study *study, const StudyRanking *ran
     json_t *missing = field_object(call->result->fields, "missing_scores");
     for (size_t i = 0; i < study->entry_count; i++) {
         const StudyEntry *entry = &study->entries[i];
+        const char *label = label_in_prose(entry, call->arena);
         size_t place = 0;
         while (place < ranking->tests.count && ranking->entries[place] != entry)
             place++;
         if (entry->folded_into) {
-            strings_format(&folded, call->arena, "%s (as %s)", entry->label, entry->folded_into);
+            strings_format(&folded, call->arena, "%s (as %s)", label, entry->folded_into);
             continue;
         }
         if (place == ranking->tests.count && ranking->tests.count)
-            strings_add(&unranked, call->arena, entry->label);
+            strings_add(&unranked, call->arena, label);
         if (entry->why_missing) {
             field_text(missing, entry->label, entry->why_missing);
-            strings_format(&reasons, call->arena, "%s has no score %s", entry->label,
-                           entry->why_missing);
+            strings_format(&reasons, call->arena, "%s has no score %s", label, entry->why_missing);
         }
     }
     if (unranked.count)
@@ -311,7 +327,8 @@ void study_report(Call *call, const Study *study, const StudyRanking *ranking,
     note_sets(call, study, ranking, remarks);
     note_entries(call, study, ranking);
     if (ranking->tests.pairs > 1)
-        result_note(result, "p is from Wilcoxon's signed-rank test, Holm-adjusted for %zu pairs",
+        result_note(result,
+                    "p is from Wilcoxon's signed-rank test, Holm-Tarone adjusted for %zu pairs",
                     ranking->tests.pairs);
     else if (ranking->tests.pairs)
         result_note(result, "p is from Wilcoxon's signed-rank test");

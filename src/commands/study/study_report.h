@@ -7,7 +7,8 @@
 
 // What had to be put into words while each table was still there.
 typedef struct {
-    const char *method, *split; // for the heading; no split if every set has a test file
+    Strings method;    // what holds on every set
+    const char *split; // none if every set has a test file
     bool is_training_score;
     Strings groups;           // one for each set of the study
     Strings skipped, reasons; // the other sets
@@ -15,7 +16,9 @@ typedef struct {
     json_t *doubt_fields;
 } StudyRemarks;
 
-const char *study_method_text(const Call *call, const Settings *settings, Arena *arena);
+// What a heading says of these settings, as far as it held on the sets before; NULL for the first.
+Strings study_common_method(const Call *call, const Settings *settings, const Strings *so_far,
+                            Arena *arena);
 const char *study_split_text(const SplitPlan *plan, Arena *arena);
 void study_report(Call *call, const Study *study, const StudyRanking *ranking,
                   const StudyRemarks *remarks);

@@ -1,10 +1,10 @@
 #include "knnlab/core/study/rank_tests.h"
 
 #include "knnlab/base/statistics.h"
-#include "knnlab/core/evaluate/significance.h"
 
 #include <assert.h>
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort_double.h>
 #include <string.h>
 
 static const double level = 0.05;
@@ -138,22 +138,50 @@ static size_t pair_index(size_t first, size_t second)
     return second * (second - 1) / 2 + first;
 }
 
+// The adjusted p of an entry that wins on every set.
+static double least_p(size_t sets, size_t pairs)
+{
+    return 2 * (double)pairs * pow(0.5, (double)sets);
+}
+
+// Holm's method with Tarone's (1990) rule: a pair that ties on so many sets that it could never get
+// a p this low is no further chance to be fooled. `lowest` holds what each pair could get.
+static void adjust_for_pairs(double *p_values, double *lowest, size_t pairs, size_t *order)
+{
+    gsl_sort_index(order, p_values, 1, pairs);
+    statistics_sort(lowest, pairs);
+    double largest = 0;
+    for (size_t i = 0, able = 0; i < pairs; i++) {
+        double *p = &p_values[order[i]];
+        while (able < pairs && (able <= i || lowest[able] <= *p))
+            able++;
+        *p = largest = fmax(largest, fmin(1, *p * (double)(able - i)));
+    }
+}
+
 // A pair in which the later place outweighs the earlier is no evidence for their order.
 static bool test_pairs(const MeritTable *table, const RankTests *tests, double *p_values,
                        Progress *progress, Arena *arena, Error *error)
 {
     double *gaps = ARENA_NEW(arena, double, table->sets);
+    double *lowest = ARENA_TRY(arena, double, tests->pairs, error);
+    size_t *order = ARENA_TRY(arena, size_t, tests->pairs, error);
+    if (!lowest || !order)
+        return false;
+    bool has_enough_sets = table->sets >= tests->sets_needed; // ties do not make up for too few
     progress_plan(progress, "testing pairs", tests->pairs);
     for (size_t second = 1; second < tests->count; second++) {
         for (size_t first = 0; first < second; first++) {
             SignedRanks test =
                 test_pair(table, tests->places[first].entry, tests->places[second].entry, gaps);
             p_values[pair_index(first, second)] = test.balance > 0 ? test.p_value : 1;
+            if (has_enough_sets)
+                lowest[pair_index(first, second)] = least_p(test.wins + test.losses, 1);
             if (!progress_advance(progress, 1))
                 return progress_check(progress, error);
         }
     }
-    significance_holm(p_values, tests->pairs);
+    adjust_for_pairs(p_values, lowest, tests->pairs, order);
     return true;
 }
 
@@ -174,12 +202,6 @@ static void separate(RankTests *tests, double *p_values)
                 tests->places[first].last_undecided = second;
         }
     }
-}
-
-// The adjusted p of an entry that wins on every set.
-static double least_p(size_t sets, size_t pairs)
-{
-    return 2 * (double)pairs * pow(0.5, (double)sets);
 }
 
 bool rank_tests_run(const MeritTable *table, Progress *progress, RankTests *tests, Arena *arena,

@@ -254,7 +254,7 @@ static void record(const SetRun *run)
         entry->scores[study->set_count - 1] = trial->score;
         if (trial->why_missing && !entry->why_missing)
             entry->why_missing =
-                arena_format(study->arena, "on %s, %s", run->set.name, trial->why_missing);
+                arena_format(study->arena, "on %s: %s", run->set.name, trial->why_missing);
     }
     for (size_t i = 0; i < study->entry_count; i++)
         fill_with_gaps(study, &study->entries[i]);

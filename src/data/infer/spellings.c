@@ -5,6 +5,10 @@
 #include "knnlab/base/dictionary.h"
 
 #include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_CODE = 4, RARER_THAN_USUAL = 4 };
 
 // Sets `into` to the first level that has the same key.
 static bool find_first_spellings(Reader *reader, const Column *column, size_t *into, Arena *arena)
@@ -24,15 +28,19 @@ static bool find_first_spellings(Reader *reader, const Column *column, size_t *i
     return level == column->level_count;
 }
 
-// A tie goes by the alphabet, so that the order of the rows makes no difference.
-static void choose_commonest(const Table *table, size_t column, size_t *into, Arena *arena)
+static const size_t *count_rows(const Table *table, size_t column, Arena *arena)
 {
-    const Column *own = &table->columns[column];
-    size_t *rows = ARENA_NEW(arena, size_t, own->level_count);
-    size_t *best = ARENA_NEW(arena, size_t, own->level_count);
+    size_t *rows = ARENA_NEW(arena, size_t, table->columns[column].level_count);
     for (size_t row = 0; row < table->rows; row++)
         if (!isnan(table_row(table, row)[column]))
             rows[(size_t)table_row(table, row)[column]]++;
+    return rows;
+}
+
+// A tie goes by the alphabet, so that the order of the rows makes no difference.
+static void choose_commonest(const Column *own, const size_t *rows, size_t *into, Arena *arena)
+{
+    size_t *best = ARENA_NEW(arena, size_t, own->level_count);
     for (size_t level = 0; level < own->level_count; level++) {
         size_t *rival = &best[into[level]];
         bool wins_tie =
@@ -44,9 +52,31 @@ static void choose_commonest(const Table *table, size_t column, size_t *into, Ar
         into[level] = best[into[level]];
 }
 
+// Such as hId or mW. Longer ones, such as iPhone, are names that people type in any way.
+static bool is_code_with_inner_capital(const char *label)
+{
+    return strlen(label) <= LONGEST_CODE && *label >= 'a' && *label <= 'z' &&
+           strpbrk(label, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+}
+
+// Whether such a code and another spelling of it are both common. A slip, such as yES, is rare.
+static bool case_is_deliberate(const Column *own, const size_t *rows, const size_t *into)
+{
+    for (size_t level = 0; level < own->level_count; level++) {
+        const char *label = own->levels[level], *usual = own->levels[into[level]];
+        if (label == usual || RARER_THAN_USUAL * rows[level] < rows[into[level]])
+            continue;
+        bool same_letters = strcasecmp(label, usual) == 0;
+        if (same_letters &&
+            (is_code_with_inner_capital(label) || is_code_with_inner_capital(usual)))
+            return true;
+    }
+    return false;
+}
+
 static bool merge_column(Reader *reader, size_t column, Strings *merged, Arena *arena)
 {
-    const Column *own = &reader->table->columns[column];
+    Column *own = &reader->table->columns[column];
     size_t *into = ARENA_NEW(arena, size_t, own->level_count), level = 0;
     if (!find_first_spellings(reader, own, into, arena))
         return false;
@@ -54,7 +84,11 @@ static bool merge_column(Reader *reader, size_t column, Strings *merged, Arena *
         level++;
     if (level == own->level_count)
         return true;
-    choose_commonest(reader->table, column, into, arena);
+    const size_t *rows = count_rows(reader->table, column, arena);
+    choose_commonest(own, rows, into, arena);
+    own->keeps_case = case_is_deliberate(own, rows, into);
+    if (own->keeps_case)
+        return true;
     for (level = 0; level < own->level_count; level++)
         if (into[level] != level)
             strings_format(merged, &reader->arena, "'%s' as '%s' in %s",
