@@ -3,11 +3,13 @@ import time
 from pathlib import Path
 from typing import Any, Iterator
 
-from harness import CORES, Bench, Row
+from harness import CORES, Bench, Row, best_of
 
 STUDY = "study metric classic k 1..20 split cv"
 DATASETS = Path(__file__).parents[2] / "datasets"
 TIMED_KS = (1, 20)  # of the 20; the whole loop takes hours
+TRIAL_QUERIES = 24
+SLOW_TRIAL = 0.2  # seconds, beside which the cost of a call is small
 
 
 def read(name: str) -> tuple[Any, Any]:
@@ -19,14 +21,23 @@ def read(name: str) -> tuple[Any, Any]:
     return values.fillna(values.mean()).to_numpy(), labels.to_numpy(str)
 
 
+def scoring_seconds(model: Any, queries: Any, labels: Any) -> float:
+    """Where a few queries are slow already, their time is scaled up."""
+    trial, _ = best_of(lambda: model.score(queries[:TRIAL_QUERIES], labels[:TRIAL_QUERIES]), 1)
+    if trial > SLOW_TRIAL:
+        return trial * max(len(queries) / TRIAL_QUERIES, 1)
+    return best_of(lambda: model.score(queries, labels), 1)[0]
+
+
 def one_fold_seconds(values: Any, labels: Any, metric: str) -> float:
     """The mean time to fit and score one k on one fold."""
     import numpy as np
     from sklearn.neighbors import KNeighborsClassifier
     from sklearn.preprocessing import MinMaxScaler
     tested = np.arange(len(labels)) % 10 == 0
-    start = time.perf_counter()
+    seconds = 0.0
     for k in TIMED_KS:
+        start = time.perf_counter()
         scaler = MinMaxScaler().fit(values[~tested])
         train = scaler.transform(values[~tested])
         # scikit-learn has no gower; on scaled numbers it ranks as manhattan does.
@@ -36,8 +47,11 @@ def one_fold_seconds(values: Any, labels: Any, metric: str) -> float:
         if metric == "mahalanobis":
             options["metric_params"] = {"VI": np.linalg.pinv(np.cov(train.T))}
         model = KNeighborsClassifier(k, algorithm="brute", n_jobs=CORES, **options)
-        model.fit(train, labels[~tested]).score(scaler.transform(values[tested]), labels[tested])
-    return (time.perf_counter() - start) / len(TIMED_KS)
+        model.fit(train, labels[~tested])
+        queries = scaler.transform(values[tested])
+        seconds += time.perf_counter() - start
+        seconds += scoring_seconds(model, queries, labels[tested])
+    return seconds / len(TIMED_KS)
 
 
 def run(bench: Bench) -> Iterator[Row]:
@@ -53,5 +67,5 @@ def run(bench: Bench) -> Iterator[Row]:
         row.peers["scikit-learn"] = 20 * 10 * sum(
             one_fold_seconds(*read(name), metric)
             for name in study["datasets"] for metric in metrics)
-        row.note = "the peer's time is scaled up from one fold and two values of k"
+        row.note = "the peer's time is scaled up from a part of the loop"
     yield row

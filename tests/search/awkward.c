@@ -88,6 +88,17 @@ CELL(sparse)
     return random_below(random, 6) ? 0 : random_uniform(random);
 }
 
+CELL(bits)
+{
+    return (double)random_below(random, 2);
+}
+
+// After the first column, each two hold one 1. So an odd number of columns gives rows equal sums.
+CELL(one_hot)
+{
+    return column == 0 || random_mix(row * 1000 + (column + 1) / 2) % 2 == column % 2;
+}
+
 CELL(sorted)
 {
     return (double)row * (double)(column + 1) + 1e-4 * random_normal(random);
@@ -111,5 +122,7 @@ const Awkward AWKWARD[] = {
     {"values halfway between bytes", halves},
     {"mostly zeros", sparse},
     {"sorted rows on a line", sorted},
+    {"zeros and ones", bits},
+    {"one-hot categories", one_hot},
 };
 const size_t AWKWARD_COUNT = sizeof AWKWARD / sizeof *AWKWARD;

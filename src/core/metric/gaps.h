@@ -23,6 +23,16 @@ static inline double unequal_categories(const Metric *metric, const double *x, c
     return count_where(are_unequal, x + first, y + first, metric->columns - first);
 }
 
+INLINE bool has_unequal_category(const Metric *metric, const double *x, const double *y)
+{
+    enum { GLANCE = 4 }; // most pairs differ within so many
+    size_t first = metric->numbers;
+    if (metric->columns - first >= GLANCE &&
+        count_where(are_unequal, x + first, y + first, GLANCE) > 0)
+        return true;
+    return unequal_categories(metric, x, y) > 0;
+}
+
 static inline double gap_at(const Metric *metric, const double *x, const double *y, size_t column)
 {
     return column < metric->numbers ? fabs(x[column] - y[column]) : x[column] != y[column];
@@ -33,9 +43,9 @@ INLINE double sum_of_gaps(const Metric *metric, const double *x, const double *y
     return sum_terms(gap_term, x, y, metric->numbers, NULL) + unequal_categories(metric, x, y);
 }
 
-static inline double largest_gap(const Metric *metric, const double *x, const double *y)
+INLINE double largest_gap(const Metric *metric, const double *x, const double *y)
 {
-    double even = smaller(unequal_categories(metric, x, y), 1), odd = 0;
+    double even = has_unequal_category(metric, x, y), odd = 0;
     size_t i = 0;
     for (; i + 1 < metric->numbers; i += 2) {
         even = larger(even, fabs(x[i] - y[i]));

@@ -3,7 +3,7 @@
 #include "quadratic_form.h"
 #include "whitening.h"
 
-enum { MAX_COLUMNS = 2000 };
+enum { MAX_COLUMNS = 2000, AXES_AT_ONCE = 4 };
 
 typedef struct {
     Whitening whitening;
@@ -35,16 +35,64 @@ static const void *mahalanobis_fit(const Metric *metric, const MetricTraining *t
     return state;
 }
 
+// A difference, in the fours that sum_terms adds. Most are 0 between near rows of one-hot
+// categories, and those add nothing.
+typedef struct {
+    double half[MAX_COLUMNS];       // of the difference, since that cannot overflow
+    size_t starts[MAX_COLUMNS / 4]; // of the fours that are not all 0
+    size_t fours, columns;
+} Difference;
+
+static DoublePair pair_at(const double *values, size_t i)
+{
+    return (DoublePair){values[i], values[i + 1]};
+}
+
+// Equal to dot_product with each axis, to the last bit. Several axes at once hide the wait for
+// each sum.
+INLINE void project_on_axes(const Difference *difference, const double *axes, size_t count,
+                            double *whitened)
+{
+    const double *half = difference->half;
+    size_t columns = difference->columns;
+    DoublePair front[AXES_AT_ONCE] = {0}, back[AXES_AT_ONCE] = {0};
+    for (size_t four = 0; four < difference->fours; four++) {
+        size_t i = difference->starts[four];
+#pragma GCC unroll 4
+        for (size_t axis = 0; axis < count; axis++) {
+            front[axis] += pair_at(axes + axis * columns, i) * pair_at(half, i);
+            back[axis] += pair_at(axes + axis * columns, i + 2) * pair_at(half, i + 2);
+        }
+    }
+#pragma GCC unroll 4
+    for (size_t axis = 0; axis < count; axis++) {
+        DoublePair both = front[axis] + back[axis];
+        double sum = both[0] + both[1];
+        for (size_t i = columns / 4 * 4; i < columns; i++)
+            sum += axes[axis * columns + i] * half[i];
+        whitened[axis] = 2 * sum;
+    }
+}
+
 // Writes the `rank` coordinates of x - y.
 static void whiten(const Metric *metric, const double *x, const double *y, double *whitened)
 {
     const Whitening *whitening = whitening_of(metric);
     size_t count = metric->columns;
-    double half[MAX_COLUMNS]; // of the difference, since that cannot overflow
+    Difference difference;
+    difference.columns = count;
+    difference.fours = 0;
+    double *half = difference.half;
     for (size_t i = 0; i < count; i++)
         half[i] = x[i] / 2 - y[i] / 2;
-    for (size_t axis = 0; axis < whitening->rank; axis++)
-        whitened[axis] = 2 * dot_product(whitening->axes + axis * count, half, count);
+    for (size_t i = 0; i + 4 <= count; i += 4)
+        if (half[i] != 0 || half[i + 1] != 0 || half[i + 2] != 0 || half[i + 3] != 0)
+            difference.starts[difference.fours++] = i;
+    size_t axis = 0;
+    for (; axis + AXES_AT_ONCE <= whitening->rank; axis += AXES_AT_ONCE)
+        project_on_axes(&difference, whitening->axes + axis * count, AXES_AT_ONCE, whitened + axis);
+    for (; axis < whitening->rank; axis++)
+        project_on_axes(&difference, whitening->axes + axis * count, 1, whitened + axis);
 }
 
 static double mahalanobis(const Metric *metric, const double *x, const double *y)

@@ -191,6 +191,12 @@ const MetricType metric_manhattan = {
     .measure = manhattan_measure,
 };
 
+static void chebyshev_measure(const Metric *metric, const double *x, const Matrix *train,
+                              Neighbor *rows, size_t count)
+{
+    measure_with(largest_gap, metric, x, train, rows, count);
+}
+
 // The largest gaps share everything.
 static void chebyshev_parts(const Metric *metric, const double *x, const double *y, double *parts)
 {
@@ -221,6 +227,7 @@ const MetricType metric_chebyshev = {
     .scales_with_gaps = true,
     .suits_large_data = true,
     .fast = {.formula = FAST_LARGEST, .plain_is_cheap = true},
+    .measure = chebyshev_measure,
 };
 
 const Setting exponent_setting = {

@@ -3,10 +3,12 @@
 
 static inline double canberra_term(double x, double y, const void *constants UNUSED)
 {
+    if (x == y)
+        return 0;
     double size = fabs(x) + fabs(y);
     if (size > DBL_MAX)
         return fabs(x / 2 - y / 2) / (fabs(x / 2) + fabs(y / 2));
-    return fabs(x - y) / larger(size, DBL_TRUE_MIN);
+    return fabs(x - y) / size;
 }
 
 static double canberra(const Metric *metric, const double *x, const double *y)

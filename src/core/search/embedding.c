@@ -32,7 +32,9 @@ EmbeddedRow embedding_point(const Embedding *embedding, const double *row, bool 
 double embedding_distance(const Embedding *embedding, double distance)
 {
     const FastRoute *fast = &embedding->metric->type->fast;
-    return fast->point_distance ? fast->point_distance(embedding->metric, distance) : distance;
+    if (fast->point_distance)
+        distance = fast->point_distance(embedding->metric, distance);
+    return distance * embedding->unit;
 }
 
 static double power_of_gaps(const Metric *metric)
@@ -83,6 +85,7 @@ bool embedding_fit(Embedding *embedding, const Metric *metric, const Matrix *tra
     *embedding = (Embedding){.metric = metric,
                              .formula = FORMULAS[fast->formula],
                              .power = power_of_gaps(metric),
+                             .unit = 1,
                              .numbers = shape.numbers,
                              .codes = shape.codes};
     embedding->low = ARENA_TRY(arena, double, 5 * embedding->numbers, error);
@@ -93,6 +96,58 @@ bool embedding_fit(Embedding *embedding, const Metric *metric, const Matrix *tra
     take_sample(embedding, train, embedding->typical + embedding->numbers,
                 embedding->typical + 2 * embedding->numbers);
     return true;
+}
+
+static inline PairMask is_one(DoublePair x, DoublePair y UNUSED)
+{
+    return (PairMask)(x == 1);
+}
+
+static inline PairMask is_not_zero(DoublePair x, DoublePair y UNUSED)
+{
+    return (PairMask)(x != 0);
+}
+
+typedef struct {
+    double fewest, most;
+} OnesPerPoint;
+
+// False if a point has anything but 0 and 1, or the search was cancelled.
+static bool count_ones(const Embedding *embedding, const Search *search, bool of_queries,
+                       double *scratch, OnesPerPoint *ones)
+{
+    const Matrix *rows = of_queries ? search->queries : search->train;
+    *ones = (OnesPerPoint){INFINITY, 0};
+    for (size_t row = 0; row < rows->rows; row++) {
+        const double *x =
+            embedding_point(embedding, matrix_row(rows, row), of_queries, scratch).numbers;
+        double count = count_where(is_one, x, x, embedding->numbers);
+        if (count != count_where(is_not_zero, x, x, embedding->numbers))
+            return false;
+        if (search->progress && search->progress->cancelled)
+            return false;
+        *ones = (OnesPerPoint){smaller(ones->fewest, count), larger(ones->most, count)};
+    }
+    return true;
+}
+
+void embedding_prefer_gaps(Embedding *embedding, const Search *search, Arena *arena)
+{
+    if (embedding->formula != FLOAT_CANBERRA && embedding->formula != FLOAT_BRAYCURTIS)
+        return;
+    double *scratch = ARENA_NEW(arena, double, embedding->numbers);
+    OnesPerPoint train, queries;
+    if (!count_ones(embedding, search, true, scratch, &queries) ||
+        !count_ones(embedding, search, false, scratch, &train))
+        return;
+    if (embedding->formula == FLOAT_BRAYCURTIS) {
+        // It divides by the ones of both points. Unless the rows have equally many, as one-hot
+        // categories do, the gaps would put them in another order.
+        if (train.fewest != train.most || train.most == 0)
+            return;
+        embedding->unit = train.most + queries.most;
+    }
+    embedding->formula = FLOAT_GAPS;
 }
 
 static double distance_at(Neighbor *items, size_t count, size_t rank)

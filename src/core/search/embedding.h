@@ -10,6 +10,7 @@ typedef struct {
     KernelFormula formula; // the float one that measures distance here
     size_t numbers, codes; // a point's coordinates; the codes are the last columns of its row
     double power;          // of the gaps in that formula; 1 where it has none
+    double unit;           // what a distance of 1 between points comes to in that formula
 
     // From a sample of the training points. These bear on speed, and never on the answer.
     double *low, *high, *typical;
@@ -23,6 +24,9 @@ typedef struct {
 bool embedding_fit(Embedding *embedding, const Metric *metric, const Matrix *train, Arena *arena,
                    Error *error);
 
+// Between points of 0 and 1, a ratio's terms are plain gaps, which the kernels add far faster. This
+// changes to those if all the points allow it, and then serves no other queries.
+void embedding_prefer_gaps(Embedding *embedding, const Search *search, Arena *arena);
 void embedding_probe(Embedding *embedding, const Matrix *train);
 
 typedef struct {

@@ -91,6 +91,7 @@ static bool embed_once(RoutePlan *plan, Error *error)
         return true;
     if (!embedding_fit(&plan->embedding, search->metric, search->train, &plan->arena, error))
         return false;
+    embedding_prefer_gaps(&plan->embedding, search, &plan->arena);
     if (search->train->rows * plan->state.pending_count >= PROBED_PAIRS && plan->state.batch > 1)
         embedding_probe(&plan->embedding, search->train);
     return true;
