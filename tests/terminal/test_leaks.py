@@ -257,6 +257,16 @@ def test_audit_finds_codes_slips_and_postcodes():
     assert answer(got["notes"][-1].split("`")[1] + "; info")["columns"][0]["missing"] == 4
 
 
+def test_audit_suspects_only_zeros_that_stand_apart():
+    def suspected(data):
+        return [c["check"] for c in answer(f"load {data}; audit")["checks"] if c["found"]]
+
+    assert "missing_codes" not in suspected("glass")
+    draw = random.Random(8)
+    write("skin,y", [[0 if i % 4 == 0 else 7 + i % 45, draw.choice("ab")] for i in range(90)])
+    assert "missing_codes" in suspected("t.csv")
+
+
 def test_edits_leave_the_other_rows_on_their_side():
     draw = random.Random(9)
     write("u,v,y", [point(draw) for _ in range(40)])
