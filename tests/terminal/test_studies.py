@@ -50,7 +50,7 @@ def test_folders_patterns_pairs_and_failures():
 
 def test_the_heading_names_only_what_holds_on_every_set():
     shutil.copy(ROOT / "datasets/wine.csv", "wine.csv")
-    Path("waves.ts").write_text("@problemName waves\n@univariate true\n@classLabel true a b\n@data\n"
+    Path("waves.ts").write_text("@problemName w\n@univariate true\n@classLabel true a b\n@data\n"
                                 + "".join(f"{i},{i % 5},{i % 3},1:{'ab'[i % 2]}\n"
                                           for i in range(30)))
     answers("study waves.ts k 1,3; export one.md; study waves.ts,wine.csv k 1,3; export both.md")

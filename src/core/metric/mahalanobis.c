@@ -41,7 +41,7 @@ typedef struct {
     double half[MAX_COLUMNS];       // of the difference, since that cannot overflow
     size_t starts[MAX_COLUMNS / 4]; // of the fours that are not all 0
     size_t fours, columns;
-} Difference;
+} SparseDifference;
 
 static DoublePair pair_at(const double *values, size_t i)
 {
@@ -50,7 +50,7 @@ static DoublePair pair_at(const double *values, size_t i)
 
 // Equal to dot_product with each axis, to the last bit. Several axes at once hide the wait for
 // each sum.
-INLINE void project_on_axes(const Difference *difference, const double *axes, size_t count,
+INLINE void project_on_axes(const SparseDifference *difference, const double *axes, size_t count,
                             double *whitened)
 {
     const double *half = difference->half;
@@ -79,7 +79,7 @@ static void whiten(const Metric *metric, const double *x, const double *y, doubl
 {
     const Whitening *whitening = whitening_of(metric);
     size_t count = metric->columns;
-    Difference difference;
+    SparseDifference difference;
     difference.columns = count;
     difference.fours = 0;
     double *half = difference.half;
