@@ -52,7 +52,7 @@ static bool is_missing_code(const Problem *problem, SuspectCode *code)
     if (code->code < 0)
         return others.least >= 0 && range >= FEW_STEPS && (gap >= 2 || !are_whole);
     bool is_next_step = are_whole && gap < FEW_STEPS;
-    bool fades_to_zero = gap < fabs(moments_mean(&others)) / 5; // as an amount that can be absent does
+    bool fades_to_zero = gap < fabs(moments_mean(&others)) / 5; // as a trace element does
     return !is_next_step && !fades_to_zero && gap >= moments_sample_deviation(&others) / 2 &&
            gap > next_gap(problem, code, gap);
 }
