@@ -51,6 +51,17 @@ def test_a_mistake_gets_a_caret():
         assert "another name" in refusal(f'define {name} "sum(x * y)"')
 
 
+def test_stray_words_are_named():
+    for line in ('define root = "sum(abs(x - y))"', "define root = sum(x - y)"):
+        assert "no equals sign" in refusal(line)
+    assert "nothing may follow" in refusal('define root "sum(abs(x - y))" k 3')
+
+
+def test_free_points_get_no_hint_to_scale():
+    message = refusal("distance 1,-2 3,4 metric hellinger")
+    assert "at least 0" in message and "normalize" not in message
+
+
 def test_a_value_that_is_no_distance_names_the_two_rows():
     Path("rows.csv").write_text("a,label\n" + "".join(f"{a},A\n" for a in (1, 2, 3, 10, 5, 6)))
     start = "load rows.csv; normalize none; k 1; test-rows 5..6"

@@ -49,7 +49,8 @@ bool geometry_build_sweep(Call *call, size_t most, Sweep *sweep)
         call_add_setting(call, "k", arena_format(call->arena, "%zu", call->settings.method.vote.k));
     if (!call_build_sweep(call, sweep))
         return false;
-    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const SettingList *list = &sweep->lists[i];
         const Setting *setting = list->setting;
         bool changes_distance = setting->stage == STAGE_SEARCH ||
                                 (setting->stage == STAGE_PREPARATION && !setting->drops_rows);

@@ -25,16 +25,28 @@ static bool check_name(Call *call, const Word *name)
     return true;
 }
 
+static bool check_one_formula(Call *call)
+{
+    const Word *formula = &call->arguments[1], *blamed = formula;
+    if (formula->text[0] == '=' || strcmp(formula->text, ":=") == 0) {
+        error_set(call->error, "define needs no equals sign between the name and the formula");
+    } else if (call->argument_count == 2) {
+        return true;
+    } else if (formula->quoted) {
+        error_set(call->error, "nothing may follow the formula");
+        blamed = &call->arguments[2];
+    } else {
+        error_set(call->error, "a formula with blanks needs double quotes around it");
+    }
+    error_hint(call->error, "as in `define root \"sum(sqrt(abs(x - y)))\"`");
+    return call_point_at(call, blamed);
+}
+
 static bool define(Call *call)
 {
     const Word *name = &call->arguments[0], *formula = &call->arguments[1];
-    if (!check_name(call, name))
+    if (!check_name(call, name) || !check_one_formula(call))
         return false;
-    if (call->argument_count > 2) {
-        error_set(call->error, "a formula with blanks needs double quotes around it");
-        error_hint(call->error, "as in `define root \"sum(sqrt(abs(x - y)))\"`");
-        return call_point_at(call, formula);
-    }
     Settings *settings = &call->settings;
     bool replaces = known_metric_find(settings->defined, name->text) != NULL;
     FormulaFault fault = {0, strlen(formula->text)};

@@ -180,6 +180,15 @@ static bool are_free_points(const Call *call)
            (count != features.count || call->table->rows == 0);
 }
 
+static bool has_negative_value(const Table *points)
+{
+    for (size_t row = 0; row < points->rows; row++)
+        for (size_t column = 0; column < points->column_count; column++)
+            if (table_row(points, row)[column] < 0)
+                return true;
+    return false;
+}
+
 static bool distance(Call *call)
 {
     // Two typed points are an exercise on paper, unless the command itself asks for a scaling.
@@ -202,6 +211,9 @@ static bool distance(Call *call)
     on_paper.settings.method.weigh = (FeatureWeights){0}; // both belong to the loaded columns
     on_paper.settings.method.project = PROJECT_NONE;
     bool ok = measure_in_table(&on_paper);
+    if (!ok && method.metric->data == DATA_NONNEGATIVE && has_negative_value(on_paper.table))
+        error_hint(call->error, "these points are never scaled, so give values of at least 0, or "
+                                "choose another metric");
     table_release(on_paper.table);
     return ok;
 }

@@ -55,10 +55,12 @@ static bool check_lists(Call *call, const Sweep *sweep)
 static const char *label_of(Call *call, const Sweep *sweep, const Settings *settings)
 {
     Strings parts = {0};
-    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++)
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const SettingList *list = &sweep->lists[i];
         if (list->count > 1 && setting_in_use(list->setting, settings))
             strings_add(&parts, call->arena,
                         setting_label(list->setting, settings, call->table, call->arena));
+    }
     return strings_join(parts, ", ", call->arena);
 }
 

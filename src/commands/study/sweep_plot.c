@@ -10,9 +10,11 @@ const SettingList *sweep_axis(const Sweep *sweep)
     const SettingList *handicap = sweep_handicap(sweep);
     if (handicap)
         return handicap;
-    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++)
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const SettingList *list = &sweep->lists[i];
         if (list->setting->type->list == LIST_OF_NUMBERS && list->count > 1)
             return list;
+    }
     return NULL;
 }
 

@@ -8,10 +8,12 @@ const char *entry_label(const Sweep *sweep, const Entry *entry, const SettingLis
                         Arena *arena)
 {
     Strings parts = {0};
-    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++)
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const SettingList *list = &sweep->lists[i];
         if (list != skipped && list->count > 1 && setting_in_use(list->setting, &entry->settings))
             strings_add(&parts, arena,
                         setting_label(list->setting, &entry->settings, sweep->table, arena));
+    }
     return strings_join(parts, ", ", arena);
 }
 
@@ -25,7 +27,8 @@ void entry_facts(Facts *facts, const Sweep *sweep, const Entry *entry)
         else
             setting_fact(facts, always[i], &entry->settings, sweep->table);
     }
-    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const SettingList *list = &sweep->lists[i];
         if (list->setting == k || list->setting == metric)
             continue;
         if (list->count > 1 && !setting_in_use(list->setting, &entry->settings))

@@ -71,7 +71,8 @@ bool call_build_sweep(Call *call, Sweep *sweep)
 
 bool call_require_one_split(Call *call, const Sweep *sweep)
 {
-    for (const SettingList *list = sweep->lists; list < sweep->lists + sweep->list_count; list++) {
+    for (size_t i = 0; i < sweep->list_count; i++) {
+        const SettingList *list = &sweep->lists[i];
         if (list->count == 1 || setting_is_of_method(list->setting))
             continue;
         error_set(call->error,
