@@ -1,9 +1,11 @@
 // How far two methods agree on who the neighbors are. Where rows tie, the first in the file count.
 #include "knnlab/core/evaluate/comparison.h"
 
+#include "knnlab/base/parallel.h"
+
 #include <sys/param.h>
 
-enum { SAMPLE_ROWS = 200, SAMPLE_NEIGHBORS = 1000 };
+enum { SAMPLE_ROWS = 200, SAMPLE_NEIGHBORS = 1000, SMALL_MODEL_CELLS = 1 << 16 };
 
 // Test rows that one model answers.
 typedef struct {
@@ -99,22 +101,46 @@ typedef struct {
     double *sums;
 } Matching;
 
+typedef struct {
+    const Matching *job;
+    SamplePart part;
+    NeighborLists of_best;
+    Error *error;
+    atomic_bool failed;
+} PartMatching;
+
+static void match_method(void *context, size_t method, size_t worker)
+{
+    (void)worker;
+    PartMatching *matching = context;
+    const Matching *job = matching->job;
+    if (isnan(job->sums[method]) || matching->failed)
+        return;
+    Arena arena = {0};
+    Error error;
+    NeighborLists own = matching->of_best;
+    if (method == job->best || list_neighbors(job->experiment, job->split, &job->methods[method],
+                                              matching->part, &own, &arena, &error))
+        job->sums[method] += sum_in_common(&own, &matching->of_best, matching->part.rows.count);
+    else if (!atomic_exchange(&matching->failed, true))
+        *matching->error = error;
+    arena_free(&arena);
+}
+
+// Many small models are spread over the cores; a large one uses them all itself.
 static bool match_part(const Matching *job, SamplePart part, Arena *arena, Error *error)
 {
-    NeighborLists of_best;
-    if (!list_neighbors(job->experiment, job->split, &job->methods[job->best], part, &of_best,
-                        arena, error))
+    PartMatching matching = {.job = job, .part = part, .error = error};
+    if (!list_neighbors(job->experiment, job->split, &job->methods[job->best], part,
+                        &matching.of_best, arena, error))
         return false;
-    for (size_t i = 0; i < job->count; i++) {
-        if (isnan(job->sums[i]))
-            continue;
-        NeighborLists own = of_best;
-        if (i != job->best && !list_neighbors(job->experiment, job->split, &job->methods[i], part,
-                                              &own, arena, error))
-            return false;
-        job->sums[i] += sum_in_common(&own, &of_best, part.rows.count);
-    }
-    return true;
+    size_t cells = job->split->pool.count * job->experiment->problem->features.count;
+    if (cells <= SMALL_MODEL_CELLS && job->count > 2 * parallel_workers())
+        parallel_for(job->count, match_method, &matching);
+    else
+        for (size_t method = 0; method < job->count; method++)
+            match_method(&matching, method, 0);
+    return !matching.failed;
 }
 
 static bool has_k_neighbors(const Method *method)

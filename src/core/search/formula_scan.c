@@ -6,6 +6,9 @@
 
 #include "knnlab/base/parallel.h"
 
+#define VECTOR_BYTES 16
+#include "core/metric/formula/reals.h"
+
 enum {
     MOST_GROUP_QUERIES = 256,
     GROUP_FRAME_BYTES = 2 << 20, // of a group's queries, unless one block of them needs more
@@ -35,6 +38,15 @@ typedef struct {
     FormulaWorker *workers;
 } FormulaScan;
 
+// True of most blocks, and found without a branch for each row.
+static bool are_all_beyond(const double *values, size_t count, double reach)
+{
+    RealBits beyond = ~(RealBits){0};
+    for (size_t lane = 0; lane < count; lane += REAL_LANES)
+        beyond &= (RealBits)(*(const Reals *)(values + lane) > reach);
+    return reals_all(beyond);
+}
+
 // False if the query must be left to the plain route, which has room for any number of ties and
 // reports a value that is no distance.
 static bool offer_block(const FormulaScan *scan, FormulaWorker *worker, ScannedQuery *query,
@@ -43,6 +55,8 @@ static bool offer_block(const FormulaScan *scan, FormulaWorker *worker, ScannedQ
     const Search *search = scan->state->search;
     Nearest *nearest = &query->nearest;
     const double *values = formula_measure(scan->program, scan->kernel, &worker->memory);
+    if (are_all_beyond(values, scan->kernel->rows, nearest->reach))
+        return true;
     size_t count = least(scan->kernel->rows, search->train->rows - first);
     for (size_t lane = 0; lane < count; lane++) {
         if (values[lane] > nearest->reach || first + lane == left_out)

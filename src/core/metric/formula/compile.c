@@ -73,11 +73,33 @@ static bool is_finite(const FormulaNode *node)
            (node->operation == OPERATION_NUMBER && isfinite(node->number));
 }
 
+// One operation on finite values may overflow, but cannot be undefined.
+static bool is_defined(const FormulaNode *node)
+{
+    const FormulaNode *a = node->operands[0], *b = node->operands[1];
+    switch (node->operation) {
+    case OPERATION_ADD:
+    case OPERATION_SUBTRACT:
+    case OPERATION_GAP:
+    case OPERATION_SQUARED_GAP:
+    case OPERATION_MULTIPLY:
+    case OPERATION_MIN:
+    case OPERATION_MAX:
+        return is_finite(a) && is_finite(b);
+    default:
+        return is_finite(node);
+    }
+}
+
 static Operation cheapest_operation(const FormulaNode *node)
 {
     if (node->operation == OPERATION_MULTIPLY && is_finite(node->operands[0]) &&
         is_finite(node->operands[1]))
         return OPERATION_MULTIPLY_FINITE;
+    if (node->operation == OPERATION_MIN && is_defined(node->operands[0]))
+        return OPERATION_MIN_DEFINED;
+    if (node->operation == OPERATION_MAX && is_defined(node->operands[0]))
+        return OPERATION_MAX_DEFINED;
     return node->operation;
 }
 

@@ -34,6 +34,8 @@ typedef enum {
     OPERATION_WHOLE_POWER, // b is a constant whole number
     OPERATION_MIN,
     OPERATION_MAX,
+    OPERATION_MIN_DEFINED, // in these two, a cannot be undefined
+    OPERATION_MAX_DEFINED,
     OPERATION_LESS,
     OPERATION_AT_MOST,
     OPERATION_EQUAL,

@@ -62,6 +62,10 @@ INLINE Reals operate(Operation operation, Reals a, Reals b, Reals c)
         return reals_if_defined(a, reals_min(a, b));
     case OPERATION_MAX:
         return reals_if_defined(a, reals_max(a, b));
+    case OPERATION_MIN_DEFINED:
+        return reals_min(a, b);
+    case OPERATION_MAX_DEFINED:
+        return reals_max(a, b);
     case OPERATION_LESS:
         return truth_value((RealBits)(a < b), a, b);
     case OPERATION_AT_MOST:
@@ -110,13 +114,27 @@ INLINE double *result_of(const FormulaStep *step, const FormulaMemory *memory)
     return memory->frames[step->result.frame] + step->result.line * FORMULA_BLOCK_ROWS;
 }
 
+// Which of a step's first two operands have one value for all lanes.
+typedef struct {
+    bool first, second;
+} Sharing;
+
+INLINE Sharing sharing_of(const FormulaStep *step)
+{
+    const FormulaOperand *a = &step->operands[0], *b = &step->operands[1];
+    return (Sharing){a->is_shared || a->frame == ON_NOTHING,
+                     b->is_shared || b->frame == ON_NOTHING};
+}
+
 // With a constant operation and reduction this is one tight loop, whose totals stay in registers.
-INLINE void run_loop(Operation operation, Reduction reduction, const FormulaStep *step,
-                     const FormulaMemory *memory)
+INLINE void run_loop(Operation operation, Reduction reduction, Sharing sharing,
+                     const FormulaStep *step, const FormulaMemory *memory)
 {
     OperandReader first = start_reading(&step->operands[0], memory);
     OperandReader second = start_reading(&step->operands[1], memory);
     OperandReader third = start_reading(&step->operands[2], memory);
+    first.is_shared = sharing.first;
+    second.is_shared = sharing.second;
     Reals *result = (Reals *)result_of(step, memory), totals[BLOCK_VECTORS];
     UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) totals[v] =
         reals_repeat(reduction == REDUCTION_MAX ? -INFINITY : 0);
@@ -141,12 +159,44 @@ INLINE void run_loop(Operation operation, Reduction reduction, const FormulaStep
     UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) result[v] = totals[v];
 }
 
-INLINE void run_operation(Operation operation, const FormulaStep *step, const FormulaMemory *memory)
+INLINE void run_operation(Operation operation, Sharing sharing, const FormulaStep *step,
+                          const FormulaMemory *memory)
 {
     if (step->reduction == REDUCTION_SUM)
-        run_loop(operation, REDUCTION_SUM, step, memory);
+        run_loop(operation, REDUCTION_SUM, sharing, step, memory);
     else
-        run_loop(operation, REDUCTION_NONE, step, memory);
+        run_loop(operation, REDUCTION_NONE, sharing, step, memory);
+}
+
+// Where the operation is cheap, asking on each line which operand is shared would cost as much
+// again. Here the compiler knows the answer in each branch, and makes a loop for it.
+INLINE void run_cheap_operation(Operation operation, const FormulaStep *step,
+                                const FormulaMemory *memory)
+{
+    Sharing sharing = sharing_of(step);
+    if (sharing.first && !sharing.second)
+        run_operation(operation, (Sharing){true, false}, step, memory);
+    else if (!sharing.first && sharing.second)
+        run_operation(operation, (Sharing){false, true}, step, memory);
+    else if (!sharing.first)
+        run_operation(operation, (Sharing){false, false}, step, memory);
+    else
+        run_operation(operation, sharing, step, memory);
+}
+
+// The rule that 0 times anything is 0 changes a sum only where it would be undefined without it.
+// So a sum of the query's values times a training row's is first tried without the rule.
+static bool try_dot_product(const FormulaStep *step, const FormulaMemory *memory)
+{
+    if (step->operands[0].frame == ON_BOTH || step->operands[1].frame == ON_BOTH ||
+        step->result.frame != ON_BOTH)
+        return false;
+    run_cheap_operation(OPERATION_MULTIPLY_FINITE, step, memory);
+    const Reals *totals = (const Reals *)result_of(step, memory);
+    RealBits is_defined = ~(RealBits){0};
+    UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) is_defined &=
+        (RealBits)(totals[v] >= -INFINITY);
+    return reals_all(is_defined);
 }
 
 // A sum of logarithms is one logarithm of a product, whose powers of two are counted apart so that
@@ -218,23 +268,31 @@ static void run_ranking(const FormulaStep *step, const FormulaMemory *memory)
 
 #define OPERATION_CASE(name)                                                                       \
     case OPERATION_##name:                                                                         \
-        run_operation(OPERATION_##name, step, memory);                                             \
+        run_operation(OPERATION_##name, sharing_of(step), step, memory);                           \
+        break;
+
+#define CHEAP_CASE(name)                                                                           \
+    case OPERATION_##name:                                                                         \
+        run_cheap_operation(OPERATION_##name, step, memory);                                       \
         break;
 
 static void run_formula_step(const FormulaStep *step, const FormulaMemory *memory)
 {
     if (step->reduction == REDUCTION_MAX && step->operation == OPERATION_GAP) {
-        run_loop(OPERATION_GAP, REDUCTION_MAX, step, memory);
+        run_loop(OPERATION_GAP, REDUCTION_MAX, sharing_of(step), step, memory);
         return;
     }
     if (step->reduction == REDUCTION_MAX) {
-        run_loop(OPERATION_COPY, REDUCTION_MAX, step, memory);
+        run_loop(OPERATION_COPY, REDUCTION_MAX, sharing_of(step), step, memory);
         return;
     }
     if (step->reduction == REDUCTION_SUM && step->operation == OPERATION_LOG) {
         run_sum_of_logs(step, memory);
         return;
     }
+    if (step->reduction == REDUCTION_SUM && step->operation == OPERATION_MULTIPLY &&
+        try_dot_product(step, memory))
+        return;
     switch (step->operation) {
         OPERATION_CASE(COPY)
         OPERATION_CASE(NEGATE)
@@ -243,17 +301,19 @@ static void run_formula_step(const FormulaStep *step, const FormulaMemory *memor
         OPERATION_CASE(SQRT)
         OPERATION_CASE(LOG)
         OPERATION_CASE(EXP)
-        OPERATION_CASE(ADD)
-        OPERATION_CASE(SUBTRACT)
+        CHEAP_CASE(ADD)
+        CHEAP_CASE(SUBTRACT)
         OPERATION_CASE(SUBTRACT_TOTALS)
-        OPERATION_CASE(GAP)
-        OPERATION_CASE(SQUARED_GAP)
+        CHEAP_CASE(GAP)
+        CHEAP_CASE(SQUARED_GAP)
         OPERATION_CASE(MULTIPLY)
-        OPERATION_CASE(MULTIPLY_FINITE)
+        CHEAP_CASE(MULTIPLY_FINITE)
         OPERATION_CASE(DIVIDE)
         OPERATION_CASE(WHOLE_POWER)
         OPERATION_CASE(MIN)
         OPERATION_CASE(MAX)
+        CHEAP_CASE(MIN_DEFINED)
+        CHEAP_CASE(MAX_DEFINED)
         OPERATION_CASE(LESS)
         OPERATION_CASE(AT_MOST)
         OPERATION_CASE(EQUAL)
