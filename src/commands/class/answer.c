@@ -70,7 +70,7 @@ static void use_decimal_point(char *text, bool comma_groups)
     char *out = text;
     for (const char *at = text; *at; at++)
         if (*at != grouping || strspn(at + 1, "0123456789") != 3)
-            *out++ = *at == ',' ? '.' : *at;
+            *out++ = (char)(*at == ',' ? '.' : *at);
     *out = '\0';
 }
 

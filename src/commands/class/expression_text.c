@@ -48,11 +48,11 @@ const char *expression_text(const json_t *value, Arena *arena)
         return json_is_true(value) ? "yes" : "no";
     if (json_is_object(value))
         return "several named values";
-    if (json_array_size(value) == 0)
-        return "none";
     Strings items = {0};
     for (size_t i = 0; i < json_array_size(value); i++)
         strings_add(&items, arena, expression_text(json_array_get(value, i), arena));
+    if (items.count == 0)
+        return "none";
     const char *last = items.items[--items.count];
     if (items.count == 0)
         return last;

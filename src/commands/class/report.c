@@ -8,6 +8,7 @@
 #include "lessons.h"
 #include "report_content.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,6 +102,7 @@ static void describe(const ReportFiles *report)
 {
     Call *call = report->call;
     size_t figures = report->document.figure_count;
+    assert(report->file_count > 0);
     Strings names = {0};
     for (size_t i = 0; i < report->file_count; i++)
         strings_add(&names, call->arena, report->files[i].name);

@@ -4,6 +4,8 @@
 #include "commands/common/step_notes.h"
 #include "commands/common/values.h"
 
+#include <assert.h>
+
 enum { SCREEN_VOTERS = 25, MOST_VALUE_CELLS = 200 * 1000 };
 
 bool has_feature_parts_or_note(Call *call, const Model *model)
@@ -155,6 +157,7 @@ void explanation_show_threshold(Call *call, const Model *model, const Explanatio
 static void show_tally(Call *call, const Model *model, const Explanation *explanation)
 {
     Strings labels = model->problem->labels, parts = {0};
+    assert(labels.count > 0);
     double *votes = ARENA_NEW(call->arena, double, labels.count);
     for (size_t i = 0; i < explanation->voter_count; i++) {
         Voter voter = explanation->voters[i];

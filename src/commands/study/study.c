@@ -4,6 +4,7 @@
 #include "study_report.h"
 #include "study_sources.h"
 
+#include <assert.h>
 #include <string.h>
 
 // A word that is no value at all is refused now. What depends on a table waits for each table.
@@ -146,10 +147,11 @@ static bool add_sets(Call *call, StudySources sources, Study *study, StudyRemark
             return false;
     }
     progress_reset(study->progress);
-    if (study->set_count == 0)
-        return FAIL(call->error, "no data set could be studied; the first is %s: %s",
-                    remarks->skipped.items[0], remarks->reasons.items[0]);
-    return true;
+    if (study->set_count > 0)
+        return true;
+    assert(remarks->skipped.items && remarks->reasons.items);
+    return FAIL(call->error, "no data set could be studied; the first is %s: %s",
+                remarks->skipped.items[0], remarks->reasons.items[0]);
 }
 
 static bool run_study(Call *call)

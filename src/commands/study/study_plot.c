@@ -102,7 +102,7 @@ static void draw_curves(Call *call, const Study *study, const StudyRanking *rank
     for (size_t place = 0; place < ranking->tests.count; place++) {
         const StudyEntry *entry = ranking->entries[place];
         const char *name = curve_name(study, entry, axis, call->arena);
-        char *end;
+        char *end = NULL;
         double x = entry->values[axis] ? strtod(entry->values[axis], &end) : NAN;
         size_t found = 0;
         while (found < count && strcmp(curves[found].name, name) != 0)

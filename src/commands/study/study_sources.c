@@ -87,7 +87,7 @@ static void add_source(SourceSearch *search, StudySource source)
     if (sources->count > STUDY_MOST_SETS)
         return;
     const char *identity = identity_of(&source, search->arena);
-    for (size_t i = 0; i < sources->count; i++)
+    for (size_t i = 0; i < search->identities.count; i++)
         if (strcmp(search->identities.items[i], identity) == 0)
             return;
     strings_add(&search->identities, search->arena, identity);

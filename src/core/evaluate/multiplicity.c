@@ -119,7 +119,7 @@ static double largest_lead(const Resampler *resampler, Random *random)
         if (variances[method] > 1e-20F) // less is rounding
             largest = MAX(largest, lead * lead / variances[method]);
     }
-    return sqrt(largest);
+    return sqrt((double)largest);
 }
 
 static bool count_tests(const Experiment *experiment, const Evaluation *evaluation,

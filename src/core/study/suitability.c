@@ -75,7 +75,7 @@ static bool try_model(const Problem *problem, const Settings *settings, Progress
                          .progress = progress};
     Model model;
     Matrix tests;
-    progress_plan(progress, "trying a metric", 2 * TRIED_QUERIES);
+    progress_plan(progress, "trying a metric", 2 * (size_t)TRIED_QUERIES);
     if (!model_fit(&model, &training, arena, why))
         return false;
     if (!model_prepare(&model, problem->table, problem->file_rows, &tests, arena, why))

@@ -79,6 +79,7 @@ static bool add_combination(Sweep *sweep, size_t combination, Arena *arena, Erro
 // A series that brings no entry of its own only repeats an earlier one.
 static void find_series(const Sweep *sweep, SettingList *list, Arena *arena)
 {
+    assert(list->count > 0);
     size_t most = sweep->combinations / list->count;
     list->series_starts = ARENA_NEW(arena, size_t, most);
     list->series_count = 0;
