@@ -12,16 +12,16 @@ typedef struct {
 typedef struct {
     size_t sets, entries;
     double statistic, p_value;
-    const double *merits;
+    const double *scores;
 } FriedmanCase;
 
 #include "../fixtures/rank_tests.inc"
 
-static RankTests run(size_t sets, size_t entries, const double *merits, Arena *arena)
+static RankTests run(size_t sets, size_t entries, const double *scores, Arena *arena)
 {
     RankTests tests;
     Error error;
-    MeritTable table = {sets, entries, merits, NULL};
+    ScoreTable table = {sets, entries, scores, NULL};
     require(rank_tests_run(&table, NULL, &tests, arena, &error), "%s", error.message);
     return tests;
 }
@@ -41,7 +41,7 @@ TEST(friedman_equals_scipy)
     Arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(friedman_cases); i++) {
         const FriedmanCase *known = &friedman_cases[i];
-        RankTests tests = run(known->sets, known->entries, known->merits, &arena);
+        RankTests tests = run(known->sets, known->entries, known->scores, &arena);
         assert_near(tests.friedman_statistic, known->statistic, 1e-9);
         assert_near(tests.friedman_p, known->p_value, 1e-9);
     }
@@ -52,10 +52,10 @@ TEST(friedman_equals_scipy)
 TEST(the_sets_needed_are_just_enough)
 {
     Arena arena = {0};
-    double merits[7 * 3];
-    for (size_t i = 0; i < COUNT_OF(merits); i++)
-        merits[i] = (double)(i % 3);
-    RankTests enough = run(7, 3, merits, &arena), too_few = run(6, 3, merits, &arena);
+    double scores[7 * 3];
+    for (size_t i = 0; i < COUNT_OF(scores); i++)
+        scores[i] = (double)(i % 3);
+    RankTests enough = run(7, 3, scores, &arena), too_few = run(6, 3, scores, &arena);
     assert_int_equal(enough.sets_needed, 7);
     assert_true(rank_tests_is_worse(&enough, 1));
     assert_false(rank_tests_is_worse(&too_few, 2));
@@ -67,10 +67,10 @@ TEST(the_sets_needed_are_just_enough)
 TEST(pairs_that_always_tie_cost_no_power)
 {
     Arena arena = {0};
-    double merits[8 * 4] = {0};
+    double scores[8 * 4] = {0};
     for (size_t set = 0; set < 7; set++)
-        merits[4 * set] = 1;
-    assert_near(run(8, 4, merits, &arena).places[1].p_adjusted, 3 * 2.0 / 128, 1e-12);
+        scores[4 * set] = 1;
+    assert_near(run(8, 4, scores, &arena).places[1].p_adjusted, 3 * 2.0 / 128, 1e-12);
     arena_free(&arena);
 }
 
@@ -83,10 +83,10 @@ static double false_alarm_rate(size_t sets, size_t equal, double spread)
     size_t alarms = 0, entries = equal + 1;
     for (size_t trial = 0; trial < TRIALS; trial++) {
         Arena arena = {0};
-        double *merits = ARENA_NEW(&arena, double, sets *entries);
+        double *scores = ARENA_NEW(&arena, double, sets *entries);
         for (size_t i = 0; i < sets * entries; i++)
-            merits[i] = i % entries == equal ? -1 : round(spread * random_uniform(&random));
-        RankTests tests = run(sets, entries, merits, &arena);
+            scores[i] = i % entries == equal ? -1 : round(spread * random_uniform(&random));
+        RankTests tests = run(sets, entries, scores, &arena);
         assert_true(rank_tests_is_worse(&tests, equal));
         alarms += rank_tests_is_worse(&tests, equal - 1);
         for (size_t place = 1; place < entries; place++) // so the bars agree with p

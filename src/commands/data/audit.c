@@ -124,7 +124,7 @@ static const char *load_statement(const Call *call)
     return entry && entry->file_count ? entry->text : NULL;
 }
 
-static void check_slips(AuditReport *report, const Problem *problem, const Audit *audit)
+static void check_typos(AuditReport *report, const Problem *problem, const Audit *audit)
 {
     const Call *call = report->call;
     const char *load = load_statement(call);
@@ -140,10 +140,10 @@ static void check_slips(AuditReport *report, const Problem *problem, const Audit
         result_note(call->result, "if those codes mean that a value is missing: `%s na %s`", load,
                     strings_join(codes, ",", call->arena));
     end_check(report, "missing_codes", "codes such as -999");
-    for (const LabelSlip *slip = audit->slips; slip < audit->slips + audit->slip_count; slip++)
+    for (const LabelTypo *typo = audit->typos; typo < audit->typos + audit->typo_count; typo++)
         FOUND(report, "'%s' may be '%s': correct the file, or `remove %u`",
-              problem->labels.items[slip->label], problem->labels.items[slip->meant],
-              call->table->row_numbers[slip->row]);
+              problem->labels.items[typo->label], problem->labels.items[typo->meant],
+              call->table->row_numbers[typo->row]);
     end_check(report, "label_slips", "a mistyped class");
     for (size_t i = 0; i < audit->postcodes.count; i++) {
         const char *name = typed_name(call, audit->postcodes.items[i]);
@@ -156,13 +156,13 @@ static bool audit(Call *call)
 {
     Experiment experiment = {0};
     Doubts doubts;
-    Audit slips;
+    Audit typos;
     if (!call_experiment(call, &call->settings, &experiment))
         return false;
     if (!doubts_find(&call->settings, call->table, NAN, experiment.progress, &doubts, call->arena,
                      call->error))
         return false;
-    if (!audit_run(experiment.problem, experiment.progress, &slips, call->arena, call->error))
+    if (!audit_run(experiment.problem, experiment.progress, &typos, call->arena, call->error))
         return false;
     result_heading(call->result, "%s: what could make a score mislead", call->table->name);
     AuditReport report = {.call = call,
@@ -174,7 +174,7 @@ static bool audit(Call *call)
     check_columns(&report, experiment.problem);
     check_time(&report, &experiment.plan);
     check_doubts(&report, &doubts);
-    check_slips(&report, experiment.problem, &slips);
+    check_typos(&report, experiment.problem, &typos);
     doubts_add_fields(call, &doubts);
     fact_table_export(&report.checks, call->result);
     return true;
@@ -182,7 +182,7 @@ static bool audit(Call *call)
 
 const Command command_audit = {
     .name = "audit",
-    .summary = "look for leaks and slips in the data",
+    .summary = "look for leaks and typos in the data",
     .details = "It lists all that was looked for, and what was found: rows that belong together, "
                "columns that give the answer away, dates, codes for missing values, mistyped "
                "classes and postcodes. It changes nothing.",

@@ -157,7 +157,6 @@ void explanation_show_threshold(Call *call, const Model *model, const Explanatio
 static void show_tally(Call *call, const Model *model, const Explanation *explanation)
 {
     Strings labels = model->problem->labels, parts = {0};
-    assert(labels.count > 0);
     double *votes = ARENA_NEW(call->arena, double, labels.count);
     for (size_t i = 0; i < explanation->voter_count; i++) {
         Voter voter = explanation->voters[i];
@@ -181,6 +180,7 @@ static void show_tally(Call *call, const Model *model, const Explanation *explan
         [DECIDED_BY_SIZE] = "the nearest voters tie too, and it has more training rows",
         [DECIDED_BY_LABEL] = "its label comes first",
     };
+    assert(explanation->decision < COUNT_OF(reasons));
     if (explanation->decision != DECIDED_BY_VOTE)
         result_text(call->result, TONE_PLAIN, "tie: the vote is level, and %s wins because %s",
                     labels.items[(size_t)explanation->prediction], reasons[explanation->decision]);

@@ -10,7 +10,7 @@
 #include <gsl/gsl_sort_double.h>
 #include <sys/param.h>
 
-enum { QUARTERS = 4, NAMED_LEANINGS = 3 };
+enum { QUARTERS = 4, NAMED_LOADINGS = 3 };
 
 static const double jitter = 0.7, margin = 0.02;
 
@@ -321,16 +321,16 @@ static Axis describe_axis(Call *call, const Scatter *scatter, size_t axis)
 
 static void describe_map(Call *call, const Scatter *scatter)
 {
-    const double *leanings = scatter->plane.leanings;
+    const double *loadings = scatter->plane.loadings;
     Strings names = column_names(call->table, scatter->problem->features, call->arena), parts = {0};
     json_t *fields = field_object(call->result->fields, "leans_on");
     for (size_t f = 0; f < names.count; f++)
-        field_number(fields, names.items[f], leanings[f]);
-    size_t largest[NAMED_LEANINGS], count = MIN(NAMED_LEANINGS, names.count);
-    gsl_sort_largest_index(largest, count, leanings, 1, names.count);
-    for (size_t i = 0; i < count && leanings[largest[i]] > 0; i++)
+        field_number(fields, names.items[f], loadings[f]);
+    size_t largest[NAMED_LOADINGS], count = MIN(NAMED_LOADINGS, names.count);
+    gsl_sort_largest_index(largest, count, loadings, 1, names.count);
+    for (size_t i = 0; i < count && loadings[largest[i]] > 0; i++)
         strings_format(&parts, call->arena, "%s %.0f%%", names.items[largest[i]],
-                       100 * leanings[largest[i]]);
+                       100 * loadings[largest[i]]);
     if (parts.count)
         result_text(call->result, TONE_PLAIN, "the map leans on %s",
                     strings_join(parts, ", ", call->arena));
@@ -341,7 +341,7 @@ static void describe_map(Call *call, const Scatter *scatter)
 bool scatter_draw(Call *call, Scatter *scatter, const char *title, bool one_marker)
 {
     result_text(call->result, TONE_FAINT, "%s", title);
-    if (scatter->plane.leanings)
+    if (scatter->plane.loadings)
         describe_map(call, scatter);
     scatter->plot = plot_begin(call, "%s", title);
     scatter->plot->points_are_rows = true;

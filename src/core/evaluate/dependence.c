@@ -47,7 +47,8 @@ static double chance_of_change(const double *values, size_t count)
     return 1 - 2 * equal_pairs / ((double)count * (double)(count - 1));
 }
 
-double dependence_alikeness(const double *values, size_t count, Task task, size_t forgiven)
+double dependence_autocorrelation(const double *values, size_t count, Task task,
+                                  size_t ignored_changes)
 {
     if (count < 2)
         return NAN;
@@ -55,7 +56,7 @@ double dependence_alikeness(const double *values, size_t count, Task task, size_
     if (task == TASK_CLASSIFICATION) {
         for (size_t i = 1; i < count; i++)
             change += values[i] != values[i - 1];
-        change = fmax(change - (double)forgiven, 0);
+        change = fmax(change - (double)ignored_changes, 0);
         return 1 - change / (double)(count - 1) / chance_of_change(values, count);
     }
     double deviation = statistics_deviation(values, count);
@@ -89,10 +90,10 @@ static bool targets_are_alike(const Table *table, size_t target, Task task)
     for (size_t i = 0; i < sample.count; i++)
         if (!isnan(table_row(table, sample.items[i])[target]))
             values[count++] = table_row(table, sample.items[i])[target];
-    double alikeness = dependence_alikeness(values, count, task, 0);
+    double autocorrelation = dependence_autocorrelation(values, count, task, 0);
     arena_free(&arena);
     // By chance it has a deviation of one over the root of the count.
-    return count >= FEWEST_ROWS && alikeness >= fmax(0.2, 3.5 / sqrt((double)count));
+    return count >= FEWEST_ROWS && autocorrelation >= fmax(0.2, 3.5 / sqrt((double)count));
 }
 
 TimeOrder dependence_time_order(const Settings *settings, const Table *table)

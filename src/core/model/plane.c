@@ -105,8 +105,8 @@ static bool project(Plane *plane, const Training *training, Arena *scratch, Erro
         if (along.kind == PLANE_COMPONENT && along.index < projection->map.weights.columns)
             plane->shares[axis] = projection->shares[along.index];
     }
-    if (plane->leanings &&
-        !projection_leanings(&map.preparation, problem->table, sample, plane->leanings,
+    if (plane->loadings &&
+        !projection_loadings(&map.preparation, problem->table, sample, plane->loadings,
                              training->progress, scratch, error))
         return false;
     if (!project_rows(&map, problem->rows, error))
@@ -191,7 +191,7 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
     if (components == 0)
         return true;
     if (plane->project == training->method->project)
-        plane->leanings = ARENA_NEW(arena, double, problem->features.count);
+        plane->loadings = ARENA_NEW(arena, double, problem->features.count);
     Arena scratch = {0};
     bool ok = project(plane, training, &scratch, error);
     arena_free(&scratch);

@@ -213,8 +213,8 @@ static double mapped_deviation(const Matrix *rows, Dense weights, size_t column)
     return sqrt(moments.squares * vector_dot(own, own, weights.columns)) / moments.scale;
 }
 
-bool projection_leanings(const Preparation *preparation, const Table *table, Rows rows,
-                         double *leanings, Progress *progress, Arena *arena, Error *error)
+bool projection_loadings(const Preparation *preparation, const Table *table, Rows rows,
+                         double *loadings, Progress *progress, Arena *arena, Error *error)
 {
     const Projection *projection = preparation_projection(preparation);
     assert(projection);
@@ -229,10 +229,10 @@ bool projection_leanings(const Preparation *preparation, const Table *table, Row
             return false;
         const Feature *feature = &preparation->features[f];
         for (size_t i = feature->column; i < feature->column + feature->width; i++)
-            leanings[f] = hypot(leanings[f], mapped_deviation(&matrix, projection->map.weights, i));
-        total = hypot(total, leanings[f]);
+            loadings[f] = hypot(loadings[f], mapped_deviation(&matrix, projection->map.weights, i));
+        total = hypot(total, loadings[f]);
     }
     for (size_t f = 0; f < preparation->feature_count && total > 0; f++)
-        leanings[f] = pow(leanings[f] / total, 2);
+        loadings[f] = pow(loadings[f] / total, 2);
     return true;
 }

@@ -83,11 +83,11 @@ static void find_slips(const Problem *problem, Audit *audit, Arena *arena)
         seen[label] = true;
         const char *text = problem->labels.items[label];
         if (strlen(text) < SHORTEST_SLIP || is_digit(text[strlen(text) - 1]))
-            continue; // B beside A, and type3 beside type2, are no slips
+            continue; // B beside A, and type3 beside type2, are no typos
         const char *meant = text_closest(text, usual);
         for (size_t other = 0; meant && other < problem->labels.count; other++)
             if (problem->labels.items[other] == meant)
-                ARENA_PUSH(arena, audit->slips, audit->slip_count, (LabelSlip){label, other, row});
+                ARENA_PUSH(arena, audit->typos, audit->typo_count, (LabelTypo){label, other, row});
     }
 }
 

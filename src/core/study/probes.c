@@ -59,9 +59,9 @@ static double decisiveness(const Problem *problem, Rows rows, size_t column)
     for (size_t i = 0; i < rows.count; i++)
         truth[i] = ranked[i].truth;
     size_t borders = MAX(count_classes(problem, rows, &arena), 1) - 1;
-    double alikeness = dependence_alikeness(truth, rows.count, problem->task, borders);
+    double autocorrelation = dependence_autocorrelation(truth, rows.count, problem->task, borders);
     arena_free(&arena);
-    return alikeness;
+    return autocorrelation;
 }
 
 // Cross-validates the default method, and gives each row's loss: 0 or 1, or its squared error.
@@ -251,12 +251,12 @@ static bool find_unnamed_id(const Experiment *experiment, size_t *id, Arena *are
     return true;
 }
 
-// The mean alikeness of each row to the next, over some of the features.
-static double neighbor_alikeness(const Problem *problem, Arena *arena)
+// The mean autocorrelation of each row to the next, over some of the features.
+static double feature_autocorrelation(const Problem *problem, Arena *arena)
 {
     size_t tried = MIN(problem->features.count, FEATURES_GLANCED_AT);
     double *values = ARENA_NEW(arena, double, problem->rows.count);
-    Moments alikeness = {0};
+    Moments autocorrelation = {0};
     for (size_t f = 0; f < tried; f++) {
         size_t column = problem->features.items[f * problem->features.count / tried], count = 0;
         for (size_t i = 0; i < problem->rows.count; i++) {
@@ -264,11 +264,11 @@ static double neighbor_alikeness(const Problem *problem, Arena *arena)
             count += isnan(values[count]) ? 0 : 1;
         }
         bool is_text = problem->table->columns[column].kind == COLUMN_TEXT;
-        moments_add(&alikeness,
-                    dependence_alikeness(values, count,
-                                         is_text ? TASK_CLASSIFICATION : TASK_REGRESSION, 0));
+        moments_add(&autocorrelation,
+                    dependence_autocorrelation(values, count,
+                                               is_text ? TASK_CLASSIFICATION : TASK_REGRESSION, 0));
     }
-    return moments_mean(&alikeness);
+    return moments_mean(&autocorrelation);
 }
 
 // Unshuffled folds of such a file test amounts that no training row has, which is no leak.
@@ -283,7 +283,7 @@ static bool test_order(const Experiment *experiment, bool *flatters, Arena *aren
     sample.rows = dependence_sample(sample.rows, ORDER_ROWS, RUN, arena);
     if (is_ordered(experiment) || is_sorted_by_amount(&sample))
         return true;
-    if (!(neighbor_alikeness(&sample, arena) >= 0.15))
+    if (!(feature_autocorrelation(&sample, arena) >= 0.15))
         return true;
     Experiment shuffled = probe_on(experiment, &sample), unshuffled = shuffled;
     unshuffled.plan.sample = SAMPLE_BLOCKS;

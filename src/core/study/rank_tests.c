@@ -75,25 +75,25 @@ SignedRanks rank_test_wilcoxon(const double *differences, size_t count)
 }
 
 // A relative score has units, so it is first divided by the largest of its set.
-static double merit_of(const MeritTable *table, size_t set, size_t entry, double largest)
+static double merit_of(const ScoreTable *table, size_t set, size_t entry, double largest)
 {
-    double merit = table->merits[set * table->entries + entry];
+    double score = table->scores[set * table->entries + entry];
     bool is_relative = table->is_relative && table->is_relative[set];
-    return without_rounding_error(is_relative && largest > 0 ? merit / largest : merit);
+    return without_rounding_error(is_relative && largest > 0 ? score / largest : score);
 }
 
-static void rank_set(const MeritTable *table, size_t set, double *ranks, double *scratch)
+static void rank_set(const ScoreTable *table, size_t set, double *ranks, double *scratch)
 {
     double largest = 0;
     for (size_t entry = 0; entry < table->entries; entry++)
-        largest = fmax(largest, fabs(table->merits[set * table->entries + entry]));
+        largest = fmax(largest, fabs(table->scores[set * table->entries + entry]));
     for (size_t entry = 0; entry < table->entries; entry++)
         scratch[entry] = -merit_of(table, set, entry, largest);
     find_ranks(scratch, table->entries, ranks);
 }
 
 // Fills in the places by mean rank, and Friedman's test with the correction for ties.
-static void rank_entries(const MeritTable *table, RankTests *tests, Arena *arena)
+static void rank_entries(const ScoreTable *table, RankTests *tests, Arena *arena)
 {
     size_t count = table->entries;
     double *sums = ARENA_NEW(arena, double, 3 * count), *ranks = sums + count;
@@ -120,13 +120,13 @@ static void rank_entries(const MeritTable *table, RankTests *tests, Arena *arena
     tests->friedman_p = gsl_cdf_chisq_Q(tests->friedman_statistic, (double)(count - 1));
 }
 
-static SignedRanks test_pair(const MeritTable *table, size_t entry, size_t other, double *gaps)
+static SignedRanks test_pair(const ScoreTable *table, size_t entry, size_t other, double *gaps)
 {
     for (size_t set = 0; set < table->sets; set++) {
-        const double *merits = table->merits + set * table->entries;
-        double gap = merits[entry] - merits[other];
+        const double *scores = table->scores + set * table->entries;
+        double gap = scores[entry] - scores[other];
         if (gap != 0 && table->is_relative && table->is_relative[set])
-            gap /= (fabs(merits[entry]) + fabs(merits[other])) / 2;
+            gap /= (fabs(scores[entry]) + fabs(scores[other])) / 2;
         gaps[set] = without_rounding_error(gap);
     }
     return rank_test_wilcoxon(gaps, table->sets);
@@ -160,7 +160,7 @@ static void adjust_for_pairs(double *p_values, double *lowest, size_t pairs, siz
 }
 
 // A pair in which the later place outweighs the earlier is no evidence for their order.
-static bool test_pairs(const MeritTable *table, const RankTests *tests, double *p_values,
+static bool test_pairs(const ScoreTable *table, const RankTests *tests, double *p_values,
                        Progress *progress, Arena *arena, Error *error)
 {
     double *gaps = ARENA_NEW(arena, double, table->sets);
@@ -204,7 +204,7 @@ static void separate(RankTests *tests, double *p_values)
     }
 }
 
-bool rank_tests_run(const MeritTable *table, Progress *progress, RankTests *tests, Arena *arena,
+bool rank_tests_run(const ScoreTable *table, Progress *progress, RankTests *tests, Arena *arena,
                     Error *error)
 {
     size_t count = table->entries;

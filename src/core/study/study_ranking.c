@@ -81,8 +81,8 @@ static size_t choose_sets(Study *study)
 static bool test_entries(const Study *study, StudyRanking *ranking, Error *error)
 {
     size_t count = ranking->count, row = 0;
-    double *merits = ARENA_TRY(study->arena, double, count * ranking->ranked_sets, error);
-    if (!merits)
+    double *scores = ARENA_TRY(study->arena, double, count * ranking->ranked_sets, error);
+    if (!scores)
         return false;
     bool *is_relative = ARENA_NEW(study->arena, bool, ranking->ranked_sets);
     for (size_t set = 0; set < study->set_count; set++) {
@@ -91,10 +91,10 @@ static bool test_entries(const Study *study, StudyRanking *ranking, Error *error
         const ScoreInfo *score = score_info(study->sets[set].score);
         double sign = score->lower_is_better ? -1 : 1;
         for (size_t i = 0; i < count; i++)
-            merits[row * count + i] = sign * ranking->entries[i]->scores[set];
+            scores[row * count + i] = sign * ranking->entries[i]->scores[set];
         is_relative[row++] = score->in_target_units;
     }
-    MeritTable table = {ranking->ranked_sets, count, merits, is_relative};
+    ScoreTable table = {ranking->ranked_sets, count, scores, is_relative};
     if (!rank_tests_run(&table, study->progress, &ranking->tests, study->arena, error))
         return false;
     const StudyEntry **by_place = ARENA_NEW(study->arena, const StudyEntry *, study->entry_count);

@@ -30,8 +30,10 @@ bool dependence_plan(const Settings *settings, const Table *table, SplitPlan *pl
                      Error *error);
 
 // How alike each value is to the next: 1 if equal, and near 0 in a shuffled order. NaN if all are
-// equal. `forgiven` changes of class do not count. Classes are any numbers; no value may be NaN.
-double dependence_alikeness(const double *values, size_t count, Task task, size_t forgiven);
+// equal. The first `ignored_changes` of class do not count. Classes are any numbers; no value may
+// be NaN.
+double dependence_autocorrelation(const double *values, size_t count, Task task,
+                                  size_t ignored_changes);
 // At most `most` of the rows, in file order, as runs of `run` neighbors at random places. Without
 // `items`, the rows are 0, 1, 2...
 Rows dependence_sample(Rows rows, size_t most, size_t run, Arena *arena);

@@ -22,7 +22,7 @@ typedef struct {
     PlaneAxis axes[2];
     Project project;  // the map that components come from: the method's, or else PCA
     double shares[2]; // of the variance, for a principal component
-    double *leanings; // of the method's own map on each feature; NULL if no axis is from one
+    double *loadings; // of the method's own map on each feature; NULL if no axis is from one
     Table table;      // the two coordinates of each row of the problem's table
     Problem problem;  // on that table
     Method method;

@@ -25,8 +25,8 @@ const Projection *preparation_projection(const Preparation *preparation);
 
 // How much the map leans on each feature: the variance that the feature alone would give these rows
 // after the map, as a part of the sum over all features. The preparation must have a projection,
-// and `leanings` starts as zeros.
-bool projection_leanings(const Preparation *preparation, const Table *table, Rows rows,
-                         double *leanings, Progress *progress, Arena *arena, Error *error);
+// and `loadings` starts as zeros.
+bool projection_loadings(const Preparation *preparation, const Table *table, Rows rows,
+                         double *loadings, Progress *progress, Arena *arena, Error *error);
 
 #endif

@@ -16,13 +16,13 @@ typedef struct {
 typedef struct {
     size_t label, meant; // places among the problem's labels
     size_t row;          // the first that has it
-} LabelSlip;
+} LabelTypo;
 
 typedef struct {
     SuspectCode *codes;
     size_t code_count;
-    LabelSlip *slips;
-    size_t slip_count;
+    LabelTypo *typos;
+    size_t typo_count;
     Columns postcodes; // features that are taken as amounts
 } Audit;
 

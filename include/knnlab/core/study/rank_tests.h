@@ -20,9 +20,9 @@ SignedRanks rank_test_wilcoxon(const double *differences, size_t count);
 
 typedef struct {
     size_t sets, entries;
-    const double *merits;    // at [set * entries + entry]: finite, and higher is better
+    const double *scores;    // at [set * entries + entry]: finite, and higher is better
     const bool *is_relative; // for each set: a gap counts as a share of its two scores; or NULL
-} MeritTable;
+} ScoreTable;
 
 typedef struct {
     size_t entry; // in the table
@@ -43,7 +43,7 @@ typedef struct {
 // Needs a set and two entries. The best is known only after looking, so Holm's method adjusts for
 // all pairs. A pair is separated only if Friedman's test and every pair around it in the order are
 // too, so that the entries that are not separated always stand together.
-bool rank_tests_run(const MeritTable *table, Progress *progress, RankTests *tests, Arena *arena,
+bool rank_tests_run(const ScoreTable *table, Progress *progress, RankTests *tests, Arena *arena,
                     Error *error);
 // Whether the entry at this place is worse than the best by more than chance.
 bool rank_tests_is_worse(const RankTests *tests, size_t place);

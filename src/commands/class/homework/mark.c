@@ -207,11 +207,11 @@ static void describe_class(const Marking *marking)
         if (marking->students[i].remarks.count)
             result_note(result, "%s: %s", marking->key.students[i].id,
                         strings_join(marking->students[i].remarks, "; ", call->arena));
-    Strings strangers = marking->submissions.strangers;
-    field_strings(result->fields, "other_files", strangers);
-    if (strangers.count)
+    Strings other_files = marking->submissions.other_files;
+    field_strings(result->fields, "other_files", other_files);
+    if (other_files.count)
         result_note(result, "not marked, because no student has that ID: %s",
-                    strings_summary(strangers, 10, call->arena));
+                    strings_summary(other_files, 10, call->arena));
 }
 
 static bool mark_students(Marking *marking)

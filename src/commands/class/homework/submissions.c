@@ -65,7 +65,7 @@ static bool sort_files(const Dictionary *ids, Submissions *submissions, Arena *a
         if (owner)
             strings_format(&submissions->files[owner->value], arena, "%s", name);
         else
-            strings_add(&submissions->strangers, arena, glyphs_clean(name, arena));
+            strings_add(&submissions->other_files, arena, glyphs_clean(name, arena));
         free(entries[i]);
     }
     free((void *)entries);

@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *folder;
-    Strings *files;    // for each student, the names that are their ID and an ending, in any case
-    Strings strangers; // the other names, but for hidden ones
+    Strings *files;      // for each student, the names that are their ID and an ending, in any case
+    Strings other_files; // the other names, but for hidden ones
 } Submissions;
 
 bool submissions_list(const char *folder, const ClassKey *key, Submissions *submissions,
