@@ -1,5 +1,6 @@
 """A study of the bundled sets, beside the loop that one would write around scikit-learn."""
 import time
+import warnings
 from pathlib import Path
 from typing import Any, Iterator
 
@@ -23,7 +24,7 @@ def read(name: str) -> tuple[Any, Any]:
 
 def scoring_seconds(model: Any, queries: Any, labels: Any) -> float:
     """Where a few queries are slow already, their time is scaled up."""
-    trial, _ = best_of(lambda: model.score(queries[:TRIAL_QUERIES], labels[:TRIAL_QUERIES]), 1)
+    trial, _ = best_of(lambda: model.score(queries[:TRIAL_QUERIES], labels[:TRIAL_QUERIES]), 2)
     if trial > SLOW_TRIAL:
         return trial * max(len(queries) / TRIAL_QUERIES, 1)
     return best_of(lambda: model.score(queries, labels), 1)[0]
@@ -63,6 +64,7 @@ def run(bench: Bench) -> Iterator[Row]:
     if len(study["ranking"]) != 240 or study["skipped"] or study["unranked_datasets"]:
         row.wrong = "the table has gaps"
     if bench.has("sklearn") and bench.has("pandas"):
+        warnings.filterwarnings("ignore", "Data was converted to boolean")  # as knnlab's jaccard is
         metrics = {entry["metric"] for entry in study["ranking"]}
         row.peers["scikit-learn"] = 20 * 10 * sum(
             one_fold_seconds(*read(name), metric)

@@ -16,7 +16,7 @@ enum { MOST_PARTS = 8, LEAST_PART_ROWS = 256, CHUNK_ROWS = 32, MOST_ITERATIONS =
 enum { SPARSE = 8 }; // where under one pair in so many pulls, pair by pair beats a product
 
 static const double least_gain = 1e-4;      // of one iteration, beside the loss
-static const double farthest_exponent = 16; // beyond the nearest row; the chance is then 1e-7
+static const double farthest_exponent = 12; // beyond the nearest row; the chance is then 6e-6
 static const double first_step = 1, line_tolerance = 0.9;
 
 typedef struct {
