@@ -156,13 +156,13 @@ static bool audit(Call *call)
 {
     Experiment experiment = {0};
     Doubts doubts;
-    Audit typos;
+    Audit findings;
     if (!call_experiment(call, &call->settings, &experiment))
         return false;
     if (!doubts_find(&call->settings, call->table, NAN, experiment.progress, &doubts, call->arena,
                      call->error))
         return false;
-    if (!audit_run(experiment.problem, experiment.progress, &typos, call->arena, call->error))
+    if (!audit_run(experiment.problem, experiment.progress, &findings, call->arena, call->error))
         return false;
     result_heading(call->result, "%s: what could make a score mislead", call->table->name);
     AuditReport report = {.call = call,
@@ -174,7 +174,7 @@ static bool audit(Call *call)
     check_columns(&report, experiment.problem);
     check_time(&report, &experiment.plan);
     check_doubts(&report, &doubts);
-    check_typos(&report, experiment.problem, &typos);
+    check_typos(&report, experiment.problem, &findings);
     doubts_add_fields(call, &doubts);
     fact_table_export(&report.checks, call->result);
     return true;

@@ -39,7 +39,7 @@ bool bayes_remember(const Table *table, const Generator *generator, const Genera
 {
     Recipe recipe = {generator, *options};
     recipe.options.progress = NULL;
-    if (generator->spread)
+    if (generator->spread > 0)
         recipe.options.noise = generator->spread;
     return memo_store(table, &recipe_key, &recipe, sizeof recipe, error) != NULL;
 }
