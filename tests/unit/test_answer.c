@@ -23,7 +23,9 @@ static void a_number_may_be_written_in_many_ways(void **state)
     assert_marks(&half, ANSWER_UNREADABLE, "half|1/0|0.5 0.5|0.5x|0,5,0|nan|%|\xff");
     assert_marks(&half, ANSWER_BLANK, " |\r|　");
     assert_marks(&(Answer){.kind = QUESTION_NUMBER, .number = -1.5}, ANSWER_RIGHT,
-                 "-1 1/2|−1,5|-3/2");
+                 "-1 1/2|−1,5|-3/2|-1½");
+    assert_marks(&(Answer){.kind = QUESTION_NUMBER, .number = 2.5}, ANSWER_RIGHT, "2½|２½|2 ½");
+    assert_marks(&(Answer){.kind = QUESTION_NUMBER, .number = -0.5}, ANSWER_RIGHT, "-½");
     assert_marks(&(Answer){.kind = QUESTION_NUMBER, .number = 1234.5}, ANSWER_RIGHT,
                  "1,234.5|1.234,5|1234,5");
     assert_marks(&(Answer){.kind = QUESTION_NUMBER, .number = 10000}, ANSWER_RIGHT, "10,000|1e4");

@@ -44,8 +44,26 @@ static utf8proc_int32_t keyboard_mark(utf8proc_int32_t code, void *unused)
     }
 }
 
+const char *answer_part_fractions(const char *text, Arena *arena)
+{
+    char *parted = ARENA_NEW(arena, char, 2 * strlen(text) + 1), *out = parted;
+    bool follows_digit = false;
+    for (const char *at = text; *at; at++) {
+        utf8proc_int32_t code;
+        if (utf8proc_iterate((const utf8proc_uint8_t *)at, -1, &code) > 0) {
+            const utf8proc_property_t *property = utf8proc_get_property(code);
+            if (follows_digit && property->decomp_type == UTF8PROC_DECOMP_TYPE_FRACTION)
+                *out++ = ' ';
+            follows_digit = property->category == UTF8PROC_CATEGORY_ND;
+        }
+        *out++ = *at;
+    }
+    return parted;
+}
+
 char *answer_plain_form(const char *typed, Arena *arena)
 {
+    typed = answer_part_fractions(typed, arena);
     utf8proc_uint8_t *mapped = NULL;
     utf8proc_map_custom((const utf8proc_uint8_t *)typed, 0, &mapped,
                         UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |

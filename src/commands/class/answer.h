@@ -30,6 +30,9 @@ AnswerMark answer_mark(const Answer *answer, const char *typed);
 // Reads 0.5, 0,5, .5, 1/2, 1 1/2, 50%, 5e-1 or 1,234.5, also in full-width digits, with 50% as 0.5.
 bool answer_read_number(const char *typed, double *number);
 
+// Puts a blank between a digit and a sign such as one half, whose narrow form 1/2 would join it.
+const char *answer_part_fractions(const char *text, Arena *arena);
+
 // In lower case and narrow forms, without the blanks and quotes around it or a last full stop.
 char *answer_plain_form(const char *typed, Arena *arena);
 

@@ -53,24 +53,11 @@ static bool is_utf8(const char *text)
     return utf8proc_decompose((const utf8proc_uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
 }
 
-// The narrow form of a sign such as one half is 1/2, which must not join a digit before it.
-static const char *part_fractions(const char *line, Arena *arena)
-{
-    char *parted = ARENA_NEW(arena, char, 2 * strlen(line) + 1), *out = parted;
-    for (const char *at = line; *at; at++) {
-        utf8proc_int32_t code;
-        utf8proc_iterate((const utf8proc_uint8_t *)at, -1, &code);
-        if (code > 0 && utf8proc_get_property(code)->decomp_type == UTF8PROC_DECOMP_TYPE_FRACTION)
-            *out++ = ' ';
-        *out++ = *at;
-    }
-    return parted;
-}
-
 // In narrow forms and without the blanks around it. What is not UTF-8 stays as it is.
 static const char *tidy(const char *line, Arena *arena)
 {
-    char *narrow = (char *)utf8proc_NFKC((const utf8proc_uint8_t *)part_fractions(line, arena));
+    char *narrow =
+        (char *)utf8proc_NFKC((const utf8proc_uint8_t *)answer_part_fractions(line, arena));
     Span text = span_trim(span_of(narrow ? narrow : line));
     const char *copy = arena_copy(arena, text.start, span_length(text));
     free(narrow);
