@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NAMED_FILES = 3 };
+enum { NAMED_FILES = 3, MOST_SYNCED_ALONE = 16 };
 
 static bool cannot_write(Call *call, const OutputFile *file)
 {
@@ -135,8 +135,9 @@ static void make_folders(const char *path, Arena *arena)
 typedef struct {
     Call *call;
     const OutputFile *file;
-    const char *path; // NULL until it exists
-    FILE *stream;     // while it is open
+    const char *path;            // NULL until it exists
+    FILE *stream;                // while it is open
+    int (*sync)(int descriptor); // or NULL, if a later draft does it for all
 } DraftFile;
 
 static bool open_draft(DraftFile *draft, size_t number)
@@ -165,9 +166,11 @@ static bool open_draft(DraftFile *draft, size_t number)
     return draft->stream != NULL;
 }
 
-static bool reaches_disk(FILE *stream)
+static bool reaches_disk(const DraftFile *draft)
 {
-    return fflush(stream) == 0 && !ferror(stream) && fsync(fileno(stream)) == 0;
+    if (fflush(draft->stream) != 0 || ferror(draft->stream))
+        return false;
+    return !draft->sync || draft->sync(fileno(draft->stream)) == 0;
 }
 
 static bool fill_draft(void *context)
@@ -178,7 +181,7 @@ static bool fill_draft(void *context)
         return false;
     if (!progress_check(call->host->progress, call->error))
         return false;
-    if (!reaches_disk(draft->stream))
+    if (!reaches_disk(draft))
         return cannot_write(call, draft->file);
     return true;
 }
@@ -194,8 +197,20 @@ static bool write_draft(DraftFile *draft, size_t number)
     return ok;
 }
 
+// Each sync waits for the disk, so many files share one of their whole file system.
+static void plan_syncs(DraftFile *drafts, size_t count)
+{
+    if (count > MOST_SYNCED_ALONE) {
+        drafts[count - 1].sync = syncfs;
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        drafts[i].sync = fsync;
+}
+
 static bool write_then_rename(Call *call, DraftFile *drafts, size_t count)
 {
+    plan_syncs(drafts, count);
     for (size_t i = 0; i < count; i++)
         if (!write_draft(&drafts[i], i))
             return false;
