@@ -203,4 +203,13 @@ def test_prose_and_an_exported_view_in_the_workbench():
     assert Path("v.svg").read_bytes() == figure
 
 
+def test_a_handout_keeps_what_follows_a_question_for_the_end():
+    Path("l.knn").write_text("## Quiz\n#? First?\n#= label prediction\npredict 5 3 1 0.2\n"
+                             "#: Revealed.\n\n#: Setting.\n\n#? Second?\n#= number 2\n")
+    answers("report q.html from l.knn")
+    front, back = Page("q.html").texts("body")[0].split("Notes on the questions")
+    assert all(word in front for word in ("First?", "note 1", "Setting.", "Second?"))
+    assert all(word in back and word not in front for word in ("setosa", "Revealed."))
+
+
 run_tests(globals())

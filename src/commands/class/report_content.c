@@ -176,56 +176,103 @@ bool report_session(Call *call, Document *document)
     return true;
 }
 
-static bool add_question(Reporter *reporter, LessonRun *run, const LessonStep *step,
-                         const char *text)
+static void add_question(Reporter *reporter, const LessonEntry *entry)
 {
     Arena *arena = reporter->call->arena;
-    Answer answer;
-    if (!lesson_answer(run, step, &answer, arena))
-        return false;
-    Strings lines = {0};
-    strings_add(&lines, arena, text);
-    for (size_t i = 0; i < answer.choices.count; i++)
-        strings_format(&lines, arena, "%c) %s", answer_letter(i), answer.choices.items[i]);
+    Strings lines = {0}, choices = entry->answer.choices;
+    strings_add(&lines, arena, entry->text);
+    for (size_t i = 0; i < choices.count; i++)
+        strings_format(&lines, arena, "%c) %s", answer_letter(i), choices.items[i]);
     end_prose(reporter);
     document_question(reporter->document, strings_join(lines, "\\\n", arena));
-    document_answer_space(reporter->document, answer.choices.count ? 0 : ANSWER_LINES);
-    return true;
+    document_answer_space(reporter->document, choices.count ? 0 : ANSWER_LINES);
 }
 
-static bool add_step(Reporter *reporter, LessonRun *run, const LessonStep *step)
+static void add_paragraph(Reporter *reporter, const char *text)
 {
-    if (!lesson_step_is_text(step) && step->kind != LESSON_COMMAND)
-        return lesson_do(run, step, NULL, NULL);
+    add_prose(reporter, "");
+    add_prose(reporter, text);
+}
+
+static void add_text(Reporter *reporter, const LessonEntry *entry, bool is_first)
+{
     Arena *arena = reporter->call->arena;
-    const char *text = lesson_text(run, step, arena);
-    if (!text)
-        return false;
-    if (step->question)
-        return add_question(reporter, run, step, text);
-    if (step->kind == LESSON_COMMAND) {
-        Host host = reporting_host(reporter);
-        const char *commands = shown_commands(reporter->call->session, text, arena);
-        if (*commands)
-            add_command(reporter, commands);
-        return lesson_do(run, step, text, &host);
-    }
+    const LessonStep *step = entry->step;
+    const char *text = entry->text;
     if (step->kind == LESSON_HEADING)
-        text = arena_format(arena, "%s %s", step == run->file->steps ? "#" : "##", text);
+        text = arena_format(arena, "%s %s", is_first ? "#" : "##", text);
     if (step->kind == LESSON_ITEM)
         text = arena_format(arena, "%s %s", step->marker, text);
-    if (!step->follows_item)
-        add_prose(reporter, "");
-    add_prose(reporter, text);
+    if (step->follows_item)
+        add_prose(reporter, text);
+    else
+        add_paragraph(reporter, text);
+}
+
+static bool add_entry(Reporter *reporter, const LessonEntry *entry, bool is_first)
+{
+    Call *call = reporter->call;
+    if (entry->step->question) {
+        add_question(reporter, entry);
+    } else if (entry->step->kind == LESSON_COMMAND) {
+        const char *commands = shown_commands(call->session, entry->text, call->arena);
+        if (*commands)
+            add_command(reporter, commands);
+    } else {
+        add_text(reporter, entry, is_first);
+    }
+    for (size_t i = 0; i < entry->result_count; i++)
+        if (!add_result(reporter, entry->results[i], call->error))
+            return false;
     return true;
 }
 
-static bool add_steps(Reporter *reporter, LessonRun *run)
+// How many entries after this one would give its answer away: after a question, the commands and
+// then one paragraph or list.
+static size_t count_revealing(const LessonTranscript *lesson, size_t at)
 {
-    for (size_t i = 0; i < run->file->step_count && !session_has_quit(run->call->session); i++)
-        if (!add_step(reporter, run, &run->file->steps[i]))
+    const LessonEntry *entries = lesson->entries;
+    if (!entries[at].step->question)
+        return 0;
+    size_t end = at + 1, count = lesson->entry_count;
+    while (end < count && entries[end].step->kind == LESSON_COMMAND)
+        end++;
+    if (end < count && entries[end].step->kind == LESSON_PROSE)
+        end++;
+    while (end < count && entries[end].step->kind == LESSON_ITEM)
+        end++;
+    return end - at - 1;
+}
+
+static bool add_questions(Reporter *reporter, const LessonTranscript *lesson)
+{
+    for (size_t i = 0, notes = 0; i < lesson->entry_count; i++) {
+        if (!add_entry(reporter, &lesson->entries[i], i == 0))
             return false;
-    end_prose(reporter);
+        size_t revealing = count_revealing(lesson, i);
+        if (revealing)
+            add_paragraph(reporter,
+                          arena_format(reporter->call->arena,
+                                       "*Answer first. Then read note %zu at the end.*", ++notes));
+        i += revealing;
+    }
+    return true;
+}
+
+// They are moved and not left out, because the next question may build on them.
+static bool add_notes(Reporter *reporter, const LessonTranscript *lesson)
+{
+    for (size_t i = 0, notes = 0; i < lesson->entry_count; i++) {
+        size_t revealing = count_revealing(lesson, i);
+        if (revealing == 0)
+            continue;
+        if (notes == 0)
+            add_paragraph(reporter, "---\n# Notes on the questions");
+        add_paragraph(reporter, arena_format(reporter->call->arena, "## Note %zu", ++notes));
+        for (size_t j = 1; j <= revealing; j++)
+            if (!add_entry(reporter, &lesson->entries[i + j], false))
+                return false;
+    }
     return true;
 }
 
@@ -233,14 +280,13 @@ static bool add_lesson(Reporter *reporter, const Word *source)
 {
     Call *call = reporter->call;
     LessonFile file;
-    LessonRun run;
     if (!lesson_open(call, source, &file))
         return false;
-    if (!lesson_begin(&run, call, &file, call->settings.split.seed))
-        return false;
-    run.script.is_rehearsal = true;
-    bool ok = add_steps(reporter, &run);
-    lesson_end(&run);
+    LessonTranscript lesson;
+    bool ok = lesson_transcribe(call, &file, call->settings.split.seed, &lesson) &&
+              add_questions(reporter, &lesson) && add_notes(reporter, &lesson);
+    end_prose(reporter);
+    lesson_transcript_free(&lesson);
     return ok;
 }
 
