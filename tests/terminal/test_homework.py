@@ -368,4 +368,23 @@ def test_a_damaged_folder_is_refused():
         assert cause in refusal("mark week from week/returned")
 
 
+def test_a_let_does_not_hide_a_field():
+    Path("r.csv").write_text("id\ns1\n")
+    Path("h.knn").write_text("## T\n## P\n#= let accuracy = 7\n#? Score?\n"
+                             "#= number accuracy\neval\n")
+    message = refusal("homework h.knn students r.csv to w")
+    assert "line 5" in message and "both a `let` and a field" in message
+
+
+def test_the_prompt_asks_for_a_secret_seed():
+    Path("r.csv").write_text("id\ns1\n")
+    answer("homework basics students r.csv to batch seed 804613")
+    with prompt() as terminal:
+        terminal.enter("homework basics students r.csv to asked")
+        terminal.wait_for("Secret seed")
+        terminal.enter("804613")
+        terminal.wait_for("all the answers")
+    assert Path("asked/answers.json").read_text() == Path("batch/answers.json").read_text()
+
+
 run_tests(globals())

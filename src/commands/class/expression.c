@@ -134,10 +134,30 @@ static json_t *computed_field(Interpreter *interpreter, const ComputedField *fie
     return value;
 }
 
+// Whether the name means one thing after `let` and another in the result.
+static bool is_ambiguous(const Scope *scope, const char *name)
+{
+    const json_t *kept = json_object_get(scope->names, name);
+    if (!kept || !scope->result)
+        return false;
+    for (size_t i = 0; i < scope->result->computed_field_count; i++)
+        if (strcmp(scope->result->computed_fields[i].name, name) == 0)
+            return true;
+    const json_t *field = json_object_get(scope->result->fields, name);
+    if (json_is_number(kept) && json_is_number(field))
+        return json_number_value(kept) != json_number_value(field);
+    return field && !json_equal(kept, field);
+}
+
 static json_t *look_up(Interpreter *interpreter, const char *name)
 {
     const Scope *scope = interpreter->scope;
     const Result *result = scope->result;
+    if (!json_object_get(interpreter->item, name) && is_ambiguous(scope, name))
+        return INTERPRETER_FAIL(interpreter,
+                                "'%s' is both a `let` and a field of the result of `%s`; give the "
+                                "`let` another name",
+                                name, result->command);
     json_t *objects[] = {interpreter->item, scope->names, result ? result->fields : NULL};
     for (size_t i = 0; i < COUNT_OF(objects); i++)
         if (json_object_get(objects[i], name))

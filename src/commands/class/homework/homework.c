@@ -4,6 +4,7 @@
 #include "commands/common/output.h"
 #include "form.h"
 #include "knnlab/base/embed.h"
+#include "knnlab/base/span.h"
 #include "pages.h"
 #include "roster.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     LessonFile file;
     const char *folder;
     Strings students;
+    bool has_given_seed; // in the command, or when asked
     OutputFile *outputs;
     size_t output_count;
     json_t *answers;
@@ -217,9 +219,35 @@ static void describe(const Homework *homework)
                     "%zu of the %zu sheets repeat the answers of another; more random() and "
                     "pick() in the file would set them apart",
                     repeats, students);
-    if (homework->file.text == homework_basics && !call_option(call, "seed"))
+    if (homework->file.text == homework_basics && !homework->has_given_seed)
         result_note(result, "anyone with knnlab and the seed can make these keys; if the marks "
                             "count, add a long `seed` that only you know");
+}
+
+// Everyone knows the default seed, and with it a student can make their own key.
+static bool ask_for_seed(Homework *homework)
+{
+    Call *call = homework->call;
+    const Host *host = call->host;
+    if (!host->ask || homework->has_given_seed ||
+        call->settings.split.seed != settings_default(call->table).split.seed)
+        return true;
+    const char *reply =
+        host->ask(host->context,
+                  "Secret seed, so students cannot make the keys (Enter: none): ", call->arena);
+    if (!reply)
+        return FAIL(call->error, "no homework was written");
+    Word seed = *call->arguments;
+    Span digits = span_trim(span_of(reply));
+    seed.text = arena_copy(call->arena, digits.start, span_length(digits));
+    if (!*seed.text)
+        return true;
+    homework->has_given_seed = true;
+    Error *error = call->error, fault = {0};
+    call->error = &fault; // its place would be in the command, where the reply does not stand
+    bool ok = call_apply_setting(call, setting_find("seed"), &seed, call->table, &call->settings);
+    call->error = error;
+    return ok || FAIL(error, "%s", fault.message);
 }
 
 static bool make_homework(Call *call)
@@ -230,13 +258,15 @@ static bool make_homework(Call *call)
         return call_refuse_usage(call, "homework needs `students ROSTER` and `to FOLDER`");
     if (seed && !call_apply_setting(call, setting_find("seed"), seed, call->table, &call->settings))
         return false;
-    Homework homework = {.call = call, .folder = folder->text};
+    Homework homework = {.call = call, .folder = folder->text, .has_given_seed = seed != NULL};
     if (!open_homework(call, &homework.file) || !roster_read(call, roster, &homework.students))
         return false;
     if (count_questions(&homework.file, true) == 0)
         return REFUSE(call, call->arguments,
                       "%s has no question with a `label`, `number` or `choice` to mark",
                       homework.file.path);
+    if (!ask_for_seed(&homework))
+        return false;
 
     homework.answers = answer_file_new(call->settings.split.seed);
     homework.answer_sets = json_object();
