@@ -208,10 +208,27 @@ TEST(what_depends_on_one_row_is_not_worked_out_for_each_pair)
     arena_free(&arena);
 }
 
+// Adding 0 changes no value here, but keeps a step from taking its shortcut.
+TEST(shortcuts_change_no_value)
+{
+    static const char *const PAIRS[][2] = {
+        {"sum(max(x - y, y - x))", "sum(max(x - y + 0, y - x + 0))"},
+        {"sum(max(x - y, 0))", "sum(max(x - y + 0, 0))"},
+        {"sum(max(1, y - x))", "sum(max(1, y - x + 0))"},
+        {"max(min(y - x, x)^2)", "max(min(y - x + 0, x)^2)"},
+        {"sum((x - y) * (x^2 - y^3))", "sum((x - y + 0) * (x^2 - y^3 + 0))"},
+        {"sum(x * (y - x))^2", "sum(x * (y - x + 0))^2"},
+        {"1 + sum((0 * x) * log(0 * y))", "1 + sum(0 * x * y)"},
+    };
+    for (size_t i = 0; i < sizeof PAIRS / sizeof *PAIRS; i++)
+        assert_near(value_of(PAIRS[i][0]), value_of(PAIRS[i][1]), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_formula_gives_what_arithmetic_gives),
+        cmocka_unit_test(shortcuts_change_no_value),
         cmocka_unit_test(nothing_hides_an_undefined_value),
         cmocka_unit_test(rounding_leaves_a_row_at_distance_0_from_itself),
         cmocka_unit_test(log_and_exp_equal_the_c_librarys_to_the_last_few_bits),

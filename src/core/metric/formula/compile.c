@@ -10,7 +10,7 @@ enum { COST_OF_SERIES = 8 }; // of log or exp, in plain steps
 typedef struct {
     size_t readers; // the steps still to come that read it
     bool is_kept;   // a later stage reads it
-    bool is_merged; // the step of its total works it out
+    bool is_merged; // the step that reads it works it out
     bool is_free;   // another value may have its lines
     FormulaOperand place;
 } NodePlan;
@@ -103,6 +103,40 @@ static Operation cheapest_operation(const FormulaNode *node)
     return node->operation;
 }
 
+static bool is_difference_of_rows(const FormulaNode *node)
+{
+    const FormulaNode *a = node->operands[0], *b = node->operands[1];
+    if (node->operation != OPERATION_SUBTRACT || node->depends != ON_BOTH)
+        return false;
+    return a->per_feature && b->per_feature && a->depends != ON_BOTH && b->depends != ON_BOTH;
+}
+
+// Storing a difference takes longer than working it out, so one with a single reader is not stored.
+static void merge_differences(const FormulaCompiler *compiler, const FormulaNode *node)
+{
+    Operation operation = cheapest_operation(node);
+    bool can_subtract = operation == OPERATION_MULTIPLY || operation == OPERATION_MIN_DEFINED ||
+                        operation == OPERATION_MAX_DEFINED;
+    if (!can_subtract || plan_of(compiler, node)->readers == 0)
+        return;
+    for (size_t i = 0; i < 2; i++) {
+        NodePlan *operand = plan_of(compiler, node->operands[i]);
+        if (operand->readers == 1 && is_difference_of_rows(node->operands[i]))
+            operand->is_merged = true;
+    }
+}
+
+static FormulaOperand merged_difference(const FormulaCompiler *compiler, const FormulaNode *node)
+{
+    FormulaOperand a = plan_of(compiler, node->operands[0])->place;
+    FormulaOperand b = plan_of(compiler, node->operands[1])->place;
+    bool query_is_first = a.frame == ON_QUERY;
+    FormulaOperand difference = query_is_first ? b : a;
+    difference.subtraction = query_is_first ? QUERY_LESS_TRAINING : TRAINING_LESS_QUERY;
+    difference.query_line = query_is_first ? a.line : b.line;
+    return difference;
+}
+
 static void add_step(const FormulaCompiler *compiler, const FormulaNode *node)
 {
     FormulaProgram *program = compiler->program;
@@ -117,6 +151,10 @@ static void add_step(const FormulaCompiler *compiler, const FormulaNode *node)
         step.result = find_place(compiler, node);
     for (size_t i = 0; i < MOST_OPERANDS && work->operands[i]; i++) {
         NodePlan *operand = plan_of(compiler, work->operands[i]);
+        if (operand->is_merged) {
+            step.operands[i] = merged_difference(compiler, work->operands[i]);
+            continue;
+        }
         step.operands[i] = operand->place;
         step.operands[i].is_shared = operand->place.frame == ON_QUERY && node->depends == ON_BOTH;
         operand->is_free = --operand->readers == 0 && !operand->is_kept;
@@ -140,8 +178,10 @@ const FormulaProgram *formula_compile(const FormulaTree *tree, const FormulaNode
     for (Dependence frame = ON_QUERY; frame <= ON_BOTH; frame++)
         program->stages[frame].steps = ARENA_NEW(arena, FormulaStep, tree->count);
     count_readers(&compiler, result);
-    for (size_t i = 0; i < tree->count; i++)
+    for (size_t i = 0; i < tree->count; i++) {
         merge_into_total(&compiler, &tree->nodes[i]);
+        merge_differences(&compiler, &tree->nodes[i]);
+    }
     for (size_t i = 0; i < tree->count; i++) {
         const FormulaNode *node = &tree->nodes[i];
         NodePlan *plan = &compiler.plans[i];

@@ -48,12 +48,17 @@ typedef enum { REDUCTION_NONE, REDUCTION_SUM, REDUCTION_MAX } Reduction;
 // The rows that a value depends on, as bits. It is also the index of the value's frame.
 typedef enum { ON_NOTHING, ON_QUERY, ON_TRAINING, ON_BOTH, DEPENDENCE_COUNT } Dependence;
 
+// An operand may be the difference of a training row's values and the query's, taken as it is read.
+typedef enum { NO_SUBTRACTION, TRAINING_LESS_QUERY, QUERY_LESS_TRAINING } Subtraction;
+
 typedef struct {
     Dependence frame;
     size_t line;      // its first in that frame
     bool per_feature; // it has a line for each column
     bool is_shared;   // one value serves all lanes: a constant, or the query at hand
     double number;    // a constant's value
+    Subtraction subtraction;
+    size_t query_line; // the first of the query's values in a subtraction
 } FormulaOperand;
 
 typedef struct {

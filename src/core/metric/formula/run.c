@@ -45,10 +45,13 @@ void formula_rank(const double *values, size_t count, size_t stride, Neighbor *s
 void formula_load(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
                   const Matrix *matrix, size_t first, const FormulaMemory *memory)
 {
-    for (size_t lane = 0; lane < kernel->rows; lane++) {
+    size_t lanes = kernel->rows, columns = program->columns;
+    for (size_t lane = 0; lane < lanes; lane += 2) { // two rows at once halve the stores
         const double *row = matrix_row(matrix, least(first + lane, matrix->rows - 1));
-        for (size_t column = 0; column < program->columns; column++)
-            memory->frames[side][column * kernel->rows + lane] = row[column];
+        const double *next = matrix_row(matrix, least(first + lane + 1, matrix->rows - 1));
+        double *pairs = memory->frames[side] + lane;
+        for (size_t column = 0; column < columns; column++)
+            *(Reals *)(pairs + column * lanes) = (Reals){row[column], next[column]};
     }
     kernel->run(&program->stages[side], memory);
 }

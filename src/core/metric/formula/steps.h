@@ -86,15 +86,37 @@ typedef struct {
     const double *line;
     size_t stride;
     bool is_shared;
+    Subtraction subtraction;
+    const double *query; // its next value in a subtraction
 } OperandReader;
 
 INLINE OperandReader start_reading(const FormulaOperand *operand, const FormulaMemory *memory)
 {
     if (operand->frame == ON_NOTHING)
-        return (OperandReader){&operand->number, 0, true};
+        return (OperandReader){.line = &operand->number, .is_shared = true};
     const double *line = memory->frames[operand->frame] + operand->line * FORMULA_BLOCK_ROWS;
-    return (OperandReader){line + (operand->is_shared ? memory->query : 0),
-                           operand->per_feature ? FORMULA_BLOCK_ROWS : 0, operand->is_shared};
+    return (OperandReader){.line = line + (operand->is_shared ? memory->query : 0),
+                           .stride = operand->per_feature ? FORMULA_BLOCK_ROWS : 0,
+                           .is_shared = operand->is_shared};
+}
+
+INLINE void start_subtracting(OperandReader *reader, const FormulaOperand *operand,
+                              const FormulaMemory *memory)
+{
+    reader->subtraction = operand->subtraction;
+    reader->query =
+        memory->frames[ON_QUERY] + operand->query_line * FORMULA_BLOCK_ROWS + memory->query;
+}
+
+INLINE void subtract_line(OperandReader *reader, Reals values[BLOCK_VECTORS])
+{
+    Reals query = reals_repeat(*reader->query);
+    if (reader->subtraction == TRAINING_LESS_QUERY) {
+        UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) values[v] -= query;
+    } else {
+        UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) values[v] = query - values[v];
+    }
+    reader->query += FORMULA_BLOCK_ROWS;
 }
 
 INLINE void read_line(OperandReader *reader, Reals values[BLOCK_VECTORS])
@@ -107,6 +129,8 @@ INLINE void read_line(OperandReader *reader, Reals values[BLOCK_VECTORS])
             ((const Reals *)reader->line)[v];
     }
     reader->line += reader->stride;
+    if (reader->subtraction != NO_SUBTRACTION)
+        subtract_line(reader, values);
 }
 
 INLINE double *result_of(const FormulaStep *step, const FormulaMemory *memory)
@@ -117,13 +141,14 @@ INLINE double *result_of(const FormulaStep *step, const FormulaMemory *memory)
 // Which of a step's first two operands have one value for all lanes.
 typedef struct {
     bool first, second;
+    bool subtracts; // one of them is a difference of the two rows
 } Sharing;
 
 INLINE Sharing sharing_of(const FormulaStep *step)
 {
     const FormulaOperand *a = &step->operands[0], *b = &step->operands[1];
-    return (Sharing){a->is_shared || a->frame == ON_NOTHING,
-                     b->is_shared || b->frame == ON_NOTHING};
+    return (Sharing){.first = a->is_shared || a->frame == ON_NOTHING,
+                     .second = b->is_shared || b->frame == ON_NOTHING};
 }
 
 // With a constant operation and reduction this is one tight loop, whose totals stay in registers.
@@ -135,6 +160,10 @@ INLINE void run_loop(Operation operation, Reduction reduction, Sharing sharing,
     OperandReader third = start_reading(&step->operands[2], memory);
     first.is_shared = sharing.first;
     second.is_shared = sharing.second;
+    if (sharing.subtracts) {
+        start_subtracting(&first, &step->operands[0], memory);
+        start_subtracting(&second, &step->operands[1], memory);
+    }
     Reals *result = (Reals *)result_of(step, memory), totals[BLOCK_VECTORS];
     UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) totals[v] =
         reals_repeat(reduction == REDUCTION_MAX ? -INFINITY : 0);
@@ -175,13 +204,39 @@ INLINE void run_cheap_operation(Operation operation, const FormulaStep *step,
 {
     Sharing sharing = sharing_of(step);
     if (sharing.first && !sharing.second)
-        run_operation(operation, (Sharing){true, false}, step, memory);
+        run_operation(operation, (Sharing){.first = true}, step, memory);
     else if (!sharing.first && sharing.second)
-        run_operation(operation, (Sharing){false, true}, step, memory);
+        run_operation(operation, (Sharing){.second = true}, step, memory);
     else if (!sharing.first)
-        run_operation(operation, (Sharing){false, false}, step, memory);
+        run_operation(operation, (Sharing){0}, step, memory);
     else
         run_operation(operation, sharing, step, memory);
+}
+
+INLINE void run_subtracting(Operation operation, const FormulaStep *step,
+                            const FormulaMemory *memory)
+{
+    Sharing sharing = sharing_of(step);
+    sharing.subtracts = true;
+    if (sharing.first || sharing.second)
+        run_operation(operation, sharing, step, memory);
+    else
+        run_operation(operation, (Sharing){.subtracts = true}, step, memory);
+}
+
+static void run_on_differences(const FormulaStep *step, const FormulaMemory *memory)
+{
+    switch (step->operation) {
+    case OPERATION_MIN_DEFINED:
+        run_subtracting(OPERATION_MIN_DEFINED, step, memory);
+        break;
+    case OPERATION_MAX_DEFINED:
+        run_subtracting(OPERATION_MAX_DEFINED, step, memory);
+        break;
+    default:
+        assert(step->operation == OPERATION_MULTIPLY);
+        run_subtracting(OPERATION_MULTIPLY, step, memory);
+    }
 }
 
 // The rule that 0 times anything is 0 changes a sum only where it would be undefined without it.
@@ -278,6 +333,11 @@ static void run_ranking(const FormulaStep *step, const FormulaMemory *memory)
 
 static void run_formula_step(const FormulaStep *step, const FormulaMemory *memory)
 {
+    if (step->operands[0].subtraction != NO_SUBTRACTION ||
+        step->operands[1].subtraction != NO_SUBTRACTION) {
+        run_on_differences(step, memory);
+        return;
+    }
     if (step->reduction == REDUCTION_MAX && step->operation == OPERATION_GAP) {
         run_loop(OPERATION_GAP, REDUCTION_MAX, sharing_of(step), step, memory);
         return;
