@@ -387,4 +387,12 @@ def test_the_prompt_asks_for_a_secret_seed():
     assert Path("asked/answers.json").read_text() == Path("batch/answers.json").read_text()
 
 
+def test_a_goal_out_of_reach_is_given_up_early():
+    Path("r.csv").write_text("id\ns1\n")
+    Path("h.knn").write_text("## T\n## P\n#= let a = random(1, 9)\n#? A?\n#= number a\n"
+                             "#? Reach it.\n#= goal accuracy > 2\n#= solution eval\n")
+    message = refusal("homework h.knn students r.csv to w")
+    assert "does not reach this goal" in message and "none of 100 draws" in message
+
+
 run_tests(globals())

@@ -256,6 +256,7 @@ static bool check_solution(LessonRun *run, const LessonQuestion *question)
     if (holds)
         return true;
     run->has_unmet_requirement = true;
+    run->missed_goals++;
     return FAIL(run->call->error, "the solution does not reach this goal");
 }
 

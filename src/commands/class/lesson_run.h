@@ -39,6 +39,7 @@ typedef struct {
     const History *own; // the user's session, set aside
     Scope scope;
     bool has_unmet_requirement;
+    size_t missed_goals; // how often a solution did not reach its goal
 } LessonRun;
 
 bool lesson_begin(LessonRun *run, Call *call, const LessonFile *file, size_t seed);

@@ -1,6 +1,8 @@
 #include "sheet.h"
 
 enum { MOST_DRAWS = 20000, STUDENT_SEEDS = 99999999 };
+// Such a draw runs whole evaluations, so a goal that is out of reach would take minutes to show.
+enum { MOST_MISSED_GOALS = 100 };
 
 bool question_is_marked(QuestionKind kind)
 {
@@ -66,14 +68,16 @@ static bool draw_once(LessonRun *run, ProblemSteps steps, LessonTranscript *prob
 
 static bool draw_problem(LessonRun *run, ProblemSteps steps, LessonTranscript *problem)
 {
-    for (size_t draws = 0; draws < MOST_DRAWS; draws++) {
+    size_t draws = 0;
+    run->missed_goals = 0;
+    for (; draws < MOST_DRAWS && run->missed_goals < MOST_MISSED_GOALS; draws++) {
         uint64_t state = run->scope.random.state;
         if (draw_once(run, steps, problem))
             return true;
         if (!run->has_unmet_requirement || run->scope.random.state == state)
             return false;
     }
-    error_hint(run->call->error, "none of %d draws met all that this problem requires", MOST_DRAWS);
+    error_hint(run->call->error, "none of %zu draws met all that this problem requires", draws);
     return false;
 }
 
