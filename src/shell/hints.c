@@ -36,7 +36,8 @@ static bool hint_equals(Call *call, const Word *word)
     if (!equals || equals > statement->text + word->start + word->length)
         return false;
     Strings words = {0};
-    for (const Word *each = statement->words; each < statement->words + statement->count; each++) {
+    for (size_t i = 0; i < statement->count; i++) {
+        const Word *each = &statement->words[i];
         const char *text = without_equals(call, each, each == word);
         if (*text)
             strings_add(&words, call->arena, text);

@@ -7,7 +7,8 @@ enum { NAMED_FEATURES = 8 };
 Strings arguments_values(const Word *words, size_t count, Arena *arena)
 {
     Strings values = {0};
-    for (const Word *word = words; word < words + count; word++) {
+    for (size_t i = 0; i < count; i++) {
+        const Word *word = &words[i];
         size_t length = strlen(word->text);
         bool bracketed = !word->quoted && word->parts.count > 1 && length > 2 &&
                          strchr("([", word->text[0]) && strchr(")]", word->text[length - 1]);

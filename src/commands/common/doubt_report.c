@@ -57,8 +57,10 @@ void doubts_add_fields(Call *call, const Doubts *doubts)
 {
     field_text(call->result->fields, "group", doubts->group);
     json_t *list = field_array(call->result->fields, "doubts");
-    for (const Doubt *doubt = doubts->items; doubt < doubts->items + doubts->count; doubt++)
+    for (size_t i = 0; i < doubts->count; i++) {
+        const Doubt *doubt = &doubts->items[i];
         doubt_add_fields(call, doubt, field_item(list));
+    }
 }
 
 bool doubts_check(Call *call, const Settings *settings, double score)

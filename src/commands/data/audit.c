@@ -129,7 +129,8 @@ static void check_typos(AuditReport *report, const Problem *problem, const Audit
     const Call *call = report->call;
     const char *load = load_statement(call);
     Strings codes = {0};
-    for (const SuspectCode *code = audit->codes; code < audit->codes + audit->code_count; code++) {
+    for (size_t i = 0; i < audit->code_count; i++) {
+        const SuspectCode *code = &audit->codes[i];
         const char *name = call->table->columns[code->column].name;
         const char *pair = arena_format(call->arena, "%s=%s", name, number_exact(code->code).text);
         strings_add(&codes, call->arena, text_quote(pair, false, call->arena));
@@ -140,10 +141,12 @@ static void check_typos(AuditReport *report, const Problem *problem, const Audit
         result_note(call->result, "if those codes mean that a value is missing: `%s na %s`", load,
                     strings_join(codes, ",", call->arena));
     end_check(report, "missing_codes", "codes such as -999");
-    for (const LabelTypo *typo = audit->typos; typo < audit->typos + audit->typo_count; typo++)
+    for (size_t i = 0; i < audit->typo_count; i++) {
+        const LabelTypo *typo = &audit->typos[i];
         FOUND(report, "'%s' may be '%s': correct the file, or `remove %u`",
               problem->labels.items[typo->label], problem->labels.items[typo->meant],
               call->table->row_numbers[typo->row]);
+    }
     end_check(report, "label_slips", "a mistyped class");
     for (size_t i = 0; i < audit->postcodes.count; i++) {
         const char *name = typed_name(call, audit->postcodes.items[i]);

@@ -83,7 +83,8 @@ static bool add_ball(Call *call, BallPicture *picture, const Method *method, con
 static void list_outlines(Call *call, const Plot *plot)
 {
     FactTable table = fact_table(call->result, "outlines", call->arena);
-    for (const Series *ball = plot->series; ball < plot->series + plot->series_count; ball++) {
+    for (size_t j = 0; j < plot->series_count; j++) {
+        const Series *ball = &plot->series[j];
         for (size_t i = 0; i < ball->count; i++) {
             Facts *facts = fact_table_add_row(&table);
             fact_text(facts, "metric", ball->name);

@@ -25,7 +25,8 @@ static void release_panels(const void *source)
 
 static bool has_list(Call *call)
 {
-    for (const Pair *pair = call->pairs; pair && pair < call->pairs + call->pair_count; pair++) {
+    for (size_t i = 0; i < call->pair_count; i++) {
+        const Pair *pair = &call->pairs[i];
         SettingContext context = {pair->setting, &call->settings, call->table, call->arena, NULL};
         ValueText typed = word_value(pair->value);
         if (pair->setting && setting_is_listed(&context, &typed))
@@ -115,9 +116,11 @@ static void join_words(Call *call, const PanelResults *panels)
     for (size_t i = 0; i < panels->count; i++) {
         const Result *own = panels->results[i];
         Strings lines = {0};
-        for (const Block *block = own->blocks; block < own->blocks + own->block_count; block++)
+        for (size_t b = 0; b < own->block_count; b++) {
+            const Block *block = &own->blocks[b];
             if (block->kind == BLOCK_TEXT && block->tone != TONE_FAINT)
                 strings_add(&lines, call->arena, block->text);
+        }
         if (lines.count)
             result_text(call->result, TONE_PLAIN, "%s: %s", panels->labels[i],
                         strings_join(lines, "; ", call->arena));

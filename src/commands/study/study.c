@@ -30,7 +30,8 @@ static bool read_lists(Call *call, Study *study)
     StudyList *lists = NULL;
     double combinations = 1;
     bool has_list = false;
-    for (const Pair *pair = call->pairs; pair < call->pairs + call->pair_count; pair++) {
+    for (size_t i = 0; i < call->pair_count; i++) {
+        const Pair *pair = &call->pairs[i];
         if (!pair->setting)
             continue;
         SettingContext context = {pair->setting, &call->settings, call->table, call->arena,
@@ -89,7 +90,8 @@ static void keep_doubts(Call *call, Call *on_set, const StudySource *source, con
 {
     const char *load = study_source_command(source, call->arena);
     strings_format(&remarks->groups, call->arena, "%s", doubts->group);
-    for (const Doubt *doubt = doubts->items; doubt < doubts->items + doubts->count; doubt++) {
+    for (size_t i = 0; i < doubts->count; i++) {
+        const Doubt *doubt = &doubts->items[i];
         strings_format(&remarks->doubts, call->arena, "doubt: after `%s`, %s", load,
                        doubt_text(on_set, doubt));
         json_t *item = field_item(remarks->doubt_fields);

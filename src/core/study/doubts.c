@@ -159,7 +159,8 @@ bool doubts_find(const Settings *settings, const Table *table, double score, Pro
         add_near_twins(&found, settings, probes.unnamed_id, arena);
     else if (!check_twins(&experiment, settings, &found, arena, error))
         return false;
-    for (Doubt *doubt = found.items; doubt < found.items + found.count; doubt++) {
+    for (size_t i = 0; i < found.count; i++) {
+        Doubt *doubt = &found.items[i];
         if (experiment.problem->rows.count > LARGE)
             take_sample(doubt, experiment.problem->rows.count);
         if (!score_doubt(doubt, table, progress, error))

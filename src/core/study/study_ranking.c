@@ -35,10 +35,12 @@ static bool has_a_score(const Study *study, const StudyEntry *entry)
 
 void study_fold_metrics(Study *study)
 {
-    for (StudyEntry *entry = study->entries; entry < study->entries + study->entry_count; entry++)
+    for (size_t j = 0; j < study->entry_count; j++) {
+        StudyEntry *entry = &study->entries[j];
         for (size_t i = 0; i < study->entry_count; i++)
             if (repeats_entry(study, entry, &study->entries[i]) && has_a_score(study, entry))
                 entry->folded_into = entry->metric->ranks_like;
+    }
 }
 
 static bool can_be_ranked(const Study *study, const StudyEntry *entry)
@@ -127,7 +129,8 @@ bool study_rank(Study *study, StudyRanking *ranking, Error *error)
 bool study_scores_compare(const Study *study)
 {
     const StudySet *first = NULL;
-    for (const StudySet *set = study->sets; set < study->sets + study->set_count; set++) {
+    for (size_t i = 0; i < study->set_count; i++) {
+        const StudySet *set = &study->sets[i];
         if (!set->is_ranked)
             continue;
         first = first ? first : set;

@@ -17,7 +17,8 @@ static void draw_axis(Slide *slide, double left, double y, int length)
     Ticks ticks = axis_range_ticks(&range, axis, &slide->arena);
     fprintf(slide->stream, "<path d='M%.1f %.1fh%d' stroke='" SVG_INK "' stroke-width='2'/>\n",
             left, y, length);
-    for (const Tick *tick = ticks.items; tick < ticks.items + ticks.count; tick++) {
+    for (size_t i = 0; i < ticks.count; i++) {
+        const Tick *tick = &ticks.items[i];
         double x = left + axis_range_place(&range, tick->value) * length;
         fprintf(slide->stream, "<path d='M%.1f %.1fv-9' stroke='" SVG_INK "' stroke-width='2'/>\n",
                 x, y);

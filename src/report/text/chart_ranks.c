@@ -25,7 +25,8 @@ static void draw_axis(const Plot *plot, const Canvas *canvas, int left, int leng
     AxisRange range = {.low = plot->x.low, .high = plot->x.high};
     axis_range_divide(&range, &plot->x, length / (plot->x.high < 20 ? 3.0 : 5.0));
     Ticks ticks = axis_range_ticks(&range, &plot->x, arena);
-    for (const Tick *tick = ticks.items; tick < ticks.items + ticks.count; tick++) {
+    for (size_t i = 0; i < ticks.count; i++) {
+        const Tick *tick = &ticks.items[i];
         int x = left + (int)lround(axis_range_place(&range, tick->value) * length);
         canvas_put(canvas, x, AXIS_ROW, canvas_glyph(canvas, u'┴', '+'), faint);
         canvas_text(canvas, x - glyphs_width(tick->label) / 2, AXIS_ROW - 1, tick->label,

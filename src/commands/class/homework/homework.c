@@ -70,7 +70,8 @@ static size_t find_prose_between_questions(const LessonFile *file)
 {
     size_t line = 0;
     bool is_after_question = false;
-    for (const LessonStep *step = file->steps; step < file->steps + file->step_count; step++) {
+    for (size_t i = 0; i < file->step_count; i++) {
+        const LessonStep *step = &file->steps[i];
         if (step->question && line)
             return line;
         if (step->kind == LESSON_HEADING) {
