@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -177,6 +178,9 @@ def assert_restored(terminal: Terminal) -> None:
 
 def run_tests(tests: dict[str, Any]) -> None:
     """Runs each function named test_..., in an empty folder, and prints the outcome as TAP."""
+    # A background job starts with these ignored, and knnlab would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     failed = False
     for name, test in list(tests.items()):
         if not name.startswith("test_") or (sys.argv[1:] and name not in sys.argv[1:]):

@@ -86,7 +86,8 @@ static bool rehearse(Call *call, const LessonFile *file, size_t seed)
         return true;
     LessonTranscript transcript;
     bool ok = lesson_transcribe(call, file, seed, &transcript);
-    ok |= transcript.has_skipped_write && !call->error->cancelled;
+    if (!ok && transcript.has_skipped_write)
+        ok = !call->error->cancelled;
     lesson_transcript_free(&transcript);
     if (ok)
         *call->error = (Error){0};
