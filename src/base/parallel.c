@@ -11,8 +11,8 @@
 #include <stdatomic.h>
 #include <time.h>
 
-// Waking a thread takes about this long, so a shorter wait is not worth a sleep.
-enum { POLL_NANOSECONDS = 50 * 1000 };
+// Loops often follow each other this closely, and waking a thread from its sleep is slow.
+enum { POLL_NANOSECONDS = 300 * 1000 };
 
 typedef struct ParallelLoop {
     ParallelJob *job;
