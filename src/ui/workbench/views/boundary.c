@@ -98,7 +98,8 @@ static void next_class(Workbench *bench, Input input)
 {
     (void)input;
     BoundaryState *state = bench->shown->state;
-    state->label = (state->label + 1) % MAX(classes_to_add(bench).count, 1);
+    size_t classes = classes_to_add(bench).count;
+    state->label = (state->label + 1) % MAX(classes, 1);
 }
 
 // A key acts at the cursor, and a click first moves it. False if there is no such place.
