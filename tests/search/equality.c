@@ -294,7 +294,9 @@ int main(int count, char **arguments)
     Case *test = ARENA_NEW(&arena, Case, 1);
     RouteCounts totals = {0};
     totals.count = kernels_available(totals.sets);
+#ifndef EMULATED // the run without emulation tests this set, in a fraction of the time
     totals.sets[totals.count++] = &KERNELS_PORTABLE_WIDE;
+#endif
     bool good = true;
     for (size_t awkward = 0; awkward < AWKWARD_COUNT; awkward++)
         good &= report(try_data(test, awkward, rounds, &totals), &number, "the same neighbors with",

@@ -18,5 +18,5 @@ $(BUILD)/tests/search/portable_wide.o: LANGUAGE += -Wno-psabi
 .PHONY: test-neon
 test-neon:
 	$(MAKE) BUILD=$(BUILD)/neon CC=aarch64-linux-gnu-gcc LDFLAGS=-static LIBRARIES= \
-	    library_cflags= $(BUILD)/neon/tests/search/equality
+	    library_cflags= CPPFLAGS=-DEMULATED $(BUILD)/neon/tests/search/equality
 	qemu-aarch64 $(BUILD)/neon/tests/search/equality
