@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from harness import Bench, Row
+from harness import Bench, Row, two_digits
 
 HERE = Path(__file__).parent
 GROUPS = sorted(path.stem.removeprefix("group_") for path in HERE.glob("group_*.py"))
@@ -22,10 +22,9 @@ def duration(seconds: float) -> str:
 def table_line(row: Row) -> str:
     ranked = sorted(row.peers.items(), key=lambda peer: peer[1])
     peers = [f"{name} {duration(seconds)}" for name, seconds in ranked]
-    notes = [row.note, f"limit {duration(row.limit)}" if row.limit else "",
-             f"WRONG: {row.wrong}" if row.wrong else ""]
+    notes = [row.note, f"WRONG: {row.wrong}" if row.wrong else ""]
     cells = [row.case, duration(row.seconds), "".join(peers[:1]),
-             f"{ranked[0][1] / row.seconds:.1f}x" if ranked else "", ", ".join(peers[1:]),
+             f"{two_digits(ranked[0][1] / row.seconds)}x" if ranked else "", ", ".join(peers[1:]),
              "; ".join(filter(None, notes))]
     return "| " + " | ".join(cells) + " |"
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from harness import FASHION, Bench, Row
 from peers import PEERS, Task, reference, time_peer
-from problems import files
+from problems import MLBENCH, MLBENCH_LABELS, files
 
 CHECKED_QUERIES = 20
 LEAST_AGREEMENT = 0.97  # float32 peers pick a few wrong neighbors
@@ -28,6 +28,8 @@ def load_command(bench: Bench, task: Task) -> str:
 
 
 def can_run(bench: Bench, task: Task) -> bool:
+    if task.problem.kind in MLBENCH_LABELS:
+        return bench.found("r-cran-mlbench", MLBENCH.exists())
     return task.problem.kind != "Fashion-MNIST" or bench.found("Fashion-MNIST", FASHION.exists())
 
 
@@ -64,8 +66,10 @@ def entrants_for(task: Task) -> list[tuple[str, str]]:
     entrants = []
     if pairs < 2e9:
         entrants += [("intelex", "brute"), ("faiss", "")]
-    if problem.columns <= 8 or problem.kind == "clustered" and problem.columns <= 20:
-        entrants += [("cKDTree", "")] + [("intelex", "kd_tree")] * (task.metric == "euclidean")
+    if problem.columns <= (10 if problem.kind == "normal" else 20):
+        entrants.append(("cKDTree", ""))
+        if task.metric == "euclidean":
+            entrants += [("intelex", "kd_tree"), ("pykdtree", "")]
     affordable = pairs * problem.columns < (2e11 if task.metric == "euclidean" else 2e9)
     if problem.columns <= 3 or affordable and pairs < 2e9:
         entrants.append(("scikit-learn", "auto" if problem.columns <= 5 else "brute"))

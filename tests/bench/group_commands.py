@@ -6,11 +6,11 @@ from harness import CORES, Bench, Row, best_of
 GRID = "load digits; sweep k 1..50 metric euclidean,manhattan split cv"
 MUSHROOM = ("load mushroom; encode ordinal; normalize none; sample balanced; train-size 4858; "
             "test-size 2000; sweep k 1..50 metric euclidean,manhattan")
-LIMITED = [("the default sweep", "sweep", 0.02),
-           ("mushroom sweep, 100 entries", MUSHROOM, 0.5),
-           ("mushroom, leave-one-out", "load mushroom; eval split loo", 1),
-           ("digits, leave-one-out", "load digits; eval split loo", 1),
-           ("digits, leave-one-out, z-scores", "load digits; eval split loo normalize zscore", 1)]
+LAUNCHES = [("the default sweep", "sweep"),
+            ("mushroom sweep, 100 entries", MUSHROOM),
+            ("mushroom, leave-one-out", "load mushroom; eval split loo"),
+            ("digits, leave-one-out", "load digits; eval split loo"),
+            ("digits, leave-one-out, z-scores", "load digits; eval split loo normalize zscore")]
 FOLD_NOISE = 0.005  # the two programs draw different folds
 
 
@@ -41,9 +41,9 @@ def grid_row(bench: Bench, case: str) -> Row:
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    for case, commands, limit in LIMITED:
+    for case, commands in LAUNCHES:
         if bench.wants(case):
-            yield Row(case, bench.launch(commands, runs=20), limit=limit)
+            yield Row(case, bench.launch(commands, runs=20))
     case = "digits, 100 entries by 10 folds"
     if bench.wants(case):
         yield grid_row(bench, case)

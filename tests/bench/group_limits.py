@@ -40,15 +40,14 @@ def memory_row(bench: Bench, case: str) -> Row:
     with bench.session() as session:
         session.run(f'load "{path}" normalize none test-rows {TIED_ROWS + 1}..{rows}')
         seconds, peak = session.time("eval"), session.peak_bytes() / 1e6
-    allowed = 3 * rows * 2 * 8 / 1e6 + 100
-    return Row(case, seconds, note=f"peak memory {peak:.0f} MB; limit {allowed:.0f} MB")
+    return Row(case, seconds, note=f"peak memory {peak:.0f} MB")
 
 
 def run(bench: Bench) -> Iterator[Row]:
     for task in INTERRUPTED:
         case = f"Ctrl-C in {task}"
         if bench.wants(case) and can_run(bench, task):
-            yield Row(case, max(interrupt(bench, task, moment) for moment in MOMENTS), limit=0.2)
+            yield Row(case, max(interrupt(bench, task, moment) for moment in MOMENTS))
     case = f"{TIED_ROWS:,} tied rows x 2, {TIED_QUERIES}"
     if bench.wants(case):
         yield memory_row(bench, case)

@@ -59,7 +59,7 @@ def run(bench: Bench) -> Iterator[Row]:
     case = "bundled sets, 12 metrics, k 1..20, 10 folds"
     if not bench.wants(case):
         return
-    row = Row(case, bench.launch(STUDY), limit=3)
+    row = Row(case, bench.launch(STUDY))
     study = bench.knnlab(STUDY)[-1]
     if len(study["ranking"]) != 240 or study["skipped"] or study["unranked_datasets"]:
         row.wrong = "the table has gaps"

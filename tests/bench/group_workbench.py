@@ -10,7 +10,6 @@ from typing import Iterator
 
 from harness import FASHION, Bench, Row
 
-LIMIT = 0.030
 RUNS = 3
 SETTLED = 0.11  # seconds of silence; the workbench shows progress more often than that
 BURST = 0.004  # a pause this long ends one repaint
@@ -70,7 +69,7 @@ def measure(bench: Bench, case: str, data: str, finished: bool) -> Row:
     medians = {key: statistics.median(seconds) for key, seconds in times.items()}
     slowest = max(medians, key=lambda key: medians[key])
     typical = statistics.median(medians.values())
-    return Row(case, medians[slowest], limit=LIMIT,
+    return Row(case, medians[slowest],
                note=f"{slowest}; the median key takes {1000 * typical:.0f} ms")
 
 

@@ -24,9 +24,14 @@ class Row:
     case: str
     seconds: float
     peers: dict[str, float] = field(default_factory=dict)
-    limit: float = 0  # the seconds that it should stay within, where no peer sets the mark
     note: str = ""
     wrong: str = ""  # how the answers disagree; it fails the benchmark
+
+
+def two_digits(ratio: float) -> str:
+    """Times vary too much for a third significant digit to mean anything."""
+    rounded = float(f"{ratio:.2g}")
+    return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:#.2g}"
 
 
 def best_of(work: Callable[[], Answer], runs: int = RUNS) -> tuple[float, Answer]:

@@ -96,6 +96,13 @@ def ckdtree(task: Task, train: np.ndarray, labels: np.ndarray, queries: np.ndarr
     return vote(labels[rows.reshape(len(queries), -1)])
 
 
+def pykdtree(task: Task, train: np.ndarray, labels: np.ndarray, queries: np.ndarray,
+             _: str) -> np.ndarray:
+    from pykdtree.kdtree import KDTree
+    rows = KDTree(train).query(queries, task.k, sqr_dists=True)[1]
+    return vote(labels[rows.reshape(len(queries), -1)])
+
+
 @dataclass(frozen=True)
 class Peer:
     module: str
@@ -106,7 +113,8 @@ class Peer:
 PEERS = {"scikit-learn": Peer("sklearn", np.float64, scikit_learn),
          "intelex": Peer("sklearnex", np.float32, intelex),
          "faiss": Peer("faiss", np.float32, faiss),
-         "cKDTree": Peer("scipy", np.float64, ckdtree)}
+         "cKDTree": Peer("scipy", np.float64, ckdtree),
+         "pykdtree": Peer("pykdtree", np.float32, pykdtree)}
 
 
 def time_peer(name: str, task: Task, algorithm: str) -> tuple[float, np.ndarray]:

@@ -1,6 +1,7 @@
 """The seeded data that the search is timed on."""
 import csv
 import gzip
+import subprocess
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -10,6 +11,8 @@ import numpy as np
 from harness import FASHION, Bench
 
 DATASETS = Path(__file__).parents[2] / "datasets"
+MLBENCH = Path("/usr/lib/R/site-library/mlbench/data")
+MLBENCH_LABELS = {"Shuttle": "Class", "LetterRecognition": "lettr"}
 CLASSES = 5
 
 
@@ -46,6 +49,15 @@ def bundled(name: str) -> tuple[np.ndarray, np.ndarray]:
     return np.column_stack(values).astype(float), np.unique(labels, return_inverse=True)[1]
 
 
+def mlbench(name: str) -> tuple[np.ndarray, np.ndarray]:
+    """A dataset of R's mlbench package, in its own order."""
+    script = f'load("{MLBENCH / name}.rda"); write.csv(data.matrix({name}), row.names=FALSE)'
+    header, *lines = csv.reader(
+        subprocess.check_output(["Rscript", "-e", script], text=True).splitlines())
+    table, label = np.array(lines, float), header.index(MLBENCH_LABELS[name])
+    return np.delete(table, label, axis=1), table[:, label].astype(int) - 1
+
+
 def synthetic(kind: str, shape: tuple[int, int], random: np.random.Generator) -> np.ndarray:
     if kind == "skewed":
         return random.lognormal(0, 1.5, shape)
@@ -71,6 +83,8 @@ def arrays(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
     random = np.random.default_rng(1)
     if problem.kind == "Fashion-MNIST":
         return fashion(count)
+    if problem.kind in MLBENCH_LABELS:
+        return mlbench(problem.kind)
     if (DATASETS / f"{problem.kind}.csv").exists():
         values, labels = bundled(problem.kind)
         order = random.permutation(len(labels))[:count]
