@@ -229,6 +229,38 @@ TEST(an_entry_of_a_sweep_equals_its_own_evaluation)
     }
 }
 
+TEST(many_voters_give_each_class_the_sum_of_their_weights)
+{
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        Arena arena = {0};
+        Random random = random_start(trial, 7);
+        Cells cells = random_cells(&random);
+        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        Method method = {.metric = metric_at(trial % 4), .vote = random_rule(&random)};
+        method.vote.k = ROWS - random_below(&random, 8);
+        method.vote.radius *= 9;
+        Training training = {.problem = &problem, .method = &method, .rows = problem.rows};
+        Model model;
+        Explanation explanation;
+        Error error;
+        require(model_fit(&model, &training, &arena, &error), "%s", error.message);
+        Matrix query = model.matrix;
+        query.rows = 1;
+        require(model_explain(&model, &method.vote, &query, &explanation, &arena, &error), "%s",
+                error.message);
+        double votes[3] = {0};
+        for (size_t i = 0; i < explanation.voter_count; i++) {
+            Voter voter = explanation.voters[i];
+            votes[(size_t)model.truth[voter.row]] += voter.share * voter.weight;
+        }
+        for (size_t label = 0; label < 3; label++)
+            assert_near(explanation.shares[label], votes[label] / (votes[0] + votes[1] + votes[2]),
+                        1e-13);
+        table_release(problem.table);
+        arena_free(&arena);
+    }
+}
+
 static void assert_in_proportion(const Problem *problem, Rows part, Arena *arena)
 {
     const size_t *all = problem_class_sizes(problem, problem->rows, arena);
@@ -274,6 +306,7 @@ int main(void)
         cmocka_unit_test(taking_a_row_out_of_a_learned_metric_equals_a_fit_without_it),
         cmocka_unit_test(metrics_that_share_their_prepared_rows_answer_as_each_does_alone),
         cmocka_unit_test(an_entry_of_a_sweep_equals_its_own_evaluation),
+        cmocka_unit_test(many_voters_give_each_class_the_sum_of_their_weights),
         cmocka_unit_test(splits_are_stratified_and_test_no_training_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,20 +4,42 @@
 #include "vote.h"
 
 #include <assert.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { CACHE_LINE = 64 }; // padding, so that two workers never write to the same one
+
+enum { FEW_VOTERS = 32 }; // so many are counted anew for each k, rather than through a series
+
+enum { WEIGHT_POWERS, VALUE_POWERS, REGRESSION_POWERS }; // in place of the classes
+
+static Tally tally_new(size_t classes, Arena *arena)
+{
+    size_t powers = (classes + REGRESSION_POWERS) * MOST_SERIES_TERMS + CACHE_LINE / sizeof(Sum);
+    return (Tally){.classes = ARENA_NEW(arena, double, classes + CACHE_LINE),
+                   .powers = ARENA_NEW(arena, Sum, powers)};
+}
 
 Ballot *ballot_new(const Model *model, Arena *arena)
 {
     size_t classes = model->problem->labels.count + CACHE_LINE;
     Ballot *ballot = arena_get(arena, 1, sizeof *ballot + CACHE_LINE);
     ballot->model = model;
-    ballot->whole.classes = ARENA_NEW(arena, double, classes);
-    ballot->tied.classes = ARENA_NEW(arena, double, classes);
+    ballot->whole = tally_new(model->problem->labels.count, arena);
+    ballot->tied = tally_new(model->problem->labels.count, arena);
     ballot->present = ARENA_NEW(arena, uint32_t, classes);
     ballot->is_present = ARENA_NEW(arena, bool, classes);
     return ballot;
+}
+
+static bool is_regression(const Ballot *ballot)
+{
+    return ballot->model->problem->task == TASK_REGRESSION;
+}
+
+static Sum *powers_of(const Tally *tally, size_t label)
+{
+    return tally->powers + label * MOST_SERIES_TERMS;
 }
 
 static void clear_tally(const Ballot *ballot, Tally *tally)
@@ -25,6 +47,12 @@ static void clear_tally(const Ballot *ballot, Tally *tally)
     for (size_t i = 0; i < ballot->present_count; i++)
         tally->classes[ballot->present[i]] = 0;
     tally->weight = tally->value = (Sum){0, 0};
+    if (ballot->series.terms == 0)
+        return;
+    for (size_t i = 0; i < ballot->present_count; i++)
+        memset(powers_of(tally, ballot->present[i]), 0, ballot->series.terms * sizeof(Sum));
+    if (is_regression(ballot))
+        memset(tally->powers, 0, sizeof(Sum[REGRESSION_POWERS][MOST_SERIES_TERMS]));
 }
 
 static void clear_ballot(Ballot *ballot)
@@ -104,13 +132,28 @@ static bool weights_follow_k(Weights weights)
     return weights != WEIGHTS_UNIFORM && weights != WEIGHTS_DISTANCE && weights != WEIGHTS_SQUARED;
 }
 
+// The k and the D of a weight's formula.
+static double votes_under(const VoteRule *rule, size_t end)
+{
+    return (double)(vote_by_radius(rule) ? end : rule->k);
+}
+
+static double reach_under(const VoteRule *rule, const Neighbor *neighbors)
+{
+    return vote_by_radius(rule) ? rule->radius : neighbors[rule->k - 1].distance;
+}
+
+static double nearer_rows(const Ballot *ballot, size_t place)
+{
+    return (double)tie_start(ballot, MIN(place, ballot->nearer));
+}
+
 static inline double kernel_weight(const Ballot *ballot, size_t place)
 {
     const VoteRule *rule = &ballot->rule;
-    double votes = (double)(vote_by_radius(rule) ? ballot->end : rule->k);
+    double votes = votes_under(rule, ballot->end), reach = reach_under(rule, ballot->neighbors);
     if (rule->weights == WEIGHTS_RANK)
-        return votes - (double)tie_start(ballot, MIN(place, ballot->nearer));
-    double reach = vote_by_radius(rule) ? rule->radius : ballot->neighbors[rule->k - 1].distance;
+        return votes - nearer_rows(ballot, place);
     double distance = ballot->neighbors[place].distance;
     double fraction = distance < reach ? distance / reach : 1;
     if (distance == 0)
@@ -137,34 +180,95 @@ static bool may_vote(const Ballot *ballot, size_t place)
     return place < ballot->nearer || ballot->neighbors[place].row <= ballot->last_tied_row;
 }
 
-// Knuth's two-sum.
-static void sum_add(Sum *sum, double term)
+static void note_present(Ballot *ballot, uint32_t label)
 {
-    double total = sum->sum + term, added = total - sum->sum;
-    sum->error += (sum->sum - (total - added)) + (term - added);
-    sum->sum = total;
+    if (ballot->is_present[label])
+        return;
+    ballot->is_present[label] = true;
+    ballot->present[ballot->present_count++] = label;
+}
+
+static void add_powers(Ballot *ballot, const Tally *tally, size_t place, double truth)
+{
+    const WeightSeries *series = &ballot->series;
+    double position = series->unit > 0 ? ballot->neighbors[place].distance / series->unit
+                                       : nearer_rows(ballot, place);
+    if (is_regression(ballot)) {
+        weight_series_add(series, powers_of(tally, WEIGHT_POWERS), position, 1);
+        weight_series_add(series, powers_of(tally, VALUE_POWERS), position, truth);
+        return;
+    }
+    note_present(ballot, (uint32_t)truth);
+    weight_series_add(series, powers_of(tally, (size_t)truth), position, 1);
+}
+
+static void total_powers(const Ballot *ballot, Tally *tally)
+{
+    const WeightSeries *series = &ballot->series;
+    for (size_t i = 0; i < ballot->present_count; i++)
+        tally->classes[ballot->present[i]] =
+            weight_series_total(series, powers_of(tally, ballot->present[i]));
+    if (!is_regression(ballot))
+        return;
+    tally->weight.sum = weight_series_total(series, powers_of(tally, WEIGHT_POWERS));
+    tally->value.sum = weight_series_total(series, powers_of(tally, VALUE_POWERS));
 }
 
 static void add_votes(Ballot *ballot, Tally *tally, size_t start, size_t end)
 {
-    bool regression = ballot->model->problem->task == TASK_REGRESSION;
+    bool regression = is_regression(ballot), by_series = ballot->series.terms > 0;
     for (size_t place = start; place < end; place++) {
         if (!may_vote(ballot, place))
             continue;
         double truth = ballot->model->truth[ballot->neighbors[place].row];
-        double weight = weight_at(ballot, place);
-        if (regression) {
+        if (by_series) {
+            add_powers(ballot, tally, place, truth);
+        } else if (regression) {
+            double weight = weight_at(ballot, place);
             sum_add(&tally->weight, weight);
             sum_add(&tally->value, weight * truth);
-            continue;
+        } else {
+            note_present(ballot, (uint32_t)truth);
+            tally->classes[(uint32_t)truth] += weight_at(ballot, place);
         }
-        uint32_t label = (uint32_t)truth;
-        if (!ballot->is_present[label]) {
-            ballot->is_present[label] = true;
-            ballot->present[ballot->present_count++] = label;
-        }
-        tally->classes[label] += weight;
     }
+}
+
+// Takes on the rule, and clears the tallies unless they can grow into its own.
+static void adopt_rule(Ballot *ballot, const VoteRule *rule, size_t nearer, size_t end)
+{
+    if (rule->weights != ballot->rule.weights || nearer < ballot->nearer) {
+        clear_ballot(ballot);
+        ballot->series.terms = 0;
+    }
+    ballot->rule = *rule;
+    if (!weights_follow_k(rule->weights))
+        return;
+    WeightSeries series = {0};
+    if (end > FEW_VOTERS)
+        weight_series_make(&series, rule->weights, votes_under(rule, end),
+                           reach_under(rule, ballot->neighbors));
+    if (series.terms == 0 || ballot->series.terms == 0 || series.unit != ballot->series.unit)
+        clear_ballot(ballot);
+    ballot->series = series;
+}
+
+// Rows at exactly one distance are in file order, so `ties first` takes them from the front.
+static void add_tied_votes(Ballot *ballot, uint32_t last_row, bool are_new)
+{
+    const Neighbor *neighbors = ballot->neighbors;
+    size_t start = ballot->nearer, end = ballot->end;
+    bool from_front =
+        last_row != UINT32_MAX && neighbors[start].distance == neighbors[end - 1].distance;
+    if (from_front)
+        end = ballot->rule.k;
+    if (from_front && !are_new && last_row > ballot->last_tied_row)
+        start = ballot->tied_counted;
+    else
+        clear_tally(ballot, &ballot->tied);
+    ballot->last_tied_row = last_row;
+    ballot->tied_counted = end;
+    add_votes(ballot, &ballot->tied, start, end);
 }
 
 // Brings the two tallies up to date for this rule, counting only what the last rule did not.
@@ -183,20 +287,18 @@ static void collect_votes(Ballot *ballot, const VoteRule *rule)
         if (end > rule->k && rule->ties == TIES_FIRST)
             last_row = last_voting_row(ballot->neighbors + nearer, end - nearer, rule->k - nearer);
     }
-    if (rule->weights != ballot->rule.weights || weights_follow_k(rule->weights) ||
-        nearer < ballot->nearer)
-        clear_ballot(ballot);
-    ballot->rule = *rule;
-    if (nearer == ballot->nearer && end == ballot->end && last_row == ballot->last_tied_row)
-        return;
-
+    adopt_rule(ballot, rule, nearer, end);
     size_t counted = ballot->nearer;
+    bool has_moved = nearer != counted || end != ballot->end;
     ballot->nearer = nearer;
     ballot->end = end;
-    ballot->last_tied_row = last_row;
     add_votes(ballot, &ballot->whole, counted, nearer);
-    clear_tally(ballot, &ballot->tied);
-    add_votes(ballot, &ballot->tied, nearer, end);
+    if (has_moved || last_row != ballot->last_tied_row)
+        add_tied_votes(ballot, last_row, has_moved);
+    if (ballot->series.terms == 0)
+        return;
+    total_powers(ballot, &ballot->whole);
+    total_powers(ballot, &ballot->tied);
 }
 
 static size_t absent_class(const Ballot *ballot)

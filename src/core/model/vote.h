@@ -3,18 +3,15 @@
 #define KNNLAB_CORE_MODEL_VOTE_H
 
 #include "knnlab/core/model/model.h"
+#include "weight_series.h"
 
 #define NONE_LEFT_OUT UINT32_MAX
-
-// A sum with its rounding error, so that the order of tied rows does not show in a mean.
-typedef struct {
-    double sum, error;
-} Sum;
 
 // Weighted votes: one total for each class; in regression, the weights and the weighted values.
 typedef struct {
     double *classes;
     Sum weight, value;
+    Sum *powers; // under a series, those behind each class's total, or behind these two
 } Tally;
 
 // One worker's count of the votes for a query. It remembers the last count, so a run of rising k
@@ -29,6 +26,8 @@ typedef struct {
     size_t nearer, end; // neighbors before `nearer` have a whole vote; the rest up to `end` tie
     double tied_share;
     uint32_t last_tied_row; // under `ties first`, tied rows after this one do not vote
+    size_t tied_counted;    // the place after the last tied row that was looked at
+    WeightSeries series;
     Tally whole, tied;
     size_t excluded;   // a class that missed its threshold, or NO_CLASS
     double lead;       // of the winning class over the next
