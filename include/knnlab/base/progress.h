@@ -37,4 +37,10 @@ bool progress_advance(Progress *progress, size_t units);
 // False, with the error filled, if the work was cancelled.
 bool progress_check(Progress *progress, Error *error);
 
+// Cheap enough to ask for every row. Work that stops early on it must then fail by progress_check.
+static inline bool progress_is_cancelled(const Progress *progress)
+{
+    return progress && atomic_load_explicit(&progress->cancelled, memory_order_relaxed);
+}
+
 #endif

@@ -161,8 +161,9 @@ static bool start_evaluation(Evaluator *run, Error *error)
             return false;
     }
     form_groups(run);
+    size_t searches = run->experiment->shuffle_rounds ? run->method_count : run->group_count;
     progress_plan(run->experiment->progress, "searching",
-                  evaluation->repeats * run->group_count * run->split.tested.count);
+                  evaluation->repeats * searches * run->split.tested.count);
     return allocate_outcome(run, &evaluation->baseline, false, error);
 }
 
@@ -243,6 +244,19 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
     }
 }
 
+static bool predict_group(Evaluator *run, const Method *method, KeptRows *kept, PartCache *cache,
+                          Error *error)
+{
+    const Experiment *experiment = run->experiment;
+    const Predictor *own = experiment->predictor;
+    if (own)
+        return own->run(own->context, &run->split, &run->batch, kept, error);
+    if (experiment->shuffle_rounds)
+        return folds_predict_shuffled(experiment, &run->split, method, run->group.members[0],
+                                      &run->batch, kept, error);
+    return folds_predict(experiment, &run->split, method, &run->batch, kept, cache, error);
+}
+
 static bool run_group(Evaluator *run, PartCache *cache, Arena *arena, Error *error)
 {
     SearchGroup group = run->group;
@@ -264,11 +278,7 @@ static bool run_group(Evaluator *run, PartCache *cache, Arena *arena, Error *err
     KeptRows *kept = &run->evaluation->outcomes[group.members[0]].kept;
     if (run->repeat == 0)
         *kept = kept_rows_start(method_resampling_step(method) ? run->classes : 0, run->arena);
-    const Predictor *own = run->experiment->predictor;
-    bool predicted =
-        own ? own->run(own->context, &run->split, batch, kept, error)
-            : folds_predict(run->experiment, &run->split, method, batch, kept, cache, error);
-    if (!predicted)
+    if (!predict_group(run, method, kept, cache, error))
         return false;
     run->evaluation->route = batch->route;
     for (size_t member = 1; member < group.count; member++)

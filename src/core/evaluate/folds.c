@@ -3,9 +3,9 @@
 #include "folds.h"
 
 #include "knnlab/base/parallel.h"
-#include "knnlab/base/random.h"
 #include "leave_group_out.h"
 #include "leave_one_out.h"
+#include "shuffles.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -33,7 +33,7 @@ typedef struct {
     PartFit fit;
     const uint32_t *group_sizes; // in leave-one-group-out; else NULL
     size_t largest_sharing;      // of the groups that are skipped
-    uint32_t *donors; // when a feature is shuffled: for each place, the row that lends its value
+    const Shuffles *shuffles;    // or NULL
     PartCache *cache;
     CachedPreparation *cached; // the method's own, or NULL
 
@@ -79,7 +79,7 @@ static bool fit_for_group(const FoldJob *job, Rows tested, Model *model, Batch *
     for (size_t i = 0; i < tested.count; i++)
         selves[i] = (uint32_t)rows_find(all.rows, tested.items[i]);
     batch->left_out = selves;
-    batch->left_out_is_query = !job->donors;
+    batch->left_out_is_query = !job->shuffles;
 
     Training others = all;
     if (!split_all_but(all.rows, selves[0], &others.rows, arena, error))
@@ -102,47 +102,6 @@ static bool pick_rows(const uint32_t *from, const uint32_t *places, size_t count
     return true;
 }
 
-// Gives each query the shuffled feature of its donor.
-static bool shuffle_feature(const FoldJob *job, const Model *model, Batch *batch, Arena *arena,
-                            Error *error)
-{
-    const Feature *feature = &model->preparation.features[job->experiment->shuffle->feature];
-    Matrix own = batch->queries, lent;
-    Rows donors;
-    double *values = ARENA_TRY(arena, double, own.rows *own.columns, error);
-    if (!values || !pick_rows(job->donors, batch->places, own.rows, &donors, arena, error))
-        return false;
-    if (!prepare_apply_features(&model->preparation, model->problem->table, donors, &lent,
-                                model->progress, arena, error))
-        return false;
-    for (size_t row = 0; row < own.rows; row++) {
-        double *out = values + row * own.columns;
-        memcpy(out, matrix_row(&own, row), own.columns * sizeof *out);
-        memcpy(out + feature->column, matrix_row(&lent, row) + feature->column,
-               feature->width * sizeof *out);
-    }
-    batch->queries = (Matrix){.values = values,
-                              .rows = own.rows,
-                              .columns = own.columns,
-                              .stride = own.columns,
-                              .picks = NULL,
-                              .categories = own.categories};
-    return true;
-}
-
-// A feature is shuffled before any step can mix it with the others.
-static bool prepare_queries(const FoldJob *job, const Model *model, Rows tested, Batch *batch,
-                            Arena *arena, Error *error)
-{
-    const Preparation *preparation = &model->preparation;
-    if (!prepare_apply_features(preparation, model->problem->table, tested, &batch->queries,
-                                model->progress, arena, error))
-        return false;
-    if (job->donors && !shuffle_feature(job, model, batch, arena, error))
-        return false;
-    return prepare_apply_rest(preparation, &batch->queries, model->progress, arena, error);
-}
-
 static bool fit_part(const FoldJob *job, Rows tested, Model *model, Batch *batch, Arena *arena,
                      Error *error)
 {
@@ -160,7 +119,12 @@ static bool prepare_part(const FoldJob *job, Batch *batch, PreparedPart *part, E
 {
     if (!fit_part(job, part->tested, &part->model, batch, &part->arena, error))
         return false;
-    if (!prepare_queries(job, &part->model, part->tested, batch, &part->arena, error))
+    if (job->shuffles) // a feature is shuffled before any step can mix it with the others
+        return prepare_apply_features(&part->model.preparation, part->model.problem->table,
+                                      part->tested, &batch->queries, part->model.progress,
+                                      &part->arena, error);
+    if (!model_prepare(&part->model, part->model.problem->table, part->tested, &batch->queries,
+                       &part->arena, error))
         return false;
     part->queries = batch->queries;
     part->left_out = batch->left_out;
@@ -182,6 +146,34 @@ static bool same_rows(Rows a, Rows b)
     return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof *a.items) == 0;
 }
 
+typedef struct {
+    const FoldJob *job;
+    const PreparedPart *part;
+} PartSearch;
+
+static bool search_part(const void *context, Batch *batch, Arena *arena, Error *error)
+{
+    const FoldJob *job = ((const PartSearch *)context)->job;
+    const PreparedPart *part = ((const PartSearch *)context)->part;
+    if (job->fit != FIT_SKIPPING_GROUP)
+        return model_predict(&part->model, batch, error);
+    return leave_group_out_predict(&part->model, batch, part->tested, job->split->groups,
+                                   job->largest_sharing, arena, error);
+}
+
+static bool answer_part(const FoldJob *job, PreparedPart *part, Batch *batch, Error *error)
+{
+    PartSearch search = {job, part};
+    if (!job->shuffles)
+        return search_part(&search, batch, &part->arena, error);
+    ShuffledBatch shuffled;
+    if (!shuffles_prepare(job->shuffles, &part->model, batch, &shuffled, &part->arena, error))
+        return false;
+    if (job->fit != FIT_SKIPPING_GROUP && shuffles_can_update(&shuffled))
+        return shuffles_update(&shuffled, &part->arena, error);
+    return shuffles_search(&shuffled, search_part, &search, &part->arena, error);
+}
+
 static bool predict_part(FoldJob *job, size_t part, PreparedPart *own, Error *error)
 {
     const Batch *answers = job->answers;
@@ -199,16 +191,10 @@ static bool predict_part(FoldJob *job, size_t part, PreparedPart *own, Error *er
     bool prepared = slot && same_rows(slot->tested, own->tested)
                         ? reuse_part(job, slot, &batch, own, error)
                         : prepare_part(job, &batch, own, error);
-    if (!prepared)
-        return false;
-    const Model *model = &own->model;
-    bool predicted = job->fit == FIT_SKIPPING_GROUP
-                         ? leave_group_out_predict(model, &batch, own->tested, job->split->groups,
-                                                   job->largest_sharing, &own->arena, error)
-                         : model_predict(model, &batch, error);
-    if (!predicted)
+    if (!prepared || !answer_part(job, own, &batch, error))
         return false;
 
+    const Model *model = &own->model;
     pthread_mutex_lock(&job->lock);
     kept_rows_take(job->kept, model->class_sizes, model->rows.count - (batch.left_out != NULL));
     if (part == 0 || count * 2 > job->split->tested.count)
@@ -284,7 +270,7 @@ static bool group_rows(FoldJob *job, Arena *arena, Error *error)
     bool *answered = ARENA_TRY(arena, bool, count, error);
     if (!starts || !answered || !whole_pool(job, &all, arena, error))
         return false;
-    bool all_are_tested = all.rows.count == job->split->tested.count && !job->donors;
+    bool all_are_tested = all.rows.count == job->split->tested.count && !job->shuffles;
     if (!method_resampling_step(job->method))
         job->kept->rows = all.rows.count - 1;
     LeftOutGroups groups;
@@ -429,36 +415,47 @@ static bool run_parts(FoldJob *job, Arena *arena, Error *error)
         return false;
     for (uint32_t place = 0; place < tested.count; place++)
         job->places[place] = place;
-    if (job->experiment->shuffle) {
-        job->donors = ARENA_TRY(arena, uint32_t, tested.count, error);
-        if (!job->donors)
-            return false;
-        memcpy(job->donors, tested.items, tested.count * sizeof *tested.items);
-        Random random = random_start(job->experiment->plan.seed, ~job->experiment->shuffle->round);
-        random_shuffle(&random, job->donors, tested.count);
-    }
     if (job->split->kind == SPLIT_LOO)
         return leave_out_each(job, arena, error);
     return run_each_part(job, arena, error);
 }
 
+static FoldJob job_of(const Experiment *experiment, const Split *split, const Method *method,
+                      Batch *answers, KeptRows *kept, Error *error)
+{
+    return (FoldJob){.experiment = experiment,
+                     .split = split,
+                     .method = method,
+                     .answers = answers,
+                     .starts = split->fold_starts,
+                     .part_count = split->folds,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .kept = kept,
+                     .error = error};
+}
+
 bool folds_predict(const Experiment *experiment, const Split *split, const Method *method,
                    Batch *answers, KeptRows *kept, PartCache *cache, Error *error)
 {
-    FoldJob job = {.experiment = experiment,
-                   .split = split,
-                   .method = method,
-                   .answers = answers,
-                   .starts = split->fold_starts,
-                   .part_count = split->folds,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .kept = kept,
-                   .cache = cache,
-                   .error = error};
-    if (cache && !split->groups && !experiment->shuffle)
+    FoldJob job = job_of(experiment, split, method, answers, kept, error);
+    job.cache = cache;
+    if (cache && !split->groups)
         job.cached = part_cache_find(cache, method);
     Arena arena = {0};
     bool ok = run_parts(&job, &arena, error);
+    arena_free(&arena);
+    return ok;
+}
+
+bool folds_predict_shuffled(const Experiment *experiment, const Split *split, const Method *method,
+                            size_t first, Batch *answers, KeptRows *kept, Error *error)
+{
+    Shuffles shuffles = {.rounds = experiment->shuffle_rounds, .first = first};
+    FoldJob job = job_of(experiment, split, method, answers, kept, error);
+    job.shuffles = &shuffles;
+    Arena arena = {0};
+    bool ok = shuffles_draw(&shuffles, split->tested, experiment->plan.seed, &arena, error) &&
+              run_parts(&job, &arena, error);
     arena_free(&arena);
     return ok;
 }

@@ -8,12 +8,6 @@
 #include "knnlab/core/evaluate/uncertainty.h"
 #include "knnlab/core/model/model.h"
 
-// Shuffles one feature among the test rows, to see how much the model leans on it.
-typedef struct {
-    size_t feature; // its place in the problem's features
-    size_t round;   // another round is another shuffle
-} FeatureShuffle;
-
 typedef enum { INTERVALS_NONE, INTERVALS_OF_CHOSEN_SCORE, INTERVALS_OF_ALL_SCORES } Intervals;
 
 // Answers the split's test rows in place of the experiment's one method.
@@ -27,8 +21,10 @@ typedef struct {
     SplitPlan plan;
     const Predictor *predictor; // or NULL
     Score score; // the one kept for each fold; the AUC is computed only when it is this
-    const FeatureShuffle *shuffle; // or NULL
-    Intervals intervals;           // which scores can have one, and can be compared
+    // If not 0, the methods are all alike, and each is tested with one feature shuffled among the
+    // test rows: the first so many with the first feature, each by another shuffle, and so on.
+    size_t shuffle_rounds;
+    Intervals intervals; // which scores can have one, and can be compared
     bool keep_answers;
     bool keep_shares;
     bool keep_winning_shares; // for one method and one repeat, of classes

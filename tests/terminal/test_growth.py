@@ -1,0 +1,65 @@
+#!/usr/bin/env python3
+"""The shortcuts that keep long work in proportion give the answers of the plain way."""
+import math
+import random
+from pathlib import Path
+
+from harness import answers, run_tests
+
+
+def write_wide(seed: int) -> None:
+    """Tenths, which tie; a wild value, gaps and categories; and copies of rows."""
+    chance = random.Random(seed)
+    rows = []
+    for _ in range(24):
+        label = chance.randrange(3)
+        numbers = [(chance.randrange(4) + label * (i < 6)) / 10 for i in range(24)]
+        rows.append([*numbers, chance.choice([0, 0, 0, 0.1, 1e9, "?"]), chance.choice("uvw"),
+                     chance.random(), "abc"[label]])
+    header = [f"x{i}" for i in range(27)] + ["class"]
+    lines = [header, *rows, *rows[:3]]
+    Path("wide.csv").write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
+
+
+def test_updated_distances_give_the_importance_of_a_search_for_each_shuffle():
+    """`weigh` is a step, and so rules the shortcut out. So slight a weight changes no vote."""
+    cases = ["", "metric manhattan ties first", "metric minkowski p 3 weights rank", "split cv",
+             "normalize none k 1", "encode onehot score auc", "split loo weights distance",
+             "target x26 weights gaussian", "radius 2.2", "k 17 ties all", "split train k 7"]
+    for seed, case in enumerate(cases):
+        write_wide(seed)
+        quick, plain = answers(f"load wide.csv; group none; importance {case}; "
+                               f"importance {case} weigh x0=1.000000000000001")[2:]
+        wanted = {row["feature"]: row["importance"] for row in plain["features"]}
+        assert len(wanted) >= 26 and any(wanted.values()), case
+        for row in quick["features"]:
+            assert math.isclose(row["importance"], wanted[row["feature"]], abs_tol=1e-12), case
+
+
+def weight(kind: str, k: int, distance: float, distances: list[float]) -> float:
+    fraction = distance / distances[k - 1]
+    return {"triangular": 1 - fraction * k / (k + 1), "gaussian": math.exp(-2 * fraction ** 2),
+            "rank": k - distances.index(distance)}[kind]
+
+
+def test_many_voters_weigh_what_the_formulas_say():
+    chance = random.Random(1)
+    rows = [(chance.randrange(1, 60), chance.randrange(100)) for _ in range(150)]
+    Path("line.csv").write_text("x,y\n" + "".join(f"{x},{y}.5\n" for x, y in rows) + "0,-1\n")
+    rows.sort(key=lambda row: row[0])
+    distances = [float(x) for x, _ in rows]
+    for kind in ("triangular", "gaussian", "rank"):
+        for ties in ("share", "first", "all"):
+            sweep = answers("load line.csv normalize none test-rows 151..151 score mae; "
+                            f"sweep k 1..150 weights {kind} ties {ties}")[-1]
+            for k, point in enumerate(sweep["points"], 1):
+                nearer, tied = distances.index(distances[k - 1]), distances.count(distances[k - 1])
+                shares = {"share": [(k - nearer) / tied] * tied, "all": [1] * tied,
+                          "first": [1] * (k - nearer)}[ties]
+                votes = [share * weight(kind, k, distance, distances)
+                         for share, distance in zip([1] * nearer + shares, distances)]
+                mean = sum(vote * (y + .5) for vote, (_, y) in zip(votes, rows)) / sum(votes)
+                assert math.isclose(point["mae"], mean + 1, rel_tol=1e-12), (kind, ties, k)
+
+
+run_tests(globals())
