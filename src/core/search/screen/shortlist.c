@@ -130,7 +130,7 @@ static void measure(const Shortlist *list, const Screening *screening, int32_t l
     Neighbor *chosen = nearest->spare;
     size_t count = 0;
     for (size_t i = 0; i < hits->count; i++) {
-        uint32_t row = screening->rows[hits->slots[i]];
+        uint32_t row = screening->rows ? screening->rows[hits->slots[i]] : hits->slots[i];
         chosen[count].row = row;
         count += (hits->scores[i] > low) & (hits->scores[i] <= high) & (row != left_out);
     }

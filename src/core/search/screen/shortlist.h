@@ -8,7 +8,7 @@
 typedef struct {
     SearchState *state;
     const Quantizer *quantizer;
-    const uint32_t *rows; // the training row in each slot
+    const uint32_t *rows; // the training row in each slot; NULL if a slot is its row
     size_t most_hits;     // a list that cannot be kept shorter than this is given up
 } Screening;
 

@@ -1,6 +1,7 @@
 // Defines KERNELS, given KERNELS_NAME, TILE_QUERIES and what vector.h asks for.
 #include "kernel_round.h"
 #include "kernel_scan.h"
+#include "kernel_split.h"
 #include "kernel_walk.h"
 #include "kernel_warp.h"
 
@@ -63,7 +64,7 @@ const Kernels KERNELS = {.name = KERNELS_NAME,
                          .multiplies_bytes = VECTOR_BYTES > 16,
                          .scan = scan,
                          .rescore = rescore,
-                         .walk = walk_tree,
+                         .tree = {column_range, partition_column, walk_tree, sort_hits},
                          .cut = cut,
                          .formula = {FORMULA_BLOCK_ROWS, run_formula_stage},
                          .float_lanes = LANES,

@@ -1,23 +1,25 @@
 // Walks a tree for one query, nearest box first. A box is scored by its point nearest to the query,
-// which no row in it can beat; a row is a box with no size. One vector pass scores FANOUT of
-// either.
+// which no row in it can beat; a row is a box with no size. One pass scores all the children of a
+// node, or all the rows of a leaf.
 #ifndef KNNLAB_CORE_SEARCH_SIMD_KERNEL_WALK_H
 #define KNNLAB_CORE_SEARCH_SIMD_KERNEL_WALK_H
 
 #include "kernel_terms.h"
 
-enum { FAN_VECTORS = FANOUT / LANES };
+enum { FAN_VECTORS = FANOUT / LANES, LEAF_VECTORS = LEAF_ROWS / LANES };
 
-#define EACH_VECTOR(v) UNROLLED for (size_t v = 0; (v) < FAN_VECTORS; (v)++)
+#define EACH_VECTOR(v, count) UNROLLED for (size_t v = 0; (v) < (count); (v)++)
 
 typedef struct {
     const float *lows, *highs; // the same for rows
+    size_t stride;             // from one column to the next
+    size_t vectors;
     bool are_rows;
 } Boxes;
 
-INLINE Floats side(const float *sides, size_t column, size_t v)
+INLINE Floats side(const float *sides, size_t at, size_t v)
 {
-    return (Floats)load(sides + column * FANOUT + v * LANES);
+    return (Floats)load(sides + at + v * LANES);
 }
 
 INLINE Floats query_value(const Walk *walk, size_t column)
@@ -27,133 +29,143 @@ INLINE Floats query_value(const Walk *walk, size_t column)
     return (Floats)repeat(word);
 }
 
-INLINE Floats nearest_point(Boxes boxes, size_t column, size_t v, Floats y)
+INLINE Floats nearest_point(Boxes boxes, size_t at, size_t v, Floats y)
 {
-    Floats low = side(boxes.lows, column, v);
-    return boxes.are_rows ? low : floats_min(floats_max(y, low), side(boxes.highs, column, v));
+    Floats low = side(boxes.lows, at, v);
+    return boxes.are_rows ? low : floats_min(floats_max(y, low), side(boxes.highs, at, v));
 }
 
-INLINE void score_boxes(KernelFormula formula, const Walk *walk, Boxes boxes,
-                        Uints scores[FAN_VECTORS])
+INLINE void score_boxes(KernelFormula formula, const Walk *walk, Boxes boxes, Uints *scores)
 {
-    const RowFormat *format = &walk->tree->format;
-    size_t numbers = format->number_words, columns = walk->tree->columns;
-    Floats totals[FAN_VECTORS];
-    EACH_VECTOR (v) {
+    const RowFormat *format = walk->format;
+    size_t numbers = format->number_words, columns = walk->points->columns;
+    Floats totals[LEAF_VECTORS];
+    EACH_VECTOR (v, boxes.vectors) {
         scores[v] = (Uints){0};
         totals[v] = (Floats){0} + TINY;
     }
     if (takes_categories(formula) && numbers < columns) {
         for (size_t column = numbers; column < columns; column++) {
             Floats y = query_value(walk, column);
-            EACH_VECTOR (v)
-                scores[v] -= (Uints)(nearest_point(boxes, column, v, y) != y);
+            EACH_VECTOR (v, boxes.vectors)
+                scores[v] -= (Uints)(nearest_point(boxes, column * boxes.stride, v, y) != y);
         }
-        EACH_VECTOR (v)
+        EACH_VECTOR (v, boxes.vectors)
             scores[v] = weigh_categories(formula, scores[v], format->code_weight);
     }
-    for (size_t column = 0; column < numbers; column++) {
+    for (size_t column = 0, at = 0; column < numbers; column++, at += boxes.stride) {
         Floats y = query_value(walk, column);
-        EACH_VECTOR (v) {
+        EACH_VECTOR (v, boxes.vectors) {
             scores[v] = (Uints)add_term(formula, format->power, (Floats)scores[v],
-                                        nearest_point(boxes, column, v, y), y);
-            totals[v] += floats_max(floats_abs(side(boxes.lows, column, v) + y),
-                                    floats_abs(side(boxes.highs, column, v) + y));
+                                        nearest_point(boxes, at, v, y), y);
+            totals[v] += floats_max(floats_abs(side(boxes.lows, at, v) + y),
+                                    floats_abs(side(boxes.highs, at, v) + y));
         }
     }
     if (formula == FLOAT_BRAYCURTIS)
-        EACH_VECTOR (v)
+        EACH_VECTOR (v, boxes.vectors)
             scores[v] = (Uints)((Floats)scores[v] / totals[v]);
 }
 
-INLINE void record(Hits *hits, const int32_t *scores, uint32_t bits, size_t first_slot)
+INLINE void visit_leaf(KernelFormula formula, Walk *walk, KdChild leaf)
 {
-    size_t count = hits->count;
-    for (; bits; bits &= bits - 1, count++) {
-        int lane = __builtin_ctz(bits);
-        hits->scores[count] = scores[lane];
-        hits->slots[count] = (uint32_t)first_slot + (uint32_t)lane;
+    const PointColumns *points = walk->points;
+    const float *values = points->values + leaf.first;
+    Uints scores[LEAF_VECTORS];
+    score_boxes(formula, walk, (Boxes){values, values, points->stride, LEAF_VECTORS, true}, scores);
+    Hits hits = *walk->hits;
+    const uint32_t *rows = points->rows + leaf.first;
+    uint64_t present = ((uint64_t)1 << leaf.count) - 1;
+    size_t count = hits.count;
+    EACH_VECTOR (v, LEAF_VECTORS) {
+        uint32_t within = ~lanes_above((Ints)scores[v], (Ints)repeat((uint32_t)hits.limit)) &
+                          (uint32_t)(present >> (v * LANES)) & ((1U << LANES) - 1);
+        store_chosen(hits.scores + count, scores[v], within);
+        count += store_chosen(hits.slots + count, load(rows + v * LANES), within);
     }
-    hits->count = (uint32_t)count;
-}
-
-// Scores a group of FANOUT items, and returns a bit for each that exists and is within the limit.
-INLINE uint32_t score_group(KernelFormula formula, Walk *walk, size_t level, size_t group,
-                            int32_t each[FANOUT])
-{
-    const Tree *tree = walk->tree;
-    size_t start = group * FANOUT * tree->columns;
-    Uints scores[FAN_VECTORS];
-    Boxes boxes = {tree->lows[level] + start, tree->highs[level] + start, level == 0};
-    score_boxes(formula, walk, boxes, scores);
-    uint32_t above = 0;
-    EACH_VECTOR (v) {
-        memcpy(each + v * LANES, &scores[v], sizeof scores[v]);
-        above |= lanes_above((Ints)scores[v], (Ints)repeat((uint32_t)walk->hits->limit))
-                 << (v * LANES);
-    }
-    walk->visits++;
-    return ~above & ((1U << least(tree->counts[level] - group * FANOUT, FANOUT)) - 1);
+    walk->hits->count = (uint32_t)count;
+    if (count >= *walk->due)
+        walk->review(walk->context);
 }
 
 // A node's children that are still to be seen. The low bits of a key say which child it is, and
 // the rest is its score rounded down.
 typedef struct {
-    size_t group;
-    int32_t keys[FANOUT];
+    const KdNode *node;
+    Ints keys[FAN_VECTORS];
 } OpenNode;
 
-INLINE void open_node(KernelFormula formula, Walk *walk, size_t level, size_t group, OpenNode *node)
+INLINE void open_node(KernelFormula formula, const Walk *walk, const KdNode *node, OpenNode *open)
 {
-    static const int32_t CHILDREN[FANOUT] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    int32_t scores[FANOUT];
-    score_group(formula, walk, level, group, scores);
-    int32_t present = (int32_t)least(walk->tree->counts[level] - group * FANOUT, FANOUT);
-    node->group = group;
-    for (int child = 0; child < FANOUT; child++)
-        node->keys[child] = (scores[child] & -FANOUT) | CHILDREN[child] |
-                            (CHILDREN[child] < present ? 0 : NO_LIMIT);
+    Uints scores[FAN_VECTORS];
+    Boxes boxes = {node->sides, node->sides + FANOUT, (size_t)2 * FANOUT, FAN_VECTORS, false};
+    score_boxes(formula, walk, boxes, scores);
+    open->node = node;
+    EACH_VECTOR (v, FAN_VECTORS) {
+        Ints children = lane_numbers() + (int32_t)(v * LANES);
+        open->keys[v] = ((Ints)scores[v] & -FANOUT) | children |
+                        ((children >= (int32_t)node->count) & NO_LIMIT);
+    }
 }
 
-// Takes the nearest child off the list; false if none is left within the limit.
-INLINE bool next_child(OpenNode *node, int32_t limit, size_t *child)
+// Takes the nearest child off the list; NULL if none is left within the limit.
+INLINE const KdChild *next_child(OpenNode *open, int32_t limit)
 {
     int32_t best = NO_LIMIT;
+    int32_t *keys = (int32_t *)open->keys;
     for (int i = 0; i < FANOUT; i++)
-        best = node->keys[i] < best ? node->keys[i] : best;
-    for (int i = 0; i < FANOUT; i++)
-        node->keys[i] |= node->keys[i] == best ? NO_LIMIT : 0;
-    *child = node->group * FANOUT + (size_t)(best & (FANOUT - 1));
-    return best != NO_LIMIT && (best & -FANOUT) <= limit;
+        best = keys[i] < best ? keys[i] : best;
+    EACH_VECTOR (v, FAN_VECTORS)
+        open->keys[v] |= (open->keys[v] == best) & NO_LIMIT;
+    if (best == NO_LIMIT || (best & -FANOUT) > limit)
+        return NULL;
+    return &open->node->children[best & (FANOUT - 1)];
 }
 
 INLINE void walk_with(KernelFormula formula, Walk *walk)
 {
-    OpenNode nodes[MAX_TREE_LEVELS];
-    size_t top = walk->tree->levels - 1, child;
-    open_node(formula, walk, top, 0, &nodes[top]);
-    for (size_t level = top; level <= top;) {
-        if (!next_child(&nodes[level], walk->hits->limit, &child)) {
-            level++;
-        } else if (level > 1) {
-            level--;
-            open_node(formula, walk, level, child, &nodes[level]);
-        } else {
-            int32_t scores[FANOUT];
-            uint32_t bits = score_group(formula, walk, 0, child, scores);
-            record(walk->hits, scores, bits, child * FANOUT);
-            if (walk->hits->count >= *walk->due)
-                walk->review(walk->context);
+    OpenNode path[MOST_TREE_LEVELS];
+    open_node(formula, walk, walk->root, path);
+    for (size_t depth = 1; depth > 0;) {
+        const KdChild *child = next_child(&path[depth - 1], walk->hits->limit);
+        if (!child) {
+            depth--;
+            continue;
         }
+        walk->visits++;
+        if (child->node)
+            open_node(formula, walk, child->node, &path[depth++]);
+        else
+            visit_leaf(formula, walk, *child);
     }
 }
 
 static void walk_tree(Walk *walk)
 {
-    switch (walk->tree->format.formula) {
+    switch (walk->format->formula) {
         FLOAT_CASES(walk_with, walk)
     default:
         break;
+    }
+}
+
+// A hit's place is the number of hits that come before it. Counting them takes no branch.
+static void sort_hits(Hits *hits)
+{
+    size_t count = hits->count;
+    int32_t scores[MOST_SORTED_HITS], slots[MOST_SORTED_HITS], places[MOST_SORTED_HITS];
+    for (size_t i = 0; i < count; i += LANES) {
+        Ints own_scores = (Ints)load(hits->scores + i), own_slots = (Ints)load(hits->slots + i);
+        Ints before = {0};
+        for (size_t other = 0; other < count; other++)
+            before -= own_scores - (own_slots > (int32_t)hits->slots[other]) > hits->scores[other];
+        memcpy(scores + i, &own_scores, sizeof own_scores);
+        memcpy(slots + i, &own_slots, sizeof own_slots);
+        memcpy(places + i, &before, sizeof before);
+    }
+    for (size_t i = 0; i < count; i++) {
+        hits->scores[places[i]] = scores[i];
+        hits->slots[places[i]] = (uint32_t)slots[i];
     }
 }
 

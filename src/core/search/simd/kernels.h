@@ -14,7 +14,6 @@
 
 enum {
     MAX_LANES = 16, // in any instruction set; arrays have this much room to spare at their end
-    FANOUT = 16,    // the children of a tree's node, and the rows of its leaf
     NO_LIMIT = INT32_MAX,
     // In BYTE_SQUARES:
     SEGMENT_WORDS = 32, // summed in 16 bits before the sum is widened
@@ -57,27 +56,7 @@ typedef struct {
     uint32_t *slots; // where each row is in the packed order
 } Hits;
 
-enum { MAX_TREE_LEVELS = 8 };
-
-// Level 0 holds the rows, and each level above it a box around every FANOUT items of the one below.
-// Items are stored FANOUT at a time, column by column, and a category takes a float of its own.
-typedef struct {
-    RowFormat format;
-    size_t columns, levels;
-    size_t counts[MAX_TREE_LEVELS];
-    float *lows[MAX_TREE_LEVELS], *highs[MAX_TREE_LEVELS];
-} Tree;
-
-// One query's way through a tree.
-typedef struct Walk {
-    const Tree *tree;
-    const float *query;
-    Hits *hits;
-    const uint32_t *due; // at this count of hits, `review` must make room for FANOUT more
-    void (*review)(void *context);
-    void *context;
-    size_t visits;
-} Walk;
+#include "tree_kernels.h" // which needs the types above
 
 // A series to warp others to. Each array is followed by MAX_LANES zeros.
 typedef struct {
@@ -103,7 +82,7 @@ typedef struct {
     // Scores the hits from `first` on afresh, by SHORT_ROWS, and drops those beyond the limit.
     void (*rescore)(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits,
                     size_t first);
-    void (*walk)(Walk *walk);
+    TreeKernels tree;
     // A score that k or more of the hits are within; unless they tie, at most k + spare are.
     int32_t (*cut)(Hits *hits, size_t k, size_t spare);
     // Writes the norms and numbers of an integer formula, and returns the length of the rounding

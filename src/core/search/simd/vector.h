@@ -63,6 +63,50 @@ INLINE uint32_t lanes_above(Ints a, Ints b)
 #endif
 }
 
+INLINE Ints lane_numbers(void)
+{
+    static const int32_t NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return (Ints)load(NUMBERS);
+}
+
+#if defined(VECTOR_X86) && VECTOR_BYTES == 32
+// For each set of 8 bits, the lanes that it chooses, in 4 bits each.
+#define LANE_IF(bits, lane)                                                                        \
+    (((bits) >> (lane)&1U) * (lane) << 4 * __builtin_popcount((bits) % (1 << (lane))))
+#define LANES_OF_1(bits)                                                                           \
+    (LANE_IF(bits, 1) | LANE_IF(bits, 2) | LANE_IF(bits, 3) | LANE_IF(bits, 4) |                   \
+     LANE_IF(bits, 5) | LANE_IF(bits, 6) | LANE_IF(bits, 7))
+#define LANES_OF_4(n) LANES_OF_1(n), LANES_OF_1((n) + 1), LANES_OF_1((n) + 2), LANES_OF_1((n) + 3)
+#define LANES_OF_16(n) LANES_OF_4(n), LANES_OF_4((n) + 4), LANES_OF_4((n) + 8), LANES_OF_4((n) + 12)
+#define LANES_OF_64(n)                                                                             \
+    LANES_OF_16(n), LANES_OF_16((n) + 16), LANES_OF_16((n) + 32), LANES_OF_16((n) + 48)
+static const uint32_t CHOSEN_LANES[] = {LANES_OF_64(0U), LANES_OF_64(64U), LANES_OF_64(128U),
+                                        LANES_OF_64(192U)};
+#endif
+
+// Stores the lanes whose bit is set side by side, and returns how many they are. It may write a
+// whole vector. No bit beyond the lanes may be set.
+INLINE size_t store_chosen(void *to, Uints values, uint32_t bits)
+{
+#if defined(VECTOR_X86) && VECTOR_BYTES > 16
+#if VECTOR_BYTES == 64
+    Native chosen = _mm512_maskz_compress_epi32((__mmask16)bits, (Native)values);
+#else
+    Uints lanes = repeat(CHOSEN_LANES[bits]) >> (Uints)(4 * lane_numbers());
+    Native chosen = _mm256_permutevar8x32_epi32((Native)values, (Native)lanes);
+#endif
+    memcpy(to, &chosen, sizeof chosen);
+    return (size_t)__builtin_popcount(bits);
+#else
+    size_t count = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        ((uint32_t *)to)[count] = values[lane];
+        count += bits >> lane & 1;
+    }
+    return count;
+#endif
+}
+
 // In each lane, the sum of the products of its two shorts.
 INLINE Uints short_products(Shorts a, Shorts b)
 {
