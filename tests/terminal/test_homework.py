@@ -41,6 +41,8 @@ predict 2 k 1 # it says SECRET
 
 def make(ids, source="basics", words="", folder="week"):
     Path("class.csv").write_text("id,name\n" + "".join(f"{one},Some One\n" for one in ids))
+    if "seed" not in words:
+        words += " seed 2718281828"
     return answer(f"homework {source} students class.csv to {folder} {words}")
 
 
@@ -176,14 +178,12 @@ def test_keys_follow_from_the_sheets():
 def test_a_sheet_depends_on_the_id_and_the_seed_alone():
     make(["ann", "bob"], folder="first")
     answer("load penguins; k 9; metric cosine; new id,n; add zoe 1; add ann 2; write other.csv; "
-           "homework basics students other.csv to second")
+           "homework basics students other.csv to second seed 2718281828")
     make(["ann"], words="seed 2", folder="third")
-    answer("seed 2; homework basics students class.csv to fourth")
     first, second, third = files("first"), files("second"), files("third")
     for name in ("sheets/ann.html", "forms/ann.txt", "keys/ann.html", "keys/ann.txt"):
         assert first[name] == second[name]
     assert first["sheets/ann.html"] != third["sheets/ann.html"]
-    assert third == files("fourth")
 
 
 def test_the_session_is_as_it_was():
@@ -376,15 +376,30 @@ def test_a_let_does_not_hide_a_field():
     assert "line 5" in message and "both a `let` and a field" in message
 
 
-def test_the_prompt_asks_for_a_secret_seed():
+def test_the_default_seed_is_a_secret_that_the_folder_keeps():
     Path("r.csv").write_text("id\ns1\n")
-    answer("homework basics students r.csv to batch seed 804613")
-    with prompt() as terminal:
-        terminal.enter("homework basics students r.csv to asked")
-        terminal.wait_for("Secret seed")
-        terminal.enter("804613")
-        terminal.wait_for("all the answers")
-    assert Path("asked/answers.json").read_text() == Path("batch/answers.json").read_text()
+    command = "seed 2; homework basics students r.csv to"
+    teacher, student = answer(f"{command} teacher"), answer(f"{command} student")
+    assert teacher["seed"] != student["seed"] and len(str(teacher["seed"])) == 15
+    assert not teacher.get("notes")
+    before = files("teacher")
+    assert before["keys/s1.txt"] != files("student")["keys/s1.txt"]
+    assert [name for name, text in before.items()
+            if str(teacher["seed"]).encode() in text] == ["answers.json"]
+    answer(f"{command} again seed {teacher['seed']}")
+    assert files("again") == before
+
+    Path("r.csv").write_text("id\nlate\ns1\n")
+    shown = knnlab("-c", f"{command} teacher force").stdout
+    assert "2 sheets" in shown and str(teacher["seed"]) not in shown
+    assert files("teacher")["sheets/s1.html"] == before["sheets/s1.html"]
+
+
+def test_a_folder_of_a_short_seed_keeps_it_and_says_so():
+    make(["ann"], words="seed 1")
+    before = files("week")
+    again = answer("homework basics students class.csv to week force")
+    assert files("week") == before and "could guess" in again["notes"][-1]
 
 
 def test_a_goal_out_of_reach_is_given_up_early():

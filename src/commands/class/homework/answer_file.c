@@ -132,3 +132,14 @@ bool answer_file_read(const char *path, ClassKey *key, Arena *arena, Error *erro
         error_prefix(error, "%s: ", path);
     return ok;
 }
+
+bool answer_file_seed(const char *path, size_t *seed)
+{
+    json_t *file = json_load_file(path, 0, NULL);
+    json_int_t stored;
+    bool has_seed = file && json_unpack(file, "{s:I}", "seed", &stored) == 0 && stored >= 0;
+    json_decref(file);
+    if (has_seed)
+        *seed = (size_t)stored;
+    return has_seed;
+}

@@ -25,5 +25,7 @@ typedef struct {
 } ClassKey;
 
 bool answer_file_read(const char *path, ClassKey *key, Arena *arena, Error *error);
+// False if there is no such file, or it has no seed.
+bool answer_file_seed(const char *path, size_t *seed);
 
 #endif

@@ -4,14 +4,20 @@
 #include "commands/common/output.h"
 #include "form.h"
 #include "knnlab/base/embed.h"
-#include "knnlab/base/span.h"
 #include "pages.h"
 #include "roster.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 EMBED(homework_basics, "src/lessons/homework/basics.knn");
+
+// A sheet lets its student test any guess at the seed, so a secret one is long. Numbers of up to 15
+// digits stay exact in every reader of JSON.
+static const size_t least_secret = 100000000000000, most_seed = 999999999999999;
+static const size_t least_safe_seed = 100000000;
 
 static const Lesson built_in[] = {{"basics", homework_basics}};
 
@@ -30,7 +36,7 @@ typedef struct {
     LessonFile file;
     const char *folder;
     Strings students;
-    bool has_given_seed; // in the command, or when asked
+    size_t seed;
     OutputFile *outputs;
     size_t output_count;
     json_t *answers;
@@ -157,7 +163,7 @@ static bool draw_quietly(Homework *homework, const char *student, HomeworkSheet 
         progress = &unused;
     void (*show)(void *, const char *, double) = progress->show;
     progress->show = NULL;
-    bool ok = sheet_draw(homework->call, &homework->file, student, sheet);
+    bool ok = sheet_draw(homework->call, &homework->file, homework->seed, student, sheet);
     progress->show = show;
     return ok;
 }
@@ -183,18 +189,18 @@ static void describe(const Homework *homework)
 {
     Call *call = homework->call;
     Result *result = call->result;
-    size_t students = homework->students.count, seed = call->settings.split.seed;
+    size_t students = homework->students.count;
     size_t marked = count_questions(&homework->file, true);
     size_t unmarked = count_questions(&homework->file, false);
     size_t repeats = students - json_object_size(homework->answer_sets);
     field_text(result->fields, "folder", homework->folder);
     field_strings(result->fields, "students", homework->students);
     field_count(result->fields, "questions", marked);
-    field_count(result->fields, "seed", seed);
+    field_count(result->fields, "seed", homework->seed);
 
-    result_heading(result, "%s: %zu sheet%s of %zu question%s in %s, seed %zu", homework->file.path,
-                   students, text_plural(students), marked + unmarked,
-                   text_plural(marked + unmarked), homework->folder, seed);
+    result_heading(result, "%s: %zu sheet%s of %zu question%s in %s", homework->file.path, students,
+                   text_plural(students), marked + unmarked, text_plural(marked + unmarked),
+                   homework->folder);
     result_text(result, TONE_PLAIN, "for %s", strings_summary(homework->students, 3, call->arena));
     Listing *listing = result_listing(result, "files|purpose");
     listing->headless = true;
@@ -204,7 +210,7 @@ static void describe(const Homework *homework)
         listing_add(listing, TEXT(papers[i].purpose));
     }
     listing_add(listing, TEXT(ANSWER_FILE_NAME));
-    listing_add(listing, TEXT("all the answers, for `mark`"));
+    listing_add(listing, TEXT("the seed and all the answers, for `mark`"));
 
     if (unmarked)
         result_note(result, "`mark` leaves %zu question%s to you: goals, and those with no answer",
@@ -220,56 +226,46 @@ static void describe(const Homework *homework)
                     "%zu of the %zu sheets repeat the answers of another; more random() and "
                     "pick() in the file would set them apart",
                     repeats, students);
-    if (homework->file.text == homework_basics && !homework->has_given_seed)
-        result_note(result, "anyone with knnlab and the seed can make these keys; if the marks "
-                            "count, add a long `seed` that only you know");
+    if (homework->seed < least_safe_seed)
+        result_note(result,
+                    "a student could guess this seed and make the keys; if the marks count, "
+                    "use a new folder and no `seed`");
 }
 
-// Everyone knows the default seed, and with it a student can make their own key.
-static bool ask_for_seed(Homework *homework)
+// The one that is given; else the folder's own, so that its sheets stay; else a new secret.
+static bool choose_seed(Homework *homework)
 {
     Call *call = homework->call;
-    const Host *host = call->host;
-    if (!host->ask || homework->has_given_seed ||
-        call->settings.split.seed != settings_default(call->table).split.seed)
+    const Word *given = call_option(call, "seed");
+    if (given && !parse_count("seed", given->text, 0, most_seed, &homework->seed, call->error))
+        return call_point_at(call, given);
+    const char *answers = arena_format(call->arena, "%s/" ANSWER_FILE_NAME, homework->folder);
+    if (given || answer_file_seed(call_home_path(call, answers), &homework->seed))
         return true;
-    const char *reply =
-        host->ask(host->context,
-                  "Secret seed, so students cannot make the keys (Enter: none): ", call->arena);
-    if (!reply)
-        return FAIL(call->error, "no homework was written");
-    Word seed = *call->arguments;
-    Span digits = span_trim(span_of(reply));
-    seed.text = arena_copy(call->arena, digits.start, span_length(digits));
-    if (!*seed.text)
-        return true;
-    homework->has_given_seed = true;
-    Error *error = call->error, fault = {0};
-    call->error = &fault; // its place would be in the command, where the reply does not stand
-    bool ok = call_apply_setting(call, setting_find("seed"), &seed, call->table, &call->settings);
-    call->error = error;
-    return ok || FAIL(error, "%s", fault.message);
+    uint64_t bits;
+    if (getentropy(&bits, sizeof bits) != 0)
+        return FAIL(call->error, "cannot draw a secret seed: %s", strerror(errno));
+    homework->seed = least_secret + bits % (most_seed - least_secret + 1);
+    return true;
 }
 
 static bool make_homework(Call *call)
 {
     Word *roster = call_option(call, "students");
-    const Word *folder = call_option(call, "to"), *seed = call_option(call, "seed");
+    const Word *folder = call_option(call, "to");
     if (!roster || !folder || !*folder->text)
         return call_refuse_usage(call, "homework needs `students ROSTER` and `to FOLDER`");
-    if (seed && !call_apply_setting(call, setting_find("seed"), seed, call->table, &call->settings))
+    Homework homework = {.call = call, .folder = folder->text};
+    if (!choose_seed(&homework))
         return false;
-    Homework homework = {.call = call, .folder = folder->text, .has_given_seed = seed != NULL};
     if (!open_homework(call, &homework.file) || !roster_read(call, roster, &homework.students))
         return false;
     if (count_questions(&homework.file, true) == 0)
         return REFUSE(call, call->arguments,
                       "%s has no question with a `label`, `number` or `choice` to mark",
                       homework.file.path);
-    if (!ask_for_seed(&homework))
-        return false;
 
-    homework.answers = answer_file_new(call->settings.split.seed);
+    homework.answers = answer_file_new(homework.seed);
     homework.answer_sets = json_object();
     add_output(&homework, ANSWER_FILE_NAME, write_answers, homework.answers);
     bool ok = add_students(&homework) && output_files(call, homework.outputs, homework.output_count,
@@ -291,7 +287,7 @@ static void complete_homework(const Call *call, Completions *completions)
 static const Option homework_options[] = {
     {"students", "FILE", "the roster, with the students' IDs in its first column"},
     {"to", "FOLDER", "the folder to write"},
-    {"seed", "N", "with a student's ID, it fixes their sheet"},
+    {"seed", "N", "fixes the sheets; by default a secret that FOLDER keeps"},
     {"force", "", "replace files that exist"},
     {"header", "yes|no", "whether the roster's first row names the columns"},
     {"sep", "comma|semicolon|tab|space", "what separates its fields"},
@@ -308,7 +304,7 @@ const Command command_homework = {
                "distances, scaling, votes, regression and a confusion matrix on paper, and a lab "
                "question. Your own is a file in the lesson format; see `man knnlab-homework`.",
     .example = "new id,name; add s01 Ana; add s02 Bo; write class.csv force\n"
-               "homework basics students class.csv to example seed 804613 force",
+               "homework basics students class.csv to example force",
     .least = 1,
     .most = 1,
     .options = homework_options,

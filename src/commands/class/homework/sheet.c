@@ -123,9 +123,10 @@ static void list_items(HomeworkSheet *sheet)
     }
 }
 
-bool sheet_draw(Call *call, const LessonFile *file, const char *student, HomeworkSheet *sheet)
+bool sheet_draw(Call *call, const LessonFile *file, size_t seed, const char *student,
+                HomeworkSheet *sheet)
 {
-    Random random = student_random(call->settings.split.seed, student);
+    Random random = student_random(seed, student);
     *sheet = (HomeworkSheet){.student = student, .title = "Homework"};
     sheet->seed = 1 + random_below(&random, STUDENT_SEEDS);
     LessonRun run;

@@ -23,9 +23,10 @@ typedef struct {
     size_t problem_count;
 } HomeworkSheet;
 
-// The sheet depends on the file, the ID and call->settings' seed alone. A problem, from one heading
+// The sheet depends on the file, the ID and the seed alone. A problem, from one heading
 // to the next, is drawn again until its requirements hold. Free the sheet even after a failure.
-bool sheet_draw(Call *call, const LessonFile *file, const char *student, HomeworkSheet *sheet);
+bool sheet_draw(Call *call, const LessonFile *file, size_t seed, const char *student,
+                HomeworkSheet *sheet);
 void sheet_free(HomeworkSheet *sheet);
 
 // A goal is not, because that would mean running what a student hands in.
