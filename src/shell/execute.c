@@ -125,8 +125,10 @@ bool execute_lines(Session *session, const char *text, const char *source, const
         Arena arena = {0};
         const char *line = script_next_line(&text, &arena);
         bool ok = execute_line(session, line, host, error);
-        if (ok)
+        if (ok) {
             history_add_prose(session, line_comment(line, &arena));
+            recovery_follow(session, host);
+        }
         arena_free(&arena);
         if (ok)
             continue;

@@ -94,6 +94,7 @@ static void add_prose(Session *session, const char *line)
 {
     JournalEntry *entry = add_entry(session, line);
     entry->is_prose = entry->is_saved = entry->is_reported = true;
+    session->recovery.revision = SIZE_MAX; // so that it is updated
 }
 
 void history_add_prose(Session *session, const char *comment)

@@ -54,7 +54,7 @@ static void write_checksums(Session *session, const JournalEntry *entry, FILE *s
 static bool is_in_part(const JournalEntry *entry, JournalPart part)
 {
     if (part == JOURNAL_CHANGES)
-        return entry->changes_session;
+        return entry->changes_session || entry->is_prose;
     return part == JOURNAL_WHOLE ? entry->is_saved : entry->is_reported;
 }
 
@@ -95,6 +95,12 @@ static bool any_lists_defined_metrics(const JournalEntry **entries, size_t count
     return false;
 }
 
+// Two paragraphs stay two when the command between them is left out.
+static bool starts_paragraph(const JournalEntry *entry, const JournalEntry *written_before)
+{
+    return entry->is_prose && written_before->is_prose && entry->earlier != written_before;
+}
+
 Strings journal_write(Session *session, JournalPart part, const char *folder, FILE *stream,
                       Arena *arena)
 {
@@ -110,6 +116,8 @@ Strings journal_write(Session *session, JournalPart part, const char *folder, FI
         fputs("load iris\n", stream);
     Strings remarks = {0};
     for (size_t i = 0; i < count; i++) {
+        if (i > 0 && starts_paragraph(entries[i], entries[i - 1]))
+            fputc('\n', stream);
         if (entries[i]->cannot_replay) {
             strings_format(&remarks, arena,
                            "`%s` is only a comment: it wrote a result that was undone",
