@@ -274,14 +274,31 @@ static LikelyTargets find_likely(const TargetSearch *search, const char **why)
     return likely;
 }
 
+// Some ids are set aside only once the target is known, and one without a name never is.
+static bool may_be_id(const TargetSearch *search, ColumnBlock block)
+{
+    Span name = span_of(search->table->columns[block.first].name);
+    if (block.first < block.last || name_rank(search, block.first) != TARGET_NOT)
+        return false;
+    if (column_name_is_id(name) || column_name_is_row_name(name))
+        return true;
+    if (looks_like_class(search, block.first, false) && !column_name_is_person(name))
+        return false;
+    if (column_name_is_person(name) || column_name_is_record(name) || column_name_may_be_id(name))
+        return true;
+    return block.first == 0 && !column_name_means_amount(name) &&
+           values_nearly_unique(search->table, 0);
+}
+
 static void note_guess(Reader *reader, Strings names, const char *why)
 {
     enum { MOST_NAMED = 3 };
     Strings others = {0};
     for (size_t i = 1; i < names.count && i <= MOST_NAMED; i++)
         strings_add(&others, &reader->arena, reader_quote(reader, names.items[i]));
-    reader_note(reader, "the target is a guess: %s, %s; `target COL` picks another, such as %s",
-                reader_quote(reader, names.items[0]), why, reader_summary(reader, others));
+    reader_note(reader, "the target is a guess: %s, %s; `target COL` picks another%s%s",
+                reader_quote(reader, names.items[0]), why, others.count ? ", such as " : "",
+                others.count ? reader_summary(reader, others) : "");
 }
 
 bool target_guess(Reader *reader, const bool *listed, const bool *ignored)
@@ -308,7 +325,9 @@ bool target_guess(Reader *reader, const bool *listed, const bool *ignored)
         return true;
     Strings names = {0};
     for (size_t i = 0; i < likely.count; i++)
-        strings_add(&names, &reader->arena, one_hot_name(table, likely.items[i], &reader->arena));
+        if (i == 0 || !may_be_id(&search, likely.items[i]))
+            strings_add(&names, &reader->arena,
+                        one_hot_name(table, likely.items[i], &reader->arena));
     LoadReport *report = reader->report;
     if (!report->ask_target) {
         note_guess(reader, names, why);
