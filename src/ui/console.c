@@ -88,9 +88,8 @@ static void clear_bar(Console *console)
     console->started = seconds_now();
 }
 
-static bool emit(void *context, Result *result, Error *error)
+bool console_write(Console *console, const Result *result, const Screen *screen, Error *error)
 {
-    Console *console = context;
     clear_bar(console);
     if (console->json) {
         render_json(result, stdout);
@@ -98,8 +97,7 @@ static bool emit(void *context, Result *result, Error *error)
         // One-line answers stay together; anything longer gets air above it.
         if (console->has_output && (result->block_count > 1 || console->was_long))
             putchar('\n');
-        Screen screen = console_screen(console, STDOUT_FILENO);
-        render_text(result, &screen, stdout);
+        render_text(result, screen, stdout);
         console->has_output = true;
         console->was_long = result->block_count > 1;
     }
@@ -107,6 +105,12 @@ static bool emit(void *context, Result *result, Error *error)
     if (console->output_is_lost)
         return FAIL(error, "cannot write the output: %s", strerror(errno));
     return true;
+}
+
+static bool emit(void *context, Result *result, Error *error)
+{
+    Screen screen = console_screen(context, STDOUT_FILENO);
+    return console_write(context, result, &screen, error);
 }
 
 void console_complain(void *context, const Error *error)
@@ -133,6 +137,7 @@ void console_begin(Console *console, Host *host)
     if (console->interactive) {
         console->progress.cancelled = false;
         console->has_output = false;
+        console->unread_lines = 0;
     }
 }
 

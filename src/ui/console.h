@@ -17,11 +17,16 @@ typedef struct {
     bool output_is_lost; // nothing more can be written, so there is no point in going on
     bool has_output;     // some result stands above the next one
     bool was_long;       // and it had more than one line
+    int unread_lines;    // that a lesson has written since the user last typed
+    bool
+        has_typed_ahead; // they did not just press Enter for more, so the lesson must get that line
+    char *typed_ahead;   // from malloc; NULL for Ctrl-C and Ctrl-D
 } Console;
 
 // A host that writes results to standard output. It also makes Ctrl-C cancel the work.
 Host console_open(Console *console);
 Screen console_screen(const Console *console, int descriptor);
+bool console_write(Console *console, const Result *result, const Screen *screen, Error *error);
 // Call before each line: the window may have changed, and an old Ctrl-C must not count.
 void console_begin(Console *console, Host *host);
 void console_complain(void *context, const Error *error);

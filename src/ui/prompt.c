@@ -2,6 +2,8 @@
 
 #include "editing.h"
 #include "knnlab/shell/recovery.h"
+#include "knnlab/shell/script.h"
+#include "pager.h"
 #include "signals.h"
 
 #include <poll.h>
@@ -70,13 +72,44 @@ static const char *read_line(Console *console, const char *prompt, Arena *arena)
     return line;
 }
 
+static void forget_typed_ahead(Console *console)
+{
+    free(console->typed_ahead);
+    console->typed_ahead = NULL;
+    console->has_typed_ahead = false;
+}
+
 static const char *ask(void *context, const char *prompt, Arena *arena)
 {
     Console *console = context;
-    const char *line = read_line(console, glyphs_clean(prompt, arena), arena);
+    const char *line = NULL;
+    if (!console->has_typed_ahead)
+        line = read_line(console, glyphs_clean(prompt, arena), arena);
+    else if (console->typed_ahead)
+        line = arena_format(arena, "%s", console->typed_ahead);
+    forget_typed_ahead(console);
     Host unused;
     console_begin(console, &unused);
     return line;
+}
+
+static void wait_for_reader(Console *console)
+{
+    Arena arena = {0};
+    const char *line = ask(console, "[Enter] see more, [q] leave, or type a command> ", &arena);
+    console->has_typed_ahead = !line || *line;
+    if (line && *line)
+        console->typed_ahead = strdup(line);
+    arena_free(&arena);
+}
+
+static bool emit(void *context, Result *result, Error *error)
+{
+    Console *console = context;
+    Screen screen = console_screen(console, STDOUT_FILENO);
+    if (screen.live && !console->json && session_origin(console->session) == FROM_LESSON)
+        return pager_write(console, result, wait_for_reader, error);
+    return console_write(console, result, &screen, error);
 }
 
 static void greet(Console *console, const Host *host, bool has_data)
@@ -95,7 +128,7 @@ static void greet(Console *console, const Host *host, bool has_data)
                            "  tui",
                            "go full screen",
                            "  help",
-                           "see all commands; Tab completes"};
+                           "see what else to type; Tab completes"};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         listing_add(listing, value_toned(TEXT(lines[i]), i % 2 ? TONE_PLAIN : TONE_GOOD));
     const char *reminder = recovery_reminder(&banner->arena);
@@ -109,6 +142,7 @@ static void greet(Console *console, const Host *host, bool has_data)
 
 void prompt_open(Console *console, Host *host)
 {
+    host->emit = emit;
     host->ask = ask;
     host->complain = console_complain;
     signals_remember_terminal();
@@ -136,6 +170,7 @@ bool prompt_run(Console *console, Host host, bool has_data)
             console_begin(console, &host);
             if (!session_execute(console->session, line, &host, &error))
                 console_complain(console, &error);
+            forget_typed_ahead(console); // the lesson may have failed before it asked
         }
         arena_free(&arena);
     }
