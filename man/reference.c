@@ -22,8 +22,12 @@ static const char *escaped(const char *text, Arena *arena)
     for (bool bold = false; *text; text++) {
         if (*text == '`')
             end = stpcpy(end, (bold = !bold) ? "\\fB" : "\\fP");
-        else if (*text == '\\' || *text == '^' || *text == '"')
-            end = stpcpy(end, *text == '\\' ? "\\e" : *text == '^' ? "\\(ha" : "\\(dq");
+        else if (*text == '\\')
+            end = stpcpy(end, "\\e");
+        else if (*text == '^')
+            end = stpcpy(end, "\\(ha");
+        else if (*text == '"')
+            end = stpcpy(end, "\\(dq");
         else
             *end++ = *text;
     }
@@ -43,11 +47,8 @@ static void write_prose(const char *text, Arena *arena)
             putchar('\n');
             column = 0;
         }
-        column += (size_t)printf("%s%s",
-                                 column                          ? " "
-                                 : *word == '.' || *word == '\'' ? "\\&"
-                                                                 : "",
-                                 word);
+        const char *guard = *word == '.' || *word == '\'' ? "\\&" : ""; // or it is a request
+        column += (size_t)printf("%s%s", column ? " " : guard, word);
         after_stop = length && word[length - 1] == '.';
     }
     putchar('\n');
@@ -58,25 +59,31 @@ static void write_item(const char *name, const char *rest, Arena *arena)
     printf(".It Ic \\&%s%s%s\n", name, *rest ? " No \\&" : "", escaped(rest, arena));
 }
 
+static void write_options(const Option *options, Arena *arena)
+{
+    if (!options)
+        return;
+    puts(".Bl -tag -width Ds -compact");
+    for (const Option *option = options; option->name; option++) {
+        write_item(option->name, option->value, arena);
+        write_prose(option->help, arena);
+    }
+    puts(".El");
+}
+
 static void write_command(const Command *command, Arena *arena)
 {
     write_item(command->name, command->arguments ? command->arguments : "", arena);
     write_prose(arena_format(arena, "%c%s.", toupper(*command->summary), command->summary + 1),
                 arena);
+    write_options(command->forms, arena);
     Strings details = command_details(command, arena);
     for (size_t i = 0; i < details.count; i++) {
-        if (i > 0)
+        if (i > 0 || command->forms)
             puts(".Pp");
         write_prose(details.items[i], arena);
     }
-    if (command->options) {
-        puts(".Bl -tag -width Ds -compact");
-        for (const Option *option = command->options; option->name; option++) {
-            write_item(option->name, option->value, arena);
-            write_prose(option->help, arena);
-        }
-        puts(".El");
-    }
+    write_options(command->options, arena);
     if (command_examples(command, arena).count)
         printf(".Bd -literal -offset indent\n%s\n.Ed\n", escaped(command->example, arena));
 }

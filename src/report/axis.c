@@ -194,6 +194,18 @@ void axis_range_keep_aspect(const Plot *plot, AxisRange *x, AxisRange *y, double
     slide_to_zero(plot, ALONG_Y, y);
 }
 
+double plot_widest_shape(const Plot *plot)
+{
+    const double margin = 1.2;
+    if (!(plot->aspect > 0) || !plot->points_are_rows || plot->is_panel)
+        return INFINITY;
+    AxisRange x = axis_range_of_plot(plot, ALONG_X), y = axis_range_of_plot(plot, ALONG_Y);
+    for (size_t i = 0; i < plot->series_count; i++)
+        if (plot->series[i].kind == SERIES_POINTS) // under a zoom, those outside the range too
+            include(&x, plot->series[i].x, plot->series[i].count);
+    return margin * fmax(1, half_span(&x) / half_span(&y) / plot->aspect);
+}
+
 void axis_range_divide(AxisRange *range, const Axis *axis, double ticks)
 {
     range->step = axis_round_step(fmin(1e308, fabs(half_span(range)) / fmax(ticks, 1) * 2));

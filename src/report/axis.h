@@ -15,6 +15,9 @@ bool axis_follows_data(const Axis *axis);
 void axis_range_widen(AxisRange *range, double fraction);
 // Widens one of the two, so that the plot has its aspect in an area of this width over height.
 void axis_range_keep_aspect(const Plot *plot, AxisRange *x, AxisRange *y, double shape);
+// The most width over height that a plot of rows can use. With a fixed aspect, a wider area would
+// only stretch x past the rows. It is infinite for other plots.
+double plot_widest_shape(const Plot *plot);
 // Picks the round step that gives at most about `ticks` ticks.
 void axis_range_divide(AxisRange *range, const Axis *axis, double ticks);
 

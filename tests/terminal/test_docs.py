@@ -39,13 +39,20 @@ def test_the_readme_shows_what_the_program_prints():
             done = knnlab(*arguments)
             assert done.returncode == 0 and done.stdout.strip(), done
             printed += done.stdout
-        for exported in re.findall(r"^knnlab> export (\S+)", block, re.M):
+        for exported in re.findall(r"^knnlab> (?:export|report) (\S+)", block, re.M):
             assert Path(exported).stat().st_size > 0
         shown = [line for line in block.splitlines() if not line.startswith(("knnlab> ", "$ "))]
         if shown:
             assert "\n".join(shown) in printed, printed
             compared += 1
     assert compared > 0
+
+
+def test_the_readme_has_a_plot_at_once_and_an_example_for_each_reader():
+    first, *sections = (ROOT / "README.md").read_text().split("\n## ")
+    assert "┤" in "".join(first.splitlines()[:24])
+    assert [section.splitlines()[0] for section in sections[:3] if "knnlab> " in section] == [
+        "For a student", "For a teacher", "For comparing metrics"]
 
 
 def test_the_manuals_reference_is_up_to_date():

@@ -44,6 +44,7 @@ typedef struct {
     size_t bands;       // if not 0, columns that do not fit go on below, in at most so many bands
     bool sideways;      // on a screen rows run left to right, wrapped into bands
     bool wraps;         // the last column is prose, and wraps instead of being cut
+    bool lists_items;   // that column is items between commas, which are not broken
     bool headless;      // a screen leaves the headings out
 } Listing;
 

@@ -39,6 +39,7 @@ typedef struct {
     const char *alias;
     const char *arguments; // as `help` shows them
     const char *summary;   // fits one line beside the name
+    const Option *forms;   // its ways of use, which `help` lists first; like `options`
     const char *details;   // paragraphs, separated by newlines
     const char *example;   // works at the first prompt; lines are separated by newlines
     size_t least, most;    // arguments; the first `least` words are never taken for settings

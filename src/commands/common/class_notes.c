@@ -9,16 +9,6 @@ enum {
     SLIGHT_GAIN = 10, // a model that saves under one in so many of the baseline's errors
 };
 
-// The first few, and the number of the rest.
-static const char *join_some(Strings items, size_t most, Arena *arena)
-{
-    if (items.count <= most)
-        return strings_join(items, ", ", arena);
-    return arena_format(arena, "%s and %zu more",
-                        strings_join((Strings){items.items, most}, ", ", arena),
-                        items.count - most);
-}
-
 // What the steps made of the training rows.
 typedef struct {
     Strings labels;
@@ -32,7 +22,7 @@ static const char *class_counts_text(Resampled rows, Arena *arena)
     Strings counts = {0};
     for (size_t label = 0; label < rows.labels.count; label++)
         strings_format(&counts, arena, "%s (%zu)", rows.labels.items[label], rows.of_class[label]);
-    return join_some(counts, NAMED_CLASSES, arena);
+    return strings_summary(counts, NAMED_CLASSES, arena);
 }
 
 static void note_resampled(Call *call, const Settings *settings, Resampled rows)
@@ -110,6 +100,8 @@ static const char *next_step(const Method *method, const Evaluation *evaluation,
         if (!misses_class)
             return "that is the price of finding a rare class, so judge by `score balanced`";
     }
+    if (method->rival)
+        return "try `model knn`, or other features";
     if (vote_by_radius(rule))
         return "try another radius, or `radius off`";
     return "try another k, or other features: `plot data` shows whether the classes lie apart";
@@ -149,8 +141,8 @@ static void note_failure(Call *call, const Settings *settings, const Evaluation 
         return;
     }
     result_note(call->result, "%s %s never predicted%s%s; %s",
-                join_some(missed, NAMED_MISSES, call->arena), missed.count == 1 ? "is" : "are",
-                gain ? ", and " : "", gain ? gain : "", step);
+                strings_summary(missed, NAMED_MISSES, call->arena),
+                missed.count == 1 ? "is" : "are", gain ? ", and " : "", gain ? gain : "", step);
 }
 
 void notes_on_classes(Call *call, const Settings *settings, const Evaluation *evaluation,
@@ -158,8 +150,6 @@ void notes_on_classes(Call *call, const Settings *settings, const Evaluation *ev
 {
     const Problem *problem = evaluation->problem;
     const VoteRule *rule = &settings->method.vote;
-    if (problem->task != TASK_CLASSIFICATION)
-        return;
     note_resampled(call, settings,
                    (Resampled){.labels = problem->labels,
                                .before = evaluation->train_rows,

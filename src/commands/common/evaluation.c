@@ -53,6 +53,7 @@ bool call_evaluate(Call *call, Experiment *experiment, Evaluation *evaluation)
         !evaluate(experiment, &settings->method, 1, evaluation, call->arena, call->error))
         return false;
     heading_add(call, settings, heading_split_text(&settings->split, evaluation, call->arena));
+    notes_on_splits(call, &(const SplitPlan *){&experiment->plan}, 1);
     notes_on_evaluation(call, settings, evaluation, evaluation->outcomes);
     return doubts_check(call, settings, evaluation->outcomes->scores[experiment->score]);
 }

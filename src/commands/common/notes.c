@@ -61,6 +61,46 @@ void notes_on_tilted_votes(Call *call, const char *what)
                 what);
 }
 
+void notes_on_unused(Call *call, const Setting *setting)
+{
+    if (!call_setting(call, setting->name))
+        return;
+    if (setting->unused_note)
+        result_note(call->result, "%s", setting->unused_note);
+    else
+        result_note(call->result, "`%s` changes nothing under these settings", setting->name);
+}
+
+void notes_on_splits(Call *call, const SplitPlan *const *plans, size_t count)
+{
+    const Setting *setting;
+    for (size_t i = 0; (setting = setting_at(i)); i++) {
+        bool is_used = !setting->used_by_split;
+        for (size_t plan = 0; plan < count && !is_used; plan++)
+            is_used = setting->used_by_split(plans[plan]);
+        if (!is_used)
+            notes_on_unused(call, setting);
+    }
+}
+
+// As for classes, saving under a tenth of the baseline's loss is hardly better.
+static void note_poor_regression(Call *call, const Method *method, const Evaluation *evaluation,
+                                 const Outcome *outcome)
+{
+    double ratio = outcome->scores[SCORE_RMSE] / evaluation->baseline.scores[SCORE_RMSE];
+    if (!isfinite(ratio) || ratio * ratio <= 0.9)
+        return;
+    const char *step = "try another k, or other features";
+    if (method->rival)
+        step = "try `model knn`, or other features";
+    else if (vote_by_radius(&method->vote))
+        step = "try another radius, or `radius off`";
+    else if (every_row_votes(&method->vote, evaluation, outcome))
+        step = "every row votes, so try a smaller k";
+    result_note(call->result, "the RMSE is %s better than always guessing the mean; %s",
+                score_better(SCORE_RMSE, ratio, 1) ? "hardly" : "no", step);
+}
+
 void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation *evaluation,
                          const Outcome *outcome)
 {
@@ -76,10 +116,11 @@ void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation 
     notes_on_votes(call, &method->vote, "", evaluation, outcome);
     for (size_t i = 0; setting_at(i) && call->command->pairs == PAIRS_APPLY; i++) {
         const Setting *setting = setting_at(i);
-        if (setting->unused_note && call_setting(call, setting->name) &&
-            !setting_in_use(setting, settings))
-            result_note(result, "%s", setting->unused_note);
+        if (setting->stage != STAGE_SPLIT && !setting_in_use(setting, settings))
+            notes_on_unused(call, setting);
     }
+    if (plan->repeats > 1 && split_is_drawn(plan) && !sampling_shuffles(evaluation->split.sample))
+        result_note(result, "%s", setting_find("repeats")->unused_note); // even if set earlier
     bool rounded =
         (!plan->test_size.percent &&
          plan->test_size.amount > (double)evaluation->split.tested.count) ||
@@ -87,6 +128,10 @@ void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation 
     if (rounded && plan->sample == SAMPLE_BALANCED && split_is_random(plan) &&
         plan->kind != SPLIT_CV)
         result_note(result, "a size was rounded down, so that each class has as many rows");
-    if (evaluation->problem)
+    if (!evaluation->problem)
+        return;
+    if (evaluation->problem->task == TASK_REGRESSION)
+        note_poor_regression(call, method, evaluation, outcome);
+    else
         notes_on_classes(call, settings, evaluation, outcome);
 }

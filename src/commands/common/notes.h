@@ -10,6 +10,11 @@ void notes_on_problem(Call *call, const Problem *problem);
 // Notes on what may surprise: a leak, many tied votes, an empty radius, rows reduced away.
 void notes_on_evaluation(Call *call, const Settings *settings, const Evaluation *evaluation,
                          const Outcome *outcome);
+// Says that the setting has no effect, if the call gives it.
+void notes_on_unused(Call *call, const Setting *setting);
+// The same for each setting that none of these splits uses. They are completed plans, and all that
+// the command draws.
+void notes_on_splits(Call *call, const SplitPlan *const *plans, size_t count);
 // Just the notes on votes, for the entry with this label; "" stands for its k.
 void notes_on_votes(Call *call, const VoteRule *rule, const char *label,
                     const Evaluation *evaluation, const Outcome *outcome);

@@ -1,10 +1,13 @@
 #include "knnlab/data/datasets.h"
 #include "knnlab/data/table/generators.h"
+#include "knnlab/shell/script.h"
 #include "reading.h"
 #include "summary.h"
 #include "target_question.h"
 
+#include <fnmatch.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static Strings dataset_names(Arena *arena)
@@ -39,14 +42,49 @@ static bool read_options(Call *call, LoadOptions *options)
     return options->test_path != NULL;
 }
 
+// Whether most of its lines start with a command or a setting.
+static bool looks_like_script(Call *call, const char *path)
+{
+    enum { LINES_TRIED = 100 };
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    const char *text = script_read(path, call->arena, &(Error){0});
+    size_t lines = 0, commands = 0;
+    while (text && *text && lines < LINES_TRIED) {
+        Statement line =
+            words_next(script_next_line(&text, call->arena), &(size_t){0}, call->arena);
+        if (line.count == 0)
+            continue;
+        lines++;
+        const char *word = line.words->text;
+        commands += command_find(session_commands(call->session), word) || setting_find(word);
+    }
+    return 2 * commands > lines;
+}
+
+static const Table *refuse_script(Call *call)
+{
+    const char *name = session_quote(call->arguments->text, call->arena);
+    error_set(call->error, "%s is a script, not data", name);
+    error_hint(call->error, "start it with `knnlab -f %s`, or type `run %s` at the prompt", name,
+               name);
+    return NULL;
+}
+
 static const Table *read_file(Call *call, const LoadOptions *options, LoadReport *report)
 {
     Word *name = call->arguments;
     const char *path = reading_path(call, name);
     if (!path)
         return NULL;
+    // A short script may well pass for a table of words.
+    if (fnmatch("*.knn", path, FNM_CASEFOLD) == 0 && looks_like_script(call, path))
+        return refuse_script(call);
     target_question_offer(call, report);
     const Table *table = load_file(path, options, report, call->error);
+    if (!table && !call->error->cancelled && looks_like_script(call, path))
+        return refuse_script(call);
     if (!table && strcmp(path, "-") != 0 && access(path, F_OK) != 0) {
         const char *closest = text_closest(name->text, dataset_names(call->arena));
         const char *with_ending = arena_format(call->arena, "%s.csv", path);

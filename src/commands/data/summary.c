@@ -102,7 +102,7 @@ bool summary_show(Call *call, const Table *table, const Settings *settings)
                                     : "",
                    problem.features.count, text_plural(problem.features.count));
     Listing *listing = result_listing(result, "item|value");
-    listing->headless = listing->wraps = true;
+    listing->headless = listing->wraps = listing->lists_items = true;
     add_line(listing, "target",
              table->rows ? arena_format(arena, "%s (%s)", target, task) : target);
     show_classes(call, &problem, listing);

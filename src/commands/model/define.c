@@ -68,18 +68,26 @@ _Static_assert(FORMULA_MOST_LENGTH == 500 && FORMULA_MOST_DEPTH == 32 &&
                    MOST_DEFINED_METRICS == 100,
                "the help states these limits");
 
+static const Option formula_words[] = {
+    {"x y", "", "the query and a training row, both scaled"},
+    {"n p", "", "the number of columns, and the setting p"},
+    {"+ - * / ^", "",
+     "these work feature by feature, as do abs, sqrt, log (natural), exp, min(a, b), max(a, b) "
+     "and if(test, a, b)"},
+    {"< <= > >= == !=", "", "1 where it holds, and 0 where not"},
+    {"sum mean min max", "", "with one argument, they make one number of all the features"},
+    {"share(a)", "", "a / sum(a)"},
+    {"rank(a)", "", "each value's place in its row, from 1"},
+    {0},
+};
+
 const Command command_define = {
     .name = "define",
     .arguments = "NAME \"FORMULA\"",
     .summary = "make a metric of your own from a formula",
+    .forms = formula_words,
     .details =
-        "x is the query and y a training row, both scaled. A category is a column of 0 or 1 for "
-        "each of its values. n counts the columns, and p is the setting.\n"
-        "`+ - * / ^`: these work feature by feature, as do abs, sqrt, log (natural), exp, "
-        "min(a, b), max(a, b) and if(test, a, b)\n"
-        "`< <= > >= == !=`: 1 where it holds, and 0 where not\n"
-        "`sum mean min max`: with one argument, they make one number of all the features\n"
-        "`share(a) rank(a)`: a / sum(a); each value's place in its row, from 1\n"
+        "A category is a column of 0 or 1 for each of its values. "
         "0/0 and 0 * log(0) are 0. A distance that is undefined or negative is an error. A formula "
         "may have 500 characters and be nested 32 deep. A session keeps up to 100 metrics, through "
         "`load` and `reset`; defining a name again replaces it.",

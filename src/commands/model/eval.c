@@ -8,6 +8,19 @@
 
 enum { NOTABLE_PAIRS = 100 * 1000 * 1000 };
 
+static void show_other_scores(Call *call, Score chosen, const Evaluation *evaluation)
+{
+    Strings others = {0};
+    for (Score score = 0; score < SCORE_COUNT; score++)
+        if (score != SCORE_ACCURACY && score != chosen &&
+            score_is_computed(score, TASK_CLASSIFICATION, chosen))
+            strings_format(&others, call->arena, "%s %s", score_info(score)->title,
+                           score_text(score, evaluation->outcomes->scores[score], call->arena));
+    result_text(call->result, TONE_GOOD, "%s",
+                score_with_interval(chosen, evaluation, call->arena));
+    result_text(call->result, TONE_PLAIN, "%s", strings_join(others, ", ", call->arena));
+}
+
 static void show_classification(Call *call, const Experiment *experiment,
                                 const Evaluation *evaluation)
 {
@@ -20,16 +33,8 @@ static void show_classification(Call *call, const Experiment *experiment,
     result_text(result, TONE_PLAIN, "always guessing the majority class (%s) scores %s",
                 target_text(experiment->problem, evaluation->baseline_guess, arena),
                 score_text(SCORE_ACCURACY, evaluation->baseline.scores[SCORE_ACCURACY], arena));
-    Strings others = {0};
-    for (Score score = 0; score < SCORE_COUNT; score++)
-        if (score != SCORE_ACCURACY && score != experiment->score &&
-            score_is_computed(score, TASK_CLASSIFICATION, experiment->score))
-            strings_format(&others, arena, "%s %s", score_info(score)->title,
-                           score_text(score, outcome->scores[score], arena));
-    result_text(result, TONE_PLAIN, "%s", strings_join(others, ", ", arena));
     if (experiment->score != SCORE_ACCURACY)
-        result_text(result, TONE_GOOD, "%s",
-                    score_with_interval(experiment->score, evaluation, arena));
+        show_other_scores(call, experiment->score, evaluation);
     doubts_show(call);
     result_blank(result);
     confusion_show(call, experiment->problem->labels, outcome->confusion);
@@ -209,9 +214,9 @@ const Command command_eval = {
     .summary = "score the current settings on rows that did not train",
     .details = "It shows the accuracy with its 95% interval, the score of always guessing the "
                "majority class, and the confusion matrix with each class's recall and precision. "
+               "`score balanced` adds the balanced accuracy, F1 and kappa. "
                "For regression it shows RMSE, MAE and R^2 with their intervals, beside those of "
-               "always guessing the "
-               "mean. Over repeats, scores are averaged and counts are summed.",
+               "always guessing the mean. Over repeats, scores are averaged and counts are summed.",
     .example = "eval\neval k 1 normalize none split loo",
     .pairs = PAIRS_APPLY,
     .run = eval,

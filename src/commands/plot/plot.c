@@ -4,33 +4,33 @@
 
 // name, arguments, how many at most, what they are, help
 #define KINDS(KIND)                                                                                \
-    KIND(k, " [VALUES]", 1, TAKES_LISTS, "the score against k; a single number is the last k.")    \
-    KIND(heat, " [LISTS]", 0, TAKES_LISTS, "the score for two listed settings, or for one and k.") \
-    KIND(data, " [X Y]", 2, TAKES_AXES,                                                            \
+    KIND(k, "[VALUES]", 1, TAKES_LISTS, "the score against k; a single number is the last k")      \
+    KIND(heat, "[LISTS]", 0, TAKES_LISTS, "the score for two listed settings, or for one and k")   \
+    KIND(data, "[X Y]", 2, TAKES_AXES,                                                             \
          "the rows by class. Of more than two features, by default the principal components pc1 "  \
-         "and pc2.")                                                                               \
-    KIND(train, " [X Y]", 2, TAKES_AXES, "the same, for the training rows.")                       \
-    KIND(test, " [X Y]", 2, TAKES_AXES, "the test rows by predicted class, mistakes marked.")      \
-    KIND(boundary, " [X Y]", 2, TAKES_REGIONS,                                                     \
+         "and pc2")                                                                                \
+    KIND(train, "[X Y]", 2, TAKES_AXES, "the same, for the training rows")                         \
+    KIND(test, "[X Y]", 2, TAKES_AXES, "the test rows by predicted class, mistakes marked")        \
+    KIND(boundary, "[X Y]", 2, TAKES_REGIONS,                                                      \
          "what a model of all rows on two axes predicts. Generated classes show their Bayes "      \
-         "boundary.")                                                                              \
-    KIND(neighbors, " [V...]", SIZE_MAX, TAKES_QUERY,                                              \
+         "boundary")                                                                               \
+    KIND(neighbors, "[V...]", SIZE_MAX, TAKES_QUERY,                                               \
          "a query, its neighbors and the metric's ball. Give a value for each feature, or for "    \
-         "the two axes.")                                                                          \
-    KIND(confusion, "", 0, TAKES_NOTHING, "actual against predicted.")                             \
-    KIND(roc, "", 0, TAKES_NOTHING, "the ROC curve of the `positive` class, or of each.")          \
-    KIND(pr, "", 0, TAKES_NOTHING, "precision against recall, for the same classes.")              \
-    KIND(learning, "", 0, TAKES_NOTHING, "the score against the number of training rows.")         \
-    KIND(distances, "", 0, TAKES_NOTHING, "distances within a class, and between classes.")        \
-    KIND(ball, " [X Y]", 2, TAKES_LISTS,                                                           \
-         "the points at distance 1, or `radius`, from 0 0 or X Y, under each listed metric.")      \
-    KIND(agreement, " [LISTS]", 0, TAKES_LISTS,                                                    \
-         "the share of the k neighbors that two metrics both pick.")                               \
-    KIND(tree, " [X Y]", 2, TAKES_SEARCH,                                                          \
+         "the two axes")                                                                           \
+    KIND(confusion, "", 0, TAKES_NOTHING, "actual against predicted")                              \
+    KIND(roc, "", 0, TAKES_NOTHING, "the ROC curve of the `positive` class, or of each")           \
+    KIND(pr, "", 0, TAKES_NOTHING, "precision against recall, for the same classes")               \
+    KIND(learning, "", 0, TAKES_NOTHING, "the score against the number of training rows")          \
+    KIND(distances, "", 0, TAKES_NOTHING, "distances within a class, and between classes")         \
+    KIND(ball, "[X Y]", 2, TAKES_LISTS,                                                            \
+         "the points at distance 1, or `radius`, from 0 0 or X Y, under each listed metric")       \
+    KIND(agreement, "[LISTS]", 0, TAKES_LISTS,                                                     \
+         "the share of the k neighbors that two metrics both pick")                                \
+    KIND(tree, "[X Y]", 2, TAKES_SEARCH,                                                           \
          "the cuts of a k-d tree on two features, and the distances that it saves. With a query, " \
-         "the cells that its search visits.")                                                      \
+         "the cells that its search visits")                                                       \
     KIND(hubs, "", 0, TAKES_NOTHING,                                                               \
-         "how often each row is a neighbor, and how far the nearest and farthest are.")
+         "how often each row is a neighbor, and how far the nearest and farthest are")
 
 typedef enum {
     TAKES_NOTHING,
@@ -49,9 +49,10 @@ typedef struct {
 } PlotKind;
 
 #define AS_ENTRY(name, arguments, most, takes, help) {#name, arguments, most, takes, plot_##name},
-#define AS_HELP(name, arguments, most, takes, help) "`plot " #name arguments "`: " help "\n"
+#define AS_FORM(name, arguments, most, takes, help) {"plot " #name, arguments, help},
 
 static const PlotKind kinds[] = {KINDS(AS_ENTRY)};
+static const Option forms[] = {KINDS(AS_FORM){0}};
 
 enum { AXES_OPTION, ZOOM_OPTION, STEP_OPTION, UPTO_OPTION, FIGURE_TITLE_OPTION };
 
@@ -136,8 +137,8 @@ static bool plot(Call *call)
     const Word *extra = find_extra_word(call, kind);
     if (extra) {
         error_set(call->error, "plot %s has no use for '%s'", kind->name, extra->text);
-        error_hint(call->error, "write `plot %s%s`, then any settings", kind->name,
-                   kind->arguments);
+        error_hint(call->error, "write `plot %s%s%s`, then any settings", kind->name,
+                   *kind->arguments ? " " : "", kind->arguments);
         hint_quotes(call, extra);
         return call_point_at(call, extra);
     }
@@ -172,10 +173,10 @@ static bool names_a_kind_or_axis(const Call *call, const Word *word)
 const Command command_plot = {
     .name = "plot",
     .arguments = "[KIND] [WORD]...",
-    .summary = "draw the score, the data, the boundary, the neighbors...",
-    .details = KINDS(
-        AS_HELP) "A list after boundary or neighbors, as in `k 1,10,100`, gives up to six panels. "
-                 "With one axis named, the other is the target. `export FILE.svg` makes a slide.",
+    .summary = "draw the score, the data, the boundary and more",
+    .forms = forms,
+    .details = "A list after boundary or neighbors, as in `k 1,10,100`, gives up to six panels. "
+               "With one axis named, the other is the target. `export FILE.svg` makes a slide.",
     .example =
         "plot boundary petal_length petal_width k 1,15\nplot neighbors 5 1.6 metric manhattan\n"
         "plot heat k 1..15:2 weights all split cv",

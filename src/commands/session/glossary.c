@@ -5,6 +5,13 @@
 static const GlossaryEntry glossary[] = {
     {"knn", "To predict a new row, find the k most similar known rows and let them vote. `lesson "
             "basics` shows how."},
+    {"neighbor",
+     "One of the k training rows that are nearest to a new row. `plot neighbors` draws them."},
+    {"training",
+     "The training rows are the known rows, which vote. The test rows are kept apart from them, to "
+     "see how often the vote is right. `help split` lists the ways to do that."},
+    {"chance", "A score is within chance of the best if other test rows could well put it first. "
+               "Only more rows can tell the two apart."},
     {"accuracy", "The share of test rows that were predicted right. Compare it with always "
                  "guessing the majority."},
     {"interval", "The scores that fit what this test showed, at 95% confidence. More test rows "

@@ -3,8 +3,6 @@
 #include "help_search.h"
 #include "knnlab/shell/command.h"
 
-#include <string.h>
-
 static void add_line(Listing *listing, const char *name, const char *text)
 {
     listing_add(listing, value_toned(TEXT(name), TONE_STRONG));
@@ -18,63 +16,72 @@ static Listing *open_list(Result *result)
     return listing;
 }
 
-// One screen: a way in, and the name of everything.
+// What the first week needs. The lines run in this order at the first prompt.
+static const struct {
+    const char *type, *effect; // with no effect, it is a heading
+} first_steps[] = {
+    {"Try it", NULL},
+    {"predict 6 3 5 2", "classify a new row, and show its neighbors"},
+    {"eval", "test on rows that did not train"},
+    {"sweep k 1..20", "plot accuracy against k"},
+    {"plot boundary", "draw what is predicted where"},
+    {"Change it", NULL},
+    {"k 3", "set how many neighbors vote"},
+    {"metric manhattan", "set how distance is measured"},
+    {"normalize", "switch scaling off and on"},
+    {"undo", "take back the last change"},
+    {"Use other data", NULL},
+    {"datasets", "list the data that comes with knnlab"},
+    {"load wine", "read one of those, or your own file"},
+    {"head", "show the first rows"},
+    {"Learn more", NULL},
+    {"lesson", "list the guided lessons"},
+    {"help sweep", "explain any command, setting or word"},
+    {"help commands", "list all the commands"},
+    {"quit", "leave knnlab"},
+};
+
 static void help_overview(Call *call)
 {
-    const CommandList *commands = session_commands(call->session);
-    Result *result = call->result;
-    result_heading(result, "A first experiment");
-    Listing *listing = open_list(result);
-    add_line(listing, "  load wine", "read data: a bundled set, or your own file");
-    add_line(listing, "  k 3", "change a setting; `normalize` alone toggles scaling");
-    add_line(listing, "  eval", "score it on rows that did not train");
-    add_line(listing, "  sweep k 1..20", "plot accuracy against k");
-    add_line(listing, "  lesson", "or take a guided lesson");
-    result_blank(result);
-    result_heading(result, "Everything");
-    listing = open_list(result);
-    for (size_t i = 0; i < commands->group_count; i++) {
-        Strings names = {0};
-        for (const Command *const *command = commands->groups[i].commands; *command; command++)
-            strings_add(&names, call->arena, (*command)->name);
-        add_line(listing, arena_format(call->arena, "  %s", commands->groups[i].title),
-                 strings_join(names, " ", call->arena));
+    Listing *listing = open_list(call->result);
+    for (size_t i = 0; i < COUNT_OF(first_steps); i++) {
+        if (!first_steps[i].effect) {
+            add_line(listing, first_steps[i].type, "");
+            continue;
+        }
+        const char *indented = arena_format(call->arena, "  %s", first_steps[i].type);
+        listing_add(listing, value_toned(TEXT(indented), TONE_GOOD));
+        listing_add(listing, TEXT(first_steps[i].effect));
     }
-    result_blank(result);
-    result_text(
-        result, TONE_PLAIN,
-        "`help NAME` explains a command, a setting, a metric or a score, and `help commands` has a "
-        "line on each command. A setting after a command, as in `eval k 1`, is for that "
-        "command alone. Tab completes.");
-    field_strings(result->fields, "topics",
+    result_blank(call->result);
+    result_text(call->result, TONE_PLAIN,
+                "A setting after a command, as in `eval k 1`, is for that command alone.");
+    field_strings(call->result->fields, "topics",
                   command_first_words(session_commands(call->session), call->arena));
 }
 
 static void help_commands(Call *call)
 {
     const CommandList *commands = session_commands(call->session);
-    Listing *listing = open_list(call->result);
-    for (size_t i = 0; i < commands->group_count; i++)
+    for (size_t i = 0; i < commands->group_count; i++) {
+        result_heading(call->result, "%s", commands->groups[i].title);
+        Listing *listing = open_list(call->result);
         for (const Command *const *command = commands->groups[i].commands; *command; command++)
-            add_line(listing, (*command)->name, (*command)->summary);
+            add_line(listing, arena_format(call->arena, "  %-10s", (*command)->name),
+                     (*command)->summary);
+    }
 }
 
-// A paragraph such as "`plot k`: the score..." becomes a line of a list.
-static void add_details(Call *call, const Command *command)
+static void add_options(Call *call, const Option *options)
 {
-    Strings details = command_details(command, call->arena);
-    Listing *forms = NULL;
-    for (size_t i = 0; i < details.count; i++) {
-        const char *text = details.items[i], *end = strstr(text, "`: ");
-        if (*text != '`' || !end) {
-            result_text(call->result, TONE_PLAIN, "%s", text);
-            continue;
-        }
-        if (!forms)
-            forms = open_list(call->result);
-        add_line(forms, arena_format(call->arena, "  %.*s", (int)(end - text - 1), text + 1),
-                 end + 3);
-    }
+    if (!options)
+        return;
+    Listing *listing = open_list(call->result);
+    for (const Option *option = options; option->name; option++)
+        add_line(listing,
+                 arena_format(call->arena, "  %s%s%s", option->name, *option->value ? " " : "",
+                              option->value),
+                 option->help);
 }
 
 static void help_command(Call *call, const Command *command)
@@ -82,11 +89,11 @@ static void help_command(Call *call, const Command *command)
     Result *result = call->result;
     Arena *arena = call->arena;
     result_heading(result, "%s: %s", command_usage(command, arena), command->summary);
-    add_details(call, command);
-    Listing *listing = command->options ? open_list(result) : NULL;
-    for (const Option *option = command->options; option && option->name; option++)
-        add_line(listing, arena_format(arena, "  %s %s", option->name, option->value),
-                 option->help);
+    add_options(call, command->forms);
+    Strings details = command_details(command, arena);
+    for (size_t i = 0; i < details.count; i++)
+        result_text(result, TONE_PLAIN, "%s", details.items[i]);
+    add_options(call, command->options);
     Strings examples = command_examples(command, arena);
     if (examples.count)
         result_text(result, TONE_FAINT, "for example:");
@@ -132,14 +139,32 @@ static bool help_glossary(Call *call, const char *name)
     return false;
 }
 
-static bool help_metric_or_search(Call *call, const Word *topic)
+// False if there is no such topic. Metrics are left out, since their examples can fail.
+static bool help_topic(Call *call, const char *name)
 {
-    Method method = call->settings.method;
-    method.metric = known_metric_find(call->settings.defined, topic->text);
-    if (method.metric)
-        return help_metric(call, &method);
-    if (help_search(call, topic->text))
+    if (help_glossary(call, name))
         return true;
+    const Command *command = command_find(session_commands(call->session), name);
+    if (command)
+        help_command(call, command);
+    else if (setting_find(name))
+        help_setting(call, setting_find(name));
+    else if (text_same(name, "commands"))
+        help_commands(call);
+    else
+        return false;
+    return true;
+}
+
+static bool help_other_word(Call *call, const Word *topic)
+{
+    Strings forms = help_word_forms(topic->text, call->arena);
+    for (size_t i = 0; i < forms.count; i++)
+        if (help_topic(call, forms.items[i]))
+            return true;
+    for (size_t i = 0; i < forms.count; i++)
+        if (help_search(call, topic->text, forms.items[i]))
+            return true;
     Completions topics = {0};
     complete_topics(call, &topics);
     refuse_unknown("topic", topic->text, topics.words, call->error);
@@ -163,31 +188,23 @@ static bool help(Call *call)
         help_overview(call);
         return true;
     }
-    Word joined = join_topic(call);
-    const Word *topic = &joined;
-    field_text(call->result->fields, "topic", topic->text);
-    const Command *command = command_find(session_commands(call->session), topic->text);
-    if (help_glossary(call, topic->text))
+    Word topic = join_topic(call);
+    field_text(call->result->fields, "topic", topic.text);
+    if (help_topic(call, topic.text) || help_glossary(call, call->arguments->text))
         return true;
-    if (call->argument_count > 1 && help_glossary(call, call->arguments->text))
-        return true;
-    if (command)
-        help_command(call, command);
-    else if (setting_find(topic->text))
-        help_setting(call, setting_find(topic->text));
-    else if (word_is(topic, "commands"))
-        help_commands(call);
-    else
-        return help_metric_or_search(call, topic);
-    return true;
+    Method method = call->settings.method;
+    method.metric = known_metric_find(call->settings.defined, topic.text);
+    return method.metric ? help_metric(call, &method) : help_other_word(call, &topic);
 }
 
 const Command command_help = {
     .name = "help",
     .arguments = "[TOPIC]",
     .summary = "explain a command, a setting, a metric or a score",
-    .details = "It also knows a course's words, such as overfitting. For any other word it lists "
-               "the topics that mention it.",
+    .details =
+        "Alone, it shows the first steps, and `help commands` lists every command. It also knows "
+        "the words of a course, such as overfitting. For any other word it lists the topics that "
+        "mention it.",
     .example = "help sweep\nhelp cosine\nhelp overfitting",
     .most = SIZE_MAX,
     .keep = KEEP_NOTHING,

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { SCREEN_TOPICS = 16 };
+enum { SCREEN_TOPICS = 16, SHORTEST_STEM = 3 };
 
 typedef struct {
     Call *call;
@@ -20,6 +20,41 @@ const char *help_plain_spelling(const char *text, Arena *arena)
         if (!strchr(" -_", *text))
             *end++ = (char)tolower((unsigned char)*text);
     return plain;
+}
+
+typedef struct {
+    const char *from, *to;
+} Respelling;
+
+static const char *american_spelling(const char *word, Arena *arena)
+{
+    static const Respelling british[] = {{"bour", "bor"},  {"lise", "lize"},  {"lisa", "liza"},
+                                         {"lisi", "lizi"}, {"dise", "dize"},  {"disa", "diza"},
+                                         {"disi", "dizi"}, {"entre", "enter"}};
+    for (size_t i = 0; i < COUNT_OF(british); i++) {
+        const char *at = strcasestr(word, british[i].from);
+        if (at)
+            word = arena_format(arena, "%.*s%s%s", (int)(at - word), word, british[i].to,
+                                at + strlen(british[i].from));
+    }
+    return word;
+}
+
+Strings help_word_forms(const char *word, Arena *arena)
+{
+    static const Respelling endings[] = {
+        {"s", ""},  {"ies", "y"}, {"ing", ""}, {"ing", "e"}, {"tting", "t"}, {"nning", "n"},
+        {"ed", ""}, {"ed", "e"},  {"ion", ""}, {"ion", "e"}, {"ation", "e"}, {"ison", "e"}};
+    Strings forms = {0};
+    strings_add(&forms, arena, word);
+    word = american_spelling(word, arena);
+    strings_add(&forms, arena, word);
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        int stem = (int)strlen(word) - (int)strlen(endings[i].from);
+        if (stem >= SHORTEST_STEM && strcasecmp(word + stem, endings[i].from) == 0)
+            strings_format(&forms, arena, "%.*s%s", stem, word, endings[i].to);
+    }
+    return forms;
 }
 
 // Only at the start of a word, so that "tie" does not find "properties".
@@ -41,12 +76,18 @@ static void search_topic(TopicSearch *search, const char *name, const char *summ
     strings_add(&search->summaries, search->call->arena, summary);
 }
 
+static void add_option_texts(Strings *texts, const Option *options, Arena *arena)
+{
+    for (const Option *option = options; option && option->name; option++)
+        strings_format(texts, arena, "%s %s", option->name, option->help);
+}
+
 static void search_command(TopicSearch *search, const Command *command)
 {
     Arena *arena = search->call->arena;
     Strings details = command_details(command, arena);
-    for (const Option *option = command->options; option && option->name; option++)
-        strings_format(&details, arena, "%s %s", option->name, option->help);
+    add_option_texts(&details, command->forms, arena);
+    add_option_texts(&details, command->options, arena);
     search_topic(search, command->name, command->summary, strings_join(details, " ", arena));
 }
 
@@ -69,14 +110,14 @@ static void search_all(TopicSearch *search)
     }
 }
 
-bool help_search(Call *call, const char *words)
+bool help_search(Call *call, const char *typed, const char *words)
 {
     TopicSearch search = {.call = call, .words = words};
     if (*words)
         search_all(&search);
     if (search.names.count == 0)
         return false;
-    result_text(call->result, TONE_PLAIN, "'%s' is no topic, but these mention it:", words);
+    result_text(call->result, TONE_PLAIN, "'%s' is no topic, but these mention it:", typed);
     Listing *listing = result_listing(call->result, "name|meaning");
     listing->headless = true;
     listing->screen_rows = SCREEN_TOPICS;

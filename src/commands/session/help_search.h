@@ -4,8 +4,11 @@
 
 #include "knnlab/shell/command.h"
 
-// Lists them in the result. False, with the result untouched, if there are none.
-bool help_search(Call *call, const char *words);
+// Lists those that mention `words`, a form of what was `typed`. False, with the result untouched,
+// if there are none.
+bool help_search(Call *call, const char *typed, const char *words);
+// The word, then in American spelling, then without its ending: "normalising" leads to "normalize".
+Strings help_word_forms(const char *word, Arena *arena);
 // In small letters, without the blanks and hyphens that "z-score" or "k means" may have.
 const char *help_plain_spelling(const char *text, Arena *arena);
 

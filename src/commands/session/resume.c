@@ -147,8 +147,9 @@ const Command command_resume = {
     .name = "resume",
     .summary = "bring back the last session that ended with unsaved edits",
     .details = "The prompt and the workbench keep what `add`, `remove` and `order` changed, until "
-               "`write` or `save` stores it. This replays the data, the settings and the edits, "
-               "but no experiment. A second `resume` brings the session before that one.",
+               "`write` or `save` stores it. This replays the data, the settings, the edits "
+               "and the `#:` prose, but no experiment. A second `resume` brings the session before "
+               "that one.",
     .keep = KEEP_NOTHING,
     .run = resume,
 };

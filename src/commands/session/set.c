@@ -81,38 +81,76 @@ static bool is_bare_name(const Call *call, const Word *word)
     return !call->is_unfinished && word == &call->statement.words[call->statement.count - 1];
 }
 
-static void add_setting(Call *call, const Setting *setting, Listing *listing)
+enum { SETTINGS_PER_LINE = 3 };
+
+// The best known come first.
+static const struct {
+    Stage stage;
+    const char *title;
+} groups[] = {
+    {STAGE_VOTE, "vote"},   {STAGE_SEARCH, "distance"}, {STAGE_PREPARATION, "preparation"},
+    {STAGE_SPLIT, "split"}, {STAGE_SCORE, "score"},     {STAGE_COLUMNS, "columns"}};
+
+static void show_changed(Call *call)
 {
-    const char *value =
-        setting ? setting_text(setting, &call->settings, call->table, call->arena) : "";
-    bool changed = setting && !setting_is_default(setting, &call->settings, call->table);
-    listing_add(listing, TEXT(setting ? setting->name : ""));
-    listing_add(listing,
-                value_toned(TEXT(changed ? arena_format(call->arena, "%s *", value) : value),
-                            changed ? TONE_GOOD : TONE_STRONG));
+    Settings defaults = settings_default(call->table);
+    Listing *listing = NULL;
+    const Setting *setting;
+    for (size_t i = 0; (setting = setting_at(i)); i++) {
+        if (setting_is_default(setting, &call->settings, call->table))
+            continue;
+        if (!listing)
+            listing = result_listing(call->result, "changed|default|now");
+        listing->wraps = true;
+        const char *now = setting_text(setting, &call->settings, call->table, call->arena);
+        listing_add(listing, TEXT(setting->name));
+        listing_add(listing, TEXT(setting_text(setting, &defaults, call->table, call->arena)));
+        listing_add(listing, value_toned(TEXT(now), TONE_GOOD));
+    }
+    if (listing)
+        result_blank(call->result);
 }
 
-// The method on the left; the split, the score and the columns on the right.
+// The settings of this stage that have their default, each as it would be typed.
+static Strings unchanged_settings(Call *call, Stage stage)
+{
+    Strings pairs = {0};
+    const Setting *setting;
+    for (size_t i = 0; (setting = setting_at(i)); i++)
+        if (setting->stage == stage && setting_is_default(setting, &call->settings, call->table))
+            strings_format(&pairs, call->arena, "%s %s", setting->name,
+                           setting_text(setting, &call->settings, call->table, call->arena));
+    return pairs;
+}
+
+static void show_unchanged(Call *call)
+{
+    Listing *listing = result_listing(call->result, "unchanged|||");
+    listing->headless = true;
+    for (size_t group = 0; group < COUNT_OF(groups); group++) {
+        Strings pairs = unchanged_settings(call, groups[group].stage);
+        for (size_t first = 0; first < pairs.count; first += SETTINGS_PER_LINE) {
+            listing_add(listing, value_toned(TEXT(first ? "" : groups[group].title), TONE_STRONG));
+            for (size_t i = first; i < first + SETTINGS_PER_LINE; i++)
+                listing_add(listing, TEXT(i < pairs.count ? pairs.items[i] : ""));
+        }
+    }
+}
+
 static bool show_settings(Call *call)
 {
-    json_t *values = field_object(call->result->fields, "settings");
+    Facts *facts = facts_new(field_object(call->result->fields, "settings"), call->arena);
     Listing *data = result_data(call->result, "setting|value");
-    size_t count = 0, left = 0;
-    for (const Setting *setting; (setting = setting_at(count)); count++) {
-        left += setting_is_of_method(setting);
-        setting_fact(facts_new(values, call->arena), setting, &call->settings, call->table);
+    const Setting *setting;
+    for (size_t i = 0; (setting = setting_at(i)); i++) {
+        setting_fact(facts, setting, &call->settings, call->table);
         listing_add(data, TEXT(setting->name));
         listing_add(data, TEXT(setting_text(setting, &call->settings, call->table, call->arena)));
     }
-    Listing *listing = result_listing(call->result, "method|||split and data|");
-    listing->wraps = true;
-    for (size_t row = 0; row < left || left + row < count; row++) {
-        add_setting(call, row < left ? setting_at(row) : NULL, listing);
-        listing_add(listing, TEXT("  "));
-        add_setting(call, setting_at(left + row), listing);
-    }
-    result_text(call->result, TONE_PLAIN,
-                "* is not the default; `help NAME` gives a setting's meaning and choices");
+    show_changed(call);
+    show_unchanged(call);
+    result_text(call->result, TONE_FAINT,
+                "`help k` explains a setting, and `reset` brings back the defaults");
     return true;
 }
 
@@ -149,7 +187,7 @@ const Command command_set = {
 
 const Command command_settings = {
     .name = "settings",
-    .summary = "show every setting",
+    .summary = "show every setting, the changed ones first",
     .example = "settings",
     .keep = KEEP_RESULT,
     .run = show_settings,

@@ -177,6 +177,7 @@ static bool compare(Call *call)
     const Entry *best = ranking.order[0];
     const Comparison *comparison = &ranking.standings.comparison;
     call_note_shared_sweep(call, &sweep);
+    call_note_sweep_splits(call, &sweep);
     heading_add(call, &best->settings,
                 heading_split_text(&best->experiment->plan, best->evaluation, call->arena));
     if (!doubts_check(call, &best->settings, entry_score(best)))

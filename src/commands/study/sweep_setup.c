@@ -63,8 +63,8 @@ bool call_build_sweep(Call *call, Sweep *sweep)
             return false;
     for (size_t i = 0; i < sweep->list_count; i++) {
         const Setting *setting = sweep->lists[i].setting;
-        if (setting->unused_note && !sweep_uses(sweep, setting))
-            result_note(call->result, "%s", setting->unused_note);
+        if (setting->stage != STAGE_SPLIT && !sweep_uses(sweep, setting))
+            notes_on_unused(call, setting);
     }
     return true;
 }
@@ -99,6 +99,14 @@ static void note_rows_and_k(Call *call, const Sweep *sweep)
     call_add_setting(call, "k", arena_format(call->arena, "1..%zu", last));
     if (last < SWEEP_DEFAULT_LAST_K)
         result_note(call->result, "k stops at %zu, the number of training rows", last);
+}
+
+void call_note_sweep_splits(Call *call, const Sweep *sweep)
+{
+    const SplitPlan **plans = ARENA_NEW(call->arena, const SplitPlan *, sweep->count);
+    for (size_t i = 0; i < sweep->count; i++)
+        plans[i] = &sweep->entries[i].experiment->plan;
+    notes_on_splits(call, plans, sweep->count);
 }
 
 void call_note_shared_sweep(Call *call, const Sweep *sweep)
@@ -161,6 +169,7 @@ bool call_run_sweep(Call *call, Sweep *sweep)
     if (!sweep_run(sweep, call->arena, call->error))
         return false;
     note_rows_and_k(call, sweep);
+    call_note_sweep_splits(call, sweep);
     heading_add(call, &sweep->entries->settings, split_text(call, sweep));
     const Entry *best = best_entry(sweep);
     if (!best)

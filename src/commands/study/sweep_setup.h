@@ -16,6 +16,8 @@ bool call_run_sweep(Call *call, Sweep *sweep);
 // Notes the rows that a sweep on one split left out, and names its default k in the heading to
 // come.
 void call_note_shared_sweep(Call *call, const Sweep *sweep);
+// Notes the call's settings that the split of no entry has used.
+void call_note_sweep_splits(Call *call, const Sweep *sweep);
 // Adds a setting to the call, as if it had been typed.
 void call_add_setting(Call *call, const char *name, const char *value);
 

@@ -249,7 +249,8 @@ static void draw_field(Slide *slide, Box box)
                     svg_text_width("0", TICK);
     labels = fmin(labels, fmin(WIDEST_NAME, box.width / 3));
     slide->field.left = round(box.left + label_room(plot) + 14 + labels);
-    slide->field.width = round(box.left + box.width - slide->field.left);
+    slide->field.width =
+        round(fmin(box.left + box.width - slide->field.left, plot_widest_shape(plot) * box.height));
     choose_ranges(slide);
 
     svg_shading(slide);

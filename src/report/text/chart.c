@@ -116,13 +116,14 @@ static PlotArea lay_out(Chart *chart, const Canvas *canvas)
                      .left = 3};
     if (plot_lies_flat(plot))
         area.rows = MIN(area.rows, rows_for_names(plot, area.rows));
+    double widest = plot_widest_shape(plot) * CELL_SHAPE * area.rows;
     // The labels of y set the margin, and under a fixed aspect the margin changes the labels.
     for (int pass = 0; pass < 3; pass++) {
         if (pass) {
             int labels = axis_range_ticks(&chart->y, &plot->y, chart->arena).width;
             area.left = MAX(area.left, MIN(labels, canvas->width / 2) + 2);
         }
-        area.columns = MAX(1, canvas->width - area.left);
+        area.columns = (int)fmax(1, fmin(canvas->width - area.left, widest));
         int names = (int)plot->x.names.count;
         if (plot->shading.kind == SHADING_TILES && names && names <= area.columns)
             area.columns =

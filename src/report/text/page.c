@@ -2,6 +2,7 @@
 
 #include "chart.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 // The line that was typed and the next prompt share the screen with a result.
@@ -17,10 +18,10 @@ void page_end_line(Page *page)
 
 // Where a line of `room` columns ends: at a space or beside a Chinese character, if there is one.
 // A command in backquotes stays whole if it can, so that it can be copied. `quoted` says whether
-// the line starts inside one.
-static const char *line_end(const char *text, int room, bool quoted)
+// the line starts inside one. So does an item of a list, such as "seed 1".
+static const char *line_end(const char *text, int room, bool quoted, bool is_list)
 {
-    const char *start = text, *last_break = NULL, *unquoted_break = NULL;
+    const char *start = text, *last_break = NULL, *unquoted_break = NULL, *item_break = NULL;
     for (int used = 0; *text;) {
         const char *before = text;
         int32_t code = glyph_next(&text);
@@ -28,10 +29,14 @@ static const char *line_end(const char *text, int room, bool quoted)
             last_break = before;
         if (last_break == before && !quoted)
             unquoted_break = before;
+        if (is_list && unquoted_break == before && strchr(",;:", before[-1]))
+            item_break = before;
         quoted ^= code == '`';
         used += glyph_width(code);
         if (used <= room || before == start)
             continue;
+        if (item_break)
+            return item_break;
         if (unquoted_break)
             return unquoted_break;
         return last_break ? last_break : before;
@@ -39,18 +44,17 @@ static const char *line_end(const char *text, int room, bool quoted)
     return text;
 }
 
-void page_wrap(Page *page, int x, int indent, const char *text, Attributes attributes)
+void page_wrap(Page *page, int x, const char *text, Tone tone, bool is_list)
 {
     int width = page->screen.width;
     bool quoted = false;
     do {
-        const char *end = line_end(text, MAX(width - x, NARROWEST), quoted);
+        const char *end = line_end(text, MAX(width - x, NARROWEST), quoted, is_list);
         canvas_text(&page->line, x, 0, arena_copy(&page->arena, text, (size_t)(end - text)),
-                    attributes);
+                    attributes_of_tone(tone));
         page_end_line(page);
         for (; text < end || *text == ' '; text++)
             quoted ^= *text == '`';
-        x = indent;
     } while (*text);
 }
 
@@ -60,7 +64,7 @@ static void add_paragraph(Page *page, const Block *block)
     while (block->text[indent] == ' ')
         indent++;
     int x = MIN(indent, page->screen.width / 2);
-    page_wrap(page, x, x, block->text + indent, attributes_of_tone(block->tone));
+    page_wrap(page, x, block->text + indent, block->tone, block->kind == BLOCK_HEADING);
 }
 
 static void add_plot(Page *page, const Plot *plot, int room)
@@ -82,7 +86,7 @@ static size_t lay_out(Page page, const Result *result, const int *plot_room)
 {
     page.line = canvas_new(&page.screen, page.screen.width, 1, &page.arena);
     if (result->title)
-        page_wrap(&page, 0, 0, result->title, attributes_of_tone(TONE_STRONG));
+        page_wrap(&page, 0, result->title, TONE_STRONG, false);
     for (size_t i = 0; i < result->block_count; i++) {
         const Block *block = &result->blocks[i];
         if (block->kind == BLOCK_LISTING)
@@ -94,7 +98,7 @@ static size_t lay_out(Page page, const Result *result, const int *plot_room)
     }
     for (size_t i = 0; i < result->notes.count; i++) {
         int x = canvas_text(&page.line, 0, 0, "note: ", attributes_of_tone(TONE_FAINT));
-        page_wrap(&page, x, x, result->notes.items[i], (Attributes){0});
+        page_wrap(&page, x, result->notes.items[i], TONE_PLAIN, false);
     }
     arena_free(&page.arena);
     return page.lines;

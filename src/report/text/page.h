@@ -19,8 +19,9 @@ typedef struct {
 // Returns the number of lines.
 size_t page_render(Page page, const Result *result);
 void page_end_line(Page *page);
-// Writes from column `x` to the right edge, and goes on at `indent`. It ends its last line.
-void page_wrap(Page *page, int x, int indent, const char *text, Attributes attributes);
+// Writes between column `x` and the right edge, and ends its last line. A list breaks between
+// items.
+void page_wrap(Page *page, int x, const char *text, Tone tone, bool is_list);
 void page_listing(Page *page, const Listing *listing);
 
 // How the values of a column are written for the eye.

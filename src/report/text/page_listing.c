@@ -110,7 +110,7 @@ static void draw_row(const ListingLayout *layout, const size_t *row) // NULL for
         NumberText buffer;
         const char *text = column_text(&column->format, value, &buffer);
         if (is_prose(layout, i)) {
-            page_wrap(page, x, x, text, attributes_of_tone(value.tone));
+            page_wrap(page, x, text, value.tone, layout->listing->lists_items);
             return;
         }
         canvas_fit(&page->line, x, 0, column->width,
@@ -216,9 +216,8 @@ static void say_what_is_left_out(const ListingLayout *layout)
         strings_format(&parts, arena, "%zu more column%s", layout->hidden,
                        text_plural(layout->hidden));
     if (parts.count)
-        page_wrap(layout->page, 0, 0,
-                  arena_format(arena, "(%s)", strings_join(parts, " and ", arena)),
-                  attributes_of_tone(TONE_FAINT));
+        page_wrap(layout->page, 0, arena_format(arena, "(%s)", strings_join(parts, " and ", arena)),
+                  TONE_FAINT, false);
 }
 
 void page_listing(Page *page, const Listing *listing)

@@ -96,7 +96,7 @@ static void write_message(const char *label, Tone tone, const char *text, const 
     page.screen.width = MAX(page.screen.width, 20);
     page.line = canvas_new(screen, page.screen.width, 1, &page.arena);
     int x = canvas_text(&page.line, 0, 0, label, attributes_of_tone(tone));
-    page_wrap(&page, x, x, text, (Attributes){0});
+    page_wrap(&page, x, text, TONE_PLAIN, false);
     arena_free(&page.arena);
 }
 

@@ -80,6 +80,7 @@ const Setting test_size_setting = {
     .type = &type_size,
     .resets_on_load = true,
     .used_by_split = has_sizes,
+    .unused_note = "`test-size` changes nothing here: it is for `split holdout`",
     .in_effect = test_size_in_effect,
     .after_set = forget_test_rows,
 };
@@ -94,6 +95,7 @@ const Setting train_size_setting = {
     .none = "rest",
     .resets_on_load = true,
     .used_by_split = has_sizes,
+    .unused_note = "`train-size` changes nothing here: it is for `split holdout`",
     .after_set = forget_test_rows,
 };
 
@@ -150,6 +152,7 @@ const Setting folds_setting = {
     .least = 2,
     .most = UINT32_MAX,
     .used_by_split = has_folds,
+    .unused_note = "`folds` changes nothing here: it is for `split cv`",
 };
 
 const Setting repeats_setting = {
@@ -163,6 +166,7 @@ const Setting repeats_setting = {
     .least = 1,
     .most = 1000,
     .used_by_split = split_is_random,
+    .unused_note = "`repeats` changes nothing here: this split is the same every time",
 };
 
 const Setting seed_setting = {

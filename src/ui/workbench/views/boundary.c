@@ -185,7 +185,7 @@ static const Key key_add = {
     .act = add_row,
     .waits = WAITS_FOR_ANY_PLOT,
     .label = "a, click",
-    .help = "add a row at the cursor",
+    .help = "add a row at the cursor; c chooses its class",
     .hint = "a add",
 };
 
@@ -193,8 +193,6 @@ static const Key key_class = {
     .codes = {'c'},
     .act = next_class,
     .waits = WAITS_FOR_CURRENT_PLOT,
-    .label = "c",
-    .help = "choose the class of the rows to add",
     .hint = "c class",
 };
 
