@@ -143,4 +143,13 @@ def test_common_neighbors_come_from_all_folds():
     assert common < 1 and math.isclose(by_folds["ranking"][1]["common_neighbors"], common)
 
 
+def test_common_neighbors_under_leave_one_out_come_from_each_rows_own_fit():
+    for table, rows in (("wine", 178), ("iris", 150)):  # iris has equal rows
+        command = f"load {table}; compare metric l1,cosine,clark,seuclidean"
+        by_folds, by_rows = (
+            {entry["metric"]: entry["common_neighbors"] for entry in answer(line)["ranking"]}
+            for line in (f"{command} split cv folds {rows}", f"{command} split loo"))
+        assert all(math.isclose(by_folds[name], by_rows[name]) for name in by_rows), table
+
+
 run_tests(globals())

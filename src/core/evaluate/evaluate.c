@@ -15,6 +15,8 @@
 
 enum { GROUP_BYTES = 1 << 28 }; // a group whose answers need more is searched in pieces
 
+enum { SAMPLED_ROWS = 200, SAMPLED_NEIGHBORS = 1000 };
+
 // Methods that share one search.
 typedef struct {
     size_t *members;
@@ -257,6 +259,26 @@ static bool predict_group(Evaluator *run, const Method *method, KeptRows *kept, 
     return folds_predict(experiment, &run->split, method, &run->batch, kept, cache, error);
 }
 
+// The sampled rows are spread evenly over all folds.
+static bool start_neighbor_sample(Evaluator *run, Error *error)
+{
+    size_t tested = run->split.tested.count, count = MIN(tested, SAMPLED_ROWS), width = 0;
+    for (size_t member = 0; member < run->group.count; member++)
+        width = MAX(width, MIN(run->batch.rules[member].k, SAMPLED_NEIGHBORS));
+    uint32_t *places = ARENA_NEW(run->arena, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] = (uint32_t)(i * tested / count);
+    NeighborSample *sample = run->batch.sample = ARENA_NEW(run->arena, NeighborSample, 1);
+    *sample =
+        (NeighborSample){.places = {places, count},
+                         .width = width,
+                         .counts = ARENA_NEW(run->arena, uint32_t, count),
+                         .rows = arena_try(run->arena, count, width * sizeof(uint32_t), error)};
+    for (size_t member = 0; member < run->group.count; member++)
+        run->evaluation->outcomes[run->group.members[member]].neighbors = sample;
+    return sample->rows != NULL;
+}
+
 static bool run_group(Evaluator *run, PartCache *cache, Arena *arena, Error *error)
 {
     SearchGroup group = run->group;
@@ -274,6 +296,8 @@ static bool run_group(Evaluator *run, PartCache *cache, Arena *arena, Error *err
         return false;
     batch->winning_shares = run->evaluation->winning_shares;
     batch->shares = run->share_width ? batch->predictions + answers : NULL;
+    if (run->experiment->keep_neighbors && run->repeat == 0 && !start_neighbor_sample(run, error))
+        return false;
     const Method *method = &run->methods[group.members[0]];
     KeptRows *kept = &run->evaluation->outcomes[group.members[0]].kept;
     if (run->repeat == 0)

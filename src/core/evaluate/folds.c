@@ -183,7 +183,8 @@ static bool predict_part(FoldJob *job, size_t part, PreparedPart *own, Error *er
                    .predictions = answers->predictions,
                    .decisions = answers->decisions,
                    .shares = answers->shares,
-                   .winning_shares = answers->winning_shares};
+                   .winning_shares = answers->winning_shares,
+                   .sample = answers->sample};
     size_t count = job->starts[part + 1] - job->starts[part];
     if (!pick_rows(job->split->tested.items, batch.places, count, &own->tested, &own->arena, error))
         return false;

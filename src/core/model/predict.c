@@ -73,6 +73,12 @@ static uint32_t find_first_equal(const VoteJob *job, uint32_t query, uint32_t *s
     return query;
 }
 
+// Such a query is searched even if it equals another, whose neighbors may not have been kept.
+static bool is_sampled(const Batch *batch, size_t query)
+{
+    return batch->sample && rows_find(batch->sample->places, place_of(batch, query)) != NO_ROW;
+}
+
 static bool find_equal_queries(VoteJob *job, Arena *arena, Error *error)
 {
     size_t count = job->batch->queries.rows, slot_count = 1;
@@ -87,6 +93,8 @@ static bool find_equal_queries(VoteJob *job, Arena *arena, Error *error)
     for (uint32_t query = 0; query < count; query++) {
         job->first_equal[query] =
             alike ? find_first_equal(job, query, slots, slot_count - 1) : query;
+        if (is_sampled(job->batch, query))
+            job->first_equal[query] = query;
         if (job->first_equal[query] == query)
             job->searched[job->searched_count++] = query;
     }

@@ -471,8 +471,25 @@ static bool lead_holds(const Ballot *ballot, const VoteRule *rule)
            rule->ties == counted->ties && rule->ties == TIES_SHARE && !vote_by_radius(rule);
 }
 
+static void keep_neighbors(const Ballot *ballot, NeighborSample *sample, size_t place)
+{
+    size_t list = rows_find(sample->places, place);
+    if (list == NO_ROW)
+        return;
+    sample->counts[list] = (uint32_t)MIN(ballot->neighbor_count, sample->width);
+    for (size_t rank = 0; rank < sample->counts[list]; rank++) {
+        uint32_t row = ballot->neighbors[rank].row;
+        // A synthetic row gets a number that no row of the table has.
+        sample->rows[list * sample->width + rank] = model_row_is_synthetic(ballot->model, row)
+                                                        ? UINT32_MAX - row
+                                                        : ballot->model->rows.items[row];
+    }
+}
+
 void ballot_answer(Ballot *ballot, const VoteRule *rules, const Batch *batch, size_t place)
 {
+    if (batch->sample)
+        keep_neighbors(ballot, batch->sample, place);
     size_t classes = ballot->model->problem->labels.count;
     for (size_t rule = 0, at = place * batch->rule_count; rule < batch->rule_count; rule++, at++) {
         Decision decision = DECIDED_BY_VOTE;

@@ -11,17 +11,15 @@ static bool neighbors_may_differ(const Sweep *sweep)
     return false;
 }
 
-static bool measure_common_neighbors(const Sweep *sweep, Ranking *ranking, Arena *arena,
-                                     Error *error)
+static void measure_common_neighbors(const Sweep *sweep, Ranking *ranking, Arena *arena)
 {
     Method *methods = ARENA_NEW(arena, Method, sweep->count);
     for (size_t i = 0; i < sweep->count; i++)
         methods[i] = sweep->entries[i].settings.method;
     const Entry *first = ranking->order[0];
     ranking->common_neighbors = ARENA_NEW(arena, double, sweep->count);
-    return comparison_common_neighbors(first->experiment, &first->evaluation->split, methods,
-                                       sweep->count, (size_t)(first - sweep->entries),
-                                       ranking->common_neighbors, error);
+    comparison_common_neighbors(first->evaluation, methods, (size_t)(first - sweep->entries),
+                                ranking->common_neighbors);
 }
 
 bool ranking_run(Sweep *sweep, Ranking *ranking, Arena *arena, Error *error)
@@ -30,6 +28,7 @@ bool ranking_run(Sweep *sweep, Ranking *ranking, Arena *arena, Error *error)
     Experiment *experiment = ARENA_NEW(arena, Experiment, 1);
     if (!sweep_shared_experiment(sweep, experiment, arena, error))
         return false;
+    experiment->keep_neighbors = neighbors_may_differ(sweep);
     if (!sweep_run_shared(sweep, experiment, arena, error))
         return false;
     const Entry **order = best_first(sweep, arena);
@@ -39,7 +38,7 @@ bool ranking_run(Sweep *sweep, Ranking *ranking, Arena *arena, Error *error)
             !score_better(experiment->score, entry_score(order[0]), entry_score(order[1]));
     if (!best_compare(sweep, &ranking->standings, arena, error))
         return false;
-    if (neighbors_may_differ(sweep))
-        return measure_common_neighbors(sweep, ranking, arena, error);
+    if (experiment->keep_neighbors)
+        measure_common_neighbors(sweep, ranking, arena);
     return true;
 }

@@ -33,10 +33,10 @@ typedef struct {
 bool comparison_run(const Experiment *experiment, const Evaluation *evaluation, const Outcome *best,
                     Comparison *comparison, Arena *arena, Error *error);
 
-// For each method, the mean fraction of a test row's k neighbors that are also among those of
-// method `best`, on a sample from all folds. NaN for a method that votes by radius.
-bool comparison_common_neighbors(const Experiment *experiment, const Split *split,
-                                 const Method *methods, size_t count, size_t best,
-                                 double *fractions, Error *error);
+// For each of the evaluation's methods, the mean fraction of a test row's k neighbors that are also
+// among those of method `best`. NaN for a method without k neighbors. The experiment must have
+// kept the neighbors.
+void comparison_common_neighbors(const Evaluation *evaluation, const Method *methods, size_t best,
+                                 double *fractions);
 
 #endif

@@ -29,6 +29,7 @@ typedef struct {
     bool keep_shares;
     bool keep_winning_shares; // for one method and one repeat, of classes
     bool keep_confusion;
+    bool keep_neighbors; // of a sample of the first repeat's test rows
     Progress *progress;
 } Experiment;
 
@@ -44,6 +45,8 @@ typedef struct {
     Answers answers;     // if kept: the first repeat's, in the order of split.tested
     size_t *confusion;   // if kept: at [actual * classes + predicted]
     double *storage;     // what `answers` points into
+
+    const NeighborSample *neighbors; // if kept
 
     // If the experiment has intervals.
     Uncertainty **uncertainties; // for each score; NULL for one that has no interval

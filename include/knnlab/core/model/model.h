@@ -58,6 +58,14 @@ typedef enum {
     DECIDED_BY_BASELINE, // no row within the radius
 } Decision;
 
+// Who the nearest rows were, for a sample of the places in a batch.
+typedef struct {
+    Rows places;      // rising; each has a list
+    size_t width;     // the most rows in a list
+    uint32_t *counts; // of each list
+    uint32_t *rows;   // of the table, nearest first, at [list * width + rank]
+} NeighborSample;
+
 // Queries to predict under one or more rules, which are all by k or all by radius.
 typedef struct {
     Matrix queries;
@@ -72,6 +80,7 @@ typedef struct {
     uint8_t *decisions;     // or NULL
     double *shares;         // or NULL: there, one fraction of the vote for each class
     double *winning_shares; // or NULL: the fraction of the predicted class alone
+    NeighborSample *sample; // or NULL
     const char *route;      // of the search
 } Batch;
 
