@@ -18,12 +18,13 @@ static bool holds_in(const Search *search, Quantizer *quantizer, Arena *arena)
     uint32_t *words = ARENA_NEW(arena, uint32_t, (quantizer->words + 1) * MAX_LANES);
     double slack = quantizer_encode(
         quantizer, embedding_point(quantizer->embedding, query, true, scratch), words);
-    memset(words + quantizer->words, 0, MAX_LANES * sizeof *words);
 
-    Hits hits[MAX_LANES] = {{NO_LIMIT, 0, ARENA_NEW(arena, int32_t, rows + RUN_ROWS),
-                             ARENA_NEW(arena, uint32_t, rows + RUN_ROWS)}};
-    for (size_t unused = 1; unused < MAX_LANES; unused++)
+    Hits hits[MAX_LANES] = {{NO_LIMIT, 0, ARENA_NEW(arena, int32_t, rows + RUN_ROWS + MAX_LANES),
+                             ARENA_NEW(arena, uint32_t, rows + RUN_ROWS + MAX_LANES)}};
+    for (size_t unused = 1; unused < MAX_LANES; unused++) {
         hits[unused].limit = -1;
+        memcpy(words + unused * quantizer->words, words, quantizer->words * sizeof *words);
+    }
     quantizer->kernels->scan(&quantizer->format, packed.words, 0, rows, words, hits);
     bool holds = hits->count >= rows;
     for (size_t slot = 0; holds && slot < rows; slot++) {

@@ -310,7 +310,8 @@ int main(int count, char **arguments)
                     answered[ROUTE_FORMULA] == totals.asked_formula &&
                     answered[ROUTE_TREE] > totals.asked_fast * 8 / 10 &&
                     answered[ROUTE_FLOATS] > totals.asked_fast * 8 / 10 &&
-                    answered[ROUTE_INTEGERS] > totals.asked_fast / 2 &&
+                    answered[ROUTE_BYTES] > totals.asked_fast * 2 / 5 &&
+                    answered[ROUTE_SHORTS] > totals.asked_fast / 4 &&
                     answered[ROUTE_TWO_PASSES] > totals.asked_fast / 5;
         good &= report(busy, &number, "every route did its own work in", totals.sets[set]->name);
     }

@@ -13,8 +13,9 @@ typedef enum {
     ROUTE_DISTINCT, // a search of the distinct rows alone; it must come first
     ROUTE_WARPING,
     ROUTE_TREE,
+    ROUTE_BYTES,
     ROUTE_TWO_PASSES, // a scan in bytes, then shorts
-    ROUTE_INTEGERS,
+    ROUTE_SHORTS,
     ROUTE_FLOATS,
     ROUTE_MANY_NEIGHBORS, // a float scan of few queries at a time, so that each has room for many
                           // neighbors

@@ -99,8 +99,10 @@ static bool embed_once(RoutePlan *plan, Error *error)
 
 static KernelFormula formula_for(Route route, const Embedding *embedding)
 {
-    if (route == ROUTE_INTEGERS)
-        return embedding->formula == FLOAT_SQUARES ? SHORT_SQUARES : BYTE_GAPS;
+    if (route == ROUTE_BYTES)
+        return embedding->formula == FLOAT_SQUARES ? BYTE_SQUARES : BYTE_GAPS;
+    if (route == ROUTE_SHORTS)
+        return SHORT_SQUARES;
     return route == ROUTE_TWO_PASSES ? SHORT_ROWS : embedding->formula;
 }
 
@@ -189,10 +191,11 @@ static const char *route_name(Route route, const RoutePlan *plan)
         return tree_route_name;
     case ROUTE_TWO_PASSES:
         return "8-bit and 16-bit scan";
-    case ROUTE_INTEGERS:
+    case ROUTE_BYTES:
+    case ROUTE_SHORTS:
         if (embedding->numbers == 0)
             return "category scan";
-        return embedding->formula == FLOAT_SQUARES ? "16-bit scan" : "8-bit scan";
+        return route == ROUTE_SHORTS ? "16-bit scan" : "8-bit scan";
     case ROUTE_FLOATS:
     case ROUTE_MANY_NEIGHBORS:
         return "float scan";

@@ -23,6 +23,7 @@ static const double DOUBLE_ERROR = 1e-9;   // more than doubles err by, on the g
 static const double WIDEST = 1e270;        // a scale outside 1 / WIDEST to WIDEST could overflow
 static const double STEEPEST_BRAYCURTIS = 1000;
 enum { SHORT_TOP = INT16_MAX / 2, MOST_COLUMNS = 1 << 20, STEEPEST_POWER = 64 };
+enum { MOST_SQUARED_BYTES = INT32_MAX / (UINT8_MAX * UINT8_MAX) };
 
 static bool is_squares(KernelFormula formula)
 {
@@ -116,12 +117,13 @@ static void lay_integer_grid(Quantizer *quantizer)
            width = sampled_width(embedding);
     bool shorts = formula == SHORT_SQUARES || formula == SHORT_ROWS;
     double margin = shorts ? width / 2 : 0; // shorts can spare room for what the sample missed
+    bool segmented = formula == BYTE_SQUARES && !quantizer->kernels->has_dot_product;
     if (shorts)
         grid->top = smaller(floor(sqrt(INT32_MAX / (columns + 1))), SHORT_TOP);
     else
-        grid->top = formula == BYTE_GAPS ? UINT8_MAX : 2 * BYTE_MIDDLE;
+        grid->top = segmented ? SEGMENT_TOP : UINT8_MAX;
     grid->scale = grid->top / (width + 2 * margin);
-    if (formula == BYTE_SQUARES)
+    if (segmented)
         grid->scale = smaller(grid->scale, unwrapped_scale(embedding));
     if (grid->scale >= 1 && (embedding->whole || embedding->codes > 0))
         grid->scale = floor(grid->scale); // then these are not rounded at all
@@ -153,7 +155,8 @@ static RowFormat make_format(const Quantizer *quantizer)
         break;
     case BYTE_SQUARES:
         format.number_words = divide_up(numbers, 4);
-        format.norm_words = divide_up(format.number_words, SEGMENT_WORDS);
+        format.norm_words =
+            quantizer->kernels->has_dot_product ? 1 : divide_up(format.number_words, SEGMENT_WORDS);
         break;
     case SHORT_SQUARES:
         format.number_words = divide_up(numbers, 2);
@@ -176,6 +179,8 @@ static bool serves(KernelFormula formula, const Embedding *embedding)
     size_t columns = embedding->numbers + embedding->codes;
     double p = embedding->power;
     if (columns == 0 || columns > MOST_COLUMNS || p > STEEPEST_POWER || p < 1.0 / STEEPEST_POWER)
+        return false;
+    if (formula == BYTE_SQUARES && columns > MOST_SQUARED_BYTES)
         return false;
     if (formula == BYTE_SQUARES || formula == SHORT_ROWS)
         return embedding->formula == FLOAT_SQUARES && embedding->codes == 0;
@@ -313,7 +318,10 @@ int32_t quantizer_coarse_limit(const Quantizer *coarse, double query_slack, cons
 int32_t quantizer_guess(const Quantizer *quantizer, double query_slack, int32_t score)
 {
     double doubt = quantizer->format.formula == FLOAT_POWERS ? POWER_EXCESS : 1 + 4 * DOUBLE_ERROR;
-    double gap = root_of(quantizer, sum_of(quantizer, score)) * quantizer->stretch * doubt;
+    double sum = sum_of(quantizer, score);
+    if (quantizer->format.formula == BYTE_SQUARES)
+        sum = 2 * (sum + (double)quantizer->format.norm_words);
+    double gap = root_of(quantizer, sum) * quantizer->stretch * doubt;
     int32_t guess = limit_on_grid(quantizer, gap,
                                   (quantizer->row_slack + query_slack) * quantizer->guess_margin);
     return guess > score ? guess : score;

@@ -12,15 +12,13 @@
 #include <string.h>
 
 enum {
-    CHUNK_BYTES = 24 << 10,
+    CHUNK_BYTES = 48 << 10,
     MOST_CHUNK_ROWS = 1024,
     FEWEST_BLOCK_QUERIES = 16,
     MOST_BLOCK_QUERIES = 256,
     TRIAL_QUERIES = 16,
-    QUERY_CYCLES = 2000,           // for the shortlist
-    THREAD_CYCLES = 150000,        // less work is not worth waking a thread for
-    FEWEST_TWO_PASS_QUERIES = 200, // fewer do not repay the second encoding
-    FEWEST_TWO_PASS_ROWS = 3000,
+    QUERY_CYCLES = 2000,    // for the shortlist
+    THREAD_CYCLES = 150000, // less work is not worth waking a thread for
 };
 
 typedef struct {
@@ -37,7 +35,7 @@ typedef struct {
     ScanQuery *queries;                        // a block; those still to be answered come first
     uint32_t *primary_words, *secondary_words; // of those
     double *scratch;
-    size_t rescored;
+    size_t second_looks; // at rows that only the coarseness of bytes let through
 } ScanWorker;
 
 typedef struct {
@@ -45,7 +43,7 @@ typedef struct {
     PackedRows packed;
     ScanWorker *workers;
     size_t rows, chunk_rows, block_queries;
-    atomic_size_t answered, given_up, rescored;
+    atomic_size_t answered, given_up, second_looks;
 } ScanSearch;
 
 double scan_cycles(const Embedding *embedding, size_t rows)
@@ -57,11 +55,22 @@ double scan_cycles(const Embedding *embedding, size_t rows)
                            (embedding->codes ? 0.3 + (double)embedding->codes * 0.02 : 0));
 }
 
-// How many rows a query can afford to score again, out of what the primary quantizer saves.
-static double affordable_rescores(const Embedding *embedding, size_t rows)
+// The cycles that a query saves by squaring bytes and not shorts.
+static double saved_by_bytes(const Quantizer *quantizer, size_t rows)
+{
+    const Kernels *kernels = quantizer->kernels;
+    size_t numbers = quantizer->embedding->numbers;
+    double words = (double)(divide_up(numbers, 2) - divide_up(numbers, 4));
+    if (!kernels->has_dot_product)
+        words = kernels->multiplies_bytes ? larger(words - 1, 0) : 0; // widening costs a word
+    return (double)rows * words * 0.6 / (double)kernels->float_lanes;
+}
+
+// The cycles that it takes to look again at a row that bytes let through.
+static double second_look_cycles(const Embedding *embedding, bool in_shorts)
 {
     double numbers = (double)embedding->numbers;
-    return (double)rows * (0.02 * numbers - 0.35) / (25 + numbers / 8);
+    return in_shorts ? 40 + numbers / 8 : 120 + 3 * numbers;
 }
 
 // Where rounding makes more rows than this look tied, a finer quantizer costs less than measuring
@@ -71,21 +80,35 @@ static size_t affordable_hits(const Search *search)
     return 4 * search->k + 64 + search->train->rows / 64;
 }
 
+// What a query pays for a pass in bytes and a second in shorts, beyond the first pass.
+static double second_pass_cycles(const SearchState *state, const Quantizer *bytes)
+{
+    double k = (double)most(state->search->k, 1), rows = (double)state->search->train->rows;
+    // The rank that a shortlist keeps, summed over the doublings of the rows seen.
+    double hits = (k + 7 * sqrt(k) + smaller(k, 4) * log(rows)) * quantizer_excess(bytes);
+    double encoding = rows * (60 + (double)bytes->embedding->numbers);
+    return hits * second_look_cycles(bytes->embedding, true) +
+           encoding / (double)state->pending_count;
+}
+
 bool scan_may_pay(const SearchState *state, const Quantizer *quantizer, const Quantizer *coarse)
 {
     size_t rows = state->search->train->rows;
-    double k = (double)most(state->search->k, 1);
-    if (k * quantizer_excess(quantizer) > (double)affordable_hits(state->search))
+    double k = (double)most(state->search->k, 1), in_vain = k * (quantizer_excess(quantizer) - 1);
+    if (k + in_vain > (double)affordable_hits(state->search))
         return false;
     if (state->route == ROUTE_MANY_NEIGHBORS)
         return shortlist_share(state, MOST_BLOCK_QUERIES) < rows / 2;
-    if (!coarse)
+    const Embedding *embedding = quantizer->embedding;
+    bool squares_bytes = coarse || quantizer->format.formula == BYTE_SQUARES;
+    if (!squares_bytes)
         return true;
-    // The rank that a shortlist keeps, summed over the doublings of the rows seen.
-    double hits = (k + 7 * sqrt(k) + smaller(k, 4) * log((double)rows)) * quantizer_excess(coarse);
-    return quantizer->kernels->multiplies_bytes &&
-           state->pending_count >= FEWEST_TWO_PASS_QUERIES && rows >= FEWEST_TWO_PASS_ROWS &&
-           hits < affordable_rescores(quantizer->embedding, rows);
+    if (embedding->near == 0 && !embedding->whole)
+        return false; // without a probe, the excess is unknown
+    if (coarse)
+        return second_pass_cycles(state, coarse) < saved_by_bytes(coarse, rows);
+    return in_vain * second_look_cycles(embedding, false) <
+           smaller(saved_by_bytes(quantizer, rows), second_pass_cycles(state, quantizer));
 }
 
 static int32_t primary_limit(const PackedRows *packed, ScanQuery *query)
@@ -145,7 +168,7 @@ static void rescore_block(const ScanSearch *scan, ScanWorker *own, size_t count)
         Hits *hits = &query->list.hits;
         if (hits->count <= query->first_new)
             continue;
-        own->rescored += hits->count - query->first_new;
+        own->second_looks += hits->count - query->first_new;
         secondary->kernels->rescore(secondary->words, scan->packed.secondary_rows,
                                     own->secondary_words + q * secondary->words, hits,
                                     query->first_new);
@@ -157,8 +180,9 @@ static bool scan_rows(const ScanSearch *scan, ScanWorker *own, size_t count)
 {
     size_t tile = scan->screening.quantizer->kernels->tile_queries,
            words = scan->packed.primary->words;
-    // What is left of earlier queries could score below 0, and so within any limit.
-    memset(own->primary_words + count * words, 0, tile * words * sizeof(uint32_t));
+    // A tile is filled up with copies: other words could score below 0, and so within any limit.
+    for (size_t q = count; q < count + tile; q++)
+        memcpy(own->primary_words + q * words, own->primary_words, words * sizeof(uint32_t));
     for (size_t first = 0, end; first < scan->rows; first = end) {
         end = least(first + least(most(first, RUN_ROWS), scan->chunk_rows), scan->rows);
         if (!progress_advance(scan->screening.state->search->progress, 0))
@@ -192,9 +216,11 @@ static bool is_too_coarse(const ScanSearch *scan)
     size_t answered = scan->answered, given_up = scan->given_up;
     if (scan->screening.state->forced || answered + given_up < TRIAL_QUERIES)
         return false;
-    double affordable = affordable_rescores(scan->screening.quantizer->embedding, scan->rows);
+    const Quantizer *primary = scan->packed.primary;
+    double looking = (double)scan->second_looks *
+                     second_look_cycles(primary->embedding, scan->packed.secondary != NULL);
     return given_up > answered ||
-           (scan->packed.secondary && (double)scan->rescored > 2 * affordable * (double)answered);
+           looking > 2 * saved_by_bytes(primary, scan->rows) * (double)answered;
 }
 
 // Returns how many queries must go round again; they are moved to the front of the block.
@@ -206,6 +232,9 @@ static size_t finish_queries(ScanSearch *scan, size_t worker, size_t count)
         ShortlistStatus status =
             shortlist_finish(&own->queries[q].list, &scan->screening, worker, &own->nearest);
         answered += status == SHORTLIST_ANSWERED;
+        if (status == SHORTLIST_ANSWERED &&
+            scan->screening.quantizer->format.formula == BYTE_SQUARES)
+            own->second_looks += own->queries[q].list.hits.count - own->nearest.count;
         if (status != SHORTLIST_AGAIN)
             continue;
         ScanQuery moved = own->queries[q];
@@ -216,8 +245,8 @@ static size_t finish_queries(ScanSearch *scan, size_t worker, size_t count)
     progress_advance(scan->screening.state->search->progress, answered);
     scan->answered += answered;
     scan->given_up += count - answered - again;
-    scan->rescored += own->rescored;
-    own->rescored = 0;
+    scan->second_looks += own->second_looks;
+    own->second_looks = 0;
     return again;
 }
 

@@ -47,20 +47,6 @@ void shortlist_start(Shortlist *list, const Screening *screening, size_t query, 
     list->second_round = false;
 }
 
-static void drop_beyond_limit(Hits *hits)
-{
-    int32_t *scores = hits->scores, limit = hits->limit;
-    uint32_t *slots = hits->slots;
-    size_t kept = 0;
-    for (size_t i = 0, count = hits->count; i < count; i++) {
-        int32_t score = scores[i];
-        scores[kept] = score;
-        slots[kept] = slots[i];
-        kept += score <= limit;
-    }
-    hits->count = (uint32_t)kept;
-}
-
 // How many of the final k can be among the rows seen so far, but for a rare chance: the mean of
 // that binomial count, and several standard deviations.
 static size_t likely_seen(const Shortlist *list, const Search *search)
@@ -80,7 +66,7 @@ static int32_t tighten(Shortlist *list, const Screening *screening, size_t rank,
         list->guessing ? quantizer_guess(screening->quantizer, list->slack, cut) : NO_LIMIT;
     if (guess < list->hits.limit) {
         list->hits.limit = guess;
-        drop_beyond_limit(&list->hits);
+        screening->quantizer->kernels->drop(&list->hits);
     }
     return cut;
 }

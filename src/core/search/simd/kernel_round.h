@@ -6,6 +6,15 @@
 
 enum { DOUBLE_LANES = LANES / 2 };
 
+// In BYTE_SQUARES a query's byte is stored as the pivot less itself, which the product must take.
+#if !defined(VECTOR_DOT)
+enum { BYTE_PIVOT = SEGMENT_TOP / 2 };
+#elif defined(VECTOR_NEON)
+enum { BYTE_PIVOT = UINT8_MAX };
+#else
+enum { BYTE_PIVOT = INT8_MAX };
+#endif
+
 typedef VECTOR_OF(double, 2 * VECTOR_BYTES) WideDoubles;
 typedef VECTOR_OF(int16_t, VECTOR_BYTES / 2) NarrowShorts;
 typedef VECTOR_OF(uint8_t, VECTOR_BYTES / 4) NarrowBytes;
@@ -42,25 +51,28 @@ INLINE void store_cells(KernelFormula formula, Ints cells, size_t column, uint32
         memcpy(words + column / 4, &bytes, sizeof bytes);
 }
 
-// The norm word of BYTE_SQUARES: half the sum, for each of the two halves of a word. A query's is
-// rounded up and a row's down, so that together they never take a distance of 0 below 0.
+// A norm word of BYTE_SQUARES: half the sum, or without a dot product that for each half of a word.
+// A query's is rounded up and a row's down, so that they never take a distance of 0 below 0.
 INLINE uint32_t halve_norms(Uints norms, bool is_query)
 {
+    if (HAS_DOT_PRODUCT)
+        return (uint32_t)((int32_t)(lanes_sum(norms) + is_query) >> 1);
     uint32_t sums[2] = {is_query, is_query};
     UNROLLED
     for (int lane = 0; lane < LANES; lane++)
         sums[lane / 2 % 2] += norms[lane];
-    return (sums[0] / 2 & UINT16_MAX) | sums[1] / 2 << 16;
+    uint32_t signs = is_query ? 0x80008000 : 0; // flipped, so that the halves add up as signed
+    return ((sums[0] / 2 & UINT16_MAX) | sums[1] / 2 << 16) ^ signs;
 }
 
-// With m for BYTE_MIDDLE, the kernels take (x - y)^2 to be x^2 + y^2 + x (-2y) in shorts,
+// With m for BYTE_PIVOT, the kernels take (x - y)^2 to be x^2 + y^2 + x (-2y) in shorts,
 // and x (x - 2m) + y^2 + 2 x (m - y) in bytes.
 INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double *x, size_t count,
                          bool is_query, uint32_t *norm_words, uint32_t *words)
 {
     Doubles errors = {0};
     Uints norms = {0};
-    int32_t shift = formula == BYTE_SQUARES && !is_query ? 2 * BYTE_MIDDLE : 0;
+    int32_t shift = formula == BYTE_SQUARES && !is_query ? 2 * BYTE_PIVOT : 0;
     for (size_t column = 0; column < count; column += LANES) {
         const double *values = x + column;
         double last[LANES];
@@ -74,10 +86,11 @@ INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double 
         if (is_query && formula == SHORT_SQUARES)
             cells *= -2;
         if (is_query && formula == BYTE_SQUARES)
-            cells = BYTE_MIDDLE - cells;
+            cells = BYTE_PIVOT - cells;
         store_cells(formula, cells, column, words);
         size_t next = column + LANES;
-        if (formula == BYTE_SQUARES && (next >= count || next / 4 % SEGMENT_WORDS == 0)) {
+        bool ends_segment = next >= count || (!HAS_DOT_PRODUCT && next / 4 % SEGMENT_WORDS == 0);
+        if (formula == BYTE_SQUARES && ends_segment) {
             *norm_words++ = halve_norms(norms, is_query);
             norms = (Uints){0};
         }

@@ -57,32 +57,43 @@ INLINE void count_unequal(Tile tile, Operands in, size_t first)
 INLINE void add_short_squares(Tile tile, Operands in, size_t count)
 {
     EACH_SUM (q, v)
-        tile[q][v] += query_word(in, q, 0) + row_words(in, v, 0);
+        tile[q][v] += row_words(in, v, 0);
     for (size_t word = 1; word <= count; word++)
         EACH_SUM (q, v)
-            tile[q][v] +=
-                short_products((Shorts)row_words(in, v, word), (Shorts)query_word(in, q, word));
+            tile[q][v] = add_short_products(tile[q][v], (Shorts)row_words(in, v, word),
+                                            (Shorts)query_word(in, q, word));
 }
 
+#ifdef VECTOR_DOT
+INLINE void add_byte_squares(Tile tile, Operands in, size_t segments UNUSED)
+{
+    EACH_SUM (q, v)
+        tile[q][v] += row_words(in, v, 0);
+    for (size_t word = 1; word < in.words; word++)
+        EACH_SUM (q, v)
+            tile[q][v] = add_byte_products(tile[q][v], (Uchars)row_words(in, v, word),
+                                           (Uchars)query_word(in, q, word));
+}
+#else
 // Here a segment's sum does wrap if the rows are far apart. That only lowers the score.
 INLINE void add_byte_squares(Tile tile, Operands in, size_t segments)
 {
-    const uint32_t signs = 0x80008000; // flipped, so that the halves can be added as signed
     for (size_t segment = 0; segment < segments; segment++) {
-        size_t first = segments + segment * SEGMENT_WORDS,
-               end = least(first + SEGMENT_WORDS, in.words);
+        size_t word = segments + segment * SEGMENT_WORDS,
+               end = least(word + SEGMENT_WORDS, in.words);
         Halves sums[TILE_QUERIES][PANEL_VECTORS];
         EACH_SUM (q, v)
-            sums[q][v] =
-                (Halves)(row_words(in, v, segment) ^ signs) + (Halves)query_word(in, q, segment);
-        for (size_t word = first; word < end; word++)
+            sums[q][v] = (Halves)row_words(in, v, segment) + (Halves)query_word(in, q, segment);
+        do
             EACH_SUM (q, v)
                 sums[q][v] +=
                     byte_products((Uchars)row_words(in, v, word), (Uchars)query_word(in, q, word));
+        while (++word < end);
         EACH_SUM (q, v)
             tile[q][v] += add_halves(sums[q][v]);
     }
 }
+#endif
 
 // The instruction takes eight bytes of a row at once. So these words come in pairs, those of the
 // even rows before those of the odd rows, whose sums belong one lane higher.
@@ -121,9 +132,17 @@ INLINE void divide_by_totals(Tile tile, Operands in, size_t count)
         tile[q][v] = (Uints)((Floats)tile[q][v] / totals[q][v]);
 }
 
-// Leaves in the tile each score plus its query's bias.
+// The part of a score that is the same for all rows.
+INLINE uint32_t query_part(KernelFormula formula, const RowFormat *format, const uint32_t *query)
+{
+    if (formula == BYTE_SQUARES && !HAS_DOT_PRODUCT)
+        return (uint32_t)format->norm_words << 16; // what flipping the halves' signs took
+    return formula == BYTE_SQUARES || formula == SHORT_SQUARES ? query[0] : 0;
+}
+
+// Leaves in the tile each score, with its query's start in place of the query_part.
 INLINE void score_tile(KernelFormula formula, const RowFormat *format, Tile tile, Operands in,
-                       const Uints *biases)
+                       const Uints *starts)
 {
     size_t count = format->number_words;
     EACH_SUM (q, v)
@@ -137,9 +156,8 @@ INLINE void score_tile(KernelFormula formula, const RowFormat *format, Tile tile
         add_floats(formula, format->power, tile, in, count);
     if (formula == FLOAT_BRAYCURTIS)
         divide_by_totals(tile, in, count);
-    uint32_t flipped = formula == BYTE_SQUARES ? (uint32_t)format->norm_words << 16 : 0;
     EACH_SUM (q, v)
-        tile[q][v] += biases[q] + flipped;
+        tile[q][v] += starts[q];
     if (formula == BYTE_GAPS)
         add_byte_gaps(tile, in, count);
     if (formula == BYTE_SQUARES)
@@ -154,42 +172,47 @@ typedef struct {
     size_t slots[HELD_TILES];
 } HitTiles;
 
+// Lists the vectors that have a hit, again with no branch, and then appends their hits.
 static void record_tiles(const HitTiles *held, size_t count, Hits *hits)
 {
-    enum { GROUP_QUERIES = 64 / PANEL_ROWS < TILE_QUERIES ? 64 / PANEL_ROWS : TILE_QUERIES };
-    for (size_t tile = 0; tile < count; tile++)
-        for (size_t first = 0; first < TILE_QUERIES; first += GROUP_QUERIES) {
-            const uint32_t *scores = (const uint32_t *)held->tiles[tile][first];
-            uint64_t bits = 0;
-            UNROLLED
-            for (size_t at = 0; at < (size_t)GROUP_QUERIES * PANEL_ROWS; at += LANES)
-                bits |= (uint64_t)lanes_above((Ints){0}, (Ints)load(scores + at)) << at;
-            for (; bits; bits &= bits - 1) {
-                size_t at = (size_t)__builtin_ctzll(bits);
-                Hits *own = &hits[first + at / PANEL_ROWS];
-                uint32_t place = own->count++;
-                own->scores[place] = (int32_t)(scores[at] - ~(uint32_t)own->limit);
-                own->slots[place] = (uint32_t)(held->slots[tile] + at % PANEL_ROWS);
-            }
-        }
+    enum { TILE_VECTORS = TILE_QUERIES * PANEL_VECTORS };
+    const Ints *vectors = (const Ints *)held->tiles;
+    uint32_t lanes[HELD_TILES * TILE_VECTORS], with_hits[HELD_TILES * TILE_VECTORS];
+    UNROLLED
+    for (size_t at = 0; at < count * TILE_VECTORS; at++)
+        lanes[at] = lanes_above((Ints){0}, vectors[at]);
+    size_t listed = 0;
+    for (uint32_t at = 0; at < count * TILE_VECTORS; at += LANES)
+        listed += store_chosen(with_hits + listed, (Uints)lane_numbers() + at,
+                               lanes_above((Ints)load(lanes + at), (Ints){0}));
+    for (size_t i = 0; i < listed; i++) {
+        size_t at = with_hits[i];
+        Hits *own = &hits[at % TILE_VECTORS / PANEL_VECTORS], was = *own;
+        uint32_t bits = lanes[at];
+        uint32_t slot = (uint32_t)(held->slots[at / TILE_VECTORS] + at % PANEL_VECTORS * LANES);
+        store_chosen(was.scores + was.count, (Uints)vectors[at] - ~(uint32_t)was.limit, bits);
+        own->count = was.count + (uint32_t)store_chosen(was.slots + was.count,
+                                                        (Uints)lane_numbers() + slot, bits);
+    }
 }
 
-// A query's bias makes exactly its hits negative, so one OR per vector finds whether there are any.
+// Sums start from -1 - limit. So just the hits are negative, and an OR finds if there are any.
 INLINE void scan_with(KernelFormula formula, RowFormat format, const uint32_t *panels, size_t first,
                       size_t end, const uint32_t *queries, Hits *hits)
 {
     size_t words = format.norm_words + format.number_words + format.code_words;
-    Uints biases[TILE_QUERIES];
+    Uints starts[TILE_QUERIES];
     UNROLLED
     for (size_t q = 0; q < TILE_QUERIES; q++)
-        biases[q] = repeat(~(uint32_t)hits[q].limit);
+        starts[q] =
+            repeat(~(uint32_t)hits[q].limit + query_part(formula, &format, queries + q * words));
     for (size_t slot = first; slot < end;) {
         HitTiles held;
         size_t count = 0;
         for (; slot < end && count < HELD_TILES; slot += PANEL_ROWS) {
             Tile tile;
             score_tile(formula, &format, tile, (Operands){panels + slot * words, queries, words},
-                       biases);
+                       starts);
             Uints any = {0};
             EACH_SUM (q, v) {
                 any |= tile[q][v];
@@ -206,8 +229,12 @@ static void scan(const RowFormat *shared, const uint32_t *panels, size_t first, 
                  const uint32_t *queries, Hits *hits)
 {
     RowFormat format = *shared;
+    // The commonest cases get loops in which the compiler knows more of the format.
+    if (format.formula == BYTE_SQUARES && format.norm_words == 1 && !HAS_DOT_PRODUCT) {
+        scan_with(BYTE_SQUARES, format, panels, first, end, queries, hits);
+        return;
+    }
     if (format.formula == SHORT_SQUARES && format.code_words == 0) {
-        // The commonest case gets a loop in which the compiler knows that there are no categories.
         scan_with(SHORT_SQUARES, format, panels, first, end, queries, hits);
         return;
     }

@@ -58,14 +58,30 @@ static int32_t cut(Hits *hits, size_t k, size_t spare)
     return range.high;
 }
 
+static void drop(Hits *hits)
+{
+    Hits own = *hits;
+    size_t kept = 0;
+    for (size_t i = 0; i < own.count; i += LANES) {
+        Uints scores = load(own.scores + i), slots = load(own.slots + i);
+        uint32_t present = (1U << least(own.count - i, LANES)) - 1;
+        uint32_t bits = present & ~lanes_above((Ints)scores, (Ints)repeat((uint32_t)own.limit));
+        store_chosen(own.scores + kept, scores, bits);
+        kept += store_chosen(own.slots + kept, slots, bits);
+    }
+    hits->count = (uint32_t)kept;
+}
+
 const Kernels KERNELS = {.name = KERNELS_NAME,
                          .panel_rows = PANEL_ROWS,
                          .tile_queries = TILE_QUERIES,
-                         .multiplies_bytes = VECTOR_BYTES > 16,
+                         .multiplies_bytes = VECTOR_BYTES > 16 || HAS_DOT_PRODUCT,
+                         .has_dot_product = HAS_DOT_PRODUCT,
                          .scan = scan,
                          .rescore = rescore,
                          .tree = {column_range, partition_column, walk_tree, sort_hits},
                          .cut = cut,
+                         .drop = drop,
                          .formula = {FORMULA_BLOCK_ROWS, run_formula_stage},
                          .float_lanes = LANES,
                          .warp_bound = warp_bound,

@@ -3,15 +3,30 @@
 
 #include <stdlib.h>
 #include <strings.h>
+#ifdef HAS_NEON_DOT_KERNELS
+#include <sys/auxv.h>
+#endif
 
 size_t kernels_available(const Kernels *sets[MAX_KERNEL_SETS])
 {
     size_t count = 0;
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw"))
+    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+    if (avx512 && __builtin_cpu_supports("avx512vnni"))
+        sets[count++] = &KERNELS_AVX512_VNNI;
+    if (avx512)
         sets[count++] = &KERNELS_AVX512;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+#ifdef HAS_AVX2_VNNI_KERNELS
+    if (avx2 && __builtin_cpu_supports("avxvnni"))
+        sets[count++] = &KERNELS_AVX2_VNNI;
+#endif
+    if (avx2)
         sets[count++] = &KERNELS_AVX2;
+#endif
+#ifdef HAS_NEON_DOT_KERNELS
+    if (getauxval(AT_HWCAP) & HWCAP_ASIMDDP)
+        sets[count++] = &KERNELS_NEON_DOT;
 #endif
     sets[count++] = &KERNELS_BASE;
     return count;

@@ -15,14 +15,15 @@
 enum {
     MAX_LANES = 16, // in any instruction set; arrays have this much room to spare at their end
     NO_LIMIT = INT32_MAX,
-    // In BYTE_SQUARES:
-    SEGMENT_WORDS = 32, // summed in 16 bits before the sum is widened
-    BYTE_MIDDLE = 90,   // bytes go up to twice this, so that two products fit a short
+    // Without a dot product, BYTE_SQUARES sums so many words in 16 bits before the sum is widened,
+    // and bytes go up to a top at which two products fit a short.
+    SEGMENT_WORDS = 32,
+    SEGMENT_TOP = 180,
 };
 
 typedef enum {
     BYTE_GAPS,     // sum |x - y|
-    BYTE_SQUARES,  // at most half of sum (x - y)^2, plus 1 for each segment
+    BYTE_SQUARES,  // at most half of sum (x - y)^2, plus 1 for each norm word
     SHORT_SQUARES, // sum (x - y)^2
     SHORT_ROWS,    // the same, for `rescore` and not for `scan`
     FLOAT_SQUARES,
@@ -75,8 +76,9 @@ typedef struct {
     const char *name;
     size_t panel_rows, tile_queries;
     bool multiplies_bytes; // twice as fast as shorts
+    bool has_dot_product;  // so bytes have their whole range, and a row is one segment
     // Scores a tile of queries, stored one after another, against the panels from slot `first` to
-    // `end`, and appends to their hits, which must have room for all.
+    // `end`, and appends to their hits, which must have room for all and MAX_LANES more.
     void (*scan)(const RowFormat *format, const uint32_t *panels, size_t first, size_t end,
                  const uint32_t *queries, Hits *hits);
     // Scores the hits from `first` on afresh, by SHORT_ROWS, and drops those beyond the limit.
@@ -85,6 +87,8 @@ typedef struct {
     TreeKernels tree;
     // A score that k or more of the hits are within; unless they tie, at most k + spare are.
     int32_t (*cut)(Hits *hits, size_t k, size_t spare);
+    // Drops the hits that are beyond their limit.
+    void (*drop)(Hits *hits);
     // Writes the norms and numbers of an integer formula, and returns the length of the rounding
     // error under that formula's metric.
     double (*round_row)(const RowFormat *format, const RoundingGrid *grid, const double *x,
@@ -101,11 +105,19 @@ typedef struct {
 } Kernels;
 
 // Those that this processor can run, best first. Returns how many.
-enum { MAX_KERNEL_SETS = 3 };
+enum { MAX_KERNEL_SETS = 5 };
 size_t kernels_available(const Kernels *sets[MAX_KERNEL_SETS]);
 // The best, unless the environment variable KNNLAB_SIMD names another of them.
 const Kernels *kernels_choose(void);
 
-extern const Kernels KERNELS_BASE, KERNELS_AVX2, KERNELS_AVX512;
+// Only where the program can ask whether the processor has them.
+#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 11
+#define HAS_AVX2_VNNI_KERNELS
+#elif defined(__aarch64__) && defined(__linux__)
+#define HAS_NEON_DOT_KERNELS
+#endif
+
+extern const Kernels KERNELS_BASE, KERNELS_AVX2, KERNELS_AVX2_VNNI, KERNELS_AVX512,
+    KERNELS_AVX512_VNNI, KERNELS_NEON_DOT;
 
 #endif

@@ -1,6 +1,7 @@
 // Vectors of VECTOR_BYTES bytes, and the few operations that C has no operator for. This is all
 // that differs between instruction sets. The includer defines one of VECTOR_X86 and VECTOR_NEON,
-// or neither for plain C, which also serves as the definition of each operation.
+// or neither for plain C, which also serves as the definition of each operation. VECTOR_DOT says
+// that one instruction adds four products of bytes to a lane: VNNI, or ARM's dot product.
 #ifndef KNNLAB_CORE_SEARCH_SIMD_VECTOR_H
 #define KNNLAB_CORE_SEARCH_SIMD_VECTOR_H
 
@@ -10,6 +11,12 @@
 #include <string.h>
 
 enum { LANES = VECTOR_BYTES / 4 };
+
+#ifdef VECTOR_DOT
+enum { HAS_DOT_PRODUCT = 1 };
+#else
+enum { HAS_DOT_PRODUCT = 0 };
+#endif
 
 #define VECTOR_OF(Type, bytes) Type __attribute__((vector_size(bytes)))
 typedef VECTOR_OF(uint32_t, VECTOR_BYTES) Uints; // whatever is packed in the lanes
@@ -121,6 +128,33 @@ INLINE Uints short_products(Shorts a, Shorts b)
     return sums;
 #endif
 }
+
+INLINE Uints add_short_products(Uints sums, Shorts a, Shorts b)
+{
+#if defined(VECTOR_X86) && defined(VECTOR_DOT)
+    return (Uints)X86(dpwssd_epi32)((Native)sums, (Native)a, (Native)b);
+#else
+    return sums + short_products(a, b);
+#endif
+}
+
+#ifdef VECTOR_DOT
+// Adds to each lane the products of its four bytes. Those of b are signed, except on ARM.
+INLINE Uints add_byte_products(Uints sums, Uchars a, Uchars b)
+{
+#if defined(VECTOR_X86)
+    return (Uints)X86(dpbusd_epi32)((Native)sums, (Native)a, (Native)b);
+#elif defined(VECTOR_NEON)
+    // Before clang 16, vdotq_u32 exists only if the whole program is compiled for it.
+    __asm__("udot %0.4s, %1.16b, %2.16b" : "+w"(sums) : "w"(a), "w"(b));
+    return sums;
+#else
+    for (int i = 0; i < VECTOR_BYTES; i++)
+        sums[i / 4] += (uint32_t)(a[i] * (int8_t)b[i]);
+    return sums;
+#endif
+}
+#endif
 
 // In each half of a lane, the sum of the products of its two bytes, of which b's are signed.
 // The sum must fit a short.
