@@ -108,8 +108,9 @@ static void write_settings(Arena *arena)
         if (!initial)
             initial = session_setting(session, setting->name, arena);
         write_item(setting->name, "", arena);
-        write_prose(arena_format(arena, "%s Values: %s. Default: %s.", setting->help,
-                                 setting_values(setting, arena), initial),
+        write_prose(arena_format(arena, "%s Values: %s. Default: %s.%s", setting->help,
+                                 setting_values(setting, arena), initial,
+                                 setting->resets_on_load ? " New data resets it." : ""),
                     arena);
     }
     session_free(session);

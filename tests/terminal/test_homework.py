@@ -402,6 +402,17 @@ def test_a_folder_of_a_short_seed_keeps_it_and_says_so():
     assert files("week") == before and "could guess" in again["notes"][-1]
 
 
+def test_the_manuals_homework_is_set_and_marked():
+    synopsis, own = re.findall(r"^\.Bd -unfilled.*?\n(.*?)^\.Ed",
+                               (ROOT / "man/knnlab-homework.7").read_text(), re.S | re.M)
+    Path("own.knn").write_text(own)
+    Path("roster.csv").write_text("id\ns1\n")
+    answer("homework own.knn students roster.csv to own")
+    assert answer("mark own from own/keys")["mean"] == 1
+    Path("returned").symlink_to("week1/keys")
+    assert answers(synopsis)[1]["mean"] == 20
+
+
 def test_a_goal_out_of_reach_is_given_up_early():
     Path("r.csv").write_text("id\ns1\n")
     Path("h.knn").write_text("## T\n## P\n#= let a = random(1, 9)\n#? A?\n#= number a\n"

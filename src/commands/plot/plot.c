@@ -6,31 +6,22 @@
 #define KINDS(KIND)                                                                                \
     KIND(k, "[VALUES]", 1, TAKES_LISTS, "the score against k; a single number is the last k")      \
     KIND(heat, "[LISTS]", 0, TAKES_LISTS, "the score for two listed settings, or for one and k")   \
-    KIND(data, "[X Y]", 2, TAKES_AXES,                                                             \
-         "the rows by class. Of more than two features, by default the principal components pc1 "  \
-         "and pc2")                                                                                \
+    KIND(data, "[X Y]", 2, TAKES_AXES, "the rows by class, on two features or components")         \
     KIND(train, "[X Y]", 2, TAKES_AXES, "the same, for the training rows")                         \
     KIND(test, "[X Y]", 2, TAKES_AXES, "the test rows by predicted class, mistakes marked")        \
-    KIND(boundary, "[X Y]", 2, TAKES_REGIONS,                                                      \
-         "what a model of all rows on two axes predicts. Generated classes show their Bayes "      \
-         "boundary")                                                                               \
+    KIND(boundary, "[X Y]", 2, TAKES_REGIONS, "what a model of all rows on two axes predicts")     \
     KIND(neighbors, "[V...]", SIZE_MAX, TAKES_QUERY,                                               \
-         "a query, its neighbors and the metric's ball. Give a value for each feature, or for "    \
-         "the two axes")                                                                           \
+         "the neighbors of a query on two or all features")                                        \
     KIND(confusion, "", 0, TAKES_NOTHING, "actual against predicted")                              \
     KIND(roc, "", 0, TAKES_NOTHING, "the ROC curve of the `positive` class, or of each")           \
     KIND(pr, "", 0, TAKES_NOTHING, "precision against recall, for the same classes")               \
     KIND(learning, "", 0, TAKES_NOTHING, "the score against the number of training rows")          \
     KIND(distances, "", 0, TAKES_NOTHING, "distances within a class, and between classes")         \
-    KIND(ball, "[X Y]", 2, TAKES_LISTS,                                                            \
-         "the points at distance 1, or `radius`, from 0 0 or X Y, under each listed metric")       \
+    KIND(ball, "[X Y]", 2, TAKES_LISTS, "the points at distance 1, or `radius`, from 0 0 or X Y")  \
     KIND(agreement, "[LISTS]", 0, TAKES_LISTS,                                                     \
-         "the share of the k neighbors that two metrics both pick")                                \
-    KIND(tree, "[X Y]", 2, TAKES_SEARCH,                                                           \
-         "the cuts of a k-d tree on two features, and the distances that it saves. With a query, " \
-         "the cells that its search visits")                                                       \
-    KIND(hubs, "", 0, TAKES_NOTHING,                                                               \
-         "how often each row is a neighbor, and how far the nearest and farthest are")
+         "the share of neighbors that two metrics both pick")                                      \
+    KIND(tree, "[X Y]", 2, TAKES_SEARCH, "a k-d tree's cuts; with a query, the cells it visits")   \
+    KIND(hubs, "", 0, TAKES_NOTHING, "how often each row is a neighbor")
 
 typedef enum {
     TAKES_NOTHING,

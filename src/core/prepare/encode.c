@@ -7,8 +7,9 @@ enum { ONEHOT_CELL_LIMIT = 500 * 1000 * 1000 };
 
 const Setting encode_setting = {
     .name = "encode",
-    .help = "How categories become distances: they differ by 0 or 1, each gets a 0/1 column, or "
-            "they are numbered 0, 1, 2... as they first appear.",
+    .help = "How categories become distances. Under `overlap` two values differ by 0 or 1. "
+            "`onehot` gives each value a column of 0 and 1. `ordinal` numbers them from 0, in the "
+            "order that they first appear.",
     .stage = STAGE_PREPARATION,
     .field = SETTING_FIELD(Method, encode),
     .type = &type_choice,

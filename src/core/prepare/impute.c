@@ -7,8 +7,9 @@
 
 const Setting missing_setting = {
     .name = "missing",
-    .help = "A missing number becomes the training median and a missing category one of its own, "
-            "or rows with a missing value are left out.",
+    .help =
+        "What happens to missing values. `impute` fills in a number with the training median, and "
+        "treats a missing category as one more category. `drop` leaves out the rows that have one.",
     .stage = STAGE_PREPARATION,
     .field = SETTING_FIELD(Method, missing),
     .type = &type_choice,

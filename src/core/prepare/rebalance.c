@@ -17,9 +17,10 @@ enum {
 
 const Setting rebalance_setting = {
     .name = "rebalance",
-    .help = "Even out the classes among the training rows: give a rare class's votes more weight, "
-            "drop rows of the larger classes, copy rows of the smaller ones, or make new rows "
-            "between them (SMOTE). The test rows stay as they are.",
+    .help =
+        "Even out the classes among the training rows. `weights` gives a rare class's votes more "
+        "weight. `under` drops rows of the larger classes, `over` copies rows of the smaller ones, "
+        "and `smote` makes new rows between them. The test rows stay as they are.",
     .stage = STAGE_PREPARATION,
     .field = SETTING_FIELD(Method, rebalance),
     .type = &type_choice,

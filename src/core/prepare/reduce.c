@@ -11,8 +11,9 @@ enum { EDIT_NEIGHBORS = 3, LEAST_BLOCK = 64, LARGEST_BLOCK = 1024, LEAST_BLOCKS 
 
 const Setting reduce_setting = {
     .name = "reduce",
-    .help = "Train on fewer rows: only those that k neighbors need to get the other training rows "
-            "right (Hart), or only those that their 3 neighbors agree with (Wilson).",
+    .help = "Train on fewer rows. `condense` keeps those that k neighbors need to get the other "
+            "training rows right (Hart). `edit` keeps those that their 3 neighbors agree with "
+            "(Wilson).",
     .stage = STAGE_PREPARATION,
     .field = SETTING_FIELD(Method, reduce),
     .type = &type_choice,

@@ -73,7 +73,7 @@ static const Setting weigh_setting = {
     .name = "weigh",
     .help = "Multiply these features after scaling, so that they count for more or less in a "
             "distance. A weight of 0 drops a feature.",
-    .values = "none, or COLUMN=NUMBER,...",
+    .values = "none, or a list of COLUMN=NUMBER",
     .stage = STAGE_PREPARATION,
     .field = SETTING_FIELD(Method, weigh),
     .type = &type_weights,

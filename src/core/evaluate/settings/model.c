@@ -54,8 +54,8 @@ static bool suits_task(const SettingContext *context, const char *name)
 
 const Setting model_setting = {
     .name = "model",
-    .help = "KNN, or one of two yardsticks without neighbors. `centroid` predicts the class whose "
-            "mean is nearest. `linear` is linear discriminant analysis, or least squares in "
+    .help = "KNN, or one of two simple models to compare it with. `centroid` predicts the class "
+            "whose mean is nearest. `linear` is linear discriminant analysis, or least squares in "
             "regression.",
     .stage = STAGE_SEARCH,
     .field = FIELD(method.rival),

@@ -44,10 +44,10 @@ static bool suits_data(const SettingContext *context, const char *choice)
 
 const Setting normalize_setting = {
     .name = "normalize",
-    .help = "How each number column is scaled: to 0..1, to mean 0 and deviation 1, by a power of "
-            "ten, by median and quartiles, or not at all. `rows` instead gives each row mean 0 and "
-            "deviation 1, which suits time series. `normalize` alone switches between "
-            "none and the last method; so do `on` and `off`.",
+    .help = "How each number column is scaled: `minmax` to 0..1, `zscore` to mean 0 and deviation "
+            "1, `decimal` by a power of ten, and `robust` by its median and quartiles. `rows` "
+            "gives each row mean 0 and deviation 1, which suits time series. `normalize` alone "
+            "switches scaling off and on; so do `off` and `on`.",
     .stage = STAGE_PREPARATION,
     .field = FIELD(method.normalize),
     .type = &type_choice,

@@ -29,8 +29,9 @@ static const char *hint_at_test_size(const char *text, Arena *arena)
 
 const Setting split_setting = {
     .name = "split",
-    .help = "What is tested: rows held out once, each fold in turn, each row in turn, the file "
-            "given by `load ... test FILE`, or all rows with themselves among the neighbors.",
+    .help = "Which rows are tested. `holdout` keeps some rows out of training. `cv` tests each "
+            "fold in turn, and `loo` each row in turn. `file` tests the test file of `load`. "
+            "`train` tests the training rows, so each row is its own neighbor.",
     .stage = STAGE_SPLIT,
     .field = FIELD(split.kind),
     .type = &type_choice,
@@ -127,9 +128,9 @@ static SettingValue sample_in_effect(const SettingContext *context, SettingValue
 
 const Setting sample_setting = {
     .name = "sample",
-    .help = "How rows are drawn: each class in its proportion, blindly, or as many of each "
-            "class. `ordered` predicts later rows from earlier ones, and `blocks` tests unshuffled "
-            "stretches of each class.",
+    .help = "How the rows of a split are drawn. `stratified` keeps each class's share, `random` "
+            "ignores the classes, and `balanced` takes equally many of each. `ordered` predicts "
+            "later rows from earlier ones. `blocks` tests runs of each class, in file order.",
     .stage = STAGE_SPLIT,
     .field = FIELD(split.sample),
     .type = &type_choice,

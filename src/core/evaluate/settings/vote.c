@@ -34,8 +34,10 @@ const Setting k_setting = {
 
 const Setting weights_setting = {
     .name = "weights",
-    .help = "What a neighbor's vote is worth: 1, 1/d, 1/d^2, 1 - (d/D) k/(k+1), exp(-2 (d/D)^2), "
-            "or k less the number of nearer rows. D is the k-th distance.",
+    .help = "What the vote of a neighbor at distance d is worth. Under `uniform` it is 1, under "
+            "`distance` 1/d, and under `squared` 1/d^2. With D for the k-th distance, `triangular` "
+            "gives 1 - (d/D) k/(k+1) and `gaussian` exp(-2 (d/D)^2). `rank` gives k minus the "
+            "number of nearer rows.",
     .stage = STAGE_VOTE,
     .field = FIELD(method.vote.weights),
     .type = &type_choice,
@@ -45,8 +47,9 @@ const Setting weights_setting = {
 
 const Setting ties_setting = {
     .name = "ties",
-    .help = "When rows tie at the k-th distance: they share the votes that are left, the first "
-            "in the file take them, or all get a whole vote.",
+    .help = "What happens when several rows are at the k-th distance. Under `share` they share the "
+            "votes that are left. Under `first` the first in the file get them. Under `all` each "
+            "gets a whole vote.",
     .stage = STAGE_VOTE,
     .field = FIELD(method.vote.ties),
     .type = &type_choice,
@@ -56,8 +59,8 @@ const Setting ties_setting = {
 
 const Setting tiebreak_setting = {
     .name = "tiebreak",
-    .help = "When classes tie in the vote: the one with the nearest voter wins, or the one whose "
-            "label sorts first.",
+    .help = "Which class wins a tied vote. `nearest` takes the one with the nearest voter, and "
+            "`label` the one whose name sorts first.",
     .stage = STAGE_VOTE,
     .field = FIELD(method.vote.tiebreak),
     .type = &type_choice,
