@@ -134,11 +134,70 @@ bool number_parse(const char *text, double *number)
     return number_scan(text, end, '.', number) == end;
 }
 
+#ifdef __SIZEOF_INT128__
+// size * 10^decimals, rounded to a whole number as printf does: exactly, and a half to the even
+// one.
+static uint64_t round_decimals(double size, int decimals)
+{
+    int exponent;
+    unsigned __int128 scaled = (uint64_t)(frexp(size, &exponent) * 0x1p53);
+    for (int i = 0; i < decimals; i++)
+        scaled *= 5;
+    int shift = 53 - exponent - decimals;
+    unsigned __int128 half = (unsigned __int128)1 << (shift - 1);
+    return (uint64_t)((scaled + half - 1 + (scaled >> shift & 1)) >> shift);
+}
+
+static NumberText write_decimals(bool negative, uint64_t digits, int decimals)
+{
+    for (; decimals > 0 && digits % 10 == 0; decimals--)
+        digits /= 10;
+    NumberText written;
+    char *end = written.text + sizeof written.text, *at = end;
+    *--at = '\0';
+    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
+        if (place == decimals && place > 0)
+            *--at = '.';
+        *--at = (char)('0' + digits % 10);
+    }
+    if (negative)
+        *--at = '-';
+    memmove(written.text, at, (size_t)(end - at));
+    return written;
+}
+
+// What number_exact's printf gives where it needs no exponent, in a tenth of the time.
+static bool write_plainly(double number, NumberText *written)
+{
+    double size = fabs(number), read_back;
+    if (!(size >= 1e-3 && size < 1e13))
+        return false;
+    int decimals = 15; // at first, as many as make 15 digits
+    while (size >= powers_of_ten[15 - decimals])
+        decimals--;
+    decimals += (size < 0.1) + (size < 0.01);
+    for (int digits = 15; digits <= 17; digits++, decimals++) {
+        uint64_t whole = round_decimals(size, decimals);
+        if (scale_exactly(whole, -decimals, &read_back) && read_back == size) {
+            *written = write_decimals(number < 0, whole, decimals);
+            return true;
+        }
+    }
+    return false;
+}
+#endif
+
 NumberText number_exact(double number)
 {
     NumberText shortest;
+    if (number == 0) // and no "-0"
+        return (NumberText){"0"};
+#ifdef __SIZEOF_INT128__
+    if (write_plainly(number, &shortest))
+        return shortest;
+#endif
     for (int digits = 15; digits <= 17; digits++) {
-        snprintf(shortest.text, sizeof shortest.text, "%.*g", digits, number + 0.0); // no "-0"
+        snprintf(shortest.text, sizeof shortest.text, "%.*g", digits, number);
         if (strtod(shortest.text, NULL) == number)
             break;
     }
