@@ -1,12 +1,12 @@
 #include "knnlab/base/statistics.h"
 
 #include "knnlab/base/random.h"
+#include "knnlab/base/sort.h"
 
 #include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 // Multiplying by a power of two is exact, so the scale changes no digit of an answer.
@@ -113,15 +113,9 @@ double statistics_quantile(double *values, size_t count, double fraction)
     return low == high ? low : low * (1 - beyond) + high * beyond;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 void statistics_sort(double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, by_value);
+    sort_numbers(values, count, NULL);
 }
 
 size_t statistics_count_below(const double *sorted, size_t count, double value)

@@ -1,8 +1,11 @@
 #include "knnlab/base/number.h"
 #include "knnlab/base/parallel.h"
 #include "knnlab/base/random.h"
+#include "knnlab/base/sort.h"
 #include "knnlab/base/text.h"
 #include "unit.h"
+
+#include <stdio.h>
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -100,6 +103,47 @@ TEST(each_job_runs_once_when_two_threads_start_loops)
     }
 }
 
+TEST(a_number_is_written_as_printf_would_with_the_fewest_digits)
+{
+    Random random = random_start(1, 0);
+    for (int trial = 0; trial < 30000; trial++) {
+        double power = pow(10, (double)random_below(&random, 20) - 5);
+        double kinds[] = {random_normal(&random) * power,
+                          round(random_normal(&random) * 999) / power,
+                          nextafter(power, trial % 2 ? 0 : INFINITY), power,
+                          ldexp((double)random_below(&random, 1 << 20), -(trial % 23))};
+        double number = kinds[trial % 5] + 0.0;
+        char wanted[32];
+        for (int digits = 15; digits <= 17; digits++) {
+            snprintf(wanted, sizeof wanted, "%.*g", digits, number);
+            if (strtod(wanted, NULL) == number)
+                break;
+        }
+        assert_string_equal(number_exact(number).text, wanted);
+    }
+}
+
+TEST(a_long_array_is_sorted_unless_the_work_is_cancelled)
+{
+    enum { COUNT = 70000 };
+    static double values[COUNT];
+    for (size_t kinds = 1; kinds <= 1000000; kinds *= 100) {
+        Random random = random_start(kinds, 0);
+        double sum = 0;
+        for (size_t i = 0; i < COUNT; i++)
+            sum += values[i] = (double)random_below(&random, kinds);
+        values[0] += 1e9;
+        sort_numbers(values, COUNT, &(Progress){.cancelled = true});
+        assert_true(values[0] >= 1e9);
+        sort_numbers(values, COUNT, NULL);
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_true(i == 0 || values[i - 1] <= values[i]);
+            sum -= values[i];
+        }
+        assert_near(sum, -1e9, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,6 +153,8 @@ int main(void)
         cmocka_unit_test(case_and_composition_do_not_matter),
         cmocka_unit_test(a_slip_finds_its_word),
         cmocka_unit_test(numbers_are_written_short),
+        cmocka_unit_test(a_number_is_written_as_printf_would_with_the_fewest_digits),
+        cmocka_unit_test(a_long_array_is_sorted_unless_the_work_is_cancelled),
         cmocka_unit_test(each_job_runs_once_when_two_threads_start_loops),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

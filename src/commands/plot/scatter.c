@@ -249,15 +249,15 @@ typedef struct {
 
 static bool cut_quarters(Call *call, const Scatter *scatter, Groups *groups)
 {
-    double *sorted = plot_numbers(call, scatter->rows.count);
-    if (!sorted)
+    size_t count = scatter->rows.count;
+    double *targets = plot_numbers(call, count);
+    if (!targets)
         return false;
-    for (size_t i = 0; i < scatter->rows.count; i++)
-        sorted[i] = target_of(scatter, i);
-    statistics_sort(sorted, scatter->rows.count);
+    for (size_t i = 0; i < count; i++)
+        targets[i] = target_of(scatter, i);
     groups->by_quarter = true;
     for (size_t i = 0; i < QUARTERS - 1; i++) {
-        groups->cuts[i] = sorted[scatter->rows.count * (i + 1) / QUARTERS];
+        groups->cuts[i] = statistics_select(targets, count, count * (i + 1) / QUARTERS);
         strings_format(&groups->names, call->arena, "%s%sup to %s",
                        i ? "" : call->table->columns[scatter->problem->target].name, i ? "" : " ",
                        number_brief(groups->cuts[i]).text);

@@ -8,6 +8,7 @@
 #include <sys/param.h>
 
 enum { FEWEST_ROWS = 20, FEWEST_GROUPS = 5, LEAST_SAMPLE = 2000, BLOCKS = 4, OVER_CHANCE = 5 };
+enum { FETCHED_AHEAD = 16 };
 static const double least_repeating_share = 0.02;
 
 // For each key, the place of the first that equals it.
@@ -21,6 +22,7 @@ static uint32_t *find_firsts(const uint64_t *keys, size_t count, Arena *arena, E
     if (!slots || !firsts)
         return NULL;
     for (uint32_t place = 0; place < count; place++) {
+        __builtin_prefetch(&slots[random_mix(keys[MIN(place + FETCHED_AHEAD, count - 1)]) & mask]);
         size_t slot = random_mix(keys[place]) & mask;
         while (slots[slot] && keys[slots[slot] - 1] != keys[place])
             slot = (slot + 1) & mask;

@@ -1,5 +1,6 @@
 #include "influence.h"
 
+#include "knnlab/base/sort.h"
 #include "knnlab/base/statistics.h"
 
 #include <math.h>
@@ -145,8 +146,8 @@ static void sort_sides(Sides *sides)
         else
             sides->others[sides->other_count++] = share;
     }
-    statistics_sort(sides->own, sides->own_count);
-    statistics_sort(sides->others, sides->other_count);
+    sort_numbers(sides->own, sides->own_count, sides->answers.progress);
+    sort_numbers(sides->others, sides->other_count, sides->answers.progress);
 }
 
 // For the mean over those classes from `first` to before `end` that have rows on both sides. The
@@ -162,7 +163,8 @@ static void over_classes(Answers answers, size_t first, size_t end,
                    .scratch = ARENA_NEW(&arena, double, 2 * answers.count + 2)};
     memset(influences, 0, answers.count * sizeof *influences);
     double classes = 0;
-    for (sides.label = first; sides.label < end; sides.label++) {
+    for (sides.label = first; sides.label < end && !progress_is_cancelled(answers.progress);
+         sides.label++) {
         sort_sides(&sides);
         if (sides.own_count == 0 || sides.other_count == 0)
             continue;
@@ -178,9 +180,9 @@ static void over_classes(Answers answers, size_t first, size_t end,
 static void add_to_area(const Sides *sides, double *influences)
 {
     double own = (double)sides->own_count, others = (double)sides->other_count, area = 0;
-    for (size_t i = 0; i < sides->own_count; i++)
+    for (size_t i = 0; i < sides->own_count && answers_go_on(sides->answers, i); i++)
         area += statistics_midrank(sides->others, sides->other_count, sides->own[i]) / others / own;
-    for (size_t row = 0; row < sides->answers.count; row++) {
+    for (size_t row = 0; answers_go_on(sides->answers, row); row++) {
         double share = answers_share(sides->answers, row, sides->label);
         double placement =
             is_own(sides, row)
@@ -223,14 +225,14 @@ static void add_to_precision(const Sides *sides, double *influences)
     double own = (double)sides->own_count, sum = 0;
     double *lost_with_own = sides->scratch, *lost_with_other = lost_with_own + sides->own_count + 1;
     lost_with_own[0] = lost_with_other[0] = 0;
-    for (size_t i = 0; i < sides->own_count; i++) {
+    for (size_t i = 0; i < sides->own_count && answers_go_on(sides->answers, i); i++) {
         Called at = called_at(sides, sides->own[i]);
         double precision = at.hits / at.called;
         sum += precision;
         lost_with_own[i + 1] = lost_with_own[i] + precision - precision_without(at, true);
         lost_with_other[i + 1] = lost_with_other[i] + precision - precision_without(at, false);
     }
-    for (size_t row = 0; row < sides->answers.count; row++) {
+    for (size_t row = 0; answers_go_on(sides->answers, row); row++) {
         double share = answers_share(sides->answers, row, sides->label);
         size_t changed = statistics_count_below(sides->own, sides->own_count, nextafter(share, 2));
         if (!is_own(sides, row)) {

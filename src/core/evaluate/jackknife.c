@@ -122,6 +122,8 @@ static bool find_leaders(Jackknife *jackknife, Arena *arena, Error *error)
     if (!sets || !leaders)
         return false;
     for (uint32_t place = 0; place < tested.count; place++) {
+        if (!progress_check(jackknife->experiment->progress, error))
+            return false;
         uint64_t hash = hash_features(jackknife->experiment->problem, tested.items[place]);
         size_t at = hash % size;
         while (sets[at].rows && sets[at].hash != hash)
@@ -239,7 +241,7 @@ void jackknife_add(const Jackknife *jackknife, Answers answers, size_t worker, O
                                        score_info(jackknife->experiment->score)->needs_shares);
     for (Score score = 0; score < SCORE_COUNT; score++) {
         Uncertainty *uncertainty = outcome->uncertainties[score];
-        if (!uncertainty)
+        if (!uncertainty || progress_is_cancelled(answers.progress))
             continue;
         const ScoreInfo *info = score_info(score);
         add_influences(jackknife, info, answers, scratch, uncertainty->influences);

@@ -1,10 +1,10 @@
 // Rows with one signature share one preparation. Under min-max scaling that is nearly all of them.
 #include "leave_one_out.h"
 
+#include "knnlab/base/sort.h"
 #include "knnlab/core/evaluate/split.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 typedef struct {
     uint64_t signature;
@@ -16,7 +16,7 @@ static int by_signature(const void *a, const void *b)
     const SignedRow *x = a, *y = b;
     if (x->signature != y->signature)
         return x->signature < y->signature ? -1 : 1;
-    return x->place < y->place ? -1 : 1;
+    return (x->place > y->place) - (x->place < y->place);
 }
 
 static bool sign_rows(Signatures *signatures, Arena *arena, Error *error)
@@ -48,8 +48,8 @@ static const SignedRow *sort_by_signature(const Training *training, Arena *arena
         return NULL;
     for (uint32_t place = 0; place < count; place++)
         rows[place] = (SignedRow){signatures.hashes[place], place};
-    qsort(rows, count, sizeof *rows, by_signature);
-    return rows;
+    sort_items(rows, count, sizeof *rows, by_signature, training->progress);
+    return progress_check(training->progress, error) ? rows : NULL;
 }
 
 bool leave_one_out_groups(const Training *training, uint32_t *places, size_t *starts,

@@ -1,15 +1,16 @@
 #include "knnlab/core/evaluate/mistakes.h"
 
+#include "knnlab/base/sort.h"
+
 #include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
 static int largest_first(const void *a, const void *b)
 {
     const Mistake *x = a, *y = b;
     if (fabs(x->miss) != fabs(y->miss))
         return fabs(x->miss) > fabs(y->miss) ? -1 : 1;
-    return x->row < y->row ? -1 : 1;
+    return (x->row > y->row) - (x->row < y->row);
 }
 
 bool mistakes_find(Answers answers, Rows tested, Mistakes *mistakes, Arena *arena, Error *error)
@@ -24,8 +25,9 @@ bool mistakes_find(Answers answers, Rows tested, Mistakes *mistakes, Arena *aren
             mistakes->items[mistakes->count++] =
                 (Mistake){place, tested.items[place], answers.classes ? 0 : miss};
     }
-    qsort(mistakes->items, mistakes->count, sizeof *mistakes->items, largest_first);
-    return true;
+    sort_items(mistakes->items, mistakes->count, sizeof *mistakes->items, largest_first,
+               answers.progress);
+    return progress_check(answers.progress, error);
 }
 
 double confusion_recall(const size_t *confusion, size_t classes, size_t label)

@@ -1,9 +1,9 @@
 #include "knnlab/core/evaluate/roc.h"
 
+#include "knnlab/base/sort.h"
 #include "knnlab/base/statistics.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // The area is the chance that a row of the class has a larger share for it than a row of another
 // class. `others` has a place for each row.
@@ -13,9 +13,9 @@ static double class_area(Answers answers, size_t label, double *others)
     for (size_t row = 0; row < answers.count; row++)
         if ((size_t)answers.truth[row] != label)
             others[other_count++] = answers_share(answers, row, label);
-    statistics_sort(others, other_count);
+    sort_numbers(others, other_count, answers.progress);
     double wins = 0, pairs = (double)other_count * (double)(answers.count - other_count);
-    for (size_t row = 0; row < answers.count; row++)
+    for (size_t row = 0; answers_go_on(answers, row); row++)
         if ((size_t)answers.truth[row] == label)
             wins += statistics_midrank(others, other_count, answers_share(answers, row, label));
     return pairs > 0 ? wins / pairs : NAN;
@@ -26,7 +26,8 @@ double roc_mean_area(Answers answers)
     Arena arena = {0};
     double *others = ARENA_NEW(&arena, double, answers.count);
     double *areas = ARENA_NEW(&arena, double, answers.classes);
-    for (size_t label = 0; label < answers.classes; label++)
+    for (size_t label = 0; label < answers.classes && !progress_is_cancelled(answers.progress);
+         label++)
         areas[label] = class_area(answers, label, others);
     double mean = statistics_mean(areas, answers.classes);
     arena_free(&arena);
@@ -50,7 +51,7 @@ static void sort_cases(Answers answers, size_t label, Case *cases)
     for (size_t row = 0; row < answers.count; row++)
         cases[row] =
             (Case){answers_share(answers, row, label), (size_t)answers.truth[row] == label};
-    qsort(cases, answers.count, sizeof *cases, by_falling_share);
+    sort_items(cases, answers.count, sizeof *cases, by_falling_share, answers.progress);
 }
 
 static bool is_last_of_its_share(const Case *cases, size_t count, size_t i)
@@ -80,7 +81,7 @@ double roc_average_precision(Answers answers)
     Arena arena = {0};
     Case *cases = ARENA_NEW(&arena, Case, answers.count);
     double *precisions = ARENA_NEW(&arena, double, count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && !progress_is_cancelled(answers.progress); i++) {
         sort_cases(answers, first + i, cases);
         precisions[i] = average_precision(cases, answers.count);
     }
@@ -133,8 +134,10 @@ bool roc_trace(Answers answers, size_t label, Roc *roc, Arena *arena, Error *err
         return false;
     }
     sort_cases(answers, label, cases);
-    bool ok = trace(cases, answers.count, roc, arena, error);
-    roc->area = class_area(answers, label, others);
+    bool ok =
+        progress_check(answers.progress, error) && trace(cases, answers.count, roc, arena, error);
+    if (ok)
+        roc->area = class_area(answers, label, others);
     arena_free(&scratch);
-    return ok;
+    return ok && progress_check(answers.progress, error);
 }

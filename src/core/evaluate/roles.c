@@ -7,6 +7,8 @@
 #include <math.h>
 #include <sys/param.h>
 
+enum { FETCHED_AHEAD = 16 };
+
 typedef struct {
     const Problem *problem;
     Rows rows;
@@ -16,8 +18,10 @@ typedef struct {
     size_t occupied;           // strata that have rows at all
     size_t smallest;           // the rows in the smallest of those
     uint32_t *order;           // places in `rows`, in the order of drawing
+    uint16_t *strata_of;       // by place in `rows`
     uint32_t *roles;           // by place in `rows`
     uint32_t *leaders, *sizes; // by place: its leader's, and the rows it leads; NULL without groups
+    Progress *progress;
     Arena *arena;
 } Sampler;
 
@@ -34,8 +38,18 @@ static size_t rows_led(const Sampler *sampler, size_t place)
 
 static size_t stratum_of(const Sampler *sampler, size_t place)
 {
-    size_t row = sampler->rows.items[leader_of(sampler, place)];
-    return sampler->by_class ? (size_t)sampler->problem->truth[row] : 0;
+    return sampler->strata_of[place];
+}
+
+// The place that is drawn at this turn. Shuffled places lie far apart, so later ones are fetched.
+static size_t drawn_place(const Sampler *sampler, size_t turn)
+{
+    size_t later = sampler->order[MIN(turn + FETCHED_AHEAD, sampler->rows.count - 1)];
+    __builtin_prefetch(&sampler->strata_of[later]);
+    __builtin_prefetch(&sampler->roles[later]);
+    if (sampler->sizes)
+        __builtin_prefetch(&sampler->sizes[later]);
+    return sampler->order[turn];
 }
 
 static bool find_leaders(Sampler *sampler, const uint32_t *groups, Error *error)
@@ -67,27 +81,34 @@ static bool sampler_start(Sampler *sampler, const Problem *problem, Rows rows,
                          .rows = rows,
                          .by_class = by_class,
                          .balanced = sample == SAMPLE_BALANCED,
-                         .smallest = rows.count};
+                         .smallest = rows.count,
+                         .progress = plan->progress};
     sampler->arena = arena;
     sampler->strata = by_class ? problem->labels.count : 1;
     sampler->left = ARENA_NEW(arena, size_t, sampler->strata);
     sampler->order = ARENA_TRY(arena, uint32_t, rows.count, error);
     sampler->roles = ARENA_TRY(arena, uint32_t, rows.count, error);
-    if (!sampler->order || !sampler->roles)
+    sampler->strata_of = ARENA_TRY(arena, uint16_t, rows.count, error);
+    if (!sampler->order || !sampler->roles || !sampler->strata_of)
         return false;
     if (plan->groups && split_keeps_groups(plan) && !find_leaders(sampler, plan->groups, error))
         return false;
     bool from_the_end = !sampling_shuffles(sample) && !plan->runs_backward;
     for (size_t place = 0; place < rows.count; place++) {
         sampler->order[place] = (uint32_t)(from_the_end ? rows.count - 1 - place : place);
+        if (by_class)
+            sampler->strata_of[place] =
+                (uint16_t)problem->truth[rows.items[leader_of(sampler, place)]];
         sampler->occupied += sampler->left[stratum_of(sampler, place)]++ == 0;
     }
     for (size_t stratum = 0; stratum < sampler->strata; stratum++)
         if (sampler->left[stratum])
             sampler->smallest = MIN(sampler->smallest, sampler->left[stratum]);
+    if (!progress_check(plan->progress, error))
+        return false;
     if (sampling_shuffles(sample))
         random_shuffle(random, sampler->order, rows.count);
-    return true;
+    return progress_check(plan->progress, error);
 }
 
 // Sizes count in units: one row, or in a balanced sample one row of every class.
@@ -151,8 +172,8 @@ static size_t assign_rows(Sampler *sampler, size_t units, uint32_t role)
     else
         apportion(sampler, units, role, quotas);
     size_t assigned = 0, smallest = NO_ROW;
-    for (size_t i = 0; i < sampler->rows.count; i++) {
-        size_t place = sampler->order[i], stratum = stratum_of(sampler, place);
+    for (size_t i = 0; i < sampler->rows.count && !progress_is_cancelled(sampler->progress); i++) {
+        size_t place = drawn_place(sampler, i), stratum = stratum_of(sampler, place);
         size_t size = rows_led(sampler, place);
         if (size == 0 || sampler->roles[place] != UNUSED)
             continue;
@@ -194,7 +215,7 @@ static bool draw_holdout(Sampler *sampler, const SplitPlan *plan, Error *error)
     size_t tested = assign_rows(sampler, test, TESTED);
     size_t rest = all - (sampler->balanced ? test : tested);
     assign_rows(sampler, plan->train_size.amount == 0 ? rest : MIN(train, rest), TRAINS);
-    return true;
+    return progress_check(plan->progress, error);
 }
 
 // The role of the group that is drawn at `rank`, of `count` in its stratum, from the latest on.
@@ -214,6 +235,8 @@ static bool draw_folds(Sampler *sampler, const SplitPlan *plan, size_t *folds, E
         return FAIL(error, "%zu folds need as many rows, but there are only %zu", plan->folds,
                     rows);
     assign_rows(sampler, available_units(sampler), TRAINS);
+    if (!progress_check(plan->progress, error))
+        return false;
     size_t *counts = ARENA_NEW(sampler->arena, size_t, sampler->strata);
     size_t *turns = ARENA_NEW(sampler->arena, size_t, sampler->strata + 1), largest = 0;
     for (size_t place = 0; place < sampler->rows.count; place++)
@@ -229,14 +252,14 @@ static bool draw_folds(Sampler *sampler, const SplitPlan *plan, size_t *folds, E
         return FAIL(error, "there are too few %s for two folds", plan->groups ? "groups" : "rows");
     size_t *ranks = ARENA_NEW(sampler->arena, size_t, sampler->strata);
     for (size_t i = 0; i < sampler->rows.count; i++) {
-        size_t place = sampler->order[i], stratum = stratum_of(sampler, place);
+        size_t place = drawn_place(sampler, i), stratum = stratum_of(sampler, place);
         if (sampler->roles[place] != TRAINS)
             continue;
         size_t rank = ranks[stratum]++;
         sampler->roles[place] = shuffles ? TESTED + (uint32_t)((turns[stratum] + rank) % *folds)
                                          : block_role(plan->sample, rank, counts[stratum], *folds);
     }
-    return true;
+    return progress_check(plan->progress, error);
 }
 
 bool roles_draw(Roles *roles, const Problem *problem, const SplitPlan *plan, Random *random,
@@ -268,7 +291,7 @@ bool roles_sample_file(Roles *roles, const Problem *problem, const SplitPlan *pl
         return false;
     assign_rows(&sampler, units, role);
     *roles = (Roles){sampler.roles, 1};
-    return true;
+    return progress_check(plan->progress, error);
 }
 
 // An added row trains. Shuffled folds test every row once, so there it joins one by its number.

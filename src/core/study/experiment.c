@@ -72,6 +72,7 @@ bool experiment_from_settings(Experiment *experiment, const Settings *settings, 
     experiment->problem = problem;
     if (!dependence_plan(settings, table, &experiment->plan, arena, error))
         return false;
+    experiment->plan.progress = experiment->progress;
     experiment->score = settings_score(settings, table);
     return experiment_check_score(settings, table, error);
 }

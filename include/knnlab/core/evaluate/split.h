@@ -2,6 +2,7 @@
 #ifndef KNNLAB_CORE_EVALUATE_SPLIT_H
 #define KNNLAB_CORE_EVALUATE_SPLIT_H
 
+#include "knnlab/base/progress.h"
 #include "knnlab/core/prepare/problem.h"
 
 typedef enum { SPLIT_HOLDOUT, SPLIT_CV, SPLIT_LOO, SPLIT_FILE, SPLIT_TRAIN } SplitKind;
@@ -45,6 +46,8 @@ typedef struct SplitPlan {
     const char *group_name;    // the column's, or "copies"
     bool runs_backward;        // the latest rows come first
     const SplitOrigin *origin; // its rows keep their sides; or NULL
+
+    Progress *progress; // only asked whether to stop; may be NULL
 } SplitPlan;
 
 // One repeat of a plan. Leave-one-out is a single fold in which no row may see its group.
