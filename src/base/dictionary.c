@@ -112,15 +112,9 @@ DictionaryEntry *dictionary_find(const Dictionary *dictionary, size_t group, Spa
     return place ? &dictionary->items[place - 1] : NULL;
 }
 
-void dictionary_close(Dictionary *dictionary)
-{
-    free(dictionary->slots);
-    dictionary->slots = NULL;
-}
-
 void dictionary_free(Dictionary *dictionary)
 {
-    dictionary_close(dictionary);
+    free(dictionary->slots);
     free(dictionary->items);
     *dictionary = (Dictionary){0};
 }

@@ -50,7 +50,6 @@ static Table *reader_end(Reader *reader, bool ok)
             error, "%s: ", from_stdin ? reader->name : label_repair(reader->path, &reader->arena));
     }
     input_close(&reader->input);
-    buffer_free(&reader->row_starts);
     arena_free(&reader->arena);
     return builder_finish(reader->table, ok);
 }

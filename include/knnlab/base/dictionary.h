@@ -24,8 +24,6 @@ typedef struct {
 // addition.
 DictionaryEntry *dictionary_add(Dictionary *dictionary, size_t group, Span text, Error *error);
 DictionaryEntry *dictionary_find(const Dictionary *dictionary, size_t group, Span text);
-// Frees all but `items`, after which nothing can be added or found.
-void dictionary_close(Dictionary *dictionary);
 void dictionary_free(Dictionary *dictionary);
 
 #endif

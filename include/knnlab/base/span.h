@@ -30,16 +30,23 @@ static inline bool span_has(Span span, char byte)
     return memchr(span.start, byte, span_length(span));
 }
 
+static inline int small_letter(char byte)
+{
+    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+}
+
 // In any case of the ASCII letters, as span_is.
 static inline bool span_begins(Span span, const char *prefix)
 {
-    size_t length = strlen(prefix);
-    return span_length(span) >= length && strncasecmp(span.start, prefix, length) == 0;
+    for (; *prefix; prefix++, span.start++)
+        if (span.start == span.end || small_letter(*span.start) != small_letter(*prefix))
+            return false;
+    return true;
 }
 
 static inline bool span_is(Span span, const char *word)
 {
-    return span_length(span) == strlen(word) && span_begins(span, word);
+    return span_begins(span, word) && span_length(span) == strlen(word);
 }
 
 // Moves past the prefix if it is there.

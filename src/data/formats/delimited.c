@@ -217,4 +217,5 @@ const FileFormat format_delimited = {
     .read = delimited_read,
     .split_row = delimited_split_row,
     .comment = '#',
+    .may_be_regular = true,
 };

@@ -1,12 +1,13 @@
 // Finds the columns of dates, turns them into days, and sets them aside.
 #include "data/table/column_name.h"
 #include "infer.h"
+#include "knnlab/base/parallel.h"
 #include "knnlab/data/table/date.h"
 
 #include <math.h>
 #include <sys/param.h>
 
-enum { LEVELS_TRIED = 20, SHORTEST_DATE = 6, SURELY_DATES = 20, ROWS_BETWEEN_CHECKS = 65536 };
+enum { LEVELS_TRIED = 20, SHORTEST_DATE = 6, SURELY_DATES = 20, LEVELS_IN_A_JOB = 8192 };
 
 // Of two that read a column equally well, the first is taken.
 static const char *const formats[] = {
@@ -35,21 +36,37 @@ static bool may_fit(const Column *column, const char *format)
     return tried > 0 && 4 * failed <= tried;
 }
 
+typedef struct {
+    const Column *column;
+    const DateReading *reading;
+    Progress *progress;
+} LevelsToRead;
+
+static void read_some_levels(void *context, size_t job, size_t worker)
+{
+    (void)worker;
+    const LevelsToRead *work = context;
+    if (!progress_advance(work->progress, 0))
+        return;
+    double *days = work->reading->days;
+    size_t end = MIN((job + 1) * LEVELS_IN_A_JOB, work->column->level_count);
+    for (size_t i = job * LEVELS_IN_A_JOB; i < end; i++)
+        if (!date_parse(work->column->levels[i], work->reading->format, &days[i]))
+            days[i] = NAN;
+}
+
 static bool read_levels(Reader *reader, const Column *column, DateReading *reading, Arena *arena)
 {
     double *days = reading->days = ARENA_TRY(arena, double, column->level_count, reader->error);
     if (!days)
         return false;
+    LevelsToRead work = {column, reading, reader->report->progress};
+    parallel_for(howmany(column->level_count, LEVELS_IN_A_JOB), read_some_levels, &work);
     for (size_t i = 0; i < column->level_count; i++) {
-        if (i % ROWS_BETWEEN_CHECKS == 0 && !reader_check_cancel(reader))
-            return false;
-        if (date_parse(column->levels[i], reading->format, &days[i]))
-            reading->dates++;
-        else
-            days[i] = NAN;
+        reading->dates += isnan(days[i]) ? 0 : 1;
         reading->turns += i >= 2 && (days[i] - days[i - 1]) * (days[i - 1] - days[i - 2]) < 0;
     }
-    return true;
+    return reader_check_cancel(reader);
 }
 
 static void mark_as_dates(Reader *reader, size_t column, const char *format)

@@ -160,6 +160,15 @@ static bool read_full_width(Span text, char point, double *value)
     return number_scan(plain, plain + length, point, value) == plain + length;
 }
 
+// Whether the text after a number is the other mark and no group of digits, as in 1.5 or 1,5.
+static bool has_other_point(Span rest, char point)
+{
+    if (*rest.start != numeral_other_point(point))
+        return false;
+    size_t digits = leading_digits((Span){rest.start + 1, rest.end});
+    return digits != 3 && (digits != 2 || point == ',');
+}
+
 bool numeral_read(Span text, char point, Numeral *numeral)
 {
     assert(point == '.' || point == ',');
@@ -167,6 +176,8 @@ bool numeral_read(Span text, char point, Numeral *numeral)
     const char *end = number_scan(text.start, text.end, point, &numeral->value);
     if (end == text.end)
         return true;
+    if (end && has_other_point((Span){end, text.end}, point))
+        return false;
     if (!span_length(text) || span_length(text) > LONGEST_NUMERAL)
         return false;
     if (isascii(*text.start) && isalpha(*text.start) && *text.start != 'R') // R$ is a currency

@@ -126,11 +126,25 @@ static bool repeats_names(const Reader *reader, size_t row)
     return true;
 }
 
+// Whether some cell of the column is its name. That spares most files a pass over their rows.
+static bool may_repeat_name(const Reader *reader, size_t column)
+{
+    const Column *own = &reader->table->columns[column];
+    if (reader->columns[column].unnamed)
+        return true;
+    for (size_t level = 0; level < own->level_count; level++)
+        if (strcmp(own->levels[level], own->name) == 0)
+            return true;
+    return reader->columns[column].non_number.word != NULL;
+}
+
 // Files that were joined end to end have a header in the middle.
 static bool check_repeated_header(Reader *reader)
 {
     const Table *table = reader->table;
     if (!reader->layout.has_names || table->column_count < 2)
+        return true;
+    if (!may_repeat_name(reader, table->column_count - 1))
         return true;
     for (size_t row = 0; row < table->rows; row++)
         if (repeats_names(reader, row))

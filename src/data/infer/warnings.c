@@ -13,7 +13,7 @@ static const char *quoted_name(Reader *reader, size_t column)
     return reader_quote(reader, reader->table->columns[column].name);
 }
 
-static void note_task(Reader *reader, ValueCounts counts)
+static void note_task(Reader *reader)
 {
     const Table *table = reader->table;
     const Column *target = &table->columns[table->target];
@@ -21,6 +21,7 @@ static void note_task(Reader *reader, ValueCounts counts)
         return;
     if (target->declared_classes)
         return;
+    ValueCounts counts = value_counts_cached(table, table->target);
     if (!counts.countable || (counts.distinct <= 2 && !target->declared_amount))
         return;
     bool classes = value_counts_suggest_classes(counts, target);
@@ -91,9 +92,7 @@ void warnings_add(Reader *reader)
 {
     const Table *table = reader->table;
     Strings pairs = {0}, mixed = {0};
-    ValueCounts classes = value_counts(table, table->target, SIZE_MAX);
-
-    note_task(reader, classes);
+    note_task(reader);
     for (size_t column = 0; column < table->column_count; column++) {
         const Column *own = &table->columns[column];
         const ReaderColumn *state = &reader->columns[column];

@@ -1,35 +1,32 @@
 // Fills the cells, a block of rows at a time on all cores. A column is read as numbers until a word
-// turns up in it; then it is read again as text. Each block numbers its words in a dictionary of
-// its own. The dictionaries are then merged in the file's order, and become the columns' levels.
-#include "data/table/label.h"
-#include "knnlab/base/dictionary.h"
+// turns up in it; then the file is read again with that column as text. A text cell first holds a
+// place in its worker's list of words, and gets its level once the lists are merged.
 #include "knnlab/base/parallel.h"
-#include "reader.h"
+#include "rows.h"
+#include "short_number.h"
+#include "words.h"
 
 #include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
-enum { TRIAL_ROWS = 16, BLOCK_BYTES = 256 * 1024, BLOCK_CELLS = 256 * 1024, NO_LEVEL = INT32_MAX };
-
-enum { SPARE_FIELDS = 256 }; // padding, so that no two workers write to one cache line
+enum { TRIAL_ROWS = 64, FEWEST_BATCH_ROWS = 4, BATCH_CELLS = 2048 };
 
 typedef struct {
-    size_t first_row, end_row;
-    Dictionary words; // grouped by column and quoting; the values end up as levels
-    size_t bad_row;
+    _Alignas(64) WordList words; // aligned, so that no two workers write to one cache line
+    TextField *fields;           // for one batch of rows
+    const char *fault;           // where in the file it failed, or NULL
     Error error;
-} RowBlock;
+} CellWorker;
 
 typedef struct {
     Reader *reader;
-    const char **starts;
-    TextField *fields; // a row's worth for each worker
-    bool *as_text;
-    atomic_bool *has_word, *has_missing;
-    RowBlock *blocks;
-    size_t block_count;
+    size_t rows;   // to be read, from the first
+    bool *as_text; // for each column, in this reading
+    Columns texts; // those columns
+    atomic_bool *is_text, *has_missing;
+    CellWorker *workers;
+    WordRange *ranges;          // one for each block
     atomic_size_t failed_block; // the rest after it need not be read
 } CellScan;
 
@@ -39,172 +36,158 @@ static void raise_flag(atomic_bool *flag)
         *flag = true;
 }
 
-static bool read_row(CellScan *scan, RowBlock *block, size_t row, TextField *fields)
+static double read_any_number(const CellScan *scan, size_t column, const Span *field)
 {
     const Reader *reader = scan->reader;
-    if (!reader->format->split_row(reader, (Span){scan->starts[row], reader->layout.body.end},
-                                   fields, &block->error))
+    Span text = *field;
+    double number;
+    if (number_scan(text.start, text.end, reader->layout.decimal, &number) == text.end)
+        return number;
+    bool missing =
+        reader_is_usual_missing(reader, text) || reader_is_missing_code(reader, column, text);
+    raise_flag(missing ? &scan->has_missing[column] : &scan->is_text[column]);
+    return NAN;
+}
+
+static __attribute__((noinline)) void read_numbers(const CellScan *scan, const RowBatch *batch,
+                                                   size_t column)
+{
+    // Copied, so that the loop need not load them again after each store.
+    RowBatch own = *batch;
+    Span file = scan->reader->input.bytes;
+    char decimal = scan->reader->layout.decimal;
+    for (size_t at = column; at < own.rows * own.width; at += own.width) {
+        const Span *text = &own.fields[at].text;
+        if (!has_bytes_at(file, text->start, SHORT_NUMBER_READS) ||
+            !short_number_read(text->start, text->end, decimal, &own.cells[at]))
+            own.cells[at] = read_any_number(scan, column, text);
+    }
+}
+
+// A few rows are cut, and then read a column at a time, in tight loops that do one kind of work.
+static bool read_batch(const CellScan *scan, CellWorker *worker, RowCursor *cursor, size_t first,
+                       size_t rows)
+{
+    const Reader *reader = scan->reader;
+    size_t width = reader->table->column_count;
+    if (!rows_cut(cursor, rows, worker->fields, &worker->error))
         return false;
-    double *cells = builder_cell(reader->table, row, 0);
-    // Copied, so that the loop need not load them again after each call.
-    char decimal = reader->layout.decimal;
-    const bool *as_text = scan->as_text;
-    for (size_t column = 0, width = reader->table->column_count; column < width; column++) {
-        Span text = fields[column].text;
-        if (as_text[column]) {
-            size_t group = column * QUOTINGS + fields[column].quoting;
-            const DictionaryEntry *word = dictionary_add(&block->words, group, text, &block->error);
-            if (!word)
-                return false;
-            cells[column] = (double)(word - block->words.items);
-            continue;
-        }
-        if (number_scan(text.start, text.end, decimal, &cells[column]) == text.end)
-            continue;
-        cells[column] = NAN;
-        bool missing =
-            reader_is_usual_missing(reader, text) || reader_is_missing_code(reader, column, text);
-        raise_flag(missing ? &scan->has_missing[column] : &scan->has_word[column]);
+    RowBatch batch = {worker->fields, builder_cell(reader->table, first, 0), rows, width};
+    for (size_t column = 0; column < width; column++) {
+        if (!scan->as_text[column])
+            read_numbers(scan, &batch, column);
+        else if (!words_add(&worker->words, reader, &batch, column, &cursor->row, &worker->error))
+            return false;
     }
     return true;
 }
 
-static void release_block_text(const CellScan *scan, const RowBlock *block)
+static size_t batch_rows(const Table *table)
 {
-    Span text = {scan->starts[block->first_row], scan->starts[block->end_row - 1]};
-    input_release_pages(&scan->reader->input, text);
+    return MIN(FEWEST_BATCH_ROWS + BATCH_CELLS / table->column_count, MOST_BATCH_ROWS);
 }
 
-static void read_block(void *context, size_t index, size_t worker)
+static bool prepare_worker(const CellScan *scan, CellWorker *worker)
+{
+    const Table *table = scan->reader->table;
+    if (worker->fields)
+        return true;
+    size_t fields = MIN(batch_rows(table), scan->rows) * table->column_count;
+    worker->fields = ARENA_TRY(&worker->words.arena, TextField, fields, &worker->error);
+    if (!worker->fields)
+        return false;
+    return words_begin(&worker->words, scan->rows * scan->texts.count, &worker->error);
+}
+
+// A short line of a sparse file may fill many cells, so Ctrl-C is checked inside a block too.
+static void read_block(void *context, size_t index, size_t worker_index)
 {
     CellScan *scan = context;
-    RowBlock *block = &scan->blocks[index];
     const Reader *reader = scan->reader;
-    if (index > scan->failed_block ||
-        !progress_advance(reader->report->progress, block->end_row - block->first_row))
+    const RowBlock *block = &reader->blocks[index];
+    CellWorker *worker = &scan->workers[worker_index];
+    if (index > scan->failed_block || worker->fault)
         return;
-    TextField *fields = scan->fields + worker * (reader->table->column_count + SPARE_FIELDS);
-    for (size_t row = block->first_row; row < block->end_row; row++) {
-        if (!read_row(scan, block, row, fields)) {
-            block->bad_row = row;
+    RowCursor cursor = rows_begin(reader, block);
+    size_t first_word = worker->words.count, step = batch_rows(reader->table);
+    size_t rows = MIN(block->rows, scan->rows - block->first_row);
+    for (size_t done = 0; done < rows; done += step) {
+        if (!progress_check(reader->report->progress, &worker->error))
+            return;
+        if (!prepare_worker(scan, worker) ||
+            !read_batch(scan, worker, &cursor, block->first_row + done, MIN(step, rows - done))) {
+            worker->fault = cursor.row;
             scan->failed_block = index;
             return;
         }
     }
-    dictionary_close(&block->words);
-    if (!block->words.count) // words still point into the text
-        release_block_text(scan, block);
+    progress_advance(reader->report->progress, rows);
+    scan->ranges[index] = (WordRange){&worker->words, first_word, worker->words.count};
+    if (rows == block->rows)
+        input_release_pages(&reader->input, block->text);
 }
 
-static size_t block_end(const CellScan *scan, size_t first, size_t rows)
+static void clear_workers(CellScan *scan)
 {
-    size_t most = MIN(rows, first + 1 + BLOCK_CELLS / scan->reader->table->column_count);
-    size_t end = first + 1;
-    while (end < most && scan->starts[end] - scan->starts[first] < BLOCK_BYTES)
-        end++;
-    return end;
-}
-
-static void free_blocks(CellScan *scan)
-{
-    for (size_t index = 0; index < scan->block_count; index++)
-        dictionary_free(&scan->blocks[index].words);
-    free(scan->blocks);
-    scan->blocks = NULL;
-    scan->block_count = 0;
-}
-
-static bool make_blocks(CellScan *scan, size_t rows)
-{
-    free_blocks(scan);
-    Buffer blocks = {0};
-    for (RowBlock block = {.bad_row = NO_ROW}; block.end_row < rows;) {
-        block.first_row = block.end_row;
-        block.end_row = block_end(scan, block.first_row, rows);
-        if (!buffer_append(&blocks, &block, sizeof block, scan->reader->error)) {
-            buffer_free(&blocks);
-            return false;
-        }
+    for (size_t worker = 0; worker < parallel_workers(); worker++) {
+        words_free(&scan->workers[worker].words);
+        scan->workers[worker].fields = NULL;
     }
-    scan->blocks = (RowBlock *)(void *)blocks.bytes;
-    scan->block_count = blocks.size / sizeof(RowBlock);
-    return true;
 }
 
-static bool read_rows(CellScan *scan, size_t rows)
+static bool report_first_fault(const CellScan *scan)
 {
-    Reader *reader = scan->reader;
-    if (!make_blocks(scan, rows))
-        return false;
-    progress_plan(reader->report->progress, "reading", rows);
-    parallel_for(scan->block_count, read_block, scan);
-    for (size_t index = 0; index < scan->block_count; index++) {
-        if (scan->blocks[index].bad_row != NO_ROW) {
-            *reader->error = scan->blocks[index].error;
-            return reader_fail_at(reader, scan->starts[scan->blocks[index].bad_row]);
-        }
+    const CellWorker *first = NULL;
+    for (size_t index = 0; index < parallel_workers(); index++) {
+        const CellWorker *worker = &scan->workers[index];
+        if (worker->fault && (!first || worker->fault < first->fault))
+            first = worker;
     }
-    return reader_check_cancel(reader);
+    if (!first)
+        return true;
+    *scan->reader->error = first->error;
+    return reader_fail_at(scan->reader, first->fault);
 }
 
 // True if some column is text that was not before.
 static bool switch_to_text(CellScan *scan)
 {
-    bool any = false;
-    for (size_t column = 0; column < scan->reader->table->column_count; column++) {
-        any |= scan->has_word[column] && !scan->as_text[column];
-        scan->as_text[column] |= scan->has_word[column];
+    size_t width = scan->reader->table->column_count, count = 0, before = scan->texts.count;
+    size_t *columns = ARENA_NEW(&scan->reader->arena, size_t, width);
+    for (size_t column = 0; column < width; column++) {
+        scan->as_text[column] = scan->is_text[column];
+        if (scan->as_text[column])
+            columns[count++] = column;
     }
-    return any;
+    scan->texts = (Columns){columns, count};
+    return count > before;
 }
 
-// The training file may have been read with `na none`.
-static bool is_training_label(const Reader *reader, size_t column, Span label)
+static bool read_first_rows(CellScan *scan, size_t rows)
 {
-    if (!reader->training || reader->columns[column].match == NO_COLUMN)
+    Reader *reader = scan->reader;
+    clear_workers(scan);
+    scan->rows = rows;
+    size_t blocks = 0;
+    while (blocks < reader->block_count && reader->blocks[blocks].first_row < rows)
+        blocks++;
+    progress_plan(reader->report->progress, "reading", rows);
+    parallel_for(blocks, read_block, scan);
+    return report_first_fault(scan) && reader_check_cancel(reader);
+}
+
+// The first few rows show most text columns, so that the whole file is seldom read twice.
+static bool read_all_rows(CellScan *scan)
+{
+    size_t rows = scan->reader->table->rows;
+    switch_to_text(scan);
+    if (!read_first_rows(scan, MIN(1 + rows / 16, TRIAL_ROWS)))
         return false;
-    const Column *known = &reader->training->columns[reader->columns[column].match];
-    for (size_t level = 0; level < known->level_count; level++)
-        if (span_equal(span_of(known->levels[level]), label))
-            return true;
-    return false;
-}
-
-static bool label_means_missing(const CellScan *scan, size_t column, Span label)
-{
-    const Reader *reader = scan->reader;
-    if (reader->format->literal_labels && reader->columns[column].expected == EXPECT_TEXT &&
-        label_is_missing(label))
-        return !span_length(label) || span_is(label, "?");
-    return reader_is_usual_missing(reader, label) && !is_training_label(reader, column, label);
-}
-
-static bool find_level(CellScan *scan, Dictionary *levels, DictionaryEntry *word, Buffer *scratch)
-{
-    Table *table = scan->reader->table;
-    Error *error = scan->reader->error;
-    size_t column = word->group / QUOTINGS;
-    Span label;
-    if (!reader_label((TextField){word->text, word->group % QUOTINGS}, &label, scratch, error))
-        return reader_fail_at(scan->reader, word->text.start);
-    bool quoted_mark = word->group % QUOTINGS == QUOTES_BACKSLASHED && span_is(label, "?");
-    if (!quoted_mark && label_means_missing(scan, column, label)) {
-        scan->has_missing[column] = true;
-        word->value = NO_LEVEL;
-        return true;
-    }
-    size_t known = levels->count;
-    DictionaryEntry *level = dictionary_add(levels, column, label, error);
-    if (!level)
-        return false;
-    if (levels->count > known) {
-        const char *kept = builder_store_text(table, label, error);
-        level->value = (uint32_t)table->columns[column].level_count;
-        if (!builder_add_level(table, column, kept, error))
+    switch_to_text(scan);
+    do {
+        if (!read_first_rows(scan, rows))
             return false;
-        level->text = (Span){kept, kept + span_length(label)};
-    }
-    word->value = level->value;
+    } while (switch_to_text(scan));
     return true;
 }
 
@@ -212,91 +195,51 @@ static void recode_block(void *context, size_t index, size_t worker)
 {
     (void)worker;
     const CellScan *scan = context;
-    const RowBlock *block = &scan->blocks[index];
-    Table *table = scan->reader->table;
-    if (!block->words.count || !progress_advance(scan->reader->report->progress, 0))
+    const RowBlock *block = &scan->reader->blocks[index];
+    if (!block->rows || !progress_advance(scan->reader->report->progress, 0))
         return;
-    for (size_t row = block->first_row; row < block->end_row; row++) {
-        double *cells = builder_cell(table, row, 0);
-        for (size_t column = 0; column < table->column_count; column++) {
-            if (!scan->as_text[column])
-                continue;
-            uint32_t level = block->words.items[(uint32_t)cells[column]].value;
-            cells[column] = level == NO_LEVEL ? NAN : (double)level;
+    const Word *words = scan->ranges[index].list->items;
+    for (size_t row = block->first_row; row < block->first_row + block->rows; row++) {
+        double *cells = builder_cell(scan->reader->table, row, 0);
+        for (size_t i = 0; i < scan->texts.count; i++) {
+            double *cell = &cells[scan->texts.items[i]];
+            *cell = words[(uint32_t)*cell].cell;
         }
     }
-}
-
-static bool merge_dictionaries(CellScan *scan, Dictionary *levels, Buffer *scratch)
-{
-    Reader *reader = scan->reader;
-    progress_plan(reader->report->progress, "sorting out text", scan->block_count);
-    for (size_t index = 0; index < scan->block_count; index++) {
-        RowBlock *block = &scan->blocks[index];
-        for (size_t i = 0; i < block->words.count; i++)
-            if (!find_level(scan, levels, &block->words.items[i], scratch))
-                return false;
-        if (block->words.count)
-            release_block_text(scan, block);
-        if (!progress_advance(reader->report->progress, 1))
-            return reader_check_cancel(reader);
-    }
-    return true;
 }
 
 static bool make_levels(CellScan *scan)
 {
     Reader *reader = scan->reader;
-    Dictionary levels = {0};
-    Buffer scratch = {0};
-    bool ok = merge_dictionaries(scan, &levels, &scratch);
-    dictionary_free(&levels);
-    buffer_free(&scratch);
-    if (!ok)
+    if (!words_merge(reader, scan->ranges))
         return false;
-    parallel_for(scan->block_count, recode_block, scan);
+    if (scan->texts.count)
+        parallel_for(reader->block_count, recode_block, scan);
     for (size_t column = 0; column < reader->table->column_count; column++) {
         Column *own = &reader->table->columns[column];
         own->kind = own->level_count ? COLUMN_TEXT : COLUMN_NUMBER;
-        own->has_missing = scan->has_missing[column];
+        own->has_missing |= scan->has_missing[column];
     }
     return reader_check_cancel(reader);
 }
 
-// The first few rows show most text columns, so that the whole file is seldom read twice.
-static bool read_all_rows(CellScan *scan)
-{
-    size_t rows = scan->reader->table->rows;
-    if (rows > TRIAL_ROWS && !read_rows(scan, TRIAL_ROWS))
-        return false;
-    switch_to_text(scan);
-    do {
-        if (!read_rows(scan, rows))
-            return false;
-    } while (switch_to_text(scan));
-    return true;
-}
-
 bool reader_read_cells(Reader *reader)
 {
+    assert(reader->format->split_row && reader->blocks);
     Arena *arena = &reader->arena;
-    assert(reader->format->split_row && reader->row_starts.size);
     size_t width = reader->table->column_count;
-    CellScan scan = {
-        .reader = reader,
-        .starts = reader_row_starts(reader),
-        .fields =
-            ARENA_TRY(arena, TextField, (width + SPARE_FIELDS) * parallel_workers(), reader->error),
-        .as_text = ARENA_NEW(arena, bool, width),
-        .has_word = ARENA_NEW(arena, atomic_bool, width),
-        .has_missing = ARENA_NEW(arena, atomic_bool, width),
-        .failed_block = SIZE_MAX};
-    if (!scan.fields)
+    CellScan scan = {.reader = reader,
+                     .as_text = ARENA_NEW(arena, bool, width),
+                     .is_text = ARENA_NEW(arena, atomic_bool, width),
+                     .has_missing = ARENA_NEW(arena, atomic_bool, width),
+                     .workers = ARENA_TRY(arena, CellWorker, parallel_workers(), reader->error),
+                     .ranges = ARENA_NEW(arena, WordRange, reader->block_count),
+                     .failed_block = SIZE_MAX};
+    if (!scan.workers)
         return false;
     for (size_t column = 0; column < width; column++)
-        scan.as_text[column] = reader->columns[column].expected == EXPECT_TEXT;
-
+        scan.is_text[column] = reader->columns[column].expected == EXPECT_TEXT;
     bool ok = read_all_rows(&scan) && make_levels(&scan);
-    free_blocks(&scan);
+    clear_workers(&scan);
     return ok;
 }

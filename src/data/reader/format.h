@@ -28,6 +28,7 @@ typedef struct {
     bool (*check_cells)(Reader *reader);
 
     char comment;        // begins a line that is not a row; or 0
+    bool may_be_regular; // split_row is needed only for rows that regular.h cannot cut to length
     bool has_sheets;     // the `sheet` option applies, and messages count rows, not lines
     bool short_rows;     // fields left out at the end of a row are missing values
     bool literal_labels; // in a column declared as text, only ? is missing; NA is a label

@@ -171,12 +171,6 @@ NumberText reader_place(const Reader *reader, const char *at)
     return place;
 }
 
-NumberText reader_row_place(const Reader *reader, size_t row)
-{
-    assert(row < reader->row_starts.size / sizeof(const char *));
-    return reader_place(reader, reader_row_starts(reader)[row]);
-}
-
 bool reader_fail_at(const Reader *reader, const char *at)
 {
     if (!reader->error->cancelled)

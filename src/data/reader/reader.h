@@ -51,6 +51,8 @@ typedef struct {
     bool *columns; // where it holds, among the training table's; NULL for any feature
 } MissingCode;
 
+typedef struct RowBlock RowBlock;
+
 struct Reader {
     const char *path, *name;
     LoadOptions options;
@@ -66,7 +68,8 @@ struct Reader {
     RowLayout layout;
     Table *table;
     ReaderColumn *columns;
-    Buffer row_starts; // a pointer into the input for each row; see reader_row_starts
+    RowBlock *blocks; // of a text file
+    size_t block_count;
     Strings other_sheets;
     MissingCode *missing_codes;
     size_t missing_code_count;
@@ -101,7 +104,7 @@ bool reader_check_cancel(const Reader *reader);
 // False, with the error filled, if the line is longer than LONGEST_LINE.
 bool reader_check_line_length(const Reader *reader, Span line);
 
-// Finds where each row of `layout.body` begins, and gives the table that many rows.
+// Counts the rows of `layout.body`, and gives the table that many rows.
 bool reader_find_rows(Reader *reader);
 // Then fills the cells: columns of plain numbers as numbers, and all others as text.
 bool reader_read_cells(Reader *reader);
@@ -113,10 +116,5 @@ bool reader_is_missing_code(const Reader *reader, size_t column, Span text);
 bool reader_erase_column_codes(Reader *reader);
 // Once `target` is set, does the same for `na WORD`.
 bool reader_erase_feature_codes(Reader *reader);
-
-static inline const char **reader_row_starts(const Reader *reader)
-{
-    return (const char **)(void *)reader->row_starts.bytes;
-}
 
 #endif

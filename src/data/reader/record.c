@@ -2,15 +2,7 @@
 // is then a shift and a count of zeros.
 #include "record.h"
 
-#include <endian.h>
-#include <stdint.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
-typedef char ByteVector __attribute__((vector_size(16), aligned(1), may_alias));
-
-enum { WINDOW = 64 };
+#include "bytes.h"
 
 // Finds the line ends and two other bytes.
 typedef struct {
@@ -19,34 +11,6 @@ typedef struct {
     const char *window_end; // `bits` has one bit for each of the WINDOW bytes before this
     uint64_t bits;
 } ByteFinder;
-
-// A bit for each byte, which is all ones or all zeros.
-static inline uint64_t pack_bits(ByteVector hits)
-{
-#ifdef __SSE2__
-    return (uint16_t)_mm_movemask_epi8((__m128i)hits);
-#else
-    uint64_t halves[2], bits = 0;
-    memcpy(halves, &hits, sizeof halves);
-    for (int half = 0; half < 2; half++)
-        bits |=
-            (le64toh(halves[half]) & 0x0101010101010101U) * 0x0102040810204080U >> 56 << 8 * half;
-    return bits;
-#endif
-}
-
-static inline uint64_t window_bits(const ByteFinder *finder, const char *at)
-{
-    uint64_t bits = 0;
-#pragma GCC unroll 4
-    for (size_t offset = 0; offset < WINDOW; offset += sizeof(ByteVector)) {
-        ByteVector bytes = *(const ByteVector *)(at + offset);
-        bits |= pack_bits((ByteVector)((bytes == finder->byte) | (bytes == finder->other) |
-                                       (bytes == '\n') | (bytes == '\r')))
-                << offset;
-    }
-    return bits;
-}
 
 // The first such byte from `at` on, or the end. `at` never moves back.
 static inline __attribute__((always_inline)) const char *find(ByteFinder *finder, const char *at)
@@ -60,7 +24,7 @@ static inline __attribute__((always_inline)) const char *find(ByteFinder *finder
         }
         if (finder->end - at < WINDOW)
             break;
-        finder->bits = window_bits(finder, at);
+        finder->bits = window_bits(at, finder->byte, finder->other) | window_bits(at, '\n', '\r');
         finder->window_end = at + WINDOW;
     }
     while (at < finder->end && *at != finder->byte && *at != finder->other && !is_line_end(*at))
@@ -87,8 +51,8 @@ Span record_take_line(Span *text)
 
 static bool is_rule(Span line)
 {
-    for (const char *at = line.start; at < line.end; at++)
-        if (!strchr("-=|+: ", *at))
+    for (size_t i = 0; i < span_length(line); i++)
+        if (!strchr("-=|+: ", line.start[i]))
             return false;
     return memmem(line.start, span_length(line), "---", 3) || span_begins(line, "===");
 }
@@ -164,16 +128,6 @@ const char *record_end(Span text, char separator)
     }
 }
 
-// Weka and SQL tools put single quotes around values.
-static inline Span bare_text(Span text)
-{
-    while (text.start < text.end && is_blank(text.end[-1]))
-        text.end--;
-    if (span_length(text) >= 2 && *text.start == '\'' && text.end[-1] == '\'')
-        return span_trim((Span){text.start + 1, text.end - 1});
-    return text;
-}
-
 TextRecord record_read(Span text, char separator, TextField *fields, size_t room)
 {
     TextRecord record = {.text = text};
@@ -193,7 +147,7 @@ TextRecord record_read(Span text, char separator, TextField *fields, size_t room
         const char *stop = quoted.stop;
         if (!stop) {
             stop = find(&stops, at);
-            field = (TextField){bare_text((Span){at, stop}), UNQUOTED};
+            field = (TextField){record_bare_text((Span){at, stop}), UNQUOTED};
         }
         if (record.count < room)
             fields[record.count] = field;

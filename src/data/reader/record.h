@@ -32,4 +32,13 @@ Span record_take_line(Span *text);
 // A comment such as "# made on Monday", a rule of dashes, or the fence of Markdown.
 bool record_is_comment(Span line);
 
+// The text of a field that is not in double quotes. Weka and SQL tools put single ones around it.
+static inline Span record_bare_text(Span field)
+{
+    Span text = span_trim(field);
+    if (span_length(text) >= 2 && *text.start == '\'' && text.end[-1] == '\'')
+        return span_trim((Span){text.start + 1, text.end - 1});
+    return text;
+}
+
 #endif

@@ -14,8 +14,9 @@ typedef struct {
     Table table;
     atomic_size_t references;
     Arena arena;
-    char *pool; // texts are packed, since there may be millions
-    size_t pool_left, pool_size;
+    TextPool texts;
+    Arena *adopted; // texts that were stored elsewhere first
+    size_t adopted_count;
     uint32_t last_row_number;
     TableCache cache;
 } TableStorage;
@@ -43,6 +44,9 @@ void table_release(const Table *table)
     table_release(table->origin);
     arena_free(&storage->cache.memo_arena);
     arena_free(&storage->cache.arena);
+    for (size_t i = 0; i < storage->adopted_count; i++)
+        arena_free(&storage->adopted[i]);
+    arena_free(&storage->texts.arena);
     arena_free(&storage->arena);
     free(storage);
 }
@@ -67,21 +71,33 @@ bool builder_check_size(size_t rows, size_t columns, Error *error)
     return true;
 }
 
+char *text_pool_store(TextPool *pool, Span text, Error *error)
+{
+    size_t size = span_length(text) + 1;
+    if (size > pool->left) {
+        pool->piece_size = MAX(size, MIN(8 * pool->piece_size + 256, 4 << 20));
+        pool->next = ARENA_TRY(&pool->arena, char, pool->piece_size, error);
+        pool->left = pool->next ? pool->piece_size : 0;
+    }
+    if (!pool->next)
+        return NULL;
+    char *copy = memcpy(pool->next, text.start, size - 1);
+    pool->next += size;
+    pool->left -= size;
+    return copy;
+}
+
 char *builder_store_text(Table *table, Span text, Error *error)
 {
+    return text_pool_store(&((TableStorage *)table)->texts, text, error);
+}
+
+void builder_adopt_texts(Table *table, TextPool *pool)
+{
     TableStorage *storage = (TableStorage *)table;
-    size_t size = span_length(text) + 1;
-    if (size > storage->pool_left) {
-        storage->pool_size = MAX(size, MIN(2 * storage->pool_size + 256, 4 << 20));
-        storage->pool = ARENA_TRY(&storage->arena, char, storage->pool_size, error);
-        storage->pool_left = storage->pool ? storage->pool_size : 0;
-    }
-    if (!storage->pool)
-        return NULL;
-    char *copy = memcpy(storage->pool, text.start, size - 1);
-    storage->pool += size;
-    storage->pool_left -= size;
-    return copy;
+    if (pool->arena.bytes)
+        ARENA_PUSH(&storage->arena, storage->adopted, storage->adopted_count, pool->arena);
+    *pool = (TextPool){0};
 }
 
 bool builder_number_columns(Table *table, size_t count, const char *prefix, Error *error)
@@ -229,7 +245,9 @@ bool builder_set_rows(Table *table, size_t rows, Error *error)
     if (!builder_reserve(table, rows, error))
         return false;
     table->rows = rows;
+    uint32_t *last = &((TableStorage *)table)->last_row_number, first = *last + 1;
     for (size_t row = 0; row < rows; row++)
-        table->row_numbers[row] = builder_new_row_number(table);
+        table->row_numbers[row] = first + (uint32_t)row;
+    *last += (uint32_t)rows;
     return true;
 }

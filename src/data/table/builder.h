@@ -5,6 +5,7 @@
 
 #include "knnlab/base/span.h"
 #include "knnlab/data/table/table.h"
+#include "value_counts.h"
 
 #include <pthread.h>
 
@@ -14,18 +15,29 @@ enum {
     MOST_CELLS = 500 * 1000 * 1000,
 };
 
-// Results of table_targets and table_task, kept so that they are computed once; and memo.h's.
+// Results of table_targets and value_counts_cached, kept so that they are computed once; and
+// memo.h's.
 typedef struct {
     pthread_mutex_t lock;
     Arena arena;
     Targets targets;
-    const Column *task_column; // the last column that table_task was asked about, and its answer
-    Task task;
+    const Column *counted_column; // the last one that was counted, and its counts
+    ValueCounts counts;
     Arena memo_arena;
     const struct Memo *memos;
 } TableCache;
 
 TableCache *table_cache(const Table *table);
+
+// Texts packed end to end, since there may be millions. {0} is an empty one.
+typedef struct {
+    Arena arena;
+    char *next;
+    size_t left, piece_size;
+} TextPool;
+
+// A copy that lives as long as the pool's arena, or NULL.
+char *text_pool_store(TextPool *pool, Span text, Error *error);
 
 // False, with an error that states the limit, if no table may be this large.
 bool builder_check_size(size_t rows, size_t columns, Error *error);
@@ -46,7 +58,9 @@ bool builder_set_rows(Table *table, size_t rows, Error *error);
 uint32_t builder_new_row_number(Table *table);
 // A copy that lives as long as the table, or NULL.
 char *builder_store_text(Table *table, Span text, Error *error);
-// Appends a level from builder_store_text, or a literal. Fails on NULL, whose error is already set.
+// The pool's texts now live as long as the table, and the pool is empty.
+void builder_adopt_texts(Table *table, TextPool *pool);
+// Appends a level that lives as long as the table. Fails on NULL, whose error is already set.
 bool builder_add_level(Table *table, size_t column, const char *level, Error *error);
 void builder_clear_levels(Table *table, size_t column);
 // The table if all went well; otherwise it is released.

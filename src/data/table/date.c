@@ -50,9 +50,61 @@ static bool parse_as(const char *text, const char *format, double *days)
     return parts.tm_mday == day; // timegm moves 30 February into March
 }
 
+// Whether the text begins with the pattern, in which 0 stands for any digit.
+static inline bool fits_pattern(const char *text, const char *pattern)
+{
+    size_t length = strlen(pattern);
+#pragma GCC unroll 10
+    for (size_t i = 0; i < length; i++)
+        if (pattern[i] == '0' ? !is_digit(text[i]) : text[i] != pattern[i])
+            return false;
+    return true;
+}
+
+static int two_digits(const char *text)
+{
+    return 10 * (text[0] - '0') + (text[1] - '0');
+}
+
+// Counted in years that begin in March, so that a leap day is the last of its year.
+static int days_since_1970(int year, int month, int day)
+{
+    enum { DAYS_FROM_YEAR_0 = 719468 };
+    int years = year - (month < 3), months = (month + 9) % 12;
+    int leap_days = years / 4 - years / 100 + years / 400;
+    return 365 * years + leap_days + (153 * months + 2) / 5 + day - 1 - DAYS_FROM_YEAR_0;
+}
+
+// 2020-01-31 or 2020-01-31 23:59:59, without the C library, which is slow: logs have one in each
+// row.
+static bool parse_plain_iso(const char *text, double *days)
+{
+    if (!fits_pattern(text, "0000-00-00"))
+        return false;
+    int year = 100 * two_digits(text) + two_digits(text + 2);
+    int month = two_digits(text + 5), day = two_digits(text + 8), seconds = 0;
+    if (year < FIRST_YEAR || year > LAST_YEAR || month < 1 || month > 12 || day < 1)
+        return false;
+    int date = days_since_1970(year, month, day);
+    if (day > 28 && date >= days_since_1970(year + month / 12, month % 12 + 1, 1))
+        return false;
+    if (text[10]) {
+        const char *time = text + 11;
+        if ((text[10] != ' ' && text[10] != 'T') || !fits_pattern(time, "00:00:00") || time[8])
+            return false;
+        int hour = two_digits(time), minute = two_digits(time + 3), second = two_digits(time + 6);
+        if (hour > 23 || minute > 59 || second > 59)
+            return false;
+        seconds = 3600 * hour + 60 * minute + second;
+    }
+    *days = ((double)date * DAY_SECONDS + seconds) / DAY_SECONDS;
+    return true;
+}
+
 bool date_parse(const char *text, const char *format, double *days)
 {
-    return parse_as(text, format, days) || parse_as(text, DATE_ISO, days);
+    return parse_plain_iso(text, days) || parse_as(text, format, days) ||
+           parse_as(text, DATE_ISO, days);
 }
 
 NumberText date_text(double days)

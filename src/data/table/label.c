@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <utf8proc.h>
 
 // The length of the character at the start, or 0 if there is none.
@@ -12,32 +13,40 @@ static size_t next_character(Span text, utf8proc_int32_t *character)
     return length > 0 && *character ? (size_t)length : 0;
 }
 
-// The first byte outside 1..127. Looks at 32 at a time while it can.
-static const char *ascii_end(Span text)
+typedef signed char AsciiBytes __attribute__((vector_size(16), aligned(1), may_alias));
+
+// Whether every byte is from 1 to 127.
+static inline bool is_ascii(Span text)
 {
-    typedef signed char AsciiBytes __attribute__((vector_size(16), aligned(1), may_alias));
     typedef uint64_t Halves __attribute__((vector_size(16)));
-    for (; span_length(text) >= 2 * sizeof(AsciiBytes); text.start += 2 * sizeof(AsciiBytes)) {
-        const AsciiBytes *bytes = (const AsciiBytes *)text.start;
-        Halves outside = (Halves)((bytes[0] <= 0) | (bytes[1] <= 0));
-        if (outside[0] | outside[1])
-            break;
+    size_t length = span_length(text);
+    if (length < sizeof(AsciiBytes)) {
+        while (text.start < text.end && (signed char)*text.start > 0)
+            text.start++;
+        return text.start == text.end;
     }
-    while (text.start < text.end && (signed char)*text.start > 0)
-        text.start++;
-    return text.start;
+    Halves outside = (Halves)(*(const AsciiBytes *)(text.end - sizeof(AsciiBytes)) <= 0);
+    for (size_t at = 0; at + sizeof(AsciiBytes) < length; at += sizeof(AsciiBytes))
+        outside |= (Halves)(*(const AsciiBytes *)(text.start + at) <= 0);
+    return !(outside[0] | outside[1]);
 }
 
 const char *label_first_invalid(Span text)
 {
-    for (;;) {
-        utf8proc_int32_t character;
-        text.start = ascii_end(text);
-        size_t length = next_character(text, &character);
-        if (!length)
-            return text.start;
-        text.start += length;
+    enum { STRETCH = 128 };
+    while (span_length(text)) {
+        const char *end = text.start + MIN(span_length(text), STRETCH);
+        if (is_ascii((Span){text.start, end}))
+            text.start = end;
+        while (text.start < end) {
+            utf8proc_int32_t character;
+            size_t length = (signed char)*text.start > 0 ? 1 : next_character(text, &character);
+            if (!length)
+                return text.start;
+            text.start += length;
+        }
     }
+    return text.end;
 }
 
 static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *unused)
@@ -64,7 +73,7 @@ static bool has_too_many_accents(Span text)
 
 bool label_tidy(Span *text, Buffer *scratch, Error *error)
 {
-    if (ascii_end(*text) != text->end) {
+    if (!is_ascii(*text)) {
         if (has_too_many_accents(*text))
             return FAIL(error, "'%s' has over 30 accents on one letter", label_excerpt(*text).text);
         utf8proc_uint8_t *composed;
@@ -83,14 +92,27 @@ bool label_tidy(Span *text, Buffer *scratch, Error *error)
     return true;
 }
 
-Span label_fold(const char *text, Arena *arena)
+static const char *fold_letters(const char *text, Arena *arena)
 {
     enum { LONGEST_FOLDED = 1000 };
-    utf8proc_uint8_t *folded = NULL;
-    if (strlen(text) <= LONGEST_FOLDED)
-        folded = utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text);
-    Span key = span_of(folded ? arena_copy(arena, (char *)folded, strlen((char *)folded)) : text);
+    size_t length = strlen(text);
+    if (length > LONGEST_FOLDED)
+        return text;
+    if (is_ascii((Span){text, text + length})) {
+        char *small = arena_copy(arena, text, length);
+        for (size_t i = 0; i < length; i++)
+            small[i] = (char)small_letter(small[i]);
+        return small;
+    }
+    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text);
+    const char *kept = folded ? arena_copy(arena, folded, strlen(folded)) : text;
     free(folded);
+    return kept;
+}
+
+Span label_fold(const char *text, Arena *arena)
+{
+    Span key = span_of(fold_letters(text, arena));
     size_t wide_stop = strlen("。");
     if (span_length(key) > wide_stop && span_is((Span){key.end - wide_stop, key.end}, "。"))
         key.end -= wide_stop;
@@ -116,10 +138,10 @@ bool label_is_missing(Span text)
     size_t length = span_length(text);
     if (length == 0 || length >= sizeof *spellings)
         return length == 0;
+    if (!strchr("?nN-#<\\", *text.start))
+        return false;
     char padded[sizeof *spellings] = {0};
     memcpy(padded, text.start, length);
-    if (!strchr("?nN-#<\\", *padded))
-        return false;
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
         if (memcmp(padded, spellings[i], sizeof padded) == 0)
             return true;

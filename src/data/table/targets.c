@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CLASS_SLOTS = 8192 }; // of a hash table that CLASS_LIMIT classes leave mostly empty
+// Of a hash table that CLASS_LIMIT classes leave mostly empty.
+enum { SLOT_BITS = 13, CLASS_SLOTS = 1 << SLOT_BITS };
 
 typedef struct {
     double cell;
@@ -48,7 +49,7 @@ static Strings rank_classes(TargetClass *classes, size_t count, Arena *arena)
 
 static uint16_t *find_slot(uint16_t *slots, const TargetClass *classes, double cell)
 {
-    size_t slot = random_mix(random_hash(0, cell + 0.0)) % CLASS_SLOTS; // -0 + 0 is 0
+    size_t slot = random_hash(0, cell + 0.0) >> (64 - SLOT_BITS); // -0 + 0 is 0
     while (slots[slot] && classes[slots[slot] - 1].cell != cell)
         slot = (slot + 1) % CLASS_SLOTS;
     return &slots[slot];
@@ -118,16 +119,8 @@ Task table_task(const Table *table, size_t column)
     const Column *own = &table->columns[column];
     if (own->level_count)
         return TASK_CLASSIFICATION;
-    TableCache *cache = table_cache(table);
-    pthread_mutex_lock(&cache->lock);
-    if (cache->task_column != own) {
-        bool classes = value_counts_suggest_classes(value_counts(table, column, SIZE_MAX), own);
-        cache->task = classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
-        cache->task_column = own;
-    }
-    Task task = cache->task;
-    pthread_mutex_unlock(&cache->lock);
-    return task;
+    bool classes = value_counts_suggest_classes(value_counts_cached(table, column), own);
+    return classes ? TASK_CLASSIFICATION : TASK_REGRESSION;
 }
 
 // Fills the cache for this column and task if it is empty. Either way, gives what it holds.

@@ -1,5 +1,6 @@
 #include "value_counts.h"
 
+#include "builder.h"
 #include "column_name.h"
 
 #include <assert.h>
@@ -39,6 +40,19 @@ ValueCounts value_counts(const Table *table, size_t column, size_t most_rows)
         counts.least = MIN(counts.least, values[slot]);
         counts.greatest = MAX(counts.greatest, values[slot]);
     }
+    return counts;
+}
+
+ValueCounts value_counts_cached(const Table *table, size_t column)
+{
+    TableCache *cache = table_cache(table);
+    pthread_mutex_lock(&cache->lock);
+    if (cache->counted_column != &table->columns[column]) {
+        cache->counts = value_counts(table, column, SIZE_MAX);
+        cache->counted_column = &table->columns[column];
+    }
+    ValueCounts counts = cache->counts;
+    pthread_mutex_unlock(&cache->lock);
     return counts;
 }
 

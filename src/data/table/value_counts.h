@@ -15,6 +15,8 @@ typedef struct {
 
 // Looks at about `most_rows` rows spread over the table, or at all if there are no more.
 ValueCounts value_counts(const Table *table, size_t column, size_t most_rows);
+// The same for all rows, remembered with the table. The column's cells must not change afterwards.
+ValueCounts value_counts_cached(const Table *table, size_t column);
 // True if the column, which has these counts, looks like classes rather than as amounts.
 bool value_counts_suggest_classes(ValueCounts counts, const Column *column);
 // True if the column holds whole numbers or levels that hardly ever repeat.

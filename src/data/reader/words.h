@@ -1,0 +1,48 @@
+// Turns the words of text columns into levels. Each worker lists the words that it meets, with
+// their labels, and remembers the recent ones so that most cells cost one look-up. A word that it
+// has forgotten is listed again. The lists are then merged in the file's order.
+#ifndef KNNLAB_DATA_READER_WORDS_H
+#define KNNLAB_DATA_READER_WORDS_H
+
+#include "rows.h"
+
+typedef struct {
+    const char *start; // in the file
+    const char *label; // NULL if it means a missing value
+    union {
+        struct {
+            uint32_t column, hash; // of the label
+        };
+        double cell; // after the merge: its level, or NaN
+    };
+} Word;
+
+// One worker's. {0} is an empty one.
+typedef struct {
+    Word *items;
+    size_t count, capacity;
+    TextPool labels;
+    struct RecentWord *recent;
+    size_t recent_mask;
+    Arena arena;
+    Buffer scratch;
+} WordList;
+
+// The words that one block added to a list.
+typedef struct {
+    WordList *list;
+    size_t first, end;
+} WordRange;
+
+// Prepares an empty list for a file with this many text cells.
+bool words_begin(WordList *list, size_t cells, Error *error);
+// Sets each cell of the column to the place of its field's word in the list. If a word is refused,
+// `fault` is set to where it begins.
+bool words_add(WordList *list, const Reader *reader, const RowBatch *batch, size_t column,
+               const char **fault, Error *error);
+// Gives the table its levels in order of first appearance, and each word its `cell`. The table
+// takes over the labels. There is one range for each of the reader's blocks.
+bool words_merge(Reader *reader, const WordRange *ranges);
+void words_free(WordList *list);
+
+#endif
