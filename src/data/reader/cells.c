@@ -49,11 +49,11 @@ static double read_any_number(const CellScan *scan, size_t column, const Span *f
     return NAN;
 }
 
-static __attribute__((noinline)) void read_numbers(const CellScan *scan, const RowBatch *batch,
+static __attribute__((noinline)) void read_numbers(const CellScan *scan, const FieldBatch *batch,
                                                    size_t column)
 {
     // Copied, so that the loop need not load them again after each store.
-    RowBatch own = *batch;
+    FieldBatch own = *batch;
     Span file = scan->reader->input.bytes;
     char decimal = scan->reader->layout.decimal;
     for (size_t at = column; at < own.rows * own.width; at += own.width) {
@@ -72,7 +72,7 @@ static bool read_batch(const CellScan *scan, CellWorker *worker, RowCursor *curs
     size_t width = reader->table->column_count;
     if (!rows_cut(cursor, rows, worker->fields, &worker->error))
         return false;
-    RowBatch batch = {worker->fields, builder_cell(reader->table, first, 0), rows, width};
+    FieldBatch batch = {worker->fields, builder_cell(reader->table, first, 0), rows, width};
     for (size_t column = 0; column < width; column++) {
         if (!scan->as_text[column])
             read_numbers(scan, &batch, column);
@@ -198,7 +198,7 @@ static void recode_block(void *context, size_t index, size_t worker)
     const RowBlock *block = &scan->reader->blocks[index];
     if (!block->rows || !progress_advance(scan->reader->report->progress, 0))
         return;
-    const Word *words = scan->ranges[index].list->items;
+    const ListedWord *words = scan->ranges[index].list->items;
     for (size_t row = block->first_row; row < block->first_row + block->rows; row++) {
         double *cells = builder_cell(scan->reader->table, row, 0);
         for (size_t i = 0; i < scan->texts.count; i++) {

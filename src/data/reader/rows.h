@@ -31,7 +31,7 @@ typedef struct {
     const TextField *fields;
     double *cells;
     size_t rows, width;
-} RowBatch;
+} FieldBatch;
 
 RowCursor rows_begin(const Reader *reader, const RowBlock *block);
 // Cuts the next rows of the block, each into one field for each column.

@@ -99,7 +99,7 @@ static bool make_room(WordList *list, Error *error)
     if (list->count < list->capacity)
         return true;
     size_t capacity = list->capacity + MIN(7 * list->capacity, MOST_NEW_WORDS) + FEWEST_RECENT;
-    Word *items = memory_resize(list->items, capacity * sizeof *items, error);
+    ListedWord *items = memory_resize(list->items, capacity * sizeof *items, error);
     if (!items)
         return false;
     list->items = items;
@@ -116,8 +116,8 @@ static __attribute__((noinline)) bool append_word(WordList *list, const Reader *
         return false;
     if (label.start != field->text.start || label.end != field->text.end)
         hash = hash_of(column, label, copy_head(label));
-    Word *word = &list->items[list->count++];
-    *word = (Word){.start = field->text.start, .column = (uint32_t)column, .hash = hash};
+    ListedWord *word = &list->items[list->count++];
+    *word = (ListedWord){.start = field->text.start, .column = (uint32_t)column, .hash = hash};
     if (means_missing(reader, column, label, field->quoting))
         return true;
     word->label = text_pool_store(&list->labels, label, error);
@@ -134,11 +134,11 @@ static inline bool is_same_word(const WordList *list, const RecentWord *known, W
            memcmp(list->items[known->word].start, text.start, span_length(text)) == 0;
 }
 
-bool words_add(WordList *list, const Reader *reader, const RowBatch *batch, size_t column,
+bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, size_t column,
                const char **fault, Error *error)
 {
     Span file = reader->input.bytes;
-    RowBatch own = *batch;
+    FieldBatch own = *batch;
     RecentWord *recent = list->recent;
     size_t mask = list->recent_mask;
     uint32_t hashes[MOST_BATCH_ROWS];
@@ -179,12 +179,12 @@ typedef struct {
     size_t count;
 } LevelIndex;
 
-static size_t first_slot(LevelIndex index, const Word *word)
+static size_t first_slot(LevelIndex index, const ListedWord *word)
 {
     return (size_t)((uint64_t)word->hash * index.count >> 32);
 }
 
-static bool find_level(Reader *reader, LevelIndex index, Word *word)
+static bool find_level(Reader *reader, LevelIndex index, ListedWord *word)
 {
     Column *own = &reader->table->columns[word->column];
     if (!word->label) {
@@ -212,7 +212,7 @@ static bool merge_range(Reader *reader, LevelIndex index, WordRange range)
     if (range.first < range.end)
         builder_adopt_texts(reader->table, &range.list->labels);
     for (size_t i = range.first; i < range.end; i++) {
-        Word *words = range.list->items;
+        ListedWord *words = range.list->items;
         if (i + LOOK_AHEAD < range.end)
             __builtin_prefetch(&index.slots[first_slot(index, &words[i + LOOK_AHEAD])]);
         if (!find_level(reader, index, &words[i]))

@@ -15,11 +15,11 @@ typedef struct {
         };
         double cell; // after the merge: its level, or NaN
     };
-} Word;
+} ListedWord;
 
 // One worker's. {0} is an empty one.
 typedef struct {
-    Word *items;
+    ListedWord *items;
     size_t count, capacity;
     TextPool labels;
     struct RecentWord *recent;
@@ -38,7 +38,7 @@ typedef struct {
 bool words_begin(WordList *list, size_t cells, Error *error);
 // Sets each cell of the column to the place of its field's word in the list. If a word is refused,
 // `fault` is set to where it begins.
-bool words_add(WordList *list, const Reader *reader, const RowBatch *batch, size_t column,
+bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, size_t column,
                const char **fault, Error *error);
 // Gives the table its levels in order of first appearance, and each word its `cell`. The table
 // takes over the labels. There is one range for each of the reader's blocks.
