@@ -218,6 +218,12 @@ TEST(shortcuts_change_no_value)
         {"max(min(y - x, x)^2)", "max(min(y - x + 0, x)^2)"},
         {"sum((x - y) * (x^2 - y^3))", "sum((x - y + 0) * (x^2 - y^3 + 0))"},
         {"sum(x * (y - x))^2", "sum(x * (y - x + 0))^2"},
+        {"sum(abs(x - y) / max(y, x))", "sum((abs(x - y) + 0) / (max(y, x) + 0))"},
+        {"sum((y - x) / (x + y))", "sum((y - x + 0) / (x + y + 0))"},
+        {"sum(x * y / (1 + x) + min(x, y) * (x - y)^2)",
+         "sum((x * y + 0) / (1 + x) + (min(x, y) + 0) * ((x - y)^2 + 0))"},
+        {"sum((x - y) * (x - y) + abs(x - y)^2)", "sum(2 * (x - y + 0)^2)"},
+        {"sum(if(x * y == 0, 7, x)^1)", "sum(if((x * y == 0) + 0, 7, x))"},
         {"1 + sum((0 * x) * log(0 * y))", "1 + sum(0 * x * y)"},
     };
     for (size_t i = 0; i < sizeof PAIRS / sizeof *PAIRS; i++)

@@ -140,17 +140,12 @@ static bool allocate_worker(const FormulaScan *scan, FormulaWorker *worker, Aren
                             Error *error)
 {
     size_t rows = scan->kernel->rows;
-    for (Dependence frame = ON_TRAINING; frame <= ON_BOTH; frame++) {
-        worker->memory.frames[frame] =
-            arena_try(arena, scan->program->stages[frame].lines, rows * sizeof(double), error);
-        if (!worker->memory.frames[frame])
-            return false;
-    }
-    worker->memory.sorting = ARENA_TRY(arena, Neighbor, scan->program->columns, error);
+    if (!formula_allocate(scan->program, scan->kernel, &worker->memory, arena, error))
+        return false;
     worker->queries = ARENA_TRY(arena, ScannedQuery, scan->group_size, error);
     worker->query_frames = arena_try(arena, divide_up(scan->group_size, rows),
                                      scan->frame_size * sizeof(double), error);
-    return worker->memory.sorting && worker->queries && worker->query_frames;
+    return worker->queries && worker->query_frames;
 }
 
 // The groups are as large as memory allows, and each worker gets as many of them.

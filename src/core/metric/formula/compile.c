@@ -5,14 +5,13 @@
 
 #include <math.h>
 
-enum { COST_OF_SERIES = 8 }; // of log or exp, in plain steps
+enum { COST_OF_DIVIDING = 3, COST_OF_SERIES = 8 }; // the second of log or exp; in plain steps
 
 typedef struct {
     size_t readers; // the steps still to come that read it
     bool is_kept;   // a later stage reads it
     bool is_merged; // the step that reads it works it out
     bool is_free;   // another value may have its lines
-    FormulaOperand place;
 } NodePlan;
 
 typedef struct {
@@ -24,6 +23,11 @@ typedef struct {
 static NodePlan *plan_of(const FormulaCompiler *compiler, const FormulaNode *node)
 {
     return &compiler->plans[node - compiler->tree->nodes];
+}
+
+static FormulaOperand *place_of(const FormulaCompiler *compiler, const FormulaNode *node)
+{
+    return &compiler->program->places[node - compiler->tree->nodes];
 }
 
 static void count_readers(const FormulaCompiler *compiler, const FormulaNode *node)
@@ -50,11 +54,11 @@ static void merge_into_total(const FormulaCompiler *compiler, const FormulaNode 
 
 static FormulaOperand find_place(const FormulaCompiler *compiler, const FormulaNode *node)
 {
-    for (NodePlan *plan = compiler->plans; plan < plan_of(compiler, node); plan++) {
-        if (plan->is_free && plan->place.frame == node->depends &&
-            plan->place.per_feature == node->per_feature) {
-            plan->is_free = false;
-            return plan->place;
+    for (const FormulaNode *earlier = compiler->tree->nodes; earlier < node; earlier++) {
+        if (plan_of(compiler, earlier)->is_free && earlier->depends == node->depends &&
+            earlier->per_feature == node->per_feature) {
+            plan_of(compiler, earlier)->is_free = false;
+            return *place_of(compiler, earlier);
         }
     }
     FormulaStage *stage = &compiler->program->stages[node->depends];
@@ -103,38 +107,62 @@ static Operation cheapest_operation(const FormulaNode *node)
     return node->operation;
 }
 
-static bool is_difference_of_rows(const FormulaNode *node)
+static bool is_cheap_operation_on_rows(const FormulaNode *node)
 {
     const FormulaNode *a = node->operands[0], *b = node->operands[1];
-    if (node->operation != OPERATION_SUBTRACT || node->depends != ON_BOTH)
+    switch (cheapest_operation(node)) {
+    case OPERATION_ADD:
+    case OPERATION_SUBTRACT:
+    case OPERATION_GAP:
+    case OPERATION_SQUARED_GAP:
+    case OPERATION_MULTIPLY:
+    case OPERATION_MULTIPLY_FINITE:
+        break;
+    case OPERATION_MIN_DEFINED:
+    case OPERATION_MAX_DEFINED:
+        if (is_defined(b)) // so that the two may change places
+            break;
         return false;
-    return a->per_feature && b->per_feature && a->depends != ON_BOTH && b->depends != ON_BOTH;
+    default:
+        return false;
+    }
+    return a->per_feature && b->per_feature && node->depends == ON_BOTH &&
+           (a->depends & b->depends) == ON_NOTHING;
 }
 
-// Storing a difference takes longer than working it out, so one with a single reader is not stored.
-static void merge_differences(const FormulaCompiler *compiler, const FormulaNode *node)
+// A product or quotient leaves the processor time to work out a cheap operand on the way.
+static void merge_operands(const FormulaCompiler *compiler, const FormulaNode *node)
 {
-    Operation operation = cheapest_operation(node);
-    bool can_subtract = operation == OPERATION_MULTIPLY || operation == OPERATION_MIN_DEFINED ||
-                        operation == OPERATION_MAX_DEFINED;
-    if (!can_subtract || plan_of(compiler, node)->readers == 0)
+    bool has_time = node->operation == OPERATION_DIVIDE || node->operation == OPERATION_MULTIPLY;
+    if (!has_time || plan_of(compiler, node)->readers == 0)
         return;
     for (size_t i = 0; i < 2; i++) {
         NodePlan *operand = plan_of(compiler, node->operands[i]);
-        if (operand->readers == 1 && is_difference_of_rows(node->operands[i]))
+        if (operand->readers == 1 && is_cheap_operation_on_rows(node->operands[i]))
             operand->is_merged = true;
     }
 }
 
-static FormulaOperand merged_difference(const FormulaCompiler *compiler, const FormulaNode *node)
+static FormulaOperand merged_operand(const FormulaCompiler *compiler, const FormulaNode *node)
 {
-    FormulaOperand a = plan_of(compiler, node->operands[0])->place;
-    FormulaOperand b = plan_of(compiler, node->operands[1])->place;
+    FormulaOperand a = *place_of(compiler, node->operands[0]);
+    FormulaOperand b = *place_of(compiler, node->operands[1]);
     bool query_is_first = a.frame == ON_QUERY;
-    FormulaOperand difference = query_is_first ? b : a;
-    difference.subtraction = query_is_first ? QUERY_LESS_TRAINING : TRAINING_LESS_QUERY;
-    difference.query_line = query_is_first ? a.line : b.line;
-    return difference;
+    FormulaOperand operand = query_is_first ? b : a;
+    operand.is_merged = true;
+    operand.merged = cheapest_operation(node);
+    if (operand.merged == OPERATION_SUBTRACT && !query_is_first)
+        operand.merged = OPERATION_SUBTRACT_FROM;
+    operand.query_line = query_is_first ? a.line : b.line;
+    return operand;
+}
+
+static size_t cost_of(Operation operation)
+{
+    if (operation == OPERATION_DIVIDE || operation == OPERATION_SQRT)
+        return COST_OF_DIVIDING;
+    bool is_series = operation == OPERATION_LOG || operation == OPERATION_EXP;
+    return is_series || operation == OPERATION_RANK ? COST_OF_SERIES : 1;
 }
 
 static void add_step(const FormulaCompiler *compiler, const FormulaNode *node)
@@ -152,20 +180,19 @@ static void add_step(const FormulaCompiler *compiler, const FormulaNode *node)
     for (size_t i = 0; i < MOST_OPERANDS && work->operands[i]; i++) {
         NodePlan *operand = plan_of(compiler, work->operands[i]);
         if (operand->is_merged) {
-            step.operands[i] = merged_difference(compiler, work->operands[i]);
+            step.operands[i] = merged_operand(compiler, work->operands[i]);
             continue;
         }
-        step.operands[i] = operand->place;
-        step.operands[i].is_shared = operand->place.frame == ON_QUERY && node->depends == ON_BOTH;
+        step.operands[i] = *place_of(compiler, work->operands[i]);
+        step.operands[i].is_shared = step.operands[i].frame == ON_QUERY && node->depends == ON_BOTH;
         operand->is_free = --operand->readers == 0 && !operand->is_kept;
     }
     if (!needs_own_lines)
         step.result = find_place(compiler, node);
-    plan_of(compiler, node)->place = step.result;
+    *place_of(compiler, node) = step.result;
     FormulaStage *stage = &program->stages[node->depends];
     stage->steps[stage->count++] = step;
-    bool is_series = step.operation == OPERATION_LOG || step.operation == OPERATION_EXP;
-    program->cost += is_series || step.operation == OPERATION_RANK ? COST_OF_SERIES : 1;
+    program->cost += cost_of(step.operation);
 }
 
 const FormulaProgram *formula_compile(const FormulaTree *tree, const FormulaNode *result,
@@ -173,24 +200,27 @@ const FormulaProgram *formula_compile(const FormulaTree *tree, const FormulaNode
 {
     FormulaProgram *program = ARENA_NEW(arena, FormulaProgram, 1);
     FormulaCompiler compiler = {tree, ARENA_NEW(arena, NodePlan, tree->count), program};
-    program->columns = columns;
+    *program = (FormulaProgram){.columns = columns,
+                                .nodes = tree->nodes,
+                                .root = result,
+                                .places = ARENA_NEW(arena, FormulaOperand, tree->count)};
     program->stages[ON_QUERY].lines = program->stages[ON_TRAINING].lines = columns;
     for (Dependence frame = ON_QUERY; frame <= ON_BOTH; frame++)
         program->stages[frame].steps = ARENA_NEW(arena, FormulaStep, tree->count);
     count_readers(&compiler, result);
     for (size_t i = 0; i < tree->count; i++) {
         merge_into_total(&compiler, &tree->nodes[i]);
-        merge_differences(&compiler, &tree->nodes[i]);
+        merge_operands(&compiler, &tree->nodes[i]);
     }
     for (size_t i = 0; i < tree->count; i++) {
         const FormulaNode *node = &tree->nodes[i];
         NodePlan *plan = &compiler.plans[i];
         if (node->operation == OPERATION_NUMBER || node->operation == OPERATION_ROW)
-            plan->place = (FormulaOperand){
+            program->places[i] = (FormulaOperand){
                 .frame = node->depends, .per_feature = node->per_feature, .number = node->number};
         else if (plan->readers > 0 && !plan->is_merged)
             add_step(&compiler, node);
     }
-    program->result = plan_of(&compiler, result)->place;
+    program->result = *place_of(&compiler, result);
     return program;
 }

@@ -6,11 +6,12 @@
 #ifndef KNNLAB_CORE_METRIC_FORMULA_PROGRAM_H
 #define KNNLAB_CORE_METRIC_FORMULA_PROGRAM_H
 
+#include "knnlab/base/arena.h"
 #include "knnlab/core/metric/matrix.h"
 
 #include <stdbool.h>
 
-enum { MOST_OPERANDS = 3 };
+enum { MOST_OPERANDS = 3, MOST_FORMULA_ROWS = 32 }; // in a block
 
 typedef enum {
     OPERATION_NUMBER, // these two take no step
@@ -25,6 +26,7 @@ typedef enum {
     OPERATION_RANK,
     OPERATION_ADD,
     OPERATION_SUBTRACT,
+    OPERATION_SUBTRACT_FROM,   // b - a
     OPERATION_SUBTRACT_TOTALS, // gives 0 where the two differ by rounding alone
     OPERATION_GAP,             // abs(a - b)
     OPERATION_SQUARED_GAP,
@@ -48,17 +50,17 @@ typedef enum { REDUCTION_NONE, REDUCTION_SUM, REDUCTION_MAX } Reduction;
 // The rows that a value depends on, as bits. It is also the index of the value's frame.
 typedef enum { ON_NOTHING, ON_QUERY, ON_TRAINING, ON_BOTH, DEPENDENCE_COUNT } Dependence;
 
-// An operand may be the difference of a training row's values and the query's, taken as it is read.
-typedef enum { NO_SUBTRACTION, TRAINING_LESS_QUERY, QUERY_LESS_TRAINING } Subtraction;
-
 typedef struct {
     Dependence frame;
     size_t line;      // its first in that frame
     bool per_feature; // it has a line for each column
     bool is_shared;   // one value serves all lanes: a constant, or the query at hand
     double number;    // a constant's value
-    Subtraction subtraction;
-    size_t query_line; // the first of the query's values in a subtraction
+    // A cheap operation may be done as the operand is read. Its a is the query's values from
+    // `query_line` on, and its b is the lines above.
+    bool is_merged;
+    Operation merged;
+    size_t query_line;
 } FormulaOperand;
 
 typedef struct {
@@ -80,6 +82,9 @@ typedef struct FormulaProgram {
     size_t columns;
     FormulaOperand result;
     size_t cost; // rough steps for each column of a pair of rows
+    // The tree that it came from, and where a later stage finds each node that it reads.
+    const struct FormulaNode *nodes, *root;
+    FormulaOperand *places;
 } FormulaProgram;
 
 typedef struct {
@@ -94,10 +99,27 @@ typedef struct {
     void (*run)(const FormulaStage *stage, const FormulaMemory *memory);
 } FormulaKernel;
 
+// Gives `memory` a block's room for each frame.
+bool formula_allocate(const FormulaProgram *program, const FormulaKernel *kernel,
+                      FormulaMemory *memory, Arena *arena, Error *error);
+
 // Fills the frame of queries or of training rows, from a block of the matrix that starts at row
 // `first`. Lanes past the last row repeat it.
 void formula_load(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
                   const Matrix *matrix, size_t first, const FormulaMemory *memory);
+
+// The same from a list of the matrix's rows, which are at most a block.
+void formula_load_rows(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
+                       const Matrix *matrix, const uint32_t *rows, size_t count,
+                       const FormulaMemory *memory);
+
+// The line that a value has for this column. It must not be a constant.
+static inline double *formula_line(const FormulaOperand *place, size_t column,
+                                   const FormulaKernel *kernel, const FormulaMemory *memory)
+{
+    return memory->frames[place->frame] +
+           (place->line + (place->per_feature ? column : 0)) * kernel->rows;
+}
 
 // The formula's values from the query at hand to the block of training rows.
 static inline const double *formula_measure(const FormulaProgram *program,
@@ -105,7 +127,7 @@ static inline const double *formula_measure(const FormulaProgram *program,
                                             const FormulaMemory *memory)
 {
     kernel->run(&program->stages[ON_BOTH], memory);
-    return memory->frames[ON_BOTH] + program->result.line * kernel->rows;
+    return formula_line(&program->result, 0, kernel, memory);
 }
 
 // Such a value as a distance: one that rounding has taken just below 0 is 0.

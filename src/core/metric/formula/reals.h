@@ -94,21 +94,41 @@ INLINE Reals reals_mantissa(Reals x, Reals *k)
     return (Reals)((bits & fraction) + root_of_half);
 }
 
-// The logarithm of x / 2^shift, for such an x. For its mantissa m,
-// log m = 2 (s + s^3/3 + s^5/5 + ...) for
-// s = (m - 1) / (m + 1). The series is summed in pairs, which do not wait for each other.
+// For the mantissa m of such an x, log m = 2 (s + s^3/3 + s^5/5 + ...) with this s.
+INLINE Reals reals_log_ratio(Reals x, Reals *k)
+{
+    Reals m = reals_mantissa(x, k);
+    return (m - 1) / (m + 1);
+}
+
+// The logarithm of 2^k m. With z = s^2, the series after its first term is z times a polynomial,
+// which here is the one that meets it at seven Chebyshev points. It is summed in pairs, which do
+// not wait for each other.
+INLINE Reals reals_log_series(Reals s, Reals k)
+{
+    static const double C[] = {0.666666666666667,  0.39999999999899505, 0.28571428625975487,
+                               0.2222221113479508, 0.18182889125261723, 0.15331721600556042,
+                               0.14616449685043403};
+    Reals z = s * s, z2 = z * z, z4 = z2 * z2;
+    Reals low = (C[0] + C[1] * z) + (C[2] + C[3] * z) * z2, high = (C[4] + C[5] * z) + C[6] * z2;
+    return k * M_LN2 + s * (2 + z * (low + high * z4));
+}
+
+// The logarithm of x / 2^shift, for such an x.
 INLINE Reals reals_log_of_normal(Reals x, Reals shift)
 {
-    Reals k, m = reals_mantissa(x, &k);
-    Reals s = (m - 1) / (m + 1), z = s * s, z2 = z * z, z4 = z2 * z2;
-    Reals low = (2.0 / 3 + 2.0 / 5 * z) + (2.0 / 7 + 2.0 / 9 * z) * z2;
-    Reals high = (2.0 / 11 + 2.0 / 13 * z) + (2.0 / 15 + 2.0 / 17 * z) * z2 + 2.0 / 19 * z4;
-    return (k - shift) * M_LN2 + s * (2 + z * (low + high * z4));
+    Reals k, s = reals_log_ratio(x, &k);
+    return reals_log_series(s, k - shift);
+}
+
+INLINE RealBits reals_are_normal(Reals x)
+{
+    return (RealBits)(x >= DBL_MIN) & (RealBits)(x < INFINITY);
 }
 
 INLINE Reals reals_log(Reals x)
 {
-    if (reals_all((RealBits)(x >= DBL_MIN) & (RealBits)(x < INFINITY)))
+    if (reals_all(reals_are_normal(x)))
         return reals_log_of_normal(x, reals_repeat(0));
     RealBits is_tiny = (RealBits)(x < DBL_MIN);
     Reals result = reals_log_of_normal(reals_choose(is_tiny, x * 0x1p64, x),

@@ -42,18 +42,42 @@ void formula_rank(const double *values, size_t count, size_t stride, Neighbor *s
     }
 }
 
-void formula_load(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
-                  const Matrix *matrix, size_t first, const FormulaMemory *memory)
+bool formula_allocate(const FormulaProgram *program, const FormulaKernel *kernel,
+                      FormulaMemory *memory, Arena *arena, Error *error)
+{
+    for (Dependence frame = ON_QUERY; frame <= ON_BOTH; frame++) {
+        memory->frames[frame] =
+            arena_try(arena, program->stages[frame].lines, kernel->rows * sizeof(double), error);
+        if (!memory->frames[frame])
+            return false;
+    }
+    memory->sorting = ARENA_TRY(arena, Neighbor, program->columns, error);
+    return memory->sorting != NULL;
+}
+
+void formula_load_rows(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
+                       const Matrix *matrix, const uint32_t *rows, size_t count,
+                       const FormulaMemory *memory)
 {
     size_t lanes = kernel->rows, columns = program->columns;
     for (size_t lane = 0; lane < lanes; lane += 2) { // two rows at once halve the stores
-        const double *row = matrix_row(matrix, least(first + lane, matrix->rows - 1));
-        const double *next = matrix_row(matrix, least(first + lane + 1, matrix->rows - 1));
+        const double *row = matrix_row(matrix, rows[least(lane, count - 1)]);
+        const double *next = matrix_row(matrix, rows[least(lane + 1, count - 1)]);
         double *pairs = memory->frames[side] + lane;
         for (size_t column = 0; column < columns; column++)
             *(Reals *)(pairs + column * lanes) = (Reals){row[column], next[column]};
     }
     kernel->run(&program->stages[side], memory);
+}
+
+void formula_load(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
+                  const Matrix *matrix, size_t first, const FormulaMemory *memory)
+{
+    uint32_t rows[MOST_FORMULA_ROWS] = {0};
+    size_t count = least(kernel->rows, matrix->rows - first);
+    for (size_t lane = 0; lane < count; lane++)
+        rows[lane] = (uint32_t)(first + lane);
+    formula_load_rows(program, kernel, side, matrix, rows, count, memory);
 }
 
 // `room` has space for every frame, and then for the sorting.

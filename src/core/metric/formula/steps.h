@@ -43,6 +43,8 @@ INLINE Reals operate(Operation operation, Reals a, Reals b, Reals c)
         return a + b;
     case OPERATION_SUBTRACT:
         return a - b;
+    case OPERATION_SUBTRACT_FROM:
+        return b - a;
     case OPERATION_SUBTRACT_TOTALS:
         return reals_where(~(RealBits)(reals_abs(a - b) < reals_abs(a) * ROUNDING_OF_TOTALS),
                            a - b);
@@ -86,8 +88,9 @@ typedef struct {
     const double *line;
     size_t stride;
     bool is_shared;
-    Subtraction subtraction;
-    const double *query; // its next value in a subtraction
+    bool is_merged; // as in FormulaOperand
+    Operation merged;
+    const double *query; // its next value
 } OperandReader;
 
 INLINE OperandReader start_reading(const FormulaOperand *operand, const FormulaMemory *memory)
@@ -100,21 +103,36 @@ INLINE OperandReader start_reading(const FormulaOperand *operand, const FormulaM
                            .is_shared = operand->is_shared};
 }
 
-INLINE void start_subtracting(OperandReader *reader, const FormulaOperand *operand,
-                              const FormulaMemory *memory)
+INLINE void start_merging(OperandReader *reader, const FormulaOperand *operand,
+                          const FormulaMemory *memory)
 {
-    reader->subtraction = operand->subtraction;
+    reader->is_merged = operand->is_merged;
+    reader->merged = operand->merged;
     reader->query =
         memory->frames[ON_QUERY] + operand->query_line * FORMULA_BLOCK_ROWS + memory->query;
 }
 
-INLINE void subtract_line(OperandReader *reader, Reals values[BLOCK_VECTORS])
+#define MERGED_CASE(name)                                                                          \
+    case OPERATION_##name:                                                                         \
+        UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) values[v] =                               \
+            operate(OPERATION_##name, query, values[v], query);                                    \
+        break;
+
+INLINE void merge_line(OperandReader *reader, Reals values[BLOCK_VECTORS])
 {
     Reals query = reals_repeat(*reader->query);
-    if (reader->subtraction == TRAINING_LESS_QUERY) {
-        UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) values[v] -= query;
-    } else {
-        UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) values[v] = query - values[v];
+    switch (reader->merged) {
+        MERGED_CASE(ADD)
+        MERGED_CASE(SUBTRACT)
+        MERGED_CASE(SUBTRACT_FROM)
+        MERGED_CASE(GAP)
+        MERGED_CASE(SQUARED_GAP)
+        MERGED_CASE(MULTIPLY)
+        MERGED_CASE(MULTIPLY_FINITE)
+        MERGED_CASE(MIN_DEFINED)
+        MERGED_CASE(MAX_DEFINED)
+    default:
+        break;
     }
     reader->query += FORMULA_BLOCK_ROWS;
 }
@@ -129,8 +147,8 @@ INLINE void read_line(OperandReader *reader, Reals values[BLOCK_VECTORS])
             ((const Reals *)reader->line)[v];
     }
     reader->line += reader->stride;
-    if (reader->subtraction != NO_SUBTRACTION)
-        subtract_line(reader, values);
+    if (reader->is_merged)
+        merge_line(reader, values);
 }
 
 INLINE double *result_of(const FormulaStep *step, const FormulaMemory *memory)
@@ -141,7 +159,7 @@ INLINE double *result_of(const FormulaStep *step, const FormulaMemory *memory)
 // Which of a step's first two operands have one value for all lanes.
 typedef struct {
     bool first, second;
-    bool subtracts; // one of them is a difference of the two rows
+    bool merges; // one of them is worked out as it is read
 } Sharing;
 
 INLINE Sharing sharing_of(const FormulaStep *step)
@@ -160,9 +178,9 @@ INLINE void run_loop(Operation operation, Reduction reduction, Sharing sharing,
     OperandReader third = start_reading(&step->operands[2], memory);
     first.is_shared = sharing.first;
     second.is_shared = sharing.second;
-    if (sharing.subtracts) {
-        start_subtracting(&first, &step->operands[0], memory);
-        start_subtracting(&second, &step->operands[1], memory);
+    if (sharing.merges) {
+        start_merging(&first, &step->operands[0], memory);
+        start_merging(&second, &step->operands[1], memory);
     }
     Reals *result = (Reals *)result_of(step, memory), totals[BLOCK_VECTORS];
     UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) totals[v] =
@@ -213,30 +231,14 @@ INLINE void run_cheap_operation(Operation operation, const FormulaStep *step,
         run_operation(operation, sharing, step, memory);
 }
 
-INLINE void run_subtracting(Operation operation, const FormulaStep *step,
-                            const FormulaMemory *memory)
+static void run_merging(const FormulaStep *step, const FormulaMemory *memory)
 {
     Sharing sharing = sharing_of(step);
-    sharing.subtracts = true;
-    if (sharing.first || sharing.second)
-        run_operation(operation, sharing, step, memory);
+    sharing.merges = true;
+    if (step->operation == OPERATION_DIVIDE)
+        run_operation(OPERATION_DIVIDE, sharing, step, memory);
     else
-        run_operation(operation, (Sharing){.subtracts = true}, step, memory);
-}
-
-static void run_on_differences(const FormulaStep *step, const FormulaMemory *memory)
-{
-    switch (step->operation) {
-    case OPERATION_MIN_DEFINED:
-        run_subtracting(OPERATION_MIN_DEFINED, step, memory);
-        break;
-    case OPERATION_MAX_DEFINED:
-        run_subtracting(OPERATION_MAX_DEFINED, step, memory);
-        break;
-    default:
-        assert(step->operation == OPERATION_MULTIPLY);
-        run_subtracting(OPERATION_MULTIPLY, step, memory);
-    }
+        run_operation(OPERATION_MULTIPLY, sharing, step, memory);
 }
 
 // The rule that 0 times anything is 0 changes a sum only where it would be undefined without it.
@@ -252,6 +254,32 @@ static bool try_dot_product(const FormulaStep *step, const FormulaMemory *memory
     UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) is_defined &=
         (RealBits)(totals[v] >= -INFINITY);
     return reals_all(is_defined);
+}
+
+// A logarithm is a long chain of operations. Cut in two, the chains of many vectors overlap.
+static void take_logs(const Reals *values, size_t count, Reals *logs)
+{
+    enum { BATCH = 32 };
+    for (size_t first = 0; first < count; first += BATCH) {
+        Reals ratios[BATCH], twos[BATCH];
+        RealBits are_normal = ~(RealBits){0};
+        size_t taken = least(BATCH, count - first);
+        for (size_t i = 0; i < taken; i++) {
+            are_normal &= reals_are_normal(values[first + i]);
+            ratios[i] = reals_log_ratio(values[first + i], &twos[i]);
+        }
+        if (reals_all(are_normal)) {
+            for (size_t i = 0; i < taken; i++)
+                logs[first + i] = reals_log_series(ratios[i], twos[i]);
+            continue;
+        }
+        for (size_t i = 0; i < taken; i++) {
+            Reals value = values[first + i];
+            logs[first + i] = reals_all(reals_are_normal(value))
+                                  ? reals_log_series(ratios[i], twos[i])
+                                  : reals_log(value);
+        }
+    }
 }
 
 // A sum of logarithms is one logarithm of a product, whose powers of two are counted apart so that
@@ -281,31 +309,36 @@ static void run_sum_of_logs(const FormulaStep *step, const FormulaMemory *memory
         reals_log_of_normal(products[v], -twos[v]) + others[v];
 }
 
-// A rank lies as far above the middle as half the smaller values less half the larger ones.
+// A rank lies as far above the middle as half the smaller values less half the larger ones. Those
+// are counted as integers, in the lowest bits of ROUNDING_SHIFT.
 static void count_ranks(const Reals *values, size_t count, Reals *ranks)
 {
-    for (size_t v = 0; v < BLOCK_VECTORS; v++) {
-        Reals middle = reals_repeat((double)(count + 1) / 2);
-        for (size_t line = 0; line < count; line++)
-            middle = reals_if_defined(values[line * BLOCK_VECTORS + v], middle);
-        for (size_t line = 0; line < count; line++)
-            ranks[line * BLOCK_VECTORS + v] = middle;
-    }
-    for (size_t line = 1; line < count; line++) {
-        Reals lead[BLOCK_VECTORS] = {0};
-        for (size_t earlier = 0; earlier < line; earlier++) {
+    for (size_t line = 0; line < count; line++) {
+        RealBits lead[BLOCK_VECTORS];
+        Reals own[BLOCK_VECTORS];
+        UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++)
+        {
+            lead[v] = (RealBits)reals_repeat(ROUNDING_SHIFT);
+            own[v] = values[line * BLOCK_VECTORS + v];
+        }
+        for (size_t earlier = 0; earlier < line * BLOCK_VECTORS; earlier += BLOCK_VECTORS) {
             UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++)
             {
-                Reals own = values[line * BLOCK_VECTORS + v];
-                Reals other = values[earlier * BLOCK_VECTORS + v];
-                Reals step = reals_where((RealBits)(own > other), reals_repeat(0.5)) -
-                             reals_where((RealBits)(own < other), reals_repeat(0.5));
+                Reals other = values[earlier + v];
+                RealBits step = (RealBits)(own[v] < other) - (RealBits)(own[v] > other);
                 lead[v] += step;
-                ranks[earlier * BLOCK_VECTORS + v] -= step;
+                ranks[earlier + v] = (Reals)((RealBits)ranks[earlier + v] - step);
             }
         }
-        UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) ranks[line * BLOCK_VECTORS + v] +=
-            lead[v];
+        UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) ranks[line * BLOCK_VECTORS + v] =
+            (Reals)lead[v];
+    }
+    for (size_t v = 0; v < BLOCK_VECTORS; v++) {
+        Reals middle = reals_repeat((double)(count + 1) / 2);
+        for (size_t i = v; i < count * BLOCK_VECTORS; i += BLOCK_VECTORS)
+            middle = reals_if_defined(values[i], middle);
+        for (size_t i = v; i < count * BLOCK_VECTORS; i += BLOCK_VECTORS)
+            ranks[i] = middle + (ranks[i] - ROUNDING_SHIFT) * 0.5;
     }
 }
 
@@ -333,9 +366,8 @@ static void run_ranking(const FormulaStep *step, const FormulaMemory *memory)
 
 static void run_formula_step(const FormulaStep *step, const FormulaMemory *memory)
 {
-    if (step->operands[0].subtraction != NO_SUBTRACTION ||
-        step->operands[1].subtraction != NO_SUBTRACTION) {
-        run_on_differences(step, memory);
+    if (step->operands[0].is_merged || step->operands[1].is_merged) {
+        run_merging(step, memory);
         return;
     }
     if (step->reduction == REDUCTION_MAX && step->operation == OPERATION_GAP) {
@@ -350,6 +382,11 @@ static void run_formula_step(const FormulaStep *step, const FormulaMemory *memor
         run_sum_of_logs(step, memory);
         return;
     }
+    if (step->operation == OPERATION_LOG) {
+        take_logs((const Reals *)start_reading(&step->operands[0], memory).line,
+                  step->count * BLOCK_VECTORS, (Reals *)result_of(step, memory));
+        return;
+    }
     if (step->reduction == REDUCTION_SUM && step->operation == OPERATION_MULTIPLY &&
         try_dot_product(step, memory))
         return;
@@ -359,7 +396,6 @@ static void run_formula_step(const FormulaStep *step, const FormulaMemory *memor
         OPERATION_CASE(ABS)
         OPERATION_CASE(SQUARE)
         OPERATION_CASE(SQRT)
-        OPERATION_CASE(LOG)
         OPERATION_CASE(EXP)
         CHEAP_CASE(ADD)
         CHEAP_CASE(SUBTRACT)

@@ -3,7 +3,6 @@
 
 #include <assert.h>
 #include <math.h>
-#include <string.h>
 
 static const double LARGEST_WHOLE_POWER = 1 << 20;
 
@@ -37,16 +36,43 @@ const FormulaNode *tree_row(FormulaTree *tree, Dependence row)
                     (FormulaNode){.operation = OPERATION_ROW, .depends = row, .per_feature = true});
 }
 
-// abs(a - b) and (a - b)^2 are so common that each is one step.
-static void merge_with_difference(FormulaNode *node)
+static FormulaNode with_operands(FormulaNode node, Operation operation, const FormulaNode *a,
+                                 const FormulaNode *b, const FormulaNode *c)
 {
-    const FormulaNode *inner = node->operands[0];
-    if (inner->operation != OPERATION_SUBTRACT)
-        return;
-    if (node->operation != OPERATION_ABS && node->operation != OPERATION_SQUARE)
-        return;
-    node->operation = node->operation == OPERATION_ABS ? OPERATION_GAP : OPERATION_SQUARED_GAP;
-    memcpy((void *)node->operands, (const void *)inner->operands, sizeof node->operands);
+    node.operation = operation;
+    node.operands[0] = a, node.operands[1] = b, node.operands[2] = c;
+    return node;
+}
+
+static bool is_number(const FormulaNode *node, double number)
+{
+    return node->operation == OPERATION_NUMBER && node->number == number;
+}
+
+// A shorter way to the very same value. abs(a - b) and (a - b)^2 are so common that each is one
+// operation.
+static FormulaNode simplify(FormulaNode node)
+{
+    const FormulaNode *a = node.operands[0], *b = node.operands[1], *c = node.operands[2];
+    const FormulaNode *left = a->operands[0], *right = a->operands[1];
+    switch (node.operation) {
+    case OPERATION_MULTIPLY:
+        return a == b ? simplify(with_operands(node, OPERATION_SQUARE, a, NULL, NULL)) : node;
+    case OPERATION_ABS:
+        if (a->operation == OPERATION_SUBTRACT)
+            return with_operands(node, OPERATION_GAP, left, right, NULL);
+        return node;
+    case OPERATION_SQUARE:
+        if (a->operation == OPERATION_SUBTRACT || a->operation == OPERATION_GAP)
+            return with_operands(node, OPERATION_SQUARED_GAP, left, right, NULL);
+        return node;
+    case OPERATION_IF:
+        if (a->operation == OPERATION_EQUAL && is_number(right, 0))
+            return with_operands(node, OPERATION_IF, left, c, b);
+        return node;
+    default:
+        return node;
+    }
 }
 
 const FormulaNode *tree_apply(FormulaTree *tree, Operation operation, const FormulaNode *a,
@@ -64,13 +90,14 @@ const FormulaNode *tree_apply(FormulaTree *tree, Operation operation, const Form
     // So that 1 - cos is 0 between a row and itself, and its root is defined.
     if (operation == OPERATION_SUBTRACT && !node.per_feature)
         node.operation = OPERATION_SUBTRACT_TOTALS;
-    merge_with_difference(&node);
-    return add_node(tree, node);
+    return add_node(tree, simplify(node));
 }
 
 const FormulaNode *tree_power(FormulaTree *tree, const FormulaNode *a, const FormulaNode *b)
 {
     double exponent = b->depends == ON_NOTHING ? b->number : NAN;
+    if (exponent == 1)
+        return a;
     if (exponent == 2)
         return tree_apply(tree, OPERATION_SQUARE, a, NULL, NULL);
     if (exponent == 0.5)
