@@ -93,6 +93,8 @@ TEST(rows_that_are_not_data)
                  {HEIGHTS "4.8,19,Total\n", .error = "line 5 looks like a row of totals"},
                  {HEIGHTS "4.8,19,\n", .error = "line 5 looks like a row of totals"},
                  {HEIGHTS "Total,19,\n", .error = "totals"},
+                 {"day,v,y\n2020-01-01,-2,1.5\n2020-01-02,3,-1\n2020-01-03,1,2\nTotal,2,2.5\n",
+                  .error = "line 5 looks like a row of totals"},
                  {HEIGHTS "1.6,4,average\n", .table = "h v *y"},
                  {HEIGHTS HEIGHTS, .error = "line 5 looks like a second header"},
                  {"c,y\nx,A\nz,B\nc,y\nx,B\n", .error = "line 4 looks like a second header"});

@@ -84,20 +84,20 @@ static void convert_levels(Reader *reader, size_t column, const DateReading *rea
 {
     Table *table = reader->table;
     Column *own = &table->columns[column];
-    const char *word = NULL;
+    NonNumber *non_date = &reader->columns[column].non_date;
     for (size_t row = 0; row < table->rows; row++) {
         double *cell = builder_cell(table, row, column);
         if (isnan(*cell))
             continue;
         size_t level = (size_t)*cell;
         *cell = reading->days[level];
-        if (isnan(*cell) && !word)
-            word = own->levels[level];
+        if (isnan(*cell) && !non_date->word)
+            *non_date = (NonNumber){.word = own->levels[level], .row = row};
     }
-    if (word) {
+    if (non_date->word) {
         own->has_missing = true;
         reader_note(reader, "values of %s that are no dates, such as %s, are taken as missing",
-                    reader_quote(reader, own->name), reader_quote(reader, word));
+                    reader_quote(reader, own->name), reader_quote(reader, non_date->word));
     }
     mark_as_dates(reader, column, reading->format);
 }

@@ -19,11 +19,17 @@ static bool refuse_row(Reader *reader, size_t row, const char *what, const char 
     return false;
 }
 
-// The cell's level, or the first word in a column of numbers; NULL for a number or a missing value.
+static const NonNumber *first_word(const Reader *reader, size_t column)
+{
+    const ReaderColumn *state = &reader->columns[column];
+    return state->non_date.word ? &state->non_date : &state->non_number;
+}
+
+// The cell's level, or the first word among numbers or dates; else NULL.
 static const char *word_at(const Reader *reader, size_t row, size_t column)
 {
     const Column *own = &reader->table->columns[column];
-    const NonNumber *non_number = &reader->columns[column].non_number;
+    const NonNumber *non_number = first_word(reader, column);
     double cell = table_row(reader->table, row)[column];
     if (own->kind == COLUMN_TEXT)
         return isnan(cell) ? NULL : own->levels[(size_t)cell];
@@ -135,7 +141,7 @@ static bool may_repeat_name(const Reader *reader, size_t column)
     for (size_t level = 0; level < own->level_count; level++)
         if (strcmp(own->levels[level], own->name) == 0)
             return true;
-    return reader->columns[column].non_number.word != NULL;
+    return first_word(reader, column)->word != NULL;
 }
 
 // Files that were joined end to end have a header in the middle.

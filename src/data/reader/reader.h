@@ -41,7 +41,8 @@ typedef struct {
     Span declared_levels; // the values that the header allows, as written
     TextField zero;       // its value where a sparse row leaves it out
     NonNumber non_number;
-    size_t match; // its column in the training table, or NO_COLUMN
+    NonNumber non_date; // likewise in a column of dates, where it is taken as missing
+    size_t match;       // its column in the training table, or NO_COLUMN
 } ReaderColumn;
 
 // A word that the user gave with `na`.
