@@ -7,12 +7,25 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 enum { VECTOR_ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
 
-// Each piece is an allocation of its own, so that the sanitizers see its bounds.
+// Small pieces share a block, except where a sanitizer should see the bounds of each.
+#ifndef __has_feature
+#define __has_feature(name) 0 // NOLINT(bugprone-reserved-identifier): gcc 12 lacks it
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+enum { LARGEST_SHARED_PIECE = 0 };
+#else
+enum { LARGEST_SHARED_PIECE = 256 };
+#endif
+enum { SMALLEST_SHARED_BLOCK = 512, LARGEST_SHARED_BLOCK = 16384 };
+
 struct ArenaBlock {
-    struct ArenaBlock *older;
+    _Alignas(max_align_t) struct ArenaBlock *older;
+    char *spare; // in the newest block: the unused room of the last shared one
+    size_t spare_bytes;
 };
 
 static void *allocate(Arena *arena, size_t count, size_t size, size_t alignment)
@@ -23,14 +36,18 @@ static void *allocate(Arena *arena, size_t count, size_t size, size_t alignment)
     bool huge = bytes >= (size_t)2 * HUGE_PAGE;
     if (huge)
         alignment = HUGE_PAGE;
-    struct ArenaBlock *block = calloc(1, alignment + bytes);
+    size_t overhead = sizeof(struct ArenaBlock) + alignment;
+    struct ArenaBlock *block = calloc(1, overhead + bytes);
     if (!block)
         return NULL;
+    if (arena->newest)
+        *block = *arena->newest;
     block->older = arena->newest;
     arena->newest = block;
-    arena->bytes += alignment + bytes;
+    arena->bytes += overhead + bytes;
 
-    char *memory = (char *)block + alignment - (uintptr_t)block % alignment;
+    char *memory = (char *)block + overhead;
+    memory -= (uintptr_t)memory & (alignment - 1);
 #ifdef MADV_HUGEPAGE
     // Touching a large matrix 4 KB at a time costs more than filling it.
     if (huge)
@@ -48,12 +65,30 @@ void *arena_try(Arena *arena, size_t count, size_t size, Error *error)
     return memory;
 }
 
-void *arena_get(Arena *arena, size_t count, size_t size)
+static void *allocate_surely(Arena *arena, size_t count, size_t size)
 {
     void *memory;
     while (!(memory = allocate(arena, count, size, _Alignof(max_align_t))))
         memory_ran_out();
     return memory;
+}
+
+void *arena_get(Arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes == 0 || bytes > LARGEST_SHARED_PIECE)
+        return allocate_surely(arena, count, size);
+    bytes = roundup(bytes, _Alignof(max_align_t));
+    if (!arena->newest || bytes > arena->newest->spare_bytes) {
+        size_t room = MIN(SMALLEST_SHARED_BLOCK + arena->bytes / 4, LARGEST_SHARED_BLOCK);
+        char *spare = allocate_surely(arena, room, 1);
+        arena->newest->spare = spare;
+        arena->newest->spare_bytes = room;
+    }
+    char *piece = arena->newest->spare;
+    arena->newest->spare += bytes;
+    arena->newest->spare_bytes -= bytes;
+    return piece;
 }
 
 // The capacity is the count rounded up to a power of two, so it need not be stored.
@@ -72,10 +107,13 @@ char *arena_copy(Arena *arena, const char *text, size_t length)
 
 char *arena_vformat(Arena *arena, const char *format, va_list arguments)
 {
+    char usual[256];
     va_list again;
     va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    size_t size = (size_t)vsnprintf(usual, sizeof usual, format, again) + 1;
     va_end(again);
+    if (size > 0 && size <= sizeof usual)
+        return arena_copy(arena, usual, size - 1);
     char *text = arena_get(arena, size, 1);
     vsnprintf(text, size, format, arguments);
     return text;
