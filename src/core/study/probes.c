@@ -82,27 +82,39 @@ static const double *find_losses(const Experiment *experiment, Arena *arena, Err
     return losses;
 }
 
+// The mean loss of always guessing the majority or the mean.
+static double guessing_loss(const Problem *problem)
+{
+    double guess = problem_baseline_guess(problem, problem->rows);
+    Moments loss = {0};
+    for (size_t i = 0; i < problem->rows.count; i++) {
+        double miss = guess - problem->truth[problem->rows.items[i]];
+        moments_add(&loss, problem->task == TASK_REGRESSION ? miss * miss : (double)(miss != 0));
+    }
+    return moments_mean(&loss);
+}
+
 // Whether `after` loses more than `before`, by this share and by more than chance. It fails only
 // if it is cancelled: a sample that cannot be scored shows nothing.
 static bool test_fall(const Experiment *before, const Experiment *after, double share, bool *falls,
                       Arena *arena, Error *error)
 {
-    const double *old = find_losses(before, arena, error);
-    const double *new = old ? find_losses(after, arena, error) : NULL;
+    size_t rows = before->problem->rows.count;
+    double least_rise = share * guessing_loss(before->problem);
     *falls = false;
+    const double *new = find_losses(after, arena, error);
     if (!new)
         return !error->cancelled;
-    const Problem *problem = before->problem;
-    double guess = problem_baseline_guess(problem, problem->rows);
-    Moments rise = {0}, guessing = {0};
-    for (size_t i = 0; i < problem->rows.count; i++) {
-        double miss = guess - problem->truth[problem->rows.items[i]];
-        moments_add(&guessing,
-                    problem->task == TASK_REGRESSION ? miss * miss : (double)(miss != 0));
+    if (statistics_mean(new, rows) < least_rise)
+        return true; // even if `before` loses nothing
+    const double *old = find_losses(before, arena, error);
+    if (!old)
+        return !error->cancelled;
+    Moments rise = {0};
+    for (size_t i = 0; i < rows; i++)
         moments_add(&rise, new[i] - old[i]);
-    }
     double chance = STANDARD_ERRORS * moments_sample_deviation(&rise) / sqrt((double)rise.count);
-    *falls = moments_mean(&rise) > fmax(chance, share * moments_mean(&guessing));
+    *falls = moments_mean(&rise) > fmax(chance, least_rise);
     return true;
 }
 

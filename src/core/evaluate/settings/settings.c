@@ -3,6 +3,8 @@
 
 #include "records.h"
 
+#include <pthread.h>
+
 // Series start unscaled, since scaling each step alone would bend them.
 static void suit_normalize(Settings *settings, const Table *table)
 {
@@ -15,13 +17,22 @@ static void suit_normalize(Settings *settings, const Table *table)
     settings->method.normalize = NORMALIZE_NONE;
 }
 
-Settings settings_default(const Table *table)
+// Filled once, and constant from then on.
+static Settings initial_settings;
+
+static void find_initial_settings(void)
 {
-    Settings settings = {0};
     for (size_t i = 0; setting_at(i); i++)
         if (setting_at(i)->field.size)
-            setting_store(setting_at(i), setting_at(i)->initial, &settings);
-    settings.method.metric = metric_default();
+            setting_store(setting_at(i), setting_at(i)->initial, &initial_settings);
+    initial_settings.method.metric = metric_default();
+}
+
+Settings settings_default(const Table *table)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_initial_settings);
+    Settings settings = initial_settings;
     if (table->test_rows)
         settings.split.kind = SPLIT_FILE;
     suit_normalize(&settings, table);
