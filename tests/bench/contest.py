@@ -66,7 +66,7 @@ def entrants_for(task: Task) -> list[tuple[str, str]]:
     entrants = []
     if pairs < 2e9:
         entrants += [("intelex", "brute"), ("faiss", "")]
-    if problem.columns <= (10 if problem.kind == "normal" else 20):
+    if problem.columns <= (10 if problem.kind == "normal" else 20) and not problem.categories:
         entrants.append(("cKDTree", ""))
         if task.metric == "euclidean":
             entrants += [("intelex", "kd_tree"), ("pykdtree", "")]
