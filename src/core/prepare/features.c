@@ -4,6 +4,7 @@
 
 #include "blocks.h"
 #include "domain.h"
+#include "matrix_view.h"
 
 #include <float.h>
 #include <string.h>
@@ -87,7 +88,10 @@ bool prepare_apply_features(const Preparation *preparation, const Table *table, 
     if (conversion.contiguous && preparation->normalize == NORMALIZE_NONE) {
         matrix->values = table->cells + preparation->features[0].source;
         matrix->stride = table->column_count;
-        matrix->picks = rows.items;
+        if (picks_are_a_run(rows.items, rows.count))
+            matrix->values += rows.items[0] * matrix->stride;
+        else
+            matrix->picks = rows.items;
         return true;
     }
     conversion.scalings = scalings_new(columns, arena);

@@ -17,4 +17,13 @@ static inline Matrix matrix_view(Matrix matrix, const uint32_t *picks, size_t co
     return matrix;
 }
 
+// Whether there are some, and each is the one after the last. They then need no picks.
+static inline bool picks_are_a_run(const uint32_t *picks, size_t count)
+{
+    uint32_t differences = 0;
+    for (size_t i = 1; i < count; i++)
+        differences |= picks[i] ^ (picks[i - 1] + 1);
+    return count > 0 && differences == 0;
+}
+
 #endif

@@ -12,15 +12,23 @@ bool training_drop_incomplete(Training *training, Arena *arena, Error *error)
     return problem_keep_complete(training->problem, &training->rows, arena, error);
 }
 
+static const double *truth_of_rows(const Problem *problem, Rows rows, Arena *arena, Error *error)
+{
+    if (picks_are_a_run(rows.items, rows.count))
+        return problem->truth + rows.items[0];
+    double *truth = ARENA_TRY(arena, double, rows.count, error);
+    for (size_t row = 0; truth && row < rows.count; row++)
+        truth[row] = problem->truth[rows.items[row]];
+    return truth;
+}
+
 bool training_set_start(TrainingSet *set, const Training *training, Matrix matrix, Arena *arena,
                         Error *error)
 {
     assert(matrix.rows == training->rows.count);
-    double *truth = ARENA_TRY(arena, double, matrix.rows, error);
+    const double *truth = truth_of_rows(training->problem, training->rows, arena, error);
     if (!truth)
         return false;
-    for (size_t row = 0; row < matrix.rows; row++)
-        truth[row] = training->problem->truth[training->rows.items[row]];
     *set = (TrainingSet){.training = training,
                          .table = training->problem->table,
                          .matrix = matrix,

@@ -122,6 +122,7 @@ static bool search_groups(Distinct *distinct, const char **route_taken, Arena *a
     search.k = search.k ? least(search.k + (search.left_out != NULL), train.rows) : 0;
     search.left_out = NULL;
     search.sink = expand;
+    search.hint = NULL;
     search.context = distinct;
     distinct->workers = ARENA_TRY(arena, DistinctWorker, state->workers, error);
     if (!distinct->workers)

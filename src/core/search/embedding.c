@@ -17,18 +17,6 @@ static const KernelFormula FORMULAS[] = {
     [FAST_CANBERRA] = FLOAT_CANBERRA, [FAST_BRAYCURTIS] = FLOAT_BRAYCURTIS,
 };
 
-EmbeddedRow embedding_point(const Embedding *embedding, const double *row, bool is_query,
-                            double *scratch)
-{
-    const Metric *metric = embedding->metric;
-    EmbeddedRow point = {row, row + (metric->columns - embedding->codes), is_query, 0};
-    if (metric->type->fast.to_point) {
-        point.error = metric->type->fast.to_point(metric, row, is_query, scratch);
-        point.numbers = scratch;
-    }
-    return point;
-}
-
 double embedding_distance(const Embedding *embedding, double distance)
 {
     const FastRoute *fast = &embedding->metric->type->fast;

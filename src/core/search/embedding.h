@@ -36,8 +36,18 @@ typedef struct {
 } EmbeddedRow;
 
 // `scratch` holds `numbers` doubles; the point is there or in the row itself.
-EmbeddedRow embedding_point(const Embedding *embedding, const double *row, bool is_query,
-                            double *scratch);
+static inline EmbeddedRow embedding_point(const Embedding *embedding, const double *row,
+                                          bool is_query, double *scratch)
+{
+    const Metric *metric = embedding->metric;
+    EmbeddedRow point = {row, row + (metric->columns - embedding->codes), is_query, 0};
+    if (metric->type->fast.to_point) {
+        point.error = metric->type->fast.to_point(metric, row, is_query, scratch);
+        point.numbers = scratch;
+    }
+    return point;
+}
+
 // Rows within this distance under the metric have points within the one returned.
 double embedding_distance(const Embedding *embedding, double distance);
 

@@ -11,7 +11,7 @@
 
 enum {
     SAMPLED_ROWS = 256,
-    MOST_UNEVEN_CUTS = MOST_TREE_LEVELS - 32, // halving then ends any cell in time
+    MOST_UNEVEN_CUTS = 100, // then cells are halved as they lie, which bounds the depth
     CELLS_PER_WORKER = 8,
     SMALL_CELL = 2048,
     MOST_SHARED_CELLS = 512,
@@ -19,7 +19,6 @@ enum {
 
 typedef struct {
     size_t first, count, depth;
-    uint32_t *scratch;
 } KdCell;
 
 // The parts of a cell that are not yet in a node.
@@ -41,8 +40,7 @@ typedef struct {
     const TreeKernels *kernels;
     Progress *progress;
     SharedCell *cells;
-    size_t cell_count, round_start;
-    uint32_t *scratch;
+    size_t cell_count, room, round_start;
     atomic_bool short_of_memory;
 } KdBuilder;
 
@@ -87,23 +85,17 @@ static size_t cut_cell(const KdBuilder *builder, KdCell cell)
     float pivot = (widest.range.low + widest.range.high) / 2;
     if (pivot == widest.range.high)
         pivot = widest.range.low;
-    float *keys = column_at(points, widest.column, cell.first);
-    for (size_t column = 0; column < points->columns && !must_stop(builder); column++)
-        if (column != widest.column)
-            builder->kernels->partition(keys, pivot, column_at(points, column, cell.first),
-                                        cell.count, cell.scratch);
-    builder->kernels->partition(keys, pivot, points->rows + cell.first, cell.count, cell.scratch);
-    return builder->kernels->partition(keys, pivot, keys, cell.count, cell.scratch);
+    return builder->kernels->partition(points, cell.first, cell.count, widest.column, pivot);
 }
 
 static KdCell low_half(KdCell cell, size_t low_count)
 {
-    return (KdCell){cell.first, low_count, cell.depth + 1, cell.scratch};
+    return (KdCell){cell.first, low_count, cell.depth + 1};
 }
 
 static KdCell high_half(KdCell cell, size_t low_count)
 {
-    return (KdCell){cell.first + low_count, cell.count - low_count, cell.depth + 1, cell.scratch};
+    return (KdCell){cell.first + low_count, cell.count - low_count, cell.depth + 1};
 }
 
 static FloatRange child_range(const KdBuilder *builder, KdChild child, size_t column)
@@ -189,7 +181,7 @@ static void cut_round(KdBuilder *builder)
 {
     size_t large = builder->tree->points.count / (CELLS_PER_WORKER * parallel_workers());
     size_t start = builder->round_start, end = builder->cell_count;
-    for (size_t i = start; i < end && builder->cell_count + 2 <= MOST_SHARED_CELLS; i++)
+    for (size_t i = start; i < end && builder->cell_count + 2 <= builder->room; i++)
         if (builder->cells[i].cell.count > most(large, SMALL_CELL)) {
             builder->cells[i].low_half = builder->cell_count;
             builder->cell_count += 2;
@@ -206,26 +198,11 @@ static void cut_round(KdBuilder *builder)
     builder->round_start = end;
 }
 
-static void give_scratch(KdBuilder *builder, size_t index, size_t *before)
-{
-    SharedCell *shared = &builder->cells[index];
-    if (shared->low_half && shared->low_count) {
-        give_scratch(builder, shared->low_half, before);
-        give_scratch(builder, shared->low_half + 1, before);
-        return;
-    }
-    shared->cell.scratch = builder->scratch + *before;
-    *before += 2 * (shared->cell.count + MAX_LANES);
-}
-
 static void build_all(KdBuilder *builder)
 {
-    builder->cells[builder->cell_count++].cell =
-        (KdCell){.count = builder->tree->points.count, .scratch = builder->scratch};
-    while (builder->round_start < builder->cell_count && progress_advance(builder->progress, 0)) {
+    builder->cells[builder->cell_count++].cell.count = builder->tree->points.count;
+    while (builder->round_start < builder->cell_count && progress_advance(builder->progress, 0))
         cut_round(builder);
-        give_scratch(builder, 0, &(size_t){0});
-    }
     parallel_for(builder->cell_count, build_shared_cell, builder);
     for (size_t i = builder->cell_count; i-- > 0;) {
         SharedCell *shared = &builder->cells[i];
@@ -255,19 +232,19 @@ bool kd_tree_start(KdTree *tree, size_t count, size_t columns, Arena *arena, Err
 bool kd_tree_build(KdTree *tree, const TreeKernels *kernels, Progress *progress, Error *error)
 {
     Arena arena = {0};
-    size_t scratch = 2 * (tree->points.count + (size_t)MOST_SHARED_CELLS * MAX_LANES);
+    size_t room = least(MOST_SHARED_CELLS, 1 + tree->points.count / (SMALL_CELL / 8));
     KdBuilder builder = {.tree = tree,
                          .kernels = kernels,
                          .progress = progress,
-                         .cells = ARENA_TRY(&arena, SharedCell, MOST_SHARED_CELLS, error),
-                         .scratch = ARENA_TRY(&arena, uint32_t, scratch, error)};
-    bool has_memory = builder.cells && builder.scratch;
-    if (has_memory)
-        build_all(&builder);
+                         .cells = ARENA_TRY(&arena, SharedCell, room, error),
+                         .room = room};
+    if (!builder.cells)
+        return false;
+    build_all(&builder);
     arena_free(&arena);
     if (builder.short_of_memory)
         return FAIL(error, "out of memory for the k-d tree");
-    return has_memory && progress_check(progress, error);
+    return progress_check(progress, error);
 }
 
 void kd_tree_free(KdTree *tree)

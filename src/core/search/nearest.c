@@ -63,6 +63,8 @@ static inline bool comes_before(Neighbor a, Neighbor b)
 static void insertion_sort(Neighbor *items, size_t count)
 {
     for (size_t next = 1; next < count; next++) {
+        if (items[next - 1].distance < items[next].distance)
+            continue;
         Neighbor item = items[next];
         size_t place = next;
         for (; place > 0 && comes_before(item, items[place - 1]); place--)
@@ -146,13 +148,24 @@ void neighbors_sort(Neighbor *items, Neighbor *spare, size_t count)
     bucket_sort(items, spare, count, MOST_PASSES);
 }
 
-void nearest_trim(Nearest *nearest)
+static void drop_beyond_kth(Nearest *nearest)
 {
-    neighbors_sort(nearest->items, nearest->spare, nearest->count);
     if (nearest->k == 0 || nearest->count < nearest->k)
         return;
     double kth = nearest->items[nearest->k - 1].distance;
     nearest->reach = smaller(nearest->reach, kth * (1 + TIE_TOLERANCE));
     while (nearest->items[nearest->count - 1].distance > nearest->reach)
         nearest->count--;
+}
+
+void nearest_trim(Nearest *nearest)
+{
+    neighbors_sort(nearest->items, nearest->spare, nearest->count);
+    drop_beyond_kth(nearest);
+}
+
+void nearest_trim_nearly_sorted(Nearest *nearest)
+{
+    insertion_sort(nearest->items, nearest->count);
+    drop_beyond_kth(nearest);
 }

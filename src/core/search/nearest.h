@@ -32,6 +32,8 @@ static inline void nearest_offer(Nearest *nearest, Neighbor neighbor)
 void nearest_bound(Nearest *nearest);
 // Sorts the rows so far, lowers the reach to the k-th of them, and drops those beyond it.
 void nearest_trim(Nearest *nearest);
+// The same, and quicker for a few rows that are nearly in order.
+void nearest_trim_nearly_sorted(Nearest *nearest);
 void nearest_free(Nearest *nearest);
 
 #endif

@@ -66,9 +66,9 @@ typedef struct {
     double *least;   // the k least distances, rising
     size_t k;
     TreeWalk walk;
-} TreeWalker;
+} TextbookWalk;
 
-static void keep_if_near(TreeWalker *walker, double distance)
+static void keep_if_near(TextbookWalk *walker, double distance)
 {
     size_t place = walker->k - 1;
     if (distance >= walker->least[place])
@@ -78,7 +78,7 @@ static void keep_if_near(TreeWalker *walker, double distance)
     walker->least[place] = distance;
 }
 
-static double gap_to_cut(TreeWalker *walker, size_t column, double cut)
+static double gap_to_cut(TextbookWalk *walker, size_t column, double cut)
 {
     walker->probe[column] = cut;
     double gap = metric_distance(walker->tree->metric, walker->query, walker->probe);
@@ -86,7 +86,7 @@ static double gap_to_cut(TreeWalker *walker, size_t column, double cut)
     return gap;
 }
 
-static void visit(TreeWalker *walker, const TextbookNode *node)
+static void visit(TextbookWalk *walker, const TextbookNode *node)
 {
     if (!node)
         return;
@@ -113,13 +113,13 @@ static TreeWalk walk_tree(const TextbookTree *tree, const double *query, size_t 
 {
     assert(k > 0);
     size_t columns = tree->rows->columns;
-    TreeWalker walker = {.tree = tree,
-                         .query = query,
-                         .left_out = left_out,
-                         .probe = ARENA_NEW(arena, double, columns),
-                         .least = ARENA_NEW(arena, double, k),
-                         .k = k,
-                         .walk.steps = ARENA_NEW(arena, TreeStep, tree->rows->rows)};
+    TextbookWalk walker = {.tree = tree,
+                           .query = query,
+                           .left_out = left_out,
+                           .probe = ARENA_NEW(arena, double, columns),
+                           .least = ARENA_NEW(arena, double, k),
+                           .k = k,
+                           .walk.steps = ARENA_NEW(arena, TreeStep, tree->rows->rows)};
     memcpy(walker.probe, query, columns * sizeof *query);
     for (size_t i = 0; i < k; i++)
         walker.least[i] = INFINITY;

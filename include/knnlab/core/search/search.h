@@ -13,6 +13,9 @@
 typedef void NeighborSink(void *context, size_t worker, size_t query, const Neighbor *neighbors,
                           size_t count);
 
+// Hears of a query's likely neighbors some time before the sink, to prefetch what that will read.
+typedef void NeighborHint(void *context, size_t query, const uint32_t *rows, size_t count);
+
 typedef struct {
     const Matrix *train, *queries;
     const Metric *metric;
@@ -22,6 +25,7 @@ typedef struct {
     double radius;
     const uint32_t *left_out; // for each query, a training row that it must not see; or NULL
     NeighborSink *sink;
+    NeighborHint *hint; // or NULL
     void *context;
     Progress *progress; // already planned; it advances by one for each query
 } Search;

@@ -22,7 +22,7 @@ static const double FLOAT_FLOOR = 0x1p-60; // more than underflow can add
 static const double DOUBLE_ERROR = 1e-9;   // more than doubles err by, on the grid or relatively
 static const double WIDEST = 1e270;        // a scale outside 1 / WIDEST to WIDEST could overflow
 static const double STEEPEST_BRAYCURTIS = 1000;
-enum { SHORT_TOP = INT16_MAX / 2, MOST_COLUMNS = 1 << 20, STEEPEST_POWER = 64 };
+enum { SHORT_TOP = INT16_MAX / 2, MOST_COLUMNS = 1 << 20, STEEPEST_POWER = 64, ROWS_AHEAD = 32 };
 enum { MOST_SQUARED_BYTES = INT32_MAX / (UINT8_MAX * UINT8_MAX) };
 
 static bool is_squares(KernelFormula formula)
@@ -236,7 +236,8 @@ static double encode_integers(const Quantizer *quantizer, EmbeddedRow point, uin
            (double)(count + 1) * DOUBLE_ERROR;
 }
 
-static double encode_floats(const Quantizer *quantizer, EmbeddedRow point, uint32_t *words)
+INLINE double encode_floats(const Quantizer *quantizer, EmbeddedRow point, void *floats,
+                            size_t stride)
 {
     size_t count = quantizer->embedding->numbers;
     const double *x = point.numbers;
@@ -245,7 +246,7 @@ static double encode_floats(const Quantizer *quantizer, EmbeddedRow point, uint3
     for (size_t i = 0; i < count; i++) {
         double y = smaller(larger((x[i] - grid->origin[i]) * grid->scale, -FLOAT_TOP), FLOAT_TOP);
         float narrow = (float)y;
-        memcpy(words + i, &narrow, sizeof narrow);
+        memcpy((float *)floats + i * stride, &narrow, sizeof narrow);
         size += fabs(y);
     }
     switch (quantizer->format.formula) {
@@ -270,8 +271,9 @@ static uint8_t code_byte(double value)
 double quantizer_encode(const Quantizer *quantizer, EmbeddedRow point, uint32_t *words)
 {
     const Embedding *embedding = quantizer->embedding;
-    double slack = is_integer(quantizer->format.formula) ? encode_integers(quantizer, point, words)
-                                                         : encode_floats(quantizer, point, words);
+    double slack = is_integer(quantizer->format.formula)
+                       ? encode_integers(quantizer, point, words)
+                       : encode_floats(quantizer, point, words, 1);
     if (embedding->codes > 0) {
         words[quantizer->words - 1] = 0;
         uint8_t *bytes = (uint8_t *)(words + quantizer->words - quantizer->format.code_words);
@@ -279,6 +281,26 @@ double quantizer_encode(const Quantizer *quantizer, EmbeddedRow point, uint32_t 
             bytes[i] = code_byte(point.codes[i]);
     }
     return slack + point.error * quantizer->grid.scale;
+}
+
+// A category is spread over the grid, so that it weighs in the choice of cuts as in a distance.
+double quantizer_encode_columns(const Quantizer *quantizer, const Matrix *matrix, bool are_queries,
+                                PointColumns points)
+{
+    const Embedding *embedding = quantizer->embedding;
+    double scratch[MOST_TREE_COLUMNS], slack = 0;
+    for (size_t i = 0; i < points.count; i++) {
+        if (i + ROWS_AHEAD < points.count)
+            __builtin_prefetch(matrix_row(matrix, points.rows[i + ROWS_AHEAD]));
+        EmbeddedRow point =
+            embedding_point(embedding, matrix_row(matrix, points.rows[i]), are_queries, scratch);
+        double own = encode_floats(quantizer, point, points.values + i, points.stride);
+        slack = larger(own + point.error * quantizer->grid.scale, slack);
+        for (size_t code = 0; code < embedding->codes; code++)
+            points.values[(embedding->numbers + code) * points.stride + i] =
+                (float)(code_byte(point.codes[code]) * quantizer->grid.scale);
+    }
+    return slack;
 }
 
 static int32_t limit_on_grid(const Quantizer *quantizer, double gap, double slack)

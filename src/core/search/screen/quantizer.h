@@ -27,6 +27,10 @@ double quantizer_excess(const Quantizer *quantizer);
 // Writes a point's words, and but for SHORT_ROWS may write MAX_LANES more. Returns its slack: how
 // much rounding can add to a distance on the grid.
 double quantizer_encode(const Quantizer *quantizer, EmbeddedRow point, uint32_t *words);
+// For a tree: writes the floats of the matrix's rows that `points` names. Returns the largest
+// slack.
+double quantizer_encode_columns(const Quantizer *quantizer, const Matrix *matrix, bool are_queries,
+                                PointColumns points);
 int32_t quantizer_limit(const Quantizer *quantizer, double query_slack, double distance);
 // The limit in a quantizer of BYTE_SQUARES that loses no distance which `limit` in `fine` is proven
 // for.

@@ -8,12 +8,6 @@
 
 enum { FEWEST_NEW_HITS = 8, SPARE_HITS = 64 };
 
-// A row that is left out may be among the best.
-static size_t wanted(const Search *search)
-{
-    return search->k + (search->left_out != NULL);
-}
-
 size_t shortlist_share(const SearchState *state, size_t lists)
 {
     size_t hit_bytes = 4 * sizeof(int32_t); // a score and a slot, in arrays that may be half empty
@@ -51,9 +45,9 @@ void shortlist_start(Shortlist *list, const Screening *screening, size_t query, 
 // that binomial count, and several standard deviations.
 static size_t likely_seen(const Shortlist *list, const Search *search)
 {
-    double mean = (double)wanted(search) * list->seen;
+    double mean = (double)shortlist_wanted(search) * list->seen;
     size_t bound = (size_t)(mean + 3.5 * sqrt(mean * (1 - list->seen))) + 4;
-    return list->second_round ? wanted(search) : least(bound, wanted(search));
+    return list->second_round ? shortlist_wanted(search) : least(bound, shortlist_wanted(search));
 }
 
 // Returns the score at this rank, or at up to `spare` rows later.
@@ -134,7 +128,7 @@ static void measure(const Shortlist *list, const Screening *screening, int32_t l
 ShortlistStatus shortlist_finish(Shortlist *list, const Screening *screening, size_t worker,
                                  Nearest *nearest)
 {
-    int32_t cut = tighten(list, screening, wanted(screening->state->search), 0);
+    int32_t cut = tighten(list, screening, shortlist_wanted(screening->state->search), 0);
     nearest_start(nearest, screening->state->search);
     if (shortlist_given_up(list) || list->hits.count > screening->most_hits ||
         !nearest_reserve(nearest, list->hits.count))

@@ -28,6 +28,12 @@ typedef struct {
 
 typedef enum { SHORTLIST_ANSWERED, SHORTLIST_AGAIN, SHORTLIST_GIVEN_UP } ShortlistStatus;
 
+// How many of the best hits hold the k nearest. A row that is left out may be among them.
+static inline size_t shortlist_wanted(const Search *search)
+{
+    return search->k + (search->left_out != NULL);
+}
+
 // With so many lists at once in each thread: the hits that each has memory for, and a
 // Screening.most_hits.
 size_t shortlist_share(const SearchState *state, size_t lists);

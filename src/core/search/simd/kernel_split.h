@@ -32,21 +32,57 @@ static FloatRange column_range(const float *values, size_t count, size_t step)
     return (FloatRange){lows[0], highs[0]};
 }
 
-static size_t partition_column(const float *keys, float pivot, void *items, size_t count,
-                               uint32_t *scratch)
+// The points before `low` and from `high` on are in their places.
+typedef struct {
+    float *values;
+    size_t stride, arrays, column;
+    float pivot;
+    size_t low, high;
+} Partition;
+
+// Sends the first `count` points of a vector to the two ends. Both ends get the whole vector, with
+// the low points first and the high ones last, so each needs a vector of room.
+INLINE void place_points(Partition *part, const float *from, size_t stride, size_t count)
 {
-    uint32_t *words = items, *lows = scratch, *highs = scratch + count + LANES;
-    size_t low_count = 0, high_count = 0;
-    for (size_t i = 0; i < count; i += LANES) {
-        uint32_t present = (1U << least(count - i, LANES)) - 1;
-        uint32_t is_low = lanes_above((Ints){0}, (Floats)load(keys + i) <= pivot);
-        Uints some = load(words + i);
-        low_count += store_chosen(lows + low_count, some, is_low & present);
-        high_count += store_chosen(highs + high_count, some, ~is_low & present);
+    uint32_t present = (1U << count) - 1;
+    Floats keys = (Floats)load(from + part->column * stride);
+    uint32_t highs = lanes_above((Ints){0}, keys > part->pivot) & present;
+    Uints order = chosen_first(highs ^ ((1U << LANES) - 1));
+    float *low = part->values + part->low, *high = part->values + part->high - LANES;
+    for (size_t i = 0; i < part->arrays; i++) {
+        Uints words = permute(load(from + i * stride), order);
+        memcpy(low + i * part->stride, &words, sizeof words);
+        memcpy(high + i * part->stride, &words, sizeof words);
     }
-    memcpy(words, lows, low_count * sizeof *words);
-    memcpy(words + low_count, highs, high_count * sizeof *words);
-    return low_count;
+    size_t high_count = (size_t)__builtin_popcount(highs);
+    part->low += count - high_count;
+    part->high -= high_count;
+}
+
+// In place, after Bramas (2017). Setting a vector aside at each end makes the room, and reading
+// from the end that has less room keeps it.
+static size_t partition_points(const PointColumns *points, size_t first, size_t count,
+                               size_t column, float pivot)
+{
+    Partition part = {
+        points->values + first, points->stride, points->columns + 1, column, pivot, 0, count};
+    float ends[(MOST_TREE_COLUMNS + 1) * 2 * LANES];
+    size_t start = LANES, end = count - LANES; // of the points that are still to be read
+    for (size_t i = 0; i < part.arrays; i++) {
+        memcpy(ends + 2 * i * LANES, part.values + i * part.stride, sizeof(Floats));
+        memcpy(ends + (2 * i + 1) * LANES, part.values + i * part.stride + end, sizeof(Floats));
+    }
+    while (end - start >= LANES) {
+        size_t from_start = -(size_t)(start - part.low <= part.high - end);
+        size_t at = (start & from_start) | ((end - LANES) & ~from_start);
+        start += LANES & from_start;
+        end -= LANES & ~from_start;
+        place_points(&part, part.values + at, part.stride, LANES);
+    }
+    place_points(&part, part.values + start, part.stride, end - start);
+    place_points(&part, ends, (size_t)2 * LANES, LANES);
+    place_points(&part, ends + LANES, (size_t)2 * LANES, LANES);
+    return part.low;
 }
 
 #endif

@@ -1,149 +1,187 @@
-// Walks a tree for one query, nearest box first. A box is scored by its point nearest to the query,
-// which no row in it can beat; a row is a box with no size. One pass scores all the children of a
-// node, or all the rows of a leaf.
+// Walks a tree for a packet of queries that are near each other, nearest box first. A box is scored
+// by its point nearest to a query, which no row in it can beat; a row is a box with no size. At a
+// node the lanes hold the queries, and at a leaf the rows.
 #ifndef KNNLAB_CORE_SEARCH_SIMD_KERNEL_WALK_H
 #define KNNLAB_CORE_SEARCH_SIMD_KERNEL_WALK_H
 
-#include "kernel_terms.h"
+#include "kernel_split.h"
 
-enum { FAN_VECTORS = FANOUT / LANES, LEAF_VECTORS = LEAF_ROWS / LANES };
+enum {
+    PACKET_VECTORS = PACKET_QUERIES / LANES,
+    LEAF_VECTORS = LEAF_ROWS / LANES,
+    MOST_VECTORS = 32 / LANES
+};
+
+enum { INFINITE_SCORE = 0x7F800000 }; // the bits of that float, which no score reaches
 
 #define EACH_VECTOR(v, count) UNROLLED for (size_t v = 0; (v) < (count); (v)++)
 
+// One box and a packet of queries, or the rows of a leaf and one query.
 typedef struct {
     const float *lows, *highs; // the same for rows
-    size_t stride;             // from one column to the next
-    size_t vectors;
+    size_t stride;             // from one of their columns to the next
+    const float *queries;
     bool are_rows;
-} Boxes;
+} Pairing;
 
-INLINE Floats side(const float *sides, size_t at, size_t v)
-{
-    return (Floats)load(sides + at + v * LANES);
-}
+typedef struct {
+    Floats low, high, query, nearest;
+} ColumnLanes;
 
-INLINE Floats query_value(const Walk *walk, size_t column)
+INLINE Floats lanes_at(const float *values, size_t v, bool repeated)
 {
     uint32_t word;
-    memcpy(&word, walk->query + column, sizeof word);
-    return (Floats)repeat(word);
+    memcpy(&word, values, sizeof word);
+    return (Floats)(repeated ? repeat(word) : load(values + v * LANES));
 }
 
-INLINE Floats nearest_point(Boxes boxes, size_t at, size_t v, Floats y)
+INLINE ColumnLanes column_lanes(Pairing pairs, size_t column, size_t v)
 {
-    Floats low = side(boxes.lows, at, v);
-    return boxes.are_rows ? low : floats_min(floats_max(y, low), side(boxes.highs, at, v));
+    Floats low = lanes_at(pairs.lows + column * pairs.stride, v, !pairs.are_rows);
+    Floats high = lanes_at(pairs.highs + column * pairs.stride, v, !pairs.are_rows);
+    Floats query = lanes_at(pairs.queries + column * PACKET_QUERIES, v, pairs.are_rows);
+    return (ColumnLanes){low, high, query,
+                         pairs.are_rows ? low : floats_min(floats_max(query, low), high)};
 }
 
-INLINE void score_boxes(KernelFormula formula, const Walk *walk, Boxes boxes, Uints *scores)
+INLINE void score_pairs(KernelFormula formula, const RowFormat *format, size_t columns,
+                        Pairing pairs, Uints *scores)
 {
-    const RowFormat *format = walk->format;
-    size_t numbers = format->number_words, columns = walk->points->columns;
-    Floats totals[LEAF_VECTORS];
-    EACH_VECTOR (v, boxes.vectors) {
+    size_t numbers = format->number_words;
+    size_t vectors = pairs.are_rows ? LEAF_VECTORS : PACKET_VECTORS;
+    Floats totals[MOST_VECTORS];
+    EACH_VECTOR (v, vectors) {
         scores[v] = (Uints){0};
         totals[v] = (Floats){0} + TINY;
     }
     if (takes_categories(formula) && numbers < columns) {
-        for (size_t column = numbers; column < columns; column++) {
-            Floats y = query_value(walk, column);
-            EACH_VECTOR (v, boxes.vectors)
-                scores[v] -= (Uints)(nearest_point(boxes, column * boxes.stride, v, y) != y);
-        }
-        EACH_VECTOR (v, boxes.vectors)
+        for (size_t column = numbers; column < columns; column++)
+            EACH_VECTOR (v, vectors) {
+                ColumnLanes lanes = column_lanes(pairs, column, v);
+                scores[v] -= (Uints)(lanes.nearest != lanes.query);
+            }
+        EACH_VECTOR (v, vectors)
             scores[v] = weigh_categories(formula, scores[v], format->code_weight);
     }
-    for (size_t column = 0, at = 0; column < numbers; column++, at += boxes.stride) {
-        Floats y = query_value(walk, column);
-        EACH_VECTOR (v, boxes.vectors) {
-            scores[v] = (Uints)add_term(formula, format->power, (Floats)scores[v],
-                                        nearest_point(boxes, at, v, y), y);
-            totals[v] += floats_max(floats_abs(side(boxes.lows, at, v) + y),
-                                    floats_abs(side(boxes.highs, at, v) + y));
+    for (size_t column = 0; column < numbers; column++)
+        EACH_VECTOR (v, vectors) {
+            ColumnLanes lanes = column_lanes(pairs, column, v);
+            scores[v] = (Uints)add_term(formula, format->power, (Floats)scores[v], lanes.nearest,
+                                        lanes.query);
+            totals[v] += floats_max(floats_abs(lanes.low + lanes.query),
+                                    floats_abs(lanes.high + lanes.query));
         }
-    }
     if (formula == FLOAT_BRAYCURTIS)
-        EACH_VECTOR (v, boxes.vectors)
+        EACH_VECTOR (v, vectors)
             scores[v] = (Uints)((Floats)scores[v] / totals[v]);
 }
 
-INLINE void visit_leaf(KernelFormula formula, Walk *walk, KdChild leaf)
+// `queries` has a bit for each that is to see the leaf.
+INLINE void visit_leaf(KernelFormula formula, Walk *walk, KdChild leaf, uint32_t queries)
 {
-    const PointColumns *points = walk->points;
-    const float *values = points->values + leaf.first;
-    Uints scores[LEAF_VECTORS];
-    score_boxes(formula, walk, (Boxes){values, values, points->stride, LEAF_VECTORS, true}, scores);
-    Hits hits = *walk->hits;
-    const uint32_t *rows = points->rows + leaf.first;
-    uint64_t present = ((uint64_t)1 << leaf.count) - 1;
-    size_t count = hits.count;
-    EACH_VECTOR (v, LEAF_VECTORS) {
-        uint32_t within = ~lanes_above((Ints)scores[v], (Ints)repeat((uint32_t)hits.limit)) &
-                          (uint32_t)(present >> (v * LANES)) & ((1U << LANES) - 1);
-        store_chosen(hits.scores + count, scores[v], within);
-        count += store_chosen(hits.slots + count, load(rows + v * LANES), within);
+    const RowFormat format = *walk->format;
+    const PointColumns points = *walk->points;
+    const float *values = points.values + leaf.first;
+    const uint32_t *rows = points.rows + leaf.first;
+    uint32_t present = UINT32_MAX >> (32 - leaf.count);
+    for (; queries; queries &= queries - 1) {
+        size_t query = (size_t)__builtin_ctz(queries);
+        Uints scores[LEAF_VECTORS];
+        score_pairs(formula, &format, points.columns,
+                    (Pairing){values, values, points.stride, walk->queries + query, true}, scores);
+        Ints limit = (Ints)repeat((uint32_t)walk->limits[query]);
+        uint32_t beyond = 0;
+        EACH_VECTOR (v, LEAF_VECTORS)
+            beyond |= lanes_above((Ints)scores[v], limit) << (v * LANES);
+        uint32_t within = present & ~beyond;
+        if (!within)
+            continue;
+        Hits hits = *walk->hits[query];
+        size_t count = hits.count;
+        EACH_VECTOR (v, LEAF_VECTORS) {
+            uint32_t chosen = within >> (v * LANES) & ((1U << LANES) - 1);
+            store_chosen(hits.scores + count, scores[v], chosen);
+            count += store_chosen(hits.slots + count, load(rows + v * LANES), chosen);
+        }
+        walk->hits[query]->count = (uint32_t)count;
+        if (count >= walk->dues[query])
+            walk->review(walk, query);
     }
-    walk->hits->count = (uint32_t)count;
-    if (count >= *walk->due)
-        walk->review(walk->context);
 }
 
-// A node's children that are still to be seen. The low bits of a key say which child it is, and
-// the rest is its score rounded down.
 typedef struct {
-    const KdNode *node;
-    Ints keys[FAN_VECTORS];
+    Uints scores[FANOUT][PACKET_VECTORS];
+    // The low bits of a key say which child it is, and the rest is its best score within a limit.
+    int32_t keys[FANOUT];
 } OpenNode;
+
+INLINE int32_t lanes_min(Ints values)
+{
+    UNROLLED
+    for (int width = LANES / 2; width > 0; width /= 2)
+        values = (Ints)sums_min((Floats)values, swap_lanes((Floats)values, width));
+    return values[0];
+}
 
 INLINE void open_node(KernelFormula formula, const Walk *walk, const KdNode *node, OpenNode *open)
 {
-    Uints scores[FAN_VECTORS];
-    Boxes boxes = {node->sides, node->sides + FANOUT, (size_t)2 * FANOUT, FAN_VECTORS, false};
-    score_boxes(formula, walk, boxes, scores);
-    open->node = node;
-    EACH_VECTOR (v, FAN_VECTORS) {
-        Ints children = lane_numbers() + (int32_t)(v * LANES);
-        open->keys[v] = ((Ints)scores[v] & -FANOUT) | children |
-                        ((children >= (int32_t)node->count) & NO_LIMIT);
+    const RowFormat format = *walk->format;
+    size_t columns = walk->points->columns;
+    const Uints infinite = repeat(INFINITE_SCORE);
+    for (size_t child = 0; child < FANOUT; child++)
+        open->keys[child] = NO_LIMIT;
+    for (size_t child = 0; child < node->count; child++) {
+        const float *lows = node->sides + child;
+        Uints scores[PACKET_VECTORS];
+        score_pairs(formula, &format, columns,
+                    (Pairing){lows, lows + FANOUT, (size_t)2 * FANOUT, walk->queries, false},
+                    scores);
+        Floats best = (Floats)infinite;
+        EACH_VECTOR (v, PACKET_VECTORS) {
+            open->scores[child][v] = scores[v];
+            Ints is_beyond = (Ints)scores[v] > (Ints)load(walk->limits + v * LANES);
+            best = sums_min(best, (Floats)choose((Uints)is_beyond, infinite, scores[v]));
+        }
+        open->keys[child] = (lanes_min((Ints)best) & -FANOUT) | (int32_t)child;
     }
 }
 
-// Takes the nearest child off the list; NULL if none is left within the limit.
-INLINE const KdChild *next_child(OpenNode *open, int32_t limit)
+// Takes the nearest child off the list; false if none is left.
+INLINE bool next_child(OpenNode *open, size_t *child)
 {
     int32_t best = NO_LIMIT;
-    int32_t *keys = (int32_t *)open->keys;
     for (int i = 0; i < FANOUT; i++)
-        best = keys[i] < best ? keys[i] : best;
-    EACH_VECTOR (v, FAN_VECTORS)
-        open->keys[v] |= (open->keys[v] == best) & NO_LIMIT;
-    if (best == NO_LIMIT || (best & -FANOUT) > limit)
-        return NULL;
-    return &open->node->children[best & (FANOUT - 1)];
+        best = open->keys[i] < best ? open->keys[i] : best;
+    for (int i = 0; i < FANOUT; i++)
+        open->keys[i] |= open->keys[i] == best ? NO_LIMIT : 0;
+    *child = (size_t)(best & (FANOUT - 1));
+    return best < INFINITE_SCORE;
 }
 
-INLINE void walk_with(KernelFormula formula, Walk *walk)
+static void walk_tree(Walk *walk, const KdNode *node);
+
+INLINE void walk_with(KernelFormula formula, Walk *walk, const KdNode *node)
 {
-    OpenNode path[MOST_TREE_LEVELS];
-    open_node(formula, walk, walk->root, path);
-    for (size_t depth = 1; depth > 0;) {
-        const KdChild *child = next_child(&path[depth - 1], walk->hits->limit);
-        if (!child) {
-            depth--;
-            continue;
-        }
-        walk->visits++;
-        if (child->node)
-            open_node(formula, walk, child->node, &path[depth++]);
-        else
-            visit_leaf(formula, walk, *child);
+    OpenNode open;
+    open_node(formula, walk, node, &open);
+    for (size_t child; next_child(&open, &child);) {
+        uint32_t beyond = 0;
+        EACH_VECTOR (v, PACKET_VECTORS)
+            beyond |= lanes_above((Ints)open.scores[child][v], (Ints)load(walk->limits + v * LANES))
+                      << (v * LANES);
+        uint32_t queries = ~beyond & (UINT32_MAX >> (32 - PACKET_QUERIES));
+        walk->visits += (size_t)__builtin_popcount(queries);
+        if (!node->children[child].node)
+            visit_leaf(formula, walk, node->children[child], queries);
+        else if (queries)
+            walk_tree(walk, node->children[child].node);
     }
 }
 
-static void walk_tree(Walk *walk)
+static void walk_tree(Walk *walk, const KdNode *node)
 {
     switch (walk->format->formula) {
-        FLOAT_CASES(walk_with, walk)
+        FLOAT_CASES(walk_with, walk, node)
     default:
         break;
     }
@@ -152,20 +190,31 @@ static void walk_tree(Walk *walk)
 // A hit's place is the number of hits that come before it. Counting them takes no branch.
 static void sort_hits(Hits *hits)
 {
+    enum { VECTORS = MAX_LANES / LANES };
     size_t count = hits->count;
-    int32_t scores[MOST_SORTED_HITS], slots[MOST_SORTED_HITS], places[MOST_SORTED_HITS];
-    for (size_t i = 0; i < count; i += LANES) {
-        Ints own_scores = (Ints)load(hits->scores + i), own_slots = (Ints)load(hits->slots + i);
-        Ints before = {0};
-        for (size_t other = 0; other < count; other++)
-            before -= own_scores - (own_slots > (int32_t)hits->slots[other]) > hits->scores[other];
-        memcpy(scores + i, &own_scores, sizeof own_scores);
-        memcpy(slots + i, &own_slots, sizeof own_slots);
-        memcpy(places + i, &before, sizeof before);
+    int32_t keys[MOST_SORTED_HITS], places[MOST_SORTED_HITS];
+    uint32_t slots[MOST_SORTED_HITS];
+    for (size_t i = 0; i < count; i += MAX_LANES) {
+        memcpy(slots + i, hits->slots + i, MAX_LANES * sizeof *slots);
+        EACH_VECTOR (v, VECTORS) {
+            size_t at = i + v * LANES;
+            Ints some = ((Ints)load(hits->scores + at) & -MOST_SORTED_HITS) |
+                        (lane_numbers() + (int32_t)at);
+            memcpy(keys + at, &some, sizeof some);
+        }
     }
+    for (size_t i = 0; i < count; i += MAX_LANES) {
+        Ints before[VECTORS] = {0};
+        _Pragma("GCC unroll 2") for (size_t other = 0; other < count; other++)
+            EACH_VECTOR (v, VECTORS) before[v] -= (Ints)load(keys + i + v * LANES) > keys[other];
+        EACH_VECTOR (v, VECTORS)
+            memcpy(places + i + v * LANES, &before[v], sizeof before[v]);
+    }
+    int32_t *scores = hits->scores;
+    uint32_t *sorted = hits->slots;
     for (size_t i = 0; i < count; i++) {
-        hits->scores[places[i]] = scores[i];
-        hits->slots[places[i]] = (uint32_t)slots[i];
+        scores[places[i]] = keys[i] & -MOST_SORTED_HITS;
+        sorted[places[i]] = slots[i];
     }
 }
 

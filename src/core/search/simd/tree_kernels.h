@@ -5,8 +5,9 @@
 enum {
     FANOUT = 16,    // the most children that a node has
     LEAF_ROWS = 32, // the most rows in a leaf
-    MOST_TREE_LEVELS = 128,
-    MOST_SORTED_HITS = 96,
+    PACKET_QUERIES = 16,
+    MOST_TREE_COLUMNS = 64,
+    MOST_SORTED_HITS = 128, // a power of two
 };
 
 // Stored column by column. A category takes a float of its own.
@@ -14,7 +15,7 @@ typedef struct {
     size_t count, columns;
     size_t stride; // from one column to the next, with room for LEAF_ROWS after the last point
     float *values;
-    uint32_t *rows; // the row that each point stands for
+    uint32_t *rows; // the row that each point stands for; they lie where one more column would
 } PointColumns;
 
 // A leaf, which is a run of points, or else a node.
@@ -34,29 +35,30 @@ typedef struct {
     float low, high;
 } FloatRange;
 
-// One query's way through a tree. The slot of a hit is its row.
-typedef struct {
+// The way of a packet of queries through a tree. The slot of a hit is its row.
+typedef struct Walk {
+    _Alignas(64) float queries[MOST_TREE_COLUMNS * PACKET_QUERIES]; // column by column
+    int32_t limits[PACKET_QUERIES]; // those of the hits; -1 for a query that takes no part
+    Hits *hits[PACKET_QUERIES];
+    // At this count of hits, `review` must make room for LEAF_ROWS more. It may lower the limit.
+    uint32_t dues[PACKET_QUERIES];
+    void (*review)(struct Walk *walk, size_t query);
+    void *context;
     const RowFormat *format;
     const PointColumns *points;
-    const KdNode *root;
-    const float *query;
-    Hits *hits;
-    const uint32_t *due; // at this count of hits, `review` must make room for LEAF_ROWS more
-    void (*review)(void *context);
-    void *context;
-    size_t visits; // to nodes and leaves
+    size_t visits; // by a query to a node or a leaf
 } Walk;
 
 // These read up to MAX_LANES items past the end of an array, and ignore them.
 typedef struct {
     // Of the values in every `step`-th vector.
     FloatRange (*range)(const float *values, size_t count, size_t step);
-    // Moves the 32-bit items whose key is up to `pivot` to the front, and returns how many they
-    // are. The items may be the keys. `scratch` holds 2 * (count + MAX_LANES) of them.
-    size_t (*partition)(const float *keys, float pivot, void *items, size_t count,
-                        uint32_t *scratch);
-    void (*walk)(Walk *walk);
-    // By score, then slot. There are at most MOST_SORTED_HITS.
+    // In a run of more than LEAF_ROWS points, moves those that are up to `pivot` in a column to the
+    // front, and returns how many they are.
+    size_t (*partition)(const PointColumns *points, size_t first, size_t count, size_t column,
+                        float pivot);
+    void (*walk)(Walk *walk, const KdNode *root);
+    // Sorts up to MOST_SORTED_HITS by their scores, which it rounds down to a multiple of that.
     void (*sort)(Hits *hits);
 } TreeKernels;
 

@@ -76,31 +76,66 @@ INLINE Ints lane_numbers(void)
     return (Ints)load(NUMBERS);
 }
 
-#if defined(VECTOR_X86) && VECTOR_BYTES == 32
-// For each set of 8 bits, the lanes that it chooses, in 4 bits each.
-#define LANE_IF(bits, lane)                                                                        \
-    (((bits) >> (lane)&1U) * (lane) << 4 * __builtin_popcount((bits) % (1 << (lane))))
-#define LANES_OF_1(bits)                                                                           \
-    (LANE_IF(bits, 1) | LANE_IF(bits, 2) | LANE_IF(bits, 3) | LANE_IF(bits, 4) |                   \
-     LANE_IF(bits, 5) | LANE_IF(bits, 6) | LANE_IF(bits, 7))
-#define LANES_OF_4(n) LANES_OF_1(n), LANES_OF_1((n) + 1), LANES_OF_1((n) + 2), LANES_OF_1((n) + 3)
-#define LANES_OF_16(n) LANES_OF_4(n), LANES_OF_4((n) + 4), LANES_OF_4((n) + 8), LANES_OF_4((n) + 12)
-#define LANES_OF_64(n)                                                                             \
-    LANES_OF_16(n), LANES_OF_16((n) + 16), LANES_OF_16((n) + 32), LANES_OF_16((n) + 48)
-static const uint32_t CHOSEN_LANES[] = {LANES_OF_64(0U), LANES_OF_64(64U), LANES_OF_64(128U),
-                                        LANES_OF_64(192U)};
+#if VECTOR_BYTES <= 32
+// For each set of 8 bits, the lanes that it chooses and then the others, in 4 bits each.
+#define SET_BELOW(n, lane) __builtin_popcount((n) % (1 << (lane)))
+#define PLACE_OF(n, lane)                                                                          \
+    ((n) >> (lane)&1 ? SET_BELOW(n, lane) : SET_BELOW(n, 8) + (lane)-SET_BELOW(n, lane))
+#define LANE_IN(n, lane) ((uint32_t)(lane) << 4 * PLACE_OF(n, lane))
+#define ORDER_1(n)                                                                                 \
+    (LANE_IN(n, 1) | LANE_IN(n, 2) | LANE_IN(n, 3) | LANE_IN(n, 4) | LANE_IN(n, 5) |               \
+     LANE_IN(n, 6) | LANE_IN(n, 7))
+#define ORDER_4(n) ORDER_1(n), ORDER_1((n) + 1), ORDER_1((n) + 2), ORDER_1((n) + 3)
+#define ORDER_16(n) ORDER_4(n), ORDER_4((n) + 4), ORDER_4((n) + 8), ORDER_4((n) + 12)
+#define ORDER_64(n) ORDER_16(n), ORDER_16((n) + 16), ORDER_16((n) + 32), ORDER_16((n) + 48)
+static const uint32_t LANE_ORDERS[] = {ORDER_64(0), ORDER_64(64), ORDER_64(128), ORDER_64(192)};
 #endif
+
+// For `permute`: the lanes whose bit is set, and then the others. No bit beyond the lanes may be.
+INLINE Uints chosen_first(uint32_t bits)
+{
+#if VECTOR_BYTES <= 32
+    return repeat(LANE_ORDERS[bits]) >> (Uints)(4 * lane_numbers());
+#elif defined(VECTOR_X86)
+    Native chosen = _mm512_maskz_compress_epi32((__mmask16)bits, (Native)lane_numbers());
+    Native others = _mm512_maskz_compress_epi32((__mmask16)~bits, (Native)lane_numbers());
+    __mmask16 rest = (__mmask16)(UINT32_MAX << __builtin_popcount(bits));
+    return (Uints)_mm512_mask_expand_epi32(chosen, rest, others);
+#else
+    Uints order = {0};
+    int front = 0, back = __builtin_popcount(bits);
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        order[bits >> lane & 1 ? front++ : back++] = lane;
+    return order;
+#endif
+}
+
+// In each lane, the value of the lane that `order` names there, modulo the lanes.
+INLINE Uints permute(Uints values, Uints order)
+{
+#if defined(VECTOR_X86) && VECTOR_BYTES == 64
+    return (Uints)_mm512_permutexvar_epi32((Native)order, (Native)values);
+#elif defined(VECTOR_X86) && VECTOR_BYTES == 32
+    return (Uints)_mm256_permutevar8x32_epi32((Native)values, (Native)order);
+#elif defined(VECTOR_NEON)
+    return (Uints)vqtbl1q_u8((Uchars)values, (Uchars)(order % LANES * 0x04040404 + 0x03020100));
+#else
+    Uints permuted = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        permuted[lane] = values[order[lane] % LANES];
+    return permuted;
+#endif
+}
 
 // Stores the lanes whose bit is set side by side, and returns how many they are. It may write a
 // whole vector. No bit beyond the lanes may be set.
 INLINE size_t store_chosen(void *to, Uints values, uint32_t bits)
 {
-#if defined(VECTOR_X86) && VECTOR_BYTES > 16
+#if defined(VECTOR_NEON) || (defined(VECTOR_X86) && VECTOR_BYTES > 16)
 #if VECTOR_BYTES == 64
     Native chosen = _mm512_maskz_compress_epi32((__mmask16)bits, (Native)values);
 #else
-    Uints lanes = repeat(CHOSEN_LANES[bits]) >> (Uints)(4 * lane_numbers());
-    Native chosen = _mm256_permutevar8x32_epi32((Native)values, (Native)lanes);
+    Uints chosen = permute(values, chosen_first(bits));
 #endif
     memcpy(to, &chosen, sizeof chosen);
     return (size_t)__builtin_popcount(bits);
