@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEEPEST = 32, NAMES_IN_HINT = 12 };
+enum { DEEPEST = 32 };
 
 static const double rounding_error = 1e-9;
 
@@ -106,77 +106,6 @@ static json_t *read_if_needed(Interpreter *interpreter, json_t *(*read)(Interpre
     return value;
 }
 
-static json_t *refuse_name(Interpreter *interpreter, const char *owner, const char *name,
-                           json_t *object)
-{
-    Strings names = {0};
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
-        strings_add(&names, &interpreter->arena, json_object_iter_key(at));
-    error_set(interpreter->error, "%s has no value called '%s'", owner, name);
-    const char *closest = text_closest(name, names);
-    if (closest)
-        error_hint(interpreter->error, "did you mean `%s`?", closest);
-    else if (names.count)
-        error_hint(interpreter->error, "it has %s",
-                   strings_summary(names, NAMES_IN_HINT, &interpreter->arena));
-    return NULL;
-}
-
-static json_t *computed_field(Interpreter *interpreter, const ComputedField *field)
-{
-    json_t *value = interpreter_keep(interpreter, field->keys ? json_object() : json_array());
-    for (size_t i = 0; i < field->count; i++) {
-        if (field->keys)
-            json_object_set_new(value, field->keys[i], field->item(field->source, i));
-        else
-            json_array_append_new(value, field->item(field->source, i));
-    }
-    return value;
-}
-
-// Whether the name means one thing after `let` and another in the result.
-static bool is_ambiguous(const Scope *scope, const char *name)
-{
-    const json_t *kept = json_object_get(scope->names, name);
-    if (!kept || !scope->result)
-        return false;
-    for (size_t i = 0; i < scope->result->computed_field_count; i++)
-        if (strcmp(scope->result->computed_fields[i].name, name) == 0)
-            return true;
-    const json_t *field = json_object_get(scope->result->fields, name);
-    if (json_is_number(kept) && json_is_number(field))
-        return json_number_value(kept) != json_number_value(field);
-    return field && !json_equal(kept, field);
-}
-
-static json_t *look_up(Interpreter *interpreter, const char *name)
-{
-    const Scope *scope = interpreter->scope;
-    const Result *result = scope->result;
-    if (!json_object_get(interpreter->item, name) && is_ambiguous(scope, name))
-        return INTERPRETER_FAIL(interpreter,
-                                "'%s' is both a `let` and a field of the result of `%s`; give the "
-                                "`let` another name",
-                                name, result->command);
-    json_t *objects[] = {interpreter->item, scope->names, result ? result->fields : NULL};
-    for (size_t i = 0; i < COUNT_OF(objects); i++)
-        if (json_object_get(objects[i], name))
-            return json_object_get(objects[i], name);
-    if (strcmp(name, "data") == 0)
-        return interpreter_keep(interpreter,
-                                json_string_nocheck(session_table(scope->session)->name));
-    if (!result)
-        return INTERPRETER_FAIL(interpreter, "no command has given a value called '%s' yet", name);
-    if (strcmp(name, "command") == 0)
-        return interpreter_keep(interpreter, json_string(result->command));
-    for (size_t i = 0; i < result->computed_field_count; i++)
-        if (strcmp(result->computed_fields[i].name, name) == 0)
-            return computed_field(interpreter, &result->computed_fields[i]);
-    const char *owner = arena_format(&interpreter->arena, "the result of `%s`", result->command);
-    return refuse_name(interpreter, owner, name,
-                       interpreter->item ? interpreter->item : result->fields);
-}
-
 // After "if(". Only the branch that is taken is computed.
 static json_t *read_if(Interpreter *interpreter)
 {
@@ -240,7 +169,7 @@ static json_t *read_atom(Interpreter *interpreter)
         const char *name = read_name(interpreter);
         if (take(interpreter, "("))
             return read_call(interpreter, name);
-        return interpreter->only_parses ? json_null() : look_up(interpreter, name);
+        return interpreter->only_parses ? json_null() : interpreter_look_up(interpreter, name);
     }
     double number;
     const char *end = number_scan(interpreter->at, strchr(interpreter->at, '\0'), '.', &number);
@@ -248,25 +177,6 @@ static json_t *read_atom(Interpreter *interpreter)
         return refuse_here(interpreter, "a value");
     interpreter->at = end;
     return interpreter_from_number(interpreter, take(interpreter, "%") ? number / 100 : number);
-}
-
-// Of a list, the list of its items' members.
-static json_t *member(Interpreter *interpreter, json_t *value, const char *name)
-{
-    if (interpreter->only_parses)
-        return json_null();
-    if (json_object_get(value, name))
-        return json_object_get(value, name);
-    if (!json_is_array(value))
-        return refuse_name(interpreter, "this part of the result", name, value);
-    json_t *members = interpreter_keep(interpreter, json_array());
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        json_t *found = member(interpreter, json_array_get(value, i), name);
-        if (!found)
-            return NULL;
-        json_array_append(members, found);
-    }
-    return members;
 }
 
 static json_t *read_for_item(Interpreter *interpreter, const char *start, json_t *item)
@@ -307,7 +217,7 @@ static json_t *read_selection(Interpreter *interpreter, json_t *value)
     if (json_is_boolean(key))
         return filter(interpreter, value, start);
     if (!json_is_number(key) || !json_is_array(value))
-        return member(interpreter, value, expression_text(key, &interpreter->arena));
+        return interpreter_member(interpreter, value, expression_text(key, &interpreter->arena));
     double place = json_number_value(key);
     if (place < 1 || place > (double)count || place != floor(place))
         return INTERPRETER_FAIL(interpreter, "this list has items 1 to %zu, and no item %s", count,
@@ -322,7 +232,7 @@ static json_t *read_path(Interpreter *interpreter)
         if (take(interpreter, ".")) {
             if (!starts_name(*interpreter->at))
                 return refuse_here(interpreter, "a name");
-            value = member(interpreter, value, read_name(interpreter));
+            value = interpreter_member(interpreter, value, read_name(interpreter));
         } else if (take(interpreter, "[")) {
             value = read_selection(interpreter, value);
             if (value && !take(interpreter, "]"))

@@ -3,21 +3,7 @@
 #ifndef KNNLAB_COMMANDS_CLASS_EXPRESSION_H
 #define KNNLAB_COMMANDS_CLASS_EXPRESSION_H
 
-#include "knnlab/base/random.h"
-#include "knnlab/shell/session.h"
-
-// All that an expression can name.
-typedef struct {
-    Session *session;
-    Result *result; // the latest, or NULL
-    json_t *pairs;  // the settings that its command was given, as typed
-    json_t *names;  // from `let`
-    Random random;  // for random() and pick()
-} Scope;
-
-Scope scope_new(Session *session, size_t seed);
-Scope scope_copy(const Scope *scope); // independent from then on
-void scope_free(Scope *scope);
+#include "scope.h"
 
 // Each of these takes a NULL scope to check the syntax alone.
 

@@ -1,37 +1,9 @@
-// A lesson's scope, and its values as text.
+// A lesson's values as text.
 #include "expression.h"
 #include "knnlab/base/number.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { LESSON_STREAM = 0x1e550 }; // apart from those of splits and generators
-
-Scope scope_new(Session *session, size_t seed)
-{
-    Scope scope = {
-        .session = session, .names = json_object(), .random = random_start(seed, LESSON_STREAM)};
-    field_count(scope.names, "seed", seed);
-    return scope;
-}
-
-Scope scope_copy(const Scope *scope)
-{
-    Scope copy = *scope;
-    copy.names = json_copy(scope->names);
-    json_incref(copy.pairs);
-    if (copy.result)
-        result_retain(copy.result);
-    return copy;
-}
-
-void scope_free(Scope *scope)
-{
-    result_release(scope->result);
-    json_decref(scope->pairs);
-    json_decref(scope->names);
-    *scope = (Scope){0};
-}
 
 const char *expression_percent(double share, Arena *arena)
 {
@@ -65,7 +37,7 @@ static const char *command_word(const json_t *value, Arena *arena)
     if (json_is_number(value))
         return arena_format(arena, "%s", number_exact(json_number_value(value)).text);
     if (!json_is_array(value))
-        return session_quote_text(expression_text(value, arena), false, arena);
+        return text_quote(expression_text(value, arena), false, arena);
     Strings items = {0};
     for (size_t i = 0; i < json_array_size(value); i++)
         strings_add(&items, arena, command_word(json_array_get(value, i), arena));

@@ -1,4 +1,4 @@
-// What the parser of expressions shares with their functions.
+// What the parser of expressions shares with their names and functions.
 #ifndef KNNLAB_COMMANDS_CLASS_INTERPRETER_H
 #define KNNLAB_COMMANDS_CLASS_INTERPRETER_H
 
@@ -22,6 +22,10 @@ typedef struct {
 json_t *interpreter_keep(Interpreter *interpreter, json_t *value); // takes the reference
 json_t *interpreter_from_number(Interpreter *interpreter, double number);
 bool interpreter_to_number(Interpreter *interpreter, json_t *value, double *number);
+
+json_t *interpreter_look_up(Interpreter *interpreter, const char *name);
+// Of a list, the list of its items' members.
+json_t *interpreter_member(Interpreter *interpreter, json_t *value, const char *name);
 
 typedef struct {
     const char *name;

@@ -5,88 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { UNSEEN_WIDTH = 80, UNSEEN_HEIGHT = 24 };
-
 static const double two_decimals = 0.005;
-
-// A host that notes the latest result, and passes everything on.
-typedef struct {
-    const Host *host;
-    Result *latest;
-} ResultTap;
-
-static bool tap_emit(void *context, Result *result, Error *error)
-{
-    ResultTap *tap = context;
-    result_release(tap->latest);
-    tap->latest = result_retain(result);
-    return tap->host->emit(tap->host->context, result, error);
-}
-
-static const char *tap_ask(void *context, const char *prompt, Arena *arena)
-{
-    const Host *host = ((ResultTap *)context)->host;
-    return host->ask(host->context, prompt, arena);
-}
-
-static void tap_complain(void *context, const Error *error)
-{
-    const Host *host = ((ResultTap *)context)->host;
-    host->complain(host->context, error);
-}
-
-static bool tap_workbench(void *context, Error *error)
-{
-    const Host *host = ((ResultTap *)context)->host;
-    return host->workbench(host->context, error);
-}
-
-// The settings that the statement gives its command.
-static json_t *settings_given(Session *session, Statement statement, Arena *arena)
-{
-    json_t *pairs = json_object();
-    Error unused;
-    Call call = {.session = session,
-                 .arena = arena,
-                 .error = &unused,
-                 .statement = statement,
-                 .table = session_table(session),
-                 .settings = *session_settings(session)};
-    if (!call_parse(&call))
-        return pairs;
-    for (size_t i = 0; i < call.pair_count; i++)
-        if (call.pairs[i].setting)
-            field_text(pairs, call.pairs[i].setting->name, call.pairs[i].value->text);
-    return pairs;
-}
-
-bool scope_execute(Scope *scope, const char *line, const Host *host, Error *error)
-{
-    ResultTap tap = {.host = host};
-    Host tapped = *host;
-    tapped.context = &tap;
-    tapped.emit = tap_emit;
-    tapped.ask = host->ask ? tap_ask : NULL;
-    tapped.complain = host->complain ? tap_complain : NULL;
-    tapped.workbench = host->workbench ? tap_workbench : NULL;
-    bool ok = session_execute(scope->session, line, &tapped, error);
-    if (!ok || !tap.latest) {
-        result_release(tap.latest);
-        return ok;
-    }
-    result_release(scope->result);
-    scope->result = tap.latest;
-    Arena arena = {0};
-    for (size_t position = 0; line[position];) {
-        Statement statement = words_next(line, &position, &arena);
-        if (statement.count == 0)
-            continue;
-        json_decref(scope->pairs);
-        scope->pairs = settings_given(scope->session, statement, &arena);
-    }
-    arena_free(&arena);
-    return true;
-}
 
 // The context is the transcript whose last entry gets the result, or NULL to drop it.
 static bool record_result(void *context, Result *result, Error *error)
@@ -98,23 +17,6 @@ static bool record_result(void *context, Result *result, Error *error)
     LessonEntry *entry = &transcript->entries[transcript->entry_count - 1];
     ARENA_PUSH(&transcript->arena, entry->results, entry->result_count, result_retain(result));
     return true;
-}
-
-static bool skip_workbench(void *context, Error *error)
-{
-    (void)context;
-    (void)error;
-    return true;
-}
-
-static Host unseen_host(const Call *call, LessonTranscript *transcript)
-{
-    return (Host){.context = transcript,
-                  .emit = record_result,
-                  .workbench = skip_workbench,
-                  .progress = call->host->progress,
-                  .width = UNSEEN_WIDTH,
-                  .height = UNSEEN_HEIGHT};
 }
 
 static bool fail_at(const LessonRun *run, size_t line)
@@ -139,7 +41,7 @@ const char *lesson_text(LessonRun *run, const LessonStep *step, Arena *arena)
 
 static bool run_unseen(LessonRun *run, const char *line)
 {
-    Host host = unseen_host(run->call, NULL);
+    Host host = unseen_host(run->call, record_result, NULL);
     return line && scope_execute(&run->scope, line, &host, run->call->error);
 }
 
@@ -341,7 +243,7 @@ bool lesson_begin(LessonRun *run, Call *call, const LessonFile *file, size_t see
     session_start_over(session);
     if (seed == session_settings(session)->split.seed)
         return true;
-    Host host = unseen_host(call, NULL);
+    Host host = unseen_host(call, record_result, NULL);
     if (session_execute(session, arena_format(call->arena, "seed %zu", seed), &host, call->error))
         return true;
     lesson_end(run);
@@ -366,7 +268,7 @@ bool lesson_transcribe_step(LessonRun *run, const LessonStep *step, LessonTransc
     if (step->question && !lesson_answer(run, step, &entry.answer, arena))
         return false;
     ARENA_PUSH(arena, transcript->entries, transcript->entry_count, entry);
-    Host host = unseen_host(run->call, transcript);
+    Host host = unseen_host(run->call, record_result, transcript);
     return step->kind != LESSON_COMMAND || lesson_do(run, step, entry.text, &host);
 }
 
@@ -387,7 +289,6 @@ bool lesson_transcribe(Call *call, const LessonFile *file, size_t seed,
         return false;
     run.script.is_rehearsal = true;
     bool ok = transcribe_steps(&run, transcript);
-    transcript->has_unmet_requirement = run.has_unmet_requirement;
     transcript->has_skipped_write = run.script.has_skipped_write;
     lesson_end(&run);
     return ok;

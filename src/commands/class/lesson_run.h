@@ -20,8 +20,7 @@ typedef struct {
     Arena arena;
     LessonEntry *entries;
     size_t entry_count;
-    bool has_unmet_requirement; // it failed at a `require`, which another seed may meet
-    bool has_skipped_write;     // so a later failure may be only for want of that file
+    bool has_skipped_write; // so a later failure may be only for want of that file
 } LessonTranscript;
 
 // Runs the whole lesson from iris, the default settings and this seed. It shows nothing, asks
@@ -38,8 +37,8 @@ typedef struct {
     Script script;
     const History *own; // the user's session, set aside
     Scope scope;
-    bool has_unmet_requirement;
-    size_t missed_goals; // how often a solution did not reach its goal
+    bool has_unmet_requirement; // it failed at a `require`, which another draw may meet
+    size_t missed_goals;        // how often a solution did not reach its goal
 } LessonRun;
 
 bool lesson_begin(LessonRun *run, Call *call, const LessonFile *file, size_t seed);
@@ -54,8 +53,5 @@ bool lesson_do(LessonRun *run, const LessonStep *step, const char *line, const H
 bool lesson_answer(LessonRun *run, const LessonStep *step, Answer *answer, Arena *arena);
 // Does any step unseen, and adds what a reader would see of it to the transcript.
 bool lesson_transcribe_step(LessonRun *run, const LessonStep *step, LessonTranscript *transcript);
-
-// Like session_execute, and the scope gets the latest result.
-bool scope_execute(Scope *scope, const char *line, const Host *host, Error *error);
 
 #endif

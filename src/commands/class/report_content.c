@@ -43,20 +43,12 @@ static bool add_result(void *context, Result *result, Error *error)
     return progress_check(reporter->call->host->progress, error);
 }
 
-static bool skip_workbench(void *context, Error *error)
-{
-    (void)context, (void)error;
-    return true;
-}
-
 static Host reporting_host(Reporter *reporter)
 {
-    return (Host){.context = reporter,
-                  .emit = add_result,
-                  .workbench = skip_workbench,
-                  .progress = reporter->call->host->progress,
-                  .width = REPORT_WIDTH,
-                  .height = REPORT_HEIGHT};
+    Host host = unseen_host(reporter->call, add_result, reporter);
+    host.width = REPORT_WIDTH;
+    host.height = REPORT_HEIGHT;
+    return host;
 }
 
 // The statements of the line, but for those that export: a reader has no use for their files.
@@ -94,7 +86,7 @@ static bool add_script_lines(Reporter *reporter, const Script *script)
     for (size_t number = 1; *text && !session_has_quit(call->session); number++) {
         Arena arena = {0};
         const char *line = script_next_line(&text, &arena);
-        bool is_preamble = is_saved && number == 2 && strcmp(line, "reset") == 0;
+        bool is_preamble = is_saved && number == 2 && text_starts_with(line, "reset");
         bool ok = is_preamble || add_script_line(reporter, line, &arena);
         arena_free(&arena);
         if (!ok) {
