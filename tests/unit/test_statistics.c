@@ -22,15 +22,6 @@ TEST(mcnemar_agrees_with_scipy)
     assert_near(significance_mcnemar(8000000, 8000002), 1, 1e-3);
 }
 
-TEST(holm_multiplies_by_the_tests_left_and_never_falls)
-{
-    double p[] = {0.04, 0.01, 0.03, 0.5};
-    const double adjusted[] = {3 * 0.03, 4 * 0.01, 3 * 0.03, 0.5};
-    significance_holm(p, COUNT_OF(p));
-    for (size_t i = 0; i < COUNT_OF(p); i++)
-        assert_near(p[i], adjusted[i], 1e-15);
-}
-
 TEST(a_quantile_by_selection_equals_one_by_sorting)
 {
     Random random = random_start(1, 0);
@@ -67,7 +58,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_deviation_neither_overflows_nor_vanishes),
         cmocka_unit_test(mcnemar_agrees_with_scipy),
-        cmocka_unit_test(holm_multiplies_by_the_tests_left_and_never_falls),
         cmocka_unit_test(a_quantile_by_selection_equals_one_by_sorting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

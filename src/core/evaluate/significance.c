@@ -1,9 +1,6 @@
 #include "knnlab/core/evaluate/significance.h"
 
-#include "knnlab/base/arena.h"
-
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -27,17 +24,4 @@ double significance_mcnemar(size_t only_first, size_t only_second)
     if (more > EXACT_BINOMIAL_LIMIT)
         return 2 * gsl_cdf_ugaussian_Q((double)(more - fewer - 1) / sqrt((double)(more + fewer)));
     return 2 * gsl_cdf_binomial_P((unsigned)fewer, 0.5, (unsigned)(fewer + more));
-}
-
-void significance_holm(double *p_values, size_t count)
-{
-    Arena arena = {0};
-    size_t *order = ARENA_NEW(&arena, size_t, count);
-    gsl_sort_index(order, p_values, 1, count);
-    double largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        largest = fmax(largest, fmin(1, p_values[order[i]] * (double)(count - i)));
-        p_values[order[i]] = largest;
-    }
-    arena_free(&arena);
 }

@@ -14,7 +14,5 @@ typedef struct {
 Interval significance_wilson(double proportion, double count);
 // McNemar's exact test, from the rows that only one or only the other got right.
 double significance_mcnemar(size_t only_first, size_t only_second);
-// Holm's adjustment for having made all these tests, in place.
-void significance_holm(double *p_values, size_t count);
 
 #endif
