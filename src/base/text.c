@@ -19,6 +19,22 @@ void strings_format(Strings *list, Arena *arena, const char *format, ...)
     va_end(arguments);
 }
 
+Strings strings_copy(Strings list, Arena *arena)
+{
+    Strings copy = {0};
+    for (size_t i = 0; i < list.count; i++)
+        strings_add(&copy, arena, arena_copy(arena, list.items[i], strlen(list.items[i])));
+    return copy;
+}
+
+bool strings_contain(Strings list, const char *text)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (strcmp(list.items[i], text) == 0)
+            return true;
+    return false;
+}
+
 Strings strings_split(const char *text, char separator, Arena *arena)
 {
     Strings list = {0};

@@ -19,6 +19,11 @@ void field_count(json_t *object, const char *name, size_t count)
     json_object_set_new_nocheck(object, name, json_integer((json_int_t)count));
 }
 
+void field_flag(json_t *object, const char *name, bool flag)
+{
+    json_object_set_new_nocheck(object, name, json_boolean(flag));
+}
+
 void field_text(json_t *object, const char *name, const char *text)
 {
     json_object_set_new_nocheck(object, name, json_string_nocheck(text));

@@ -67,23 +67,13 @@ void result_note(Result *result, const char *format, ...)
     va_start(arguments, format);
     const char *text = arena_vformat(&result->arena, format, arguments);
     va_end(arguments);
-    for (size_t i = 0; i < result->notes.count; i++)
-        if (strcmp(result->notes.items[i], text) == 0)
-            return;
-    strings_add(&result->notes, &result->arena, text);
+    if (!strings_contain(result->notes, text))
+        strings_add(&result->notes, &result->arena, text);
 }
 
 void result_computed_field(Result *result, ComputedField field)
 {
     ARENA_PUSH(&result->arena, result->computed_fields, result->computed_field_count, field);
-}
-
-Strings result_keep_strings(Result *result, Strings strings)
-{
-    Strings kept = {0};
-    for (size_t i = 0; i < strings.count; i++)
-        strings_format(&kept, &result->arena, "%s", strings.items[i]);
-    return kept;
 }
 
 Plot *result_plot(Result *result)
@@ -112,6 +102,19 @@ Listing *result_listing(Result *result, const char *headings)
     if (!result->data)
         result->data = listing;
     return listing;
+}
+
+Listing *result_name_list(Result *result)
+{
+    Listing *listing = result_listing(result, "name|meaning");
+    listing->headless = listing->wraps = true;
+    return listing;
+}
+
+void listing_add_named(Listing *listing, const char *name, const char *text)
+{
+    listing_add(listing, value_toned(TEXT(name), TONE_STRONG));
+    listing_add(listing, TEXT(text));
 }
 
 Listing *result_data(Result *result, const char *headings)

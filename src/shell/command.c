@@ -28,7 +28,7 @@ Strings command_first_words(const CommandList *list, Arena *arena)
 
 const char *command_usage(const Command *command, Arena *arena)
 {
-    if (!command->arguments || !*command->arguments)
+    if (!command->arguments)
         return command->name;
     return arena_format(arena, "%s %s", command->name, command->arguments);
 }

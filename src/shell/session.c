@@ -82,11 +82,6 @@ const char *session_setting(Session *session, const char *name, Arena *arena)
     return setting_text(setting_find(name), &now->settings, now->table, arena);
 }
 
-Strings session_choices(const char *name, Arena *arena)
-{
-    return setting_choices(setting_find(name), arena);
-}
-
 Strings session_features(Session *session, Arena *arena)
 {
     const Snapshot *now = &session->history.now;
@@ -111,9 +106,4 @@ const char *session_quote(const char *word, Arena *arena)
 const Settings *session_settings(const Session *session)
 {
     return &session->history.now.settings;
-}
-
-const char *session_quote_text(const char *word, bool always, Arena *arena)
-{
-    return text_quote(word, always, arena);
 }

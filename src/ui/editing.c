@@ -53,7 +53,7 @@ static const char *replacement(Strings words, const char *typed, bool *finished,
     *finished = words.count == 1 && length > 0 && common[length - 1] != '/';
     if (length == 0 || (!*finished && length < strlen(typed + (*typed == '"'))))
         return typed;
-    const char *quoted = session_quote_text(common, *typed == '"', arena);
+    const char *quoted = text_quote(common, *typed == '"', arena);
     return *finished || *quoted != '"' ? quoted : arena_copy(arena, quoted, strlen(quoted) - 1);
 }
 
@@ -62,7 +62,7 @@ static char *match_for(const char *word, const char *line, size_t start, Arena *
 {
     if (rl_completion_type != MENU_COMPLETION)
         return strdup(word);
-    const char *quoted = session_quote_text(word, line[start] == '"', arena);
+    const char *quoted = text_quote(word, line[start] == '"', arena);
     return strdup(arena_format(arena, "%.*s%s", (int)start, line, quoted));
 }
 

@@ -11,6 +11,8 @@ typedef struct {
 
 void strings_add(Strings *list, Arena *arena, const char *text);
 void strings_format(Strings *list, Arena *arena, const char *format, ...) PRINTF_LIKE(3);
+Strings strings_copy(Strings list, Arena *arena); // with its texts
+bool strings_contain(Strings list, const char *text);
 Strings strings_split(const char *text, char separator, Arena *arena);
 char *strings_join(Strings list, const char *separator, Arena *arena);
 // For a sentence: "a, b, c and 9 more", naming about `limit`.

@@ -126,12 +126,13 @@ void result_text(Result *result, Tone tone, const char *format, ...) PRINTF_LIKE
 void result_blank(Result *result);
 void result_note(Result *result, const char *format, ...) PRINTF_LIKE(2);
 void result_computed_field(Result *result, ComputedField field);
-// A copy of the texts that lives as long as the result.
-Strings result_keep_strings(Result *result, Strings strings);
 Plot *result_plot(Result *result);
 const Plot *result_find_plot(const Result *result); // the first, or NULL
 // `headings` are separated by '|'; NULL starts with none.
 Listing *result_listing(Result *result, const char *headings);
+// Two columns without headings on a screen: a name, and a text that wraps.
+Listing *result_name_list(Result *result);
+void listing_add_named(Listing *listing, const char *name, const char *text);
 // A listing for a CSV file alone.
 Listing *result_data(Result *result, const char *headings);
 
@@ -145,6 +146,7 @@ Value value_toned(Value value, Tone tone);
 json_t *field_from_number(double number);
 void field_number(json_t *object, const char *name, double number);
 void field_count(json_t *object, const char *name, size_t count);
+void field_flag(json_t *object, const char *name, bool flag);
 void field_text(json_t *object, const char *name, const char *text);
 void field_strings(json_t *object, const char *name, Strings strings);
 json_t *field_object(json_t *object, const char *name);

@@ -52,14 +52,11 @@ typedef struct {
 Completions session_complete(Session *session, const char *line, Arena *arena);
 // The word as it must be typed to be taken as data: in quotes where need be.
 const char *session_quote(const char *word, Arena *arena);
-// The same, but a keyword stays one; in quotes in any case if `always`.
-const char *session_quote_text(const char *word, bool always, Arena *arena);
 
 // For the workbench, which shows the session and builds commands.
 const Table *session_table(Session *session);
 const Settings *session_settings(const Session *session);
 const char *session_setting(Session *session, const char *name, Arena *arena);
-Strings session_choices(const char *name, Arena *arena); // of a setting such as "metric"
 Strings session_features(Session *session, Arena *arena);
 Strings session_classes(Session *session, Arena *arena); // until the data changes
 // Grows whenever the data or a setting changes.

@@ -126,6 +126,7 @@ static bool scan_fraction(const char **text, double *number)
     return true;
 }
 
+// Reads 0.5, 0,5, .5, 1/2, 1 1/2, 50%, 5e-1 or 1,234.5, also in full-width digits, with 50% as 0.5.
 static bool read_number(const char *typed, bool comma_groups, double *number, bool *is_percent)
 {
     Arena arena = {0};
@@ -139,12 +140,6 @@ static bool read_number(const char *typed, bool comma_groups, double *number, bo
     if (is_number && *is_percent)
         *number /= 100;
     return is_number;
-}
-
-bool answer_read_number(const char *typed, double *number)
-{
-    bool is_percent;
-    return read_number(typed, false, number, &is_percent);
 }
 
 static bool is_near(const Answer *answer, double number)

@@ -27,9 +27,6 @@ typedef enum {
 // For a label, a number or a choice. Letter case, width, blanks and a last full stop do not count.
 AnswerMark answer_mark(const Answer *answer, const char *typed);
 
-// Reads 0.5, 0,5, .5, 1/2, 1 1/2, 50%, 5e-1 or 1,234.5, also in full-width digits, with 50% as 0.5.
-bool answer_read_number(const char *typed, double *number);
-
 // Puts a blank between a digit and a sign such as one half, whose narrow form 1/2 would join it.
 const char *answer_part_fractions(const char *text, Arena *arena);
 

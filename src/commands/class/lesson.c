@@ -11,7 +11,7 @@ enum { USUAL_SEED = 1 };
 
 static void add_progress(Call *call, const FinishedLesson *finished, json_t *item, Listing *listing)
 {
-    json_object_set_new(item, "finished", json_boolean(finished != NULL));
+    field_flag(item, "finished", finished != NULL);
     if (!finished) {
         if (listing)
             listing_add(listing, TEXT(""));

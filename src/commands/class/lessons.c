@@ -60,18 +60,24 @@ size_t lesson_find(const char *name)
     return i;
 }
 
+bool lesson_open_file(Call *call, const Word *word, const char *noun, Strings built_in,
+                      LessonFile *file)
+{
+    const char *path = call_script_path(call, word);
+    if (!strpbrk(path, "./") && access(path, F_OK) != 0) {
+        refuse_unknown(noun, path, built_in, call->error);
+        return call_point_at(call, word);
+    }
+    const char *text = script_read(path, call->arena, call->error);
+    return text && lesson_parse(call, path, text, file);
+}
+
 bool lesson_open(Call *call, const Word *word, LessonFile *file)
 {
     const Lesson *lesson = lesson_at(lesson_find(word->text));
     if (lesson)
         return lesson_parse(call, lesson->name, lesson->script, file);
-    const char *path = call_script_path(call, word);
-    if (!strpbrk(path, "./") && access(path, F_OK) != 0) {
-        Completions names = {0};
-        complete_lessons(call, &names);
-        refuse_unknown("lesson", path, names.words, call->error);
-        return call_point_at(call, word);
-    }
-    const char *text = script_read(path, call->arena, call->error);
-    return text && lesson_parse(call, path, text, file);
+    Completions names = {0};
+    complete_lessons(call, &names);
+    return lesson_open_file(call, word, "lesson", names.words, file);
 }

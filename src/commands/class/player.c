@@ -193,7 +193,7 @@ static bool show_answer(Player *player, const Answer *answer)
     else
         result_text(page, TONE_PLAIN, "Answer: %s", answer->text);
     field_text(page->fields, "answer", answer->typed);
-    json_object_set_new(page->fields, "right", json_boolean(is_right));
+    field_flag(page->fields, "right", is_right);
     if (answer->working) {
         result_text(page, TONE_PLAIN, "%s", answer->working);
         field_text(page->fields, "working", answer->working);

@@ -28,12 +28,6 @@ typedef struct {
     size_t content_count, file_count;
 } ReportFiles;
 
-static const char *without_folder(const char *name)
-{
-    const char *slash = strrchr(name, '/');
-    return slash ? slash + 1 : name;
-}
-
 static bool write_content(Call *call, const OutputFile *file, FILE *stream)
 {
     const MemoryFile *content = file->context;
@@ -60,7 +54,7 @@ static FILE *open_figure(void *context, size_t number, const char **name)
 {
     ReportFiles *report = context;
     const char *path = arena_format(report->call->arena, "%s-figure-%zu.svg", report->stem, number);
-    *name = without_folder(path);
+    *name = basename(path);
     return add_file(report, path);
 }
 
@@ -70,7 +64,7 @@ static bool fill_document(void *context)
     Call *call = report->call;
     Document *document = &report->document;
     document->stream = add_file(report, call->arguments->text);
-    document_begin(document, without_folder(report->stem));
+    document_begin(document, basename(report->stem));
     if (report->source ? !report_source(call, report->source, document)
                        : !report_session(call, document))
         return false;

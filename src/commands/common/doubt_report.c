@@ -53,9 +53,14 @@ void doubt_add_fields(const Call *call, const Doubt *doubt, json_t *item)
     field_text(item, "command", doubt_command(call, doubt));
 }
 
+const char *group_key(const char *group)
+{
+    return group ? group : "none";
+}
+
 void doubts_add_fields(Call *call, const Doubts *doubts)
 {
-    field_text(call->result->fields, "group", doubts->group);
+    field_text(call->result->fields, "group", group_key(doubts->group));
     json_t *list = field_array(call->result->fields, "doubts");
     for (size_t i = 0; i < doubts->count; i++) {
         const Doubt *doubt = &doubts->items[i];

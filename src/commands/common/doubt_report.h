@@ -14,5 +14,7 @@ void doubts_show(Call *call);
 void doubts_add_fields(Call *call, const Doubts *doubts);
 void doubt_add_fields(const Call *call, const Doubt *doubt, json_t *item);
 const char *doubt_text(const Call *call, const Doubt *doubt);
+// The group of some Doubts, as JSON has it.
+const char *group_key(const char *group);
 
 #endif

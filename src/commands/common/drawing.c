@@ -32,11 +32,3 @@ double *plot_numbers(Call *call, size_t count)
 {
     return ARENA_TRY(&call->result->arena, double, count, call->error);
 }
-
-Strings plot_names(Call *call, Strings names)
-{
-    Strings copy = {0};
-    for (size_t i = 0; i < names.count; i++)
-        strings_format(&copy, &call->result->arena, "%s", names.items[i]);
-    return copy;
-}

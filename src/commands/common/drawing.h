@@ -10,6 +10,5 @@ void plot_add_series(Call *call, Plot *plot, Series series); // copies its name
 void plot_add_mark(Call *call, Plot *plot, Mark mark);
 // Zeroed room that lasts as long as the result; NULL and an error if there is none.
 double *plot_numbers(Call *call, size_t count);
-Strings plot_names(Call *call, Strings names); // a copy that lasts as long
 
 #endif

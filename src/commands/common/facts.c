@@ -42,7 +42,7 @@ void fact_text(Facts *facts, const char *name, const char *text)
 
 void fact_flag(Facts *facts, const char *name, bool flag)
 {
-    json_object_set_new(facts->object, name, json_boolean(flag));
+    field_flag(facts->object, name, flag);
     remember(facts, name, TEXT(flag ? "yes" : "no"));
 }
 
@@ -73,10 +73,7 @@ static bool has_heading(const Listing *listing, const char *name, size_t place)
 {
     if (place < listing->headings.count && strcmp(listing->headings.items[place], name) == 0)
         return true;
-    for (size_t i = 0; i < listing->headings.count; i++)
-        if (strcmp(listing->headings.items[i], name) == 0)
-            return true;
-    return false;
+    return strings_contain(listing->headings, name);
 }
 
 static Value value_named(const Facts *facts, const char *name, size_t place)

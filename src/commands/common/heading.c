@@ -29,15 +29,11 @@ Strings heading_settings(const Call *call, const Settings *settings)
     return parts;
 }
 
-const char *heading_settings_text(const Call *call, const Settings *settings)
-{
-    return strings_join(heading_settings(call, settings), ", ", call->arena);
-}
-
 void heading_add(Call *call, const Settings *settings, const char *rows)
 {
     result_heading(call->result, "%s: %s%s%s", call->table->name,
-                   heading_settings_text(call, settings), *rows ? "; " : "", rows);
+                   strings_join(heading_settings(call, settings), ", ", call->arena),
+                   *rows ? "; " : "", rows);
 }
 
 void heading_add_all_rows(Call *call, const Model *model)

@@ -5,9 +5,7 @@
 #include "knnlab/core/evaluate/evaluate.h"
 #include "knnlab/shell/command.h"
 
-// Such as "k 5, euclidean, minmax".
-const char *heading_settings_text(const Call *call, const Settings *settings);
-// The same, one setting at a time.
+// Such as "k 5", "euclidean" and "minmax".
 Strings heading_settings(const Call *call, const Settings *settings);
 // The line that every result opens with. `rows` says which rows were used, and how.
 void heading_add(Call *call, const Settings *settings, const char *rows);

@@ -20,10 +20,8 @@ void score_fields(json_t *object, const Outcome *outcome, Task task, Score chose
     arena_free(&scratch);
 }
 
-void setting_fact(Facts *facts, const Setting *setting, const Settings *settings,
-                  const Table *table)
+void setting_text_fact(Facts *facts, const Setting *setting, const char *text)
 {
-    const char *text = setting_text(setting, settings, table, facts->arena);
     double number;
     if (setting->type->list != LIST_OF_NUMBERS || !number_parse(text, &number))
         fact_text(facts, setting->name, text);
@@ -33,7 +31,13 @@ void setting_fact(Facts *facts, const Setting *setting, const Settings *settings
         fact_number(facts, setting->name, number);
 }
 
-const char *interval_text(Score score, Interval interval, Arena *arena)
+void setting_fact(Facts *facts, const Setting *setting, const Settings *settings,
+                  const Table *table)
+{
+    setting_text_fact(facts, setting, setting_text(setting, settings, table, facts->arena));
+}
+
+static const char *interval_text(Score score, Interval interval, Arena *arena)
 {
     if (isnan(interval.low))
         return "unknown";
@@ -48,6 +52,13 @@ const char *score_with_interval(Score score, const Evaluation *evaluation, Arena
         arena, "%s %s (95%% interval %s)", score_info(score)->title,
         score_text(score, outcome->scores[score], arena),
         interval_text(score, evaluation_interval(evaluation, outcome, score), arena));
+}
+
+const char *p_value_text(double p, Arena *arena)
+{
+    if (isnan(p))
+        return "";
+    return p < 0.001 ? "<0.001" : arena_format(arena, "%.3f", p);
 }
 
 Value score_value(Score score, double number)

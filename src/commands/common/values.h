@@ -13,10 +13,10 @@ void score_fields(json_t *object, const Outcome *outcome, Task task, Score chose
 // A setting and its value: a number where it is one.
 void setting_fact(Facts *facts, const Setting *setting, const Settings *settings,
                   const Table *table);
-// "92.1% to 100.0%", or "unknown".
-const char *interval_text(Score score, Interval interval, Arena *arena);
+void setting_text_fact(Facts *facts, const Setting *setting, const char *text);
 // "accuracy 100.0% (95% interval 92.1% to 100.0%)", for the evaluation's first method.
 const char *score_with_interval(Score score, const Evaluation *evaluation, Arena *arena);
+const char *p_value_text(double p, Arena *arena); // "" for NaN
 Value score_value(Score score, double number);
 // A prediction or a truth as the user knows it.
 Value target_value(const Problem *problem, double target);

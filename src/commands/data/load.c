@@ -10,14 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static Strings dataset_names(Arena *arena)
-{
-    Strings names = {0};
-    for (size_t i = 0; dataset_at(i); i++)
-        strings_add(&names, arena, dataset_at(i)->name);
-    return names;
-}
-
 static bool read_options(Call *call, LoadOptions *options)
 {
     if (!reading_options(call, options))
@@ -86,7 +78,9 @@ static const Table *read_file(Call *call, const LoadOptions *options, LoadReport
     if (!table && !call->error->cancelled && looks_like_script(call, path))
         return refuse_script(call);
     if (!table && strcmp(path, "-") != 0 && access(path, F_OK) != 0) {
-        const char *closest = text_closest(name->text, dataset_names(call->arena));
+        Completions bundled = {0};
+        complete_data(call, &bundled);
+        const char *closest = text_closest(name->text, bundled.words);
         const char *with_ending = arena_format(call->arena, "%s.csv", path);
         if (access(with_ending, F_OK) == 0)
             closest = with_ending;
@@ -117,12 +111,6 @@ static bool load(Call *call)
     return summary_adopt(call, table, true);
 }
 
-static void complete_load(const Call *call, Completions *completions)
-{
-    completions->words = dataset_names(call->arena);
-    completions->paths = true;
-}
-
 static const Option load_options[] = {
     {"test", "FILE", "a second file that is the test set"},
     READING_OPTIONS,
@@ -147,7 +135,7 @@ const Command command_load = {
     .options = load_options,
     .pairs = PAIRS_OWN,
     .run = load,
-    .complete = complete_load,
+    .complete = complete_data,
 };
 
 static bool datasets(Call *call)
@@ -159,8 +147,7 @@ static bool datasets(Call *call)
         json_t *item = field_item(list);
         field_text(item, "name", dataset_at(i)->name);
         field_text(item, "description", dataset_at(i)->description);
-        listing_add(listing, value_toned(TEXT(dataset_at(i)->name), TONE_STRONG));
-        listing_add(listing, TEXT(dataset_at(i)->description));
+        listing_add_named(listing, dataset_at(i)->name, dataset_at(i)->description);
     }
     result_blank(call->result);
     Strings generators = {0};

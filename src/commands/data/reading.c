@@ -1,5 +1,6 @@
 #include "reading.h"
 
+#include "knnlab/data/datasets.h"
 #include "knnlab/shell/sources.h"
 
 #include <string.h>
@@ -62,6 +63,13 @@ const char *reading_path(Call *call, Word *word)
     error_hint(call->error, "give the commands with -c, as in: knnlab -c 'load -; eval' <data.csv");
     call_point_at(call, word);
     return NULL;
+}
+
+void complete_data(const Call *call, Completions *completions)
+{
+    for (size_t i = 0; dataset_at(i); i++)
+        strings_add(&completions->words, call->arena, dataset_at(i)->name);
+    completions->paths = true;
 }
 
 LoadReport reading_report(const Call *call)

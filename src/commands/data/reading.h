@@ -20,5 +20,6 @@ bool reading_options(Call *call, LoadOptions *options);
 const char *reading_path(Call *call, Word *word);
 LoadReport reading_report(const Call *call);
 void reading_notes(Call *call, const LoadReport *report);
+void complete_data(const Call *call, Completions *completions); // bundled sets and paths
 
 #endif

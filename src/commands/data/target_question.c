@@ -6,14 +6,6 @@
 
 enum { LISTED_COLUMNS = 12, SHOWN_VALUES = 4, ROWS_TRIED = 2000 };
 
-static bool has_text(Strings list, const char *text)
-{
-    for (size_t i = 0; i < list.count; i++)
-        if (strcmp(list.items[i], text) == 0)
-            return true;
-    return false;
-}
-
 // The first few different values, and "..." if there are more.
 static const char *some_values(const Table *table, size_t column, Arena *arena)
 {
@@ -22,7 +14,7 @@ static const char *some_values(const Table *table, size_t column, Arena *arena)
     for (size_t row = 0; row < table->rows && values.count <= SHOWN_VALUES; row += step) {
         NumberText buffer;
         const char *text = table_text(table, row, column, &buffer);
-        if (!has_text(values, text))
+        if (!strings_contain(values, text))
             strings_format(&values, arena, "%s", values.count < SHOWN_VALUES ? text : "...");
     }
     return strings_join(values, ", ", arena);

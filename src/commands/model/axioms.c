@@ -76,7 +76,7 @@ static void show_axioms(Call *call, const Model *model, const Axioms *tested)
     for (const Axiom *axiom = all; axiom < all + COUNT_OF(all); axiom++) {
         bool holds = axiom->found->row_count == 0;
         all_hold &= holds;
-        json_object_set_new(result->fields, axiom->key, json_boolean(holds));
+        field_flag(result->fields, axiom->key, holds);
         listing_add(listing, TEXT(axiom->name));
         listing_add(listing, holds ? value_toned(TEXT("holds"), TONE_GOOD)
                                    : value_toned(TEXT("broken"), TONE_BAD));

@@ -50,7 +50,7 @@ void confusion_show(Call *call, Strings labels, const size_t *counts)
     Result *result = call->result;
     size_t classes = labels.count;
     ConfusionTable *table = ARENA_NEW(&result->arena, ConfusionTable, 1);
-    table->labels = result_keep_strings(result, labels);
+    table->labels = strings_copy(labels, &result->arena);
     table->counts = ARENA_NEW(&result->arena, size_t, classes * classes);
     memcpy(table->counts, counts, classes * classes * sizeof *counts);
     result_computed_field(result, (ComputedField){.name = "confusion",

@@ -210,7 +210,6 @@ static bool cross_validate(Call *call)
 
 const Command command_eval = {
     .name = "eval",
-    .arguments = "",
     .summary = "score the current settings on rows that did not train",
     .details = "It shows the accuracy with its 95% interval, the score of always guessing the "
                "majority class, and the confusion matrix with each class's recall and precision. "

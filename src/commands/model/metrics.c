@@ -16,23 +16,15 @@ static void add_facts(Call *call, Strings names)
     fact_table_export(&table, call->result);
 }
 
-static Listing *open_list(Call *call)
-{
-    Listing *listing = result_listing(call->result, "name|meaning");
-    listing->headless = listing->wraps = true;
-    return listing;
-}
-
 static void show_families(Call *call, size_t count)
 {
     DefinedMetrics defined = call->settings.defined;
     Strings families = known_families(defined, call->arena);
     result_heading(call->result, "%zu metrics, by family", count);
-    Listing *listing = open_list(call);
+    Listing *listing = result_name_list(call->result);
     for (size_t i = 0; i < families.count; i++) {
         Strings members = known_group(defined, families.items[i], call->arena);
-        listing_add(listing, value_toned(TEXT(families.items[i]), TONE_STRONG));
-        listing_add(listing, TEXT(strings_join(members, " ", call->arena)));
+        listing_add_named(listing, families.items[i], strings_join(members, " ", call->arena));
     }
     result_text(call->result, TONE_FAINT,
                 "`help NAME` explains one, and `metrics classic` lists the twelve to start with.");
@@ -40,11 +32,10 @@ static void show_families(Call *call, size_t count)
 
 static void show_members(Call *call, Strings names)
 {
-    Listing *listing = open_list(call);
+    Listing *listing = result_name_list(call->result);
     for (size_t i = 0; i < names.count; i++) {
         const MetricType *type = known_metric_find(call->settings.defined, names.items[i]);
-        listing_add(listing, value_toned(TEXT(type->name), TONE_STRONG));
-        listing_add(listing, TEXT(type->is_unproven ? type->formula : type->meaning));
+        listing_add_named(listing, type->name, type->is_unproven ? type->formula : type->meaning);
     }
 }
 
@@ -76,7 +67,7 @@ static bool metrics(Call *call)
 const Command command_metrics = {
     .name = "metrics",
     .arguments = "[FAMILY]",
-    .summary = "list the metrics by family, or say what a family's measure",
+    .summary = "list the metrics by family, or describe one family",
     .details =
         "After `sweep`, `compare` and `tune`, a family's name stands for its members, "
         "`classic` for the twelve best-known metrics, and `all` for every one. Those that do "

@@ -75,7 +75,7 @@ static bool list_mistakes(Call *call, const Problem *problem, const Evaluation *
             (ListedMistake){found.items[i].row, answers.truth[place], predicted, amount};
     }
     list->problem.task = problem->task;
-    list->problem.labels = result_keep_strings(result, problem->labels);
+    list->problem.labels = strings_copy(problem->labels, &result->arena);
     list->table = table_retain(call->table);
     result->source = listing->source = list;
     result->release_source = release_list;
@@ -142,7 +142,6 @@ static bool mistakes(Call *call)
 
 const Command command_mistakes = {
     .name = "mistakes",
-    .arguments = "",
     .summary = "list the test rows that were predicted wrongly",
     .details = "For regression it lists the misses, largest first. Of repeated splits it takes the "
                "first.",

@@ -89,7 +89,7 @@ static void show_rows(Call *call, const Problem *problem, const bool *needed,
         listing_heading(listing,
                         arena_format(call->arena, "share %s", problem->labels.items[label]));
     predicted->problem.task = problem->task;
-    predicted->problem.labels = result_keep_strings(result, problem->labels);
+    predicted->problem.labels = strings_copy(problem->labels, &result->arena);
     listing->compute = predicted_value;
     listing->source = predicted;
     listing->computed_rows = predicted->table->rows;

@@ -61,7 +61,7 @@ static bool draw_tiles(Call *call, const Agreement *agreement)
     for (size_t i = 0; i < count * count; i++)
         percents[i] = agreement->shares[i] == 1 ? 100 : fmin(99, round(100 * agreement->shares[i]));
     Plot *plot = plot_begin(call, "neighbors that two metrics share");
-    plot->x.names = plot->y.names = plot_names(call, agreement->labels);
+    plot->x.names = plot->y.names = strings_copy(agreement->labels, &call->result->arena);
     plot->shading = (Shading){.kind = SHADING_TILES,
                               .raster = {count, count, percents},
                               .amount = {.label = "% shared", .high = 100}};

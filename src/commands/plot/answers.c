@@ -67,7 +67,7 @@ bool plot_confusion(Call *call)
     double *counts = plot_numbers(call, classes * classes);
     if (!counts)
         return false;
-    Strings labels = plot_names(call, experiment.problem->labels);
+    Strings labels = strings_copy(experiment.problem->labels, &call->result->arena);
     json_t *confusion = field_object(call->result->fields, "confusion");
     Listing *listing = result_data(call->result, "actual");
     double largest = 1;

@@ -2,57 +2,54 @@
 #include "knnlab/shell/hints.h"
 #include "plots.h"
 
-// name, arguments, how many at most, what they are, help
-#define KINDS(KIND)                                                                                \
-    KIND(k, "[VALUES]", 1, TAKES_LISTS, "the score against k; a single number is the last k")      \
-    KIND(heat, "[LISTS]", 0, TAKES_LISTS, "the score for two listed settings, or for one and k")   \
-    KIND(data, "[X Y]", 2, TAKES_AXES, "the rows by class, on two features or components")         \
-    KIND(train, "[X Y]", 2, TAKES_AXES, "the same, for the training rows")                         \
-    KIND(test, "[X Y]", 2, TAKES_AXES, "the test rows by predicted class, mistakes marked")        \
-    KIND(boundary, "[X Y]", 2, TAKES_REGIONS, "what a model of all rows on two axes predicts")     \
-    KIND(neighbors, "[V...]", SIZE_MAX, TAKES_QUERY,                                               \
-         "the neighbors of a query on two or all features")                                        \
-    KIND(confusion, "", 0, TAKES_NOTHING, "actual against predicted")                              \
-    KIND(roc, "", 0, TAKES_NOTHING, "the ROC curve of the `positive` class, or of each")           \
-    KIND(pr, "", 0, TAKES_NOTHING, "precision against recall, for the same classes")               \
-    KIND(learning, "", 0, TAKES_NOTHING, "the score against the number of training rows")          \
-    KIND(distances, "", 0, TAKES_NOTHING, "distances within a class, and between classes")         \
-    KIND(ball, "[X Y]", 2, TAKES_LISTS, "the points at distance 1, or `radius`, from 0 0 or X Y")  \
-    KIND(agreement, "[LISTS]", 0, TAKES_LISTS,                                                     \
-         "the share of neighbors that two metrics both pick")                                      \
-    KIND(tree, "[X Y]", 2, TAKES_SEARCH, "a k-d tree's cuts; with a query, the cells it visits")   \
-    KIND(hubs, "", 0, TAKES_NOTHING, "how often each row is a neighbor")
+// Its arguments name columns; its settings may be lists.
+enum { TAKES_AXES = 1, TAKES_LISTS = 2 };
 
-typedef enum {
-    TAKES_NOTHING,
-    TAKES_LISTS,
-    TAKES_AXES,
-    TAKES_REGIONS,
-    TAKES_QUERY,
-    TAKES_SEARCH
-} Takes;
+// name, arguments, how many at most, what it takes, its options besides `title`, help
+#define KINDS(KIND)                                                                                \
+    KIND(k, "[VALUES]", 1, TAKES_LISTS, "", "the score against k; a single number is the last k")  \
+    KIND(heat, "[LISTS]", 0, TAKES_LISTS, "",                                                      \
+         "the score for two listed settings, or for one and k")                                    \
+    KIND(data, "[X Y]", 2, TAKES_AXES, "", "the rows by class, on two features or components")     \
+    KIND(train, "[X Y]", 2, TAKES_AXES, "", "the same, for the training rows")                     \
+    KIND(test, "[X Y]", 2, TAKES_AXES, "", "the test rows by predicted class, mistakes marked")    \
+    KIND(boundary, "[X Y]", 2, TAKES_AXES | TAKES_LISTS, "upto",                                   \
+         "what a model of all rows on two axes predicts")                                          \
+    KIND(neighbors, "[V...]", SIZE_MAX, TAKES_LISTS, "axes zoom",                                  \
+         "the neighbors of a query on two or all features")                                        \
+    KIND(confusion, "", 0, 0, "", "actual against predicted")                                      \
+    KIND(roc, "", 0, 0, "", "the ROC curve of the `positive` class, or of each")                   \
+    KIND(pr, "", 0, 0, "", "precision against recall, for the same classes")                       \
+    KIND(learning, "", 0, 0, "", "the score against the number of training rows")                  \
+    KIND(distances, "", 0, 0, "", "distances within a class, and between classes")                 \
+    KIND(ball, "[X Y]", 2, TAKES_LISTS, "",                                                        \
+         "the points at distance 1, or `radius`, from 0 0 or X Y")                                 \
+    KIND(agreement, "[LISTS]", 0, TAKES_LISTS, "",                                                 \
+         "the share of neighbors that two metrics both pick")                                      \
+    KIND(tree, "[X Y]", 2, 0, "axes step", "a k-d tree's cuts; with a query, the cells it visits") \
+    KIND(hubs, "", 0, 0, "", "how often each row is a neighbor")
 
 typedef struct {
     const char *name, *arguments;
     size_t most;
-    Takes takes;
+    unsigned takes;
+    const char *options; // separated by blanks
     bool (*run)(Call *call);
 } PlotKind;
 
-#define AS_ENTRY(name, arguments, most, takes, help) {#name, arguments, most, takes, plot_##name},
-#define AS_FORM(name, arguments, most, takes, help) {"plot " #name, arguments, help},
+#define AS_ENTRY(name, arguments, most, takes, options, help)                                      \
+    {#name, arguments, most, takes, options " title", plot_##name},
+#define AS_FORM(name, arguments, most, takes, options, help) {"plot " #name, arguments, help},
 
 static const PlotKind kinds[] = {KINDS(AS_ENTRY)};
 static const Option forms[] = {KINDS(AS_FORM){0}};
 
-enum { AXES_OPTION, ZOOM_OPTION, STEP_OPTION, UPTO_OPTION, FIGURE_TITLE_OPTION };
-
 static const Option options[] = {
-    [AXES_OPTION] = {"axes", "COLUMNS", "for neighbors and tree: the two to draw on, as X,Y"},
-    [ZOOM_OPTION] = {"zoom", "N", "for neighbors: magnify around the query; 1 shows all the rows"},
-    [STEP_OPTION] = {"step", "N", "for tree: stop after so many cuts or, with a query, distances"},
-    [UPTO_OPTION] = {"upto", "X", "for boundary: both axes run from 0 to X"},
-    [FIGURE_TITLE_OPTION] = TITLE_OPTION,
+    {"axes", "COLUMNS", "for neighbors and tree: the two to draw on, as X,Y"},
+    {"zoom", "N", "for neighbors: magnify around the query; 1 shows all the rows"},
+    {"step", "N", "for tree: stop after so many cuts or, with a query, distances"},
+    {"upto", "X", "for boundary: both axes run from 0 to X"},
+    TITLE_OPTION,
     {0},
 };
 
@@ -84,36 +81,21 @@ static bool refuse_kind(Call *call)
     return call_point_at(call, word);
 }
 
-static bool takes_option(const PlotKind *kind, const Option *option)
-{
-    if (option == &options[FIGURE_TITLE_OPTION])
-        return true;
-    if (option == &options[UPTO_OPTION])
-        return kind->takes == TAKES_REGIONS;
-    if (kind->takes == TAKES_QUERY)
-        return option != &options[STEP_OPTION];
-    return kind->takes == TAKES_SEARCH && option != &options[ZOOM_OPTION];
-}
-
 // The first argument or option that this kind does not take, or NULL.
 static const Word *find_extra_word(const Call *call, const PlotKind *kind)
 {
     if (call->argument_count > kind->most)
         return &call->arguments[kind->most];
+    Strings taken = strings_split(kind->options, ' ', call->arena);
     for (size_t i = 0; i < call->pair_count; i++)
-        if (call->pairs[i].option && !takes_option(kind, call->pairs[i].option))
+        if (call->pairs[i].option && !strings_contain(taken, call->pairs[i].option->name))
             return call->pairs[i].name;
     return NULL;
 }
 
 static bool takes_axes(const PlotKind *kind)
 {
-    return kind && (kind->takes == TAKES_AXES || kind->takes == TAKES_REGIONS);
-}
-
-static bool takes_lists(const PlotKind *kind)
-{
-    return kind->takes == TAKES_LISTS || kind->takes == TAKES_REGIONS || kind->takes == TAKES_QUERY;
+    return kind && (kind->takes & TAKES_AXES);
 }
 
 static bool plot(Call *call)
@@ -134,7 +116,7 @@ static bool plot(Call *call)
         return call_point_at(call, extra);
     }
     field_text(call->result->fields, "plot", kind->name);
-    if (!takes_lists(kind) && !call_apply_pairs(call, call->table, &call->settings))
+    if (!(kind->takes & TAKES_LISTS) && !call_apply_pairs(call, call->table, &call->settings))
         return false;
     return kind->run(call);
 }

@@ -49,10 +49,8 @@ bool plot_k(Call *call)
         list_k(call, call->arguments);
     call->settings.method.vote.radius = RADIUS_OFF;
     Sweep sweep;
-    if (!call_build_sweep_over_k(call, &sweep) || !call_run_sweep(call, &sweep))
-        return false;
     Standings standings;
-    if (!best_compare(&sweep, &standings, call->arena, call->error))
+    if (!call_build_sweep_over_k(call, &sweep) || !call_run_sweep(call, &sweep, &standings))
         return false;
     sweep_plot(call, &sweep, &standings);
     show_best(call, &sweep, &standings);
@@ -91,7 +89,8 @@ static Axis list_axis(Call *call, const SettingList *list)
     return axis;
 }
 
-static bool draw_heat(Call *call, const Sweep *sweep, const SettingList *const axes[2])
+static bool draw_heat(Call *call, const Sweep *sweep, const Standings *standings,
+                      const SettingList *const axes[2])
 {
     double *scores = plot_numbers(call, sweep->combinations);
     if (!scores)
@@ -106,22 +105,19 @@ static bool draw_heat(Call *call, const Sweep *sweep, const SettingList *const a
     plot->shading = (Shading){.kind = SHADING_TILES,
                               .raster = {axes[0]->count, axes[1]->count, scores},
                               .amount = {.label = score->title, .percent = score->percent}};
-    Standings standings;
-    if (!best_compare(sweep, &standings, call->arena, call->error))
-        return false;
     bool *worse = ARENA_NEW(&call->result->arena, bool, sweep->combinations);
     for (size_t i = 0; i < sweep->combinations; i++)
-        worse[i] = standings_is_worse(&standings, sweep->grid[i]);
+        worse[i] = standings_is_worse(standings, sweep->grid[i]);
     plot->shading.faded = worse;
-    if (standings.comparison.worse_count)
+    if (standings->comparison.worse_count)
         plot->faded_name = "clearly worse";
-    const Entry *best = standings.best;
+    const Entry *best = standings->best;
     if (best)
         plot_add_mark(call, plot,
                       (Mark){.kind = MARK_BEST,
                              .x = (double)sweep_position(sweep, axes[0], best),
                              .y = (double)sweep_position(sweep, axes[1], best)});
-    show_best(call, sweep, &standings);
+    show_best(call, sweep, standings);
     return true;
 }
 
@@ -136,8 +132,9 @@ bool plot_heat(Call *call)
     // Two lists leave no room for a range of k, so it stays as it is.
     if (find_axes(&sweep, axes) != 2 && !sweep_add_default_k(&sweep, call->arena, call->error))
         return false;
-    if (!require_two_axes(call, &sweep, axes) || !call_run_sweep(call, &sweep))
+    Standings standings;
+    if (!require_two_axes(call, &sweep, axes) || !call_run_sweep(call, &sweep, &standings))
         return false;
     // One training row cuts the range of k to a single value.
-    return require_two_axes(call, &sweep, axes) && draw_heat(call, &sweep, axes);
+    return require_two_axes(call, &sweep, axes) && draw_heat(call, &sweep, &standings, axes);
 }

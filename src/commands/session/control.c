@@ -19,7 +19,7 @@ static bool open_workbench(Call *call)
 static bool quit(Call *call)
 {
     session_quit(call->session);
-    json_object_set_new(call->result->fields, "quit", json_true());
+    field_flag(call->result->fields, "quit", true);
     return true;
 }
 

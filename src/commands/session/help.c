@@ -3,19 +3,6 @@
 #include "help_search.h"
 #include "knnlab/shell/command.h"
 
-static void add_line(Listing *listing, const char *name, const char *text)
-{
-    listing_add(listing, value_toned(TEXT(name), TONE_STRONG));
-    listing_add(listing, TEXT(text));
-}
-
-static Listing *open_list(Result *result)
-{
-    Listing *listing = result_listing(result, "name|meaning");
-    listing->headless = listing->wraps = true;
-    return listing;
-}
-
 // What the first week needs. The lines run in this order at the first prompt.
 static const struct {
     const char *type, *effect; // with no effect, it is a heading
@@ -43,10 +30,10 @@ static const struct {
 
 static void help_overview(Call *call)
 {
-    Listing *listing = open_list(call->result);
+    Listing *listing = result_name_list(call->result);
     for (size_t i = 0; i < COUNT_OF(first_steps); i++) {
         if (!first_steps[i].effect) {
-            add_line(listing, first_steps[i].type, "");
+            listing_add_named(listing, first_steps[i].type, "");
             continue;
         }
         const char *indented = arena_format(call->arena, "  %s", first_steps[i].type);
@@ -65,10 +52,10 @@ static void help_commands(Call *call)
     const CommandList *commands = session_commands(call->session);
     for (size_t i = 0; i < commands->group_count; i++) {
         result_heading(call->result, "%s", commands->groups[i].title);
-        Listing *listing = open_list(call->result);
+        Listing *listing = result_name_list(call->result);
         for (const Command *const *command = commands->groups[i].commands; *command; command++)
-            add_line(listing, arena_format(call->arena, "  %-10s", (*command)->name),
-                     (*command)->summary);
+            listing_add_named(listing, arena_format(call->arena, "  %-10s", (*command)->name),
+                              (*command)->summary);
     }
 }
 
@@ -76,12 +63,12 @@ static void add_options(Call *call, const Option *options)
 {
     if (!options)
         return;
-    Listing *listing = open_list(call->result);
+    Listing *listing = result_name_list(call->result);
     for (const Option *option = options; option->name; option++)
-        add_line(listing,
-                 arena_format(call->arena, "  %s%s%s", option->name, *option->value ? " " : "",
-                              option->value),
-                 option->help);
+        listing_add_named(listing,
+                          arena_format(call->arena, "  %s%s%s", option->name,
+                                       *option->value ? " " : "", option->value),
+                          option->help);
 }
 
 static void help_command(Call *call, const Command *command)

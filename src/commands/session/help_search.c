@@ -121,10 +121,8 @@ bool help_search(Call *call, const char *typed, const char *words)
     Listing *listing = result_listing(call->result, "name|meaning");
     listing->headless = true;
     listing->screen_rows = SCREEN_TOPICS;
-    for (size_t i = 0; i < search.names.count; i++) {
-        listing_add(listing, value_toned(TEXT(search.names.items[i]), TONE_STRONG));
-        listing_add(listing, TEXT(search.summaries.items[i]));
-    }
+    for (size_t i = 0; i < search.names.count; i++)
+        listing_add_named(listing, search.names.items[i], search.summaries.items[i]);
     result_text(call->result, TONE_PLAIN, "`help %s` says more", search.names.items[0]);
     field_strings(call->result->fields, "matches", search.names);
     return true;

@@ -17,6 +17,5 @@ const Command command_undo = {
     .details = "It goes back up to 100 changes, as long as the older data fits in 256 MB.",
     .example = "remove 1; undo",
     .keep = KEEP_NOTHING,
-    .arguments = "",
     .run = undo,
 };

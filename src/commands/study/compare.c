@@ -11,13 +11,6 @@
 
 enum { NAMED_ENTRIES = 3 };
 
-static const char *p_text(double p, Arena *arena)
-{
-    if (isnan(p))
-        return "";
-    return p < 0.001 ? "<0.001" : arena_format(arena, "%.3f", p);
-}
-
 // A difference of percentages is in points, which needs no sign of its own.
 static const char *gap_text(Score score, double gap, Arena *arena)
 {
@@ -53,7 +46,7 @@ static void show_difference(Call *call, Score score, const Difference *differenc
     fact_text(facts, "verdict", verdict_key(difference->verdict));
     listing_add(listing, TEXT(difference_text(score, difference, call->arena)));
     if (shows_p)
-        listing_add(listing, TEXT(p_text(difference->p_adjusted, call->arena)));
+        listing_add(listing, TEXT(p_value_text(difference->p_adjusted, call->arena)));
     listing_add(listing,
                 value_toned(TEXT(words[difference->verdict]), is_worse ? TONE_BAD : TONE_PLAIN));
 }

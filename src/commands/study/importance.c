@@ -67,7 +67,6 @@ static bool importance(Call *call)
 
 const Command command_importance = {
     .name = "importance",
-    .arguments = "",
     .summary = "how much the score depends on each feature",
     .details = "It shuffles one feature at a time among the test rows and measures what the score "
                "loses. Two features that say the same thing can both look unimportant.",

@@ -48,7 +48,6 @@ static bool select_features(Call *call)
 
 const Command command_select = {
     .name = "select",
-    .arguments = "",
     .summary = "find a few features that do the job",
     .details = "Starting from none, it adds the feature that helps most, until none helps. It "
                "chooses by cross-validation inside the training rows and then scores once on the "

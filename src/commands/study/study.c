@@ -1,5 +1,6 @@
 // `study`: reads one data set at a time, and has the core score it.
 #include "commands/common/doubt_report.h"
+#include "commands/data/reading.h"
 #include "knnlab/shell/sources.h"
 #include "study_report.h"
 #include "study_sources.h"
@@ -89,7 +90,8 @@ static void keep_doubts(Call *call, Call *on_set, const StudySource *source, con
                         StudyRemarks *remarks)
 {
     const char *load = study_source_command(source, call->arena);
-    strings_format(&remarks->groups, call->arena, "%s", doubts->group);
+    strings_add(&remarks->groups, call->arena,
+                doubts->group ? arena_format(call->arena, "%s", doubts->group) : NULL);
     for (size_t i = 0; i < doubts->count; i++) {
         const Doubt *doubt = &doubts->items[i];
         strings_format(&remarks->doubts, call->arena, "doubt: after `%s`, %s", load,
@@ -108,7 +110,7 @@ static bool score_table(Call *call, const StudySource *source, const Table *tabl
     SetWinner winner;
     if (!study_add_table(study, source->name, table, &base, &winner, scratch, call->error))
         return false;
-    Doubts doubts = {.group = "none"};
+    Doubts doubts = {0};
     if (!doubts_find(&winner.settings, table, winner.score, study->progress, &doubts, scratch,
                      call->error))
         result_note(call->result, "%s was not checked for doubts: %s", source->name,
@@ -180,13 +182,6 @@ static bool run_study(Call *call)
     return true;
 }
 
-static void complete_study(const Call *call, Completions *completions)
-{
-    for (size_t i = 0; dataset_at(i); i++)
-        strings_add(&completions->words, call->arena, dataset_at(i)->name);
-    completions->paths = true;
-}
-
 static const Option study_options[] = {
     {"draw", "ranks|curves", "the diagram of ranks, or the mean score against a list of numbers"},
     TITLE_OPTION,
@@ -209,5 +204,5 @@ const Command command_study = {
     .options = study_options,
     .pairs = PAIRS_LISTS,
     .run = run_study,
-    .complete = complete_study,
+    .complete = complete_data,
 };

@@ -1,5 +1,6 @@
 #include "study_report.h"
 
+#include "commands/common/doubt_report.h"
 #include "commands/common/heading.h"
 #include "commands/common/values.h"
 
@@ -8,20 +9,12 @@
 
 enum { NAMED = 4, SCREEN_ENTRIES = 20, SCREEN_BANDS = 2 };
 
-static bool is_among(const char *text, Strings texts)
-{
-    for (size_t i = 0; i < texts.count; i++)
-        if (strcmp(text, texts.items[i]) == 0)
-            return true;
-    return false;
-}
-
 Strings study_common_method(const Call *call, const Settings *settings, const Strings *so_far,
                             Arena *arena)
 {
     Strings own = heading_settings(call, settings), common = {0};
     for (size_t i = 0; i < own.count; i++)
-        if (!so_far || is_among(own.items[i], *so_far))
+        if (!so_far || strings_contain(*so_far, own.items[i]))
             strings_format(&common, arena, "%s", own.items[i]);
     return common;
 }
@@ -68,20 +61,21 @@ static void add_set_fields(Call *call, const Study *study, const StudyRemarks *r
 {
     json_t *fields = call->result->fields;
     Strings names = {0}, unranked = {0};
-    const char *group = remarks->groups.items[0];
+    const char *group = group_key(remarks->groups.items[0]);
     json_t *details = field_array(fields, "dataset_details");
     for (size_t i = 0; i < study->set_count; i++) {
         const StudySet *set = &study->sets[i];
         strings_add(&names, call->arena, set->name);
         if (!set->is_ranked)
             strings_add(&unranked, call->arena, set->name);
-        if (strcmp(group, remarks->groups.items[i]) != 0)
+        const char *own = group_key(remarks->groups.items[i]);
+        if (strcmp(group, own) != 0)
             group = "auto";
         json_t *item = field_item(details);
         field_text(item, "name", set->name);
         field_text(item, "score", score_key(set->score));
         field_count(item, "test_rows", set->rows);
-        field_text(item, "group", remarks->groups.items[i]);
+        field_text(item, "group", own);
     }
     field_strings(fields, "datasets", names);
     field_strings(fields, "unranked_datasets", unranked);
@@ -94,28 +88,19 @@ static void add_set_fields(Call *call, const Study *study, const StudyRemarks *r
     }
 }
 
-static void add_value_field(json_t *item, const Setting *setting, const char *value)
-{
-    double number;
-    if (!value)
-        field_number(item, setting->name, NAN);
-    else if (setting->type->list != LIST_OF_NUMBERS || !number_parse(value, &number))
-        field_text(item, setting->name, value);
-    else if (setting->type->is_whole)
-        field_count(item, setting->name, (size_t)number);
-    else
-        field_number(item, setting->name, number);
-}
-
 static json_t *add_entry_fields(json_t *list, const Study *study, const StudyEntry *entry)
 {
     json_t *item = field_item(list);
     field_text(item, "entry", entry->label);
     field_count(item, "k", entry->k);
     field_text(item, "metric", entry->metric->name);
-    for (size_t i = 0; i < study->list_count; i++)
-        if (study->lists[i].varies || entry->values[i])
-            add_value_field(item, study->lists[i].setting, entry->values[i]);
+    Facts *facts = facts_new(item, study->arena);
+    for (size_t i = 0; i < study->list_count; i++) {
+        if (entry->values[i])
+            setting_text_fact(facts, study->lists[i].setting, entry->values[i]);
+        else if (study->lists[i].varies)
+            fact_number(facts, study->lists[i].setting->name, NAN);
+    }
     json_t *scores = field_array(item, "scores");
     for (size_t set = 0; set < study->set_count; set++)
         json_array_append_new(scores, field_from_number(entry->scores[set]));
@@ -146,11 +131,6 @@ static void show_scores(Call *call, const Study *study, const StudyRanking *rank
     }
 }
 
-static const char *p_text(double p, Arena *arena)
-{
-    return p < 0.001 ? "<0.001" : arena_format(arena, "%.3f", p);
-}
-
 static const char *standing_text(const RankTests *tests, size_t place)
 {
     const SignedRanks *test = &tests->places[place].against_best;
@@ -173,14 +153,14 @@ static void show_place(Call *call, const RankTests *tests, size_t place, json_t 
     field_count(item, "losses", test->losses);
     field_number(item, "p_value", place ? test->p_value : NAN);
     field_number(item, "p_adjusted", ranked->p_adjusted);
-    json_object_set_new(item, "significant", json_boolean(is_worse));
+    field_flag(item, "significant", is_worse);
     field_text(item, "verdict", standing_text(tests, place));
 
     listing_add(listing, NUMBER(round(100 * ranked->mean_rank) / 100));
     listing_add(listing, NUMBER(place ? (double)test->wins : NAN));
     listing_add(listing, NUMBER(place ? (double)test->ties : NAN));
     listing_add(listing, NUMBER(place ? (double)test->losses : NAN));
-    listing_add(listing, TEXT(place ? p_text(ranked->p_adjusted, call->arena) : ""));
+    listing_add(listing, TEXT(place ? p_value_text(ranked->p_adjusted, call->arena) : ""));
     listing_add(listing,
                 value_toned(TEXT(standing_text(tests, place)), is_worse ? TONE_BAD : TONE_PLAIN));
 }
@@ -241,7 +221,7 @@ static void show_friedman(Call *call, const RankTests *tests)
     if (isnan(tests->friedman_p))
         return;
     result_text(call->result, TONE_PLAIN, "Friedman test: statistic %.2f, p %s; %s",
-                tests->friedman_statistic, p_text(tests->friedman_p, call->arena),
+                tests->friedman_statistic, p_value_text(tests->friedman_p, call->arena),
                 rank_tests_friedman_rejects(tests) ? "a sign that not all entries are equal"
                                                    : "these ranks could be chance");
 }
@@ -251,7 +231,7 @@ static void note_sets(Call *call, const Study *study, const StudyRanking *rankin
 {
     Strings grouped = {0}, unranked = {0};
     for (size_t i = 0; i < study->set_count; i++) {
-        if (strcmp(remarks->groups.items[i], "none") != 0)
+        if (remarks->groups.items[i])
             strings_format(&grouped, call->arena, "%s by %s", study->sets[i].name,
                            remarks->groups.items[i]);
         if (!study->sets[i].is_ranked && ranking->ranked_sets)

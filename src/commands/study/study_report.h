@@ -10,7 +10,7 @@ typedef struct {
     Strings method;    // what holds on every set
     const char *split; // none if every set has a test file
     bool is_training_score;
-    Strings groups;           // one for each set of the study
+    Strings groups;           // one for each set of the study; NULL where it has none
     Strings skipped, reasons; // the other sets
     Strings doubts;
     json_t *doubt_fields;

@@ -87,9 +87,8 @@ static void add_source(SourceSearch *search, StudySource source)
     if (sources->count > STUDY_MOST_SETS)
         return;
     const char *identity = identity_of(&source, search->arena);
-    for (size_t i = 0; i < search->identities.count; i++)
-        if (strcmp(search->identities.items[i], identity) == 0)
-            return;
+    if (strings_contain(search->identities, identity))
+        return;
     strings_add(&search->identities, search->arena, identity);
     ARENA_PUSH(search->arena, sources->items, sources->count, source);
 }

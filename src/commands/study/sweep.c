@@ -108,10 +108,8 @@ static bool varies_the_method(const Sweep *sweep)
 static bool run_sweep(Call *call)
 {
     Sweep sweep;
-    if (!call_build_sweep_over_k(call, &sweep) || !call_run_sweep(call, &sweep))
-        return false;
     Standings standings;
-    if (!best_compare(&sweep, &standings, call->arena, call->error))
+    if (!call_build_sweep_over_k(call, &sweep) || !call_run_sweep(call, &sweep, &standings))
         return false;
     const Entry *best = standings.best;
     const SettingList *axis = sweep_axis(&sweep);

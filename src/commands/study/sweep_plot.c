@@ -136,11 +136,10 @@ Plot *sweep_plot(Call *call, const Sweep *sweep, const Standings *standings)
     }
     Plot *plot = result_plot(call->result);
     const Setting *setting = axis->setting;
+    bool is_percent = strchr(axis->values[axis->count - 1].text, '%') != NULL;
     plot->y = score_axis(sweep);
-    plot->x =
-        (Axis){.label = arena_format(arena, "%s%s", setting->name,
-                                     strchr(axis->values[axis->count - 1].text, '%') ? " (%)" : ""),
-               .whole = setting->type == &type_count};
+    plot->x = (Axis){.label = arena_format(arena, "%s%s", setting->name, is_percent ? " (%)" : ""),
+                     .whole = setting->type->is_whole && !is_percent};
     if (is_spaced_evenly(axis))
         for (size_t step = 0; step < axis->count; step++)
             strings_format(&plot->x.names, arena, "%s", axis->values[step].text);

@@ -4,7 +4,6 @@
 #include "commands/common/evaluation.h"
 #include "commands/common/heading.h"
 #include "commands/common/notes.h"
-#include "knnlab/core/study/best.h"
 #include "knnlab/shell/hints.h"
 #include "omitted.h"
 
@@ -164,9 +163,11 @@ static const char *split_text(const Call *call, const Sweep *sweep)
     return strings_join(fixed, ", ", call->arena);
 }
 
-bool call_run_sweep(Call *call, Sweep *sweep)
+bool call_run_sweep(Call *call, Sweep *sweep, Standings *standings)
 {
     if (!sweep_run(sweep, call->arena, call->error))
+        return false;
+    if (!best_compare(sweep, standings, call->arena, call->error))
         return false;
     note_rows_and_k(call, sweep);
     call_note_sweep_splits(call, sweep);

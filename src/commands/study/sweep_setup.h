@@ -2,7 +2,7 @@
 #ifndef KNNLAB_COMMANDS_STUDY_SWEEP_SETUP_H
 #define KNNLAB_COMMANDS_STUDY_SWEEP_SETUP_H
 
-#include "knnlab/core/study/sweep.h"
+#include "knnlab/core/study/best.h"
 #include "knnlab/shell/command.h"
 
 // Builds a sweep of the call's settings. An error points at the word that caused it.
@@ -11,8 +11,8 @@ bool call_build_sweep(Call *call, Sweep *sweep);
 bool call_build_sweep_over_k(Call *call, Sweep *sweep);
 // Refuses a list of anything that would change the rows or the score.
 bool call_require_one_split(Call *call, const Sweep *sweep);
-// Runs each entry on its own split, and writes the heading.
-bool call_run_sweep(Call *call, Sweep *sweep);
+// Runs each entry on its own split, finds how each stands, and writes the heading.
+bool call_run_sweep(Call *call, Sweep *sweep, Standings *standings);
 // Notes the rows that a sweep on one split left out, and names its default k in the heading to
 // come.
 void call_note_shared_sweep(Call *call, const Sweep *sweep);

@@ -22,7 +22,8 @@ static const char *adopt(Call *call, const Sweep *sweep, const Settings *winner)
         const Setting *setting = sweep->lists[i].setting;
         if (adopted.method.rival && !setting_in_use(setting, &adopted))
             continue;
-        if (setting_is_of_method(setting) || setting->type == &type_columns)
+        bool lists_features = setting->type->names_columns && setting->type->list == LIST_NEVER;
+        if (setting_is_of_method(setting) || lists_features)
             strings_format(&choices, call->arena, "%s %s", setting->name,
                            setting_text(setting, &adopted, call->table, call->arena));
     }

@@ -141,8 +141,7 @@ bool doubts_find(const Settings *settings, const Table *table, double score, Pro
     if (!experiment_from_settings(&experiment, settings, table, false, arena, error))
         return false;
     const SplitPlan *plan = &experiment.plan;
-    *doubts =
-        (Doubts){.group = plan->groups && split_keeps_groups(plan) ? plan->group_name : "none"};
+    *doubts = (Doubts){.group = plan->groups && split_keeps_groups(plan) ? plan->group_name : NULL};
     progress_stage(progress, 0, 0);
     ProbeResults probes;
     if (!probes_run(&experiment, &probes, error))

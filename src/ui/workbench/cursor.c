@@ -27,11 +27,8 @@ void cursor_adopt(Cursor *cursor, const Result *result)
         if (isnan(cursor->place[axis]))
             cursor->place[axis] = shown.middle;
         Strings levels = axis ? plot->y.names : plot->x.names;
-        if (cursor->levels[axis].count == levels.count)
-            continue;
-        cursor->levels[axis] = (Strings){0};
-        for (size_t i = 0; i < levels.count; i++)
-            strings_format(&cursor->levels[axis], &cursor->arena, "%s", levels.items[i]);
+        if (cursor->levels[axis].count != levels.count)
+            cursor->levels[axis] = strings_copy(levels, &cursor->arena);
     }
 }
 
@@ -51,8 +48,8 @@ const char *cursor_axes_words(Workbench *bench, const char *prefix)
     Arena *arena = &bench->scratch;
     if (!names[0])
         return "";
-    return arena_format(arena, "%s %s,%s", prefix, session_quote_text(names[0], true, arena),
-                        session_quote_text(names[1], true, arena));
+    return arena_format(arena, "%s %s,%s", prefix, text_quote(names[0], true, arena),
+                        text_quote(names[1], true, arena));
 }
 
 const char *cursor_word(Workbench *bench, size_t axis)
@@ -139,9 +136,7 @@ void cursor_move(Workbench *bench, Input input)
 
 static Strings axis_choices(Strings features, Arena *arena)
 {
-    Strings choices = {0};
-    for (size_t i = 0; i < features.count; i++)
-        strings_add(&choices, arena, features.items[i]);
+    Strings choices = strings_copy(features, arena);
     if (features.count > 2) {
         strings_add(&choices, arena, "pc1");
         strings_add(&choices, arena, "pc2");

@@ -162,7 +162,7 @@ long scroll_distance(int code, long page)
 }
 
 // Only the view knows how far down it goes, and it limits the scrolling as it draws.
-void scroll_by_key(Workbench *bench, Input input)
+static void scroll_by_key(Workbench *bench, Input input)
 {
     long page = MAX(1, frame_view_screen(bench).height - 2);
     long scroll = bench->shown->scroll + scroll_distance(input.code, page);

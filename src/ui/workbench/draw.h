@@ -31,7 +31,6 @@ const char *draw_output(Workbench *bench, Pane *pane, const Canvas *canvas);
 
 // The arrows, the wheel and the page keys change pane->scroll.
 extern const Key key_scroll;
-void scroll_by_key(Workbench *bench, Input input);
 // The lines that such a key moves, where a page has so many.
 long scroll_distance(int code, long page);
 

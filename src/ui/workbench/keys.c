@@ -73,7 +73,7 @@ static void cycle_setting(Workbench *bench, const char *name, Input input)
                               .settings = session_settings(bench->session),
                               .table = bench->snapshot.table,
                               .arena = &bench->scratch};
-    Strings all = session_choices(name, &bench->scratch), choices = {0};
+    Strings all = setting_choices(context.setting, &bench->scratch), choices = {0};
     for (size_t i = 0; i < all.count; i++)
         if (!context.setting->suits || context.setting->suits(&context, all.items[i]))
             strings_add(&choices, &bench->scratch, all.items[i]);

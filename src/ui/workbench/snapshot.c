@@ -17,14 +17,6 @@ static const struct {
 
 enum { SHOWN_NORMALIZE = 1, SHOWN_SPLIT = 3 };
 
-static Strings copy_strings(Strings strings, Arena *arena)
-{
-    Strings copy = {0};
-    for (size_t i = 0; i < strings.count; i++)
-        strings_format(&copy, arena, "%s", strings.items[i]);
-    return copy;
-}
-
 static const char *name_and_value(Session *session, const char *name, Arena *arena)
 {
     return arena_format(arena, "%s %s", name, session_setting(session, name, arena));
@@ -112,8 +104,8 @@ SessionSnapshot snapshot_take(Session *session, const SessionSnapshot *previous,
     snapshot.revision_ignoring_k =
         only_k_changed ? previous->revision_ignoring_k : snapshot.revision;
     read_settings(&snapshot, session);
-    snapshot.features = copy_strings(session_features(session, arena), arena);
-    snapshot.classes = copy_strings(find_classes(&snapshot, session, previous), arena);
+    snapshot.features = strings_copy(session_features(session, arena), arena);
+    snapshot.classes = strings_copy(find_classes(&snapshot, session, previous), arena);
     return snapshot;
 }
 

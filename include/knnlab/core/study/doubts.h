@@ -17,7 +17,7 @@ typedef struct {
 } Doubt;
 
 typedef struct {
-    const char *group; // "none", "copies" or the column's name
+    const char *group; // "copies" or the column's name; NULL if no rows are kept together
     Doubt items[DOUBT_KINDS];
     size_t count;
 } Doubts;

@@ -23,7 +23,7 @@ static void write_answer(const Answer *answer, json_t *object)
         return;
     field_number(object, "number", answer->number);
     field_number(object, "tolerance", answer->tolerance);
-    json_object_set_new(object, "percent", json_boolean(answer->is_share));
+    field_flag(object, "percent", answer->is_share);
 }
 
 const json_t *answer_file_add(json_t *file, const HomeworkSheet *sheet)

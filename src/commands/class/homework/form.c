@@ -86,10 +86,7 @@ static size_t take_number(Span *line)
 static void add_reply(Strings *replies, const char *reply, Arena *arena)
 {
     enum { MOST_KEPT = 3 };
-    for (size_t i = 0; i < replies->count; i++)
-        if (strcmp(replies->items[i], reply) == 0)
-            return;
-    if (*reply && replies->count < MOST_KEPT)
+    if (*reply && replies->count < MOST_KEPT && !strings_contain(*replies, reply))
         strings_add(replies, arena, reply);
 }
 

@@ -52,13 +52,7 @@ static bool open_homework(Call *call, LessonFile *file)
             return lesson_parse(call, built_in[i].name, built_in[i].script, file);
         strings_add(&names, call->arena, built_in[i].name);
     }
-    const char *path = call_script_path(call, word);
-    if (!strpbrk(path, "./") && access(path, F_OK) != 0) {
-        refuse_unknown("homework", path, names, call->error);
-        return call_point_at(call, word);
-    }
-    const char *text = script_read(path, call->arena, call->error);
-    return text && lesson_parse(call, path, text, file);
+    return lesson_open_file(call, word, "homework", names, file);
 }
 
 static size_t count_questions(const LessonFile *file, bool marked)

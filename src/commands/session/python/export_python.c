@@ -165,10 +165,8 @@ bool export_python(Call *call, const char *name, bool force)
         return false;
     const char *rows =
         arena_format(call->arena, "%.*s-rows.csv", (int)(strrchr(name, '.') - name), name);
-    const char *slash = strrchr(rows, '/');
-    Translation translation = {.command = entry->text,
-                               .rows_name = slash ? slash + 1 : rows,
-                               .settings = entry->evaluated};
+    Translation translation = {
+        .command = entry->text, .rows_name = basename(rows), .settings = entry->evaluated};
     OutputFile files[] = {{.name = name, .write = python_write_script, .context = &translation},
                           {.name = rows, .write = python_write_rows, .context = &translation}};
     if (!translate(call, &translation) || !output_files(call, files, COUNT_OF(files), force))

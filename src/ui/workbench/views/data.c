@@ -2,7 +2,6 @@
 #include "ui/workbench/draw.h"
 
 #include <math.h>
-#include <string.h>
 #include <sys/param.h>
 
 enum { DATA_COLUMNS = 100 };
@@ -27,14 +26,6 @@ static Value data_value(const Table *table, size_t row, size_t column, bool used
     return value_toned(value, used ? TONE_PLAIN : TONE_FAINT);
 }
 
-static bool is_feature(const SessionSnapshot *snapshot, const char *name)
-{
-    for (size_t i = 0; i < snapshot->features.count; i++)
-        if (strcmp(snapshot->features.items[i], name) == 0)
-            return true;
-    return false;
-}
-
 // Only the rows and columns in sight are made into a listing.
 static const char *draw(Workbench *bench, Pane *pane, const Canvas *canvas)
 {
@@ -54,7 +45,8 @@ static const char *draw(Workbench *bench, Pane *pane, const Canvas *canvas)
     listing->keep_last = 1;
     for (size_t i = 0; i < count; i++) {
         listing_heading(listing, table->columns[columns[i]].name);
-        used[i] = columns[i] == target || is_feature(snapshot, table->columns[columns[i]].name);
+        used[i] = columns[i] == target ||
+                  strings_contain(snapshot->features, table->columns[columns[i]].name);
     }
     size_t first = (size_t)draw_limit_scroll(bench, pane, table->rows, canvas->height - 1);
     size_t end = MIN(table->rows, first + (size_t)canvas->height - 1);

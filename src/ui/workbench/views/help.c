@@ -15,8 +15,7 @@ static void add_row(Listing *listing, const char *label, const char *help)
             return;
         }
     }
-    listing_add(listing, value_toned(TEXT(label), TONE_STRONG));
-    listing_add(listing, TEXT(help));
+    listing_add_named(listing, label, help);
 }
 
 static void add_shared_keys(Listing *listing, Keys keys)
@@ -73,8 +72,7 @@ Result *workbench_help(void)
 {
     Result *result = result_new("help");
     Arena *arena = &result->arena;
-    Listing *listing = result_listing(result, "key|does");
-    listing->wraps = listing->headless = true;
+    Listing *listing = result_name_list(result);
     add_shared_keys(listing, keys_before_view(arena));
     for (size_t i = 0; i < view_count(); i++)
         if (!view_at(i)->is_overlay)
