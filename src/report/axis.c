@@ -70,12 +70,15 @@ double plot_spacing(const Plot *plot)
 
 static void include(AxisRange *range, const double *values, size_t count)
 {
+    double low = range->low, high = range->high;
     for (size_t i = 0; values && i < count; i++) {
-        if (isfinite(values[i])) {
-            range->low = MIN(range->low, values[i]);
-            range->high = MAX(range->high, values[i]);
-        }
+        if (values[i] < low && isfinite(values[i]))
+            low = values[i];
+        if (values[i] > high && isfinite(values[i]))
+            high = values[i];
     }
+    range->low = low;
+    range->high = high;
 }
 
 static void include_series(AxisRange *range, const Plot *plot, const Series *series,

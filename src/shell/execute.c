@@ -72,6 +72,8 @@ static bool run_call(void *context)
     bool has_run = call->command->run(call);
     if (!sources_check_steady(call) || !has_run)
         return false;
+    if (!call->has_written && !progress_check(host->progress, call->error))
+        return false;
     sources_compare_checksums(call, running->line);
     give_title(call);
     bool has_answer = result->block_count > 0 || json_object_size(result->fields) > 0;

@@ -91,20 +91,24 @@ static void clear_bar(Console *console)
 bool console_write(Console *console, const Result *result, const Screen *screen, Error *error)
 {
     clear_bar(console);
+    // A result that comes after Ctrl-C is of work that could not be taken back, and is shown whole.
+    Progress *progress = console->progress.cancelled ? NULL : &console->progress;
+    Screen stoppable = *screen;
+    stoppable.progress = progress;
     if (console->json) {
-        render_json(result, stdout);
+        render_json(result, stdout, progress);
     } else if (result->block_count) {
         // One-line answers stay together; anything longer gets air above it.
         if (console->has_output && (result->block_count > 1 || console->was_long))
             putchar('\n');
-        render_text(result, screen, stdout);
+        render_text(result, &stoppable, stdout);
         console->has_output = true;
         console->was_long = result->block_count > 1;
     }
     console->output_is_lost = fflush(stdout) != 0 || ferror(stdout);
     if (console->output_is_lost)
         return FAIL(error, "cannot write the output: %s", strerror(errno));
-    return true;
+    return progress_check(progress, error);
 }
 
 static bool emit(void *context, Result *result, Error *error)

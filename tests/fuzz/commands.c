@@ -47,7 +47,7 @@ static bool emit(void *context, Result *result, Error *error)
 {
     Trial *trial = context;
     render_text(result, &trial->screen, trial->nowhere);
-    render_json(result, trial->nowhere);
+    render_json(result, trial->nowhere, NULL);
     return clock() <= trial->deadline || FAIL(error, "time is up");
 }
 

@@ -176,7 +176,7 @@ def test_the_session_outlives_running_out_of_memory():
         terminal.wait_for_exit()
         terminal.start(f"(ulimit -v 120000; {KNNLAB} --threads 2)")
         terminal.wait_for_line("knnlab>")
-        run(terminal, "generate blobs rows 90000 dims 20; head 90000", "out of memory")
+        run(terminal, "generate blobs rows 660000; head 660000", "out of memory")
         run(terminal, "remove 7", "removed row 7")
 
 

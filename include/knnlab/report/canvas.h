@@ -3,6 +3,7 @@
 #ifndef KNNLAB_REPORT_CANVAS_H
 #define KNNLAB_REPORT_CANVAS_H
 
+#include "knnlab/base/progress.h"
 #include "knnlab/report/result.h"
 
 #include <stdint.h>
@@ -13,6 +14,7 @@ typedef struct {
     bool live;        // someone is watching, so errors are wrapped; in a log each stays one line
     bool few_colors;  // eight, which is too few to shade with
     size_t most_rows; // of any listing; 0 for no limit
+    const Progress *progress; // or NULL; once it is cancelled, drawing may stop short
 } Screen;
 
 typedef struct {
@@ -29,7 +31,8 @@ typedef struct {
 typedef struct {
     Cell *cells;
     int width, height, stride;
-    bool unicode, shades; // it may draw with more than ASCII, and with background colours
+    bool unicode, shades;     // it may draw with more than ASCII, and with background colours
+    const Progress *progress; // the screen's
 } Canvas;
 
 enum { XTERM_BLACK = 16, XTERM_WHITE = 231 };

@@ -13,8 +13,9 @@ typedef struct {
     bool shows_title;
     // Fails if the result lacks what the format holds, such as a plot. Unset if any result will do.
     bool (*check)(const Result *result, Error *error);
-    // It does not check the stream: the caller asks ferror once, at the end.
-    void (*write)(const Result *result, FILE *stream);
+    // It does not check the stream: the caller asks ferror once, at the end. It may stop short
+    // once the work is cancelled.
+    void (*write)(const Result *result, FILE *stream, const Progress *progress);
     // In place of `write`: rsvg-convert makes it from the SVG, and the stream must be a file.
     bool is_converted;
 } ExportFormat;
@@ -27,6 +28,6 @@ bool export_format_write(const ExportFormat *format, const Result *result, FILE 
                          Progress *progress, Error *error);
 
 // As the CSV format writes it.
-void csv_write_listing(const Listing *listing, FILE *stream);
+void csv_write_listing(const Listing *listing, FILE *stream, const Progress *progress);
 
 #endif

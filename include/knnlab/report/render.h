@@ -25,8 +25,8 @@ void render_text(const Result *result, const Screen *screen, FILE *stream);
 // The message and the hint, under the line with a caret where one word is to blame.
 void render_error(const Error *error, const Screen *screen, FILE *stream);
 
-// One object on one line.
-void render_json(const Result *result, FILE *stream);
+// One object on one line. If the work is cancelled, a long array stops short.
+void render_json(const Result *result, FILE *stream, const Progress *progress);
 void render_error_json(const Error *error, FILE *stream);
 
 #endif

@@ -81,6 +81,7 @@ struct Call {
     const Table *new_table; // set by call_keep_table and call_keep_settings
     const Settings *new_settings;
     bool reads_last_result; // so a replay must make that result first
+    bool has_written;       // files, so it is too late to cancel it
     SourceFile **sources;   // the data files that it reads
     size_t source_count;
 };

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NAMED_FILES = 3, MOST_SYNCED_ALONE = 16 };
+enum { NAMED_FILES = 3, MOST_SYNCED_ALONE = 16, SYNCED_PIECE = 4 << 20 };
 
 static bool cannot_write(Call *call, const OutputFile *file)
 {
@@ -166,11 +166,28 @@ static bool open_draft(DraftFile *draft, size_t number)
     return draft->stream != NULL;
 }
 
+// One sync of a large file could not be cancelled.
+static bool sync_in_pieces(FILE *stream, const Progress *progress)
+{
+    off_t size = ftello(stream);
+    for (off_t at = 0; at + SYNCED_PIECE < size && !progress_is_cancelled(progress);
+         at += SYNCED_PIECE)
+        if (sync_file_range(fileno(stream), at, SYNCED_PIECE,
+                            SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE |
+                                SYNC_FILE_RANGE_WAIT_AFTER) != 0)
+            return errno == ENOSYS; // then the last sync does it all
+    return true;
+}
+
 static bool reaches_disk(const DraftFile *draft)
 {
     if (fflush(draft->stream) != 0 || ferror(draft->stream))
         return false;
-    return !draft->sync || draft->sync(fileno(draft->stream)) == 0;
+    const Progress *progress = draft->call->host->progress;
+    if (!sync_in_pieces(draft->stream, progress))
+        return false;
+    return !draft->sync || progress_is_cancelled(progress) ||
+           draft->sync(fileno(draft->stream)) == 0;
 }
 
 static bool fill_draft(void *context)
@@ -183,7 +200,7 @@ static bool fill_draft(void *context)
         return false;
     if (!reaches_disk(draft))
         return cannot_write(call, draft->file);
-    return true;
+    return progress_check(call->host->progress, call->error);
 }
 
 static bool write_draft(DraftFile *draft, size_t number)
@@ -217,6 +234,7 @@ static bool write_then_rename(Call *call, DraftFile *drafts, size_t count)
     for (size_t i = 0; i < count; i++)
         if (rename(drafts[i].path, drafts[i].file->path) != 0)
             return cannot_write(call, drafts[i].file);
+    call->has_written = true;
     return true;
 }
 

@@ -15,7 +15,7 @@ static void show_cells(Call *call, size_t count)
     listing->keep_last = 1;
     for (size_t column = 0; column < table->column_count; column++)
         listing_heading(listing, table->columns[column].name);
-    for (size_t row = 0; row < count; row++) {
+    for (size_t row = 0; row < count && !progress_is_cancelled(call->host->progress); row++) {
         listing_add(listing, value_toned(NUMBER(table->row_numbers[row]), TONE_FAINT));
         for (size_t column = 0; column < table->column_count; column++)
             listing_add(listing, dated_value(&table->columns[column],
@@ -112,7 +112,7 @@ static bool show_scaled(Call *call, size_t count)
     else
         name_columns(call, &model.preparation, listing);
     listing_heading(listing, call->table->columns[problem->target].name);
-    for (size_t i = 0; i < rows.count; i++) {
+    for (size_t i = 0; i < rows.count && !progress_is_cancelled(call->host->progress); i++) {
         listing_add(listing,
                     value_toned(NUMBER(call->table->row_numbers[rows.items[i]]), TONE_FAINT));
         for (size_t column = 0; column < matrix.columns; column++)
@@ -126,20 +126,16 @@ static bool show_scaled(Call *call, size_t count)
     return true;
 }
 
-static void listing_fields(json_t *fields, const Listing *listing)
+static json_t *row_field(const void *source, size_t row)
 {
-    field_strings(fields, "columns", listing->headings);
-    json_t *rows = field_array(fields, "rows");
-    for (size_t row = 0; row < listing_rows(listing); row++) {
-        json_t *cells = json_array();
-        for (size_t column = 0; column < listing->headings.count; column++) {
-            Value value = listing_value(listing, row, column);
-            json_array_append_new(cells, value.kind == VALUE_TEXT
-                                             ? json_string(value.text)
-                                             : field_from_number(value.number));
-        }
-        json_array_append_new(rows, cells);
+    const Listing *listing = source;
+    json_t *cells = json_array();
+    for (size_t column = 0; column < listing->headings.count; column++) {
+        Value value = listing_value(listing, row, column);
+        json_array_append_new(cells, value.kind == VALUE_TEXT ? json_string(value.text)
+                                                              : field_from_number(value.number));
     }
+    return cells;
 }
 
 static bool head(Call *call)
@@ -159,7 +155,12 @@ static bool head(Call *call)
         show_cells(call, count);
     else if (!show_scaled(call, count))
         return false;
-    listing_fields(call->result->fields, call->result->data);
+    const Listing *listing = call->result->data;
+    field_strings(call->result->fields, "columns", listing->headings);
+    result_computed_field(call->result, (ComputedField){.name = "rows",
+                                                        .count = listing_rows(listing),
+                                                        .item = row_field,
+                                                        .source = listing});
     return true;
 }
 

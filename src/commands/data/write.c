@@ -9,7 +9,6 @@
 typedef struct {
     const Table *table;
     size_t target;
-    Progress *progress;
     NumberText *buffer; // holds a date until the next value is asked for
 } WrittenRows;
 
@@ -26,9 +25,7 @@ static Value written_value(const void *source, size_t row, size_t column)
 {
     const WrittenRows *rows = source;
     double cell = table_row(rows->table, row)[column];
-    if (!progress_advance(rows->progress, 0))
-        return NUMBER(NAN); // cancelled: the file is thrown away, so the rest may as well be quick
-    if (isnan(cell))        // a row of empty fields would be skipped
+    if (isnan(cell)) // a row of empty fields would be skipped
         return column == 0 && is_all_missing(rows->table, row) ? TEXT("NA") : NUMBER(NAN);
     const Column *own = &rows->table->columns[column];
     bool is_ordered = own->kind == COLUMN_NUMBER && own->level_count && column != rows->target;
@@ -44,7 +41,7 @@ static bool write_csv(Call *call, const OutputFile *file, FILE *stream)
     listing.computed_rows = table->rows;
     for (size_t column = 0; column < table->column_count; column++)
         strings_add(&listing.headings, call->arena, table->columns[column].name);
-    csv_write_listing(&listing, stream);
+    csv_write_listing(&listing, stream, call->host->progress);
     return true;
 }
 
@@ -108,9 +105,8 @@ static bool write_rows(Call *call)
     if (!format || !format->is_table)
         return REFUSE(call, call->arguments, "the file name must end in .csv");
     const Table *table = call->table;
-    WrittenRows rows = {table, settings_target(&call->settings, table), call->host->progress,
-                        &(NumberText){{0}}};
-    progress_plan(rows.progress, "writing", 0);
+    WrittenRows rows = {table, settings_target(&call->settings, table), &(NumberText){{0}}};
+    progress_plan(call->host->progress, "writing", 0);
     if (!output_write(call, write_csv, &rows))
         return false;
     session_mark_saved(call->session, EDITS_OF_THIS_DATA);

@@ -107,7 +107,8 @@ static void show_voters(Call *call, const Model *model, const Query *query)
         listing_heading(listing, last[i]);
         listing_add(listing, TEXT(i ? "" : "?"));
     }
-    for (size_t i = 0; i < explanation->voter_count; i++) {
+    for (size_t i = 0; i < explanation->voter_count && !progress_is_cancelled(model->progress);
+         i++) {
         Voter voter = explanation->voters[i];
         size_t row = model->rows.items[voter.row];
         Origin origin = model_origin(model, voter.row);
@@ -293,33 +294,71 @@ void query_add_notes(Call *call, const Model *model, const Query *query)
     }
 }
 
+typedef struct {
+    Voter voter; // its row is the number that people see
+    OriginKind kind;
+    uint32_t partner;
+    double truth;
+} ListedVoter;
+
+// What the JSON reads from, so that a million neighbors stay small.
+typedef struct {
+    Strings labels; // none in regression
+    ListedVoter *items;
+} VoterList;
+
+static json_t *neighbor_field(const void *source, size_t index)
+{
+    const VoterList *list = source;
+    const ListedVoter *listed = &list->items[index];
+    json_t *neighbor = json_object();
+    field_count(neighbor, listed->kind == ORIGIN_TABLE ? "row" : "made_from", listed->voter.row);
+    if (listed->kind == ORIGIN_BLEND)
+        field_count(neighbor, "made_toward", listed->partner);
+    field_number(neighbor, "distance", listed->voter.distance);
+    field_number(neighbor, "share", listed->voter.share);
+    field_number(neighbor, "weight", listed->voter.weight);
+    if (list->labels.count) {
+        field_text(neighbor, "label", list->labels.items[(size_t)listed->truth]);
+        return neighbor;
+    }
+    field_text(neighbor, "label", number_exact(listed->truth).text);
+    field_number(neighbor, "value", listed->truth);
+    return neighbor;
+}
+
+static void add_neighbors_field(Result *result, const Model *model, const Explanation *explanation)
+{
+    const uint32_t *numbers = model->problem->table->row_numbers;
+    VoterList *list = ARENA_NEW(&result->arena, VoterList, 1);
+    list->labels = result_keep_strings(result, model->problem->labels);
+    list->items = ARENA_NEW(&result->arena, ListedVoter, explanation->voter_count);
+    size_t count = 0;
+    for (; count < explanation->voter_count && !progress_is_cancelled(model->progress); count++) {
+        Voter voter = explanation->voters[count];
+        Origin origin = model_origin(model, voter.row);
+        ListedVoter *listed = &list->items[count];
+        *listed =
+            (ListedVoter){.voter = voter, .kind = origin.kind, .truth = model->truth[voter.row]};
+        listed->voter.row = numbers[model->rows.items[voter.row]];
+        if (origin.kind == ORIGIN_BLEND)
+            listed->partner = numbers[origin.partner];
+    }
+    result_computed_field(
+        result, (ComputedField){
+                    .name = "neighbors", .count = count, .item = neighbor_field, .source = list});
+}
+
 void explanation_fields(Call *call, const Model *model, const Query *query)
 {
     const Problem *problem = model->problem;
     const Explanation *explanation = &query->explanation;
     json_t *fields = call->result->fields;
     json_object_set_new(fields, "prediction", target_field(problem, explanation->prediction));
-    json_t *votes = field_object(fields, "votes"), *neighbors = field_array(fields, "neighbors");
+    json_t *votes = field_object(fields, "votes");
     for (size_t label = 0; label < problem->labels.count; label++)
         field_number(votes, problem->labels.items[label], explanation->shares[label]);
-    for (size_t i = 0; i < explanation->voter_count; i++) {
-        Voter voter = explanation->voters[i];
-        json_t *neighbor = field_item(neighbors);
-        field_count(neighbor, model_row_is_synthetic(model, voter.row) ? "made_from" : "row",
-                    problem->table->row_numbers[model->rows.items[voter.row]]);
-        Origin origin = model_origin(model, voter.row);
-        if (origin.kind == ORIGIN_BLEND)
-            field_count(neighbor, "made_toward", problem->table->row_numbers[origin.partner]);
-        field_number(neighbor, "distance", voter.distance);
-        field_number(neighbor, "share", voter.share);
-        field_number(neighbor, "weight", voter.weight);
-        double truth = model->truth[voter.row];
-        bool is_class = problem->task == TASK_CLASSIFICATION;
-        field_text(neighbor, "label",
-                   is_class ? problem->labels.items[(size_t)truth] : number_exact(truth).text);
-        if (!is_class)
-            field_number(neighbor, "value", truth);
-    }
+    add_neighbors_field(call->result, model, explanation);
     note_neighbors(call, model, explanation);
     query_add_notes(call, model, query);
 }

@@ -210,7 +210,8 @@ static void draw_neighbors(Call *call, const Neighborhood *neighborhood)
     Listing *listing = result_data(call->result, "row");
     listing_heading(listing, call->table->columns[problem->target].name);
     listing_heading(listing, "distance");
-    for (size_t i = 0; i < explanation->voter_count; i++) {
+    for (size_t i = 0; i < explanation->voter_count && !progress_is_cancelled(call->host->progress);
+         i++) {
         Voter voter = explanation->voters[i];
         size_t row = neighborhood->model->rows.items[voter.row];
         double truth = neighborhood->model->truth[voter.row];

@@ -5,6 +5,7 @@
 #include "commands/common/heading.h"
 #include "commands/study/sweep_setup.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_PANELS = 6 };
@@ -109,10 +110,30 @@ static void join_plots(Call *call, const PanelResults *panels)
     }
 }
 
+static json_t *panel_field(const void *source, size_t index)
+{
+    const PanelResults *panels = source;
+    const Result *own = panels->results[index];
+    json_t *field = json_object();
+    field_text(field, "panel", panels->labels[index]);
+    json_object_update(field, own->fields);
+    for (size_t f = 0; f < own->computed_field_count; f++) {
+        const ComputedField *computed = &own->computed_fields[f];
+        assert(!computed->keys);
+        json_t *items = field_array(field, computed->name);
+        for (size_t i = 0; i < computed->count; i++)
+            json_array_append_new(items, computed->item(computed->source, i));
+    }
+    return field;
+}
+
 // What a panel says besides its heading and its title becomes one line under its label.
 static void join_words(Call *call, const PanelResults *panels)
 {
-    json_t *fields = field_array(call->result->fields, "panels");
+    result_computed_field(call->result, (ComputedField){.name = "panels",
+                                                        .count = panels->count,
+                                                        .item = panel_field,
+                                                        .source = panels});
     for (size_t i = 0; i < panels->count; i++) {
         const Result *own = panels->results[i];
         Strings lines = {0};
@@ -126,9 +147,6 @@ static void join_words(Call *call, const PanelResults *panels)
                         strings_join(lines, "; ", call->arena));
         for (size_t note = 0; note < own->notes.count; note++)
             result_note(call->result, "%s", own->notes.items[note]);
-        json_t *field = field_item(fields);
-        field_text(field, "panel", panels->labels[i]);
-        json_object_update(field, own->fields);
     }
 }
 

@@ -237,7 +237,8 @@ static void score_members(void *context, size_t start, size_t end, size_t worker
                            .predictions = predictions,
                            .shares = shares,
                            .has_positive = positive != NO_CLASS,
-                           .positive = positive};
+                           .positive = positive,
+                           .progress = run->experiment->progress};
         if (keep)
             outcome->answers = answers;
         score_repeat(run, answers, outcome);

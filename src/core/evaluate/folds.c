@@ -76,8 +76,10 @@ static bool fit_for_group(const FoldJob *job, Rows tested, Model *model, Batch *
     uint32_t *selves = ARENA_TRY(arena, uint32_t, tested.count, error);
     if (!selves || !whole_pool(job, &all, arena, error))
         return false;
-    for (size_t i = 0; i < tested.count; i++)
+    for (size_t i = 0; i < tested.count && !progress_is_cancelled(all.progress); i++)
         selves[i] = (uint32_t)rows_find(all.rows, tested.items[i]);
+    if (!progress_check(all.progress, error))
+        return false;
     batch->left_out = selves;
     batch->left_out_is_query = !job->shuffles;
 
@@ -290,6 +292,8 @@ static bool group_rows(FoldJob *job, Arena *arena, Error *error)
     job->part_count = 0;
     for (size_t group = 0; group < groups.count; group++) {
         for (size_t i = groups.starts[group]; i < groups.starts[group + 1]; i++) {
+            if (progress_is_cancelled(all.progress))
+                return progress_check(all.progress, error);
             size_t place = rows_find(job->split->tested, all.rows.items[groups.members[i]]);
             if (place != NO_ROW && !answered[place] && group_size(job, place) == 1)
                 job->places[filled++] = (uint32_t)place;

@@ -91,6 +91,8 @@ static bool find_equal_queries(VoteJob *job, Arena *arena, Error *error)
         return false;
     bool alike = equal_queries_vote_alike(job->batch);
     for (uint32_t query = 0; query < count; query++) {
+        if (progress_is_cancelled(job->model->progress))
+            return progress_check(job->model->progress, error);
         job->first_equal[query] =
             alike ? find_first_equal(job, query, slots, slot_count - 1) : query;
         if (is_sampled(job->batch, query))

@@ -118,6 +118,8 @@ static int by_row(const void *a, const void *b)
 
 size_t rows_find(Rows rows, size_t row)
 {
+    if (row < rows.count && rows.items[row] == row) // as when no row is left out
+        return row;
     uint32_t key = (uint32_t)row;
     const uint32_t *found = bsearch(&key, rows.items, rows.count, sizeof key, by_row);
     return found ? (size_t)(found - rows.items) : NO_ROW;

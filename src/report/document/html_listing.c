@@ -108,7 +108,7 @@ void html_listing(const Listing *listing, FILE *stream)
                        .columns = listing->sideways ? rows + 1 : fields,
                        .stream = stream};
     for (size_t i = 0; i < fields; i++)
-        table.formats[i] = column_format(listing, i, rows);
+        table.formats[i] = column_format(listing, i, rows, NULL);
     if (listing->sideways || fields <= MOST_COLUMNS) {
         write_bands(&table, 1, table.columns);
     } else {

@@ -60,7 +60,7 @@ static void write_listing(Document *document, const Listing *listing)
         return;
     Arena arena = {0};
     size_t rows = document_rows(listing), more = listing_rows(listing) - rows;
-    markdown_listing(listing, rows, &arena, document->stream);
+    markdown_listing(listing, rows, &arena, document->stream, NULL);
     if (more)
         fprintf(document->stream, "(%zu more row%s)\n\n", more, text_plural(more));
     arena_free(&arena);

@@ -38,9 +38,10 @@ static Value value_on_line(const Listing *listing, size_t line, size_t column)
     return line ? listing_value(listing, line - 1, column) : TEXT(listing->headings.items[column]);
 }
 
-static bool is_all_ascii(const Listing *listing)
+static bool is_all_ascii(const Listing *listing, const Progress *progress)
 {
-    for (size_t line = 0; line <= listing_rows(listing); line++) {
+    for (size_t line = 0; line <= listing_rows(listing) && !progress_is_cancelled(progress);
+         line++) {
         for (size_t column = 0; column < listing->headings.count; column++) {
             Value value = value_on_line(listing, line, column);
             for (const char *at = value.kind == VALUE_TEXT ? value.text : ""; *at; at++)
@@ -51,13 +52,13 @@ static bool is_all_ascii(const Listing *listing)
     return true;
 }
 
-void csv_write_listing(const Listing *listing, FILE *stream)
+void csv_write_listing(const Listing *listing, FILE *stream, const Progress *progress)
 {
     // Without a byte order mark, Excel reads the file in the computer's own encoding.
-    if (!is_all_ascii(listing))
+    if (!is_all_ascii(listing, progress))
         fputs("\uFEFF", stream);
     size_t columns = listing->headings.count, rows = listing_rows(listing);
-    for (size_t line = 0; line <= rows; line++) {
+    for (size_t line = 0; line <= rows && !progress_is_cancelled(progress); line++) {
         for (size_t i = 0; i < columns; i++) {
             Value value = value_on_line(listing, line, i);
             if (value.kind == VALUE_TEXT)
@@ -69,9 +70,9 @@ void csv_write_listing(const Listing *listing, FILE *stream)
     }
 }
 
-static void write_csv(const Result *result, FILE *stream)
+static void write_csv(const Result *result, FILE *stream, const Progress *progress)
 {
-    csv_write_listing(result->data, stream);
+    csv_write_listing(result->data, stream, progress);
 }
 
 const ExportFormat export_csv = {

@@ -43,6 +43,6 @@ bool export_format_write(const ExportFormat *format, const Result *result, FILE 
         return false;
     if (format->is_converted)
         return svg_convert(result, format->extension, stream, progress, error);
-    format->write(result, stream);
-    return true;
+    format->write(result, stream, progress);
+    return progress_check(progress, error);
 }

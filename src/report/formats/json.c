@@ -63,12 +63,12 @@ static void write_value(json_t *value, FILE *stream)
     }
 }
 
-static void write_computed_field(const ComputedField *field, FILE *stream)
+static void write_computed_field(const ComputedField *field, FILE *stream, const Progress *progress)
 {
     fputc(',', stream);
     write_string(field->name, stream);
     fputs(field->keys ? ":{" : ":[", stream);
-    for (size_t i = 0; i < field->count; i++) {
+    for (size_t i = 0; i < field->count && !progress_is_cancelled(progress); i++) {
         fputs(i ? "," : "", stream);
         if (field->keys) {
             write_string(field->keys[i], stream);
@@ -81,14 +81,14 @@ static void write_computed_field(const ComputedField *field, FILE *stream)
     fputc(field->keys ? '}' : ']', stream);
 }
 
-void render_json(const Result *result, FILE *stream)
+void render_json(const Result *result, FILE *stream, const Progress *progress)
 {
     Strings notes = result->notes;
     fputs("{\"command\":", stream);
     write_string(result->command, stream);
     write_members(result->fields, ",", stream);
     for (size_t i = 0; i < result->computed_field_count; i++)
-        write_computed_field(&result->computed_fields[i], stream);
+        write_computed_field(&result->computed_fields[i], stream, progress);
     fputs(",\"notes\":[", stream);
     for (size_t i = 0; i < notes.count; i++) {
         fputs(i ? "," : "", stream);
@@ -103,7 +103,7 @@ void render_error_json(const Error *error, FILE *stream)
     field_text(fields, "error", error->message);
     if (error->hint[0])
         field_text(fields, "hint", error->hint);
-    render_json(&(Result){.command = error->command, .fields = fields}, stream);
+    render_json(&(Result){.command = error->command, .fields = fields}, stream, NULL);
     json_decref(fields);
 }
 

@@ -33,7 +33,8 @@ static void write_cell(const char *text, bool is_bold, bool is_last, Arena *aren
     fputs(is_last ? " \\\\\n" : " & ", stream);
 }
 
-static void write_listing(const Listing *listing, Arena *arena, FILE *stream)
+static void write_listing(const Listing *listing, Arena *arena, FILE *stream,
+                          const Progress *progress)
 {
     size_t columns = listing->headings.count, rows = listing_rows(listing);
     if (columns == 0)
@@ -41,14 +42,14 @@ static void write_listing(const Listing *listing, Arena *arena, FILE *stream)
     ColumnFormat *formats = ARENA_NEW(arena, ColumnFormat, columns);
     fputs("\\begin{tabular}{", stream);
     for (size_t i = 0; i < columns; i++) {
-        formats[i] = column_format(listing, i, rows);
+        formats[i] = column_format(listing, i, rows, progress);
         fputc(formats[i].numeric ? 'r' : 'l', stream);
     }
     fputs("}\n\\hline\n", stream);
     for (size_t i = 0; i < columns; i++)
         write_cell(listing->headings.items[i], false, i + 1 == columns, arena, stream);
     fputs("\\hline\n", stream);
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < rows && !progress_is_cancelled(progress); row++) {
         Arena line = {0};
         for (size_t i = 0; i < columns; i++) {
             NumberText buffer;
@@ -71,7 +72,7 @@ static void write_paragraph(const char *before, const char *text, Arena *arena, 
 }
 
 // A result that shows only a plot gives its numbers instead.
-static void write_latex(const Result *result, FILE *stream)
+static void write_latex(const Result *result, FILE *stream, const Progress *progress)
 {
     Arena arena = {0};
     bool has_table = false;
@@ -79,12 +80,12 @@ static void write_latex(const Result *result, FILE *stream)
         const Block *block = &result->blocks[i];
         has_table |= block->kind == BLOCK_LISTING;
         if (block->kind == BLOCK_LISTING)
-            write_listing(block->listing, &arena, stream);
+            write_listing(block->listing, &arena, stream, progress);
         else if (block->kind != BLOCK_PLOT)
             write_paragraph("", block->text, &arena, stream);
     }
     if (!has_table && result->data)
-        write_listing(result->data, &arena, stream);
+        write_listing(result->data, &arena, stream, progress);
     for (size_t i = 0; i < result->notes.count; i++)
         write_paragraph("Note: ", result->notes.items[i], &arena, stream);
     arena_free(&arena);

@@ -12,8 +12,9 @@ static bool has_plot(const Result *result, Error *error)
     return false;
 }
 
-static void write_svg(const Result *result, FILE *stream)
+static void write_svg(const Result *result, FILE *stream, const Progress *progress)
 {
+    (void)progress; // a slide has only so many points
     svg_write(result, result_find_plot(result), stream);
 }
 

@@ -66,13 +66,25 @@ static bool is_drawn(const Series *series, size_t i)
     return isfinite(series->x[i]) && isfinite(series->y[i]);
 }
 
+// Of a very long line, only the points that lie a tenth of a pixel from the one before.
+static bool adds_to_line(const Slide *slide, const Series *series, size_t i, size_t last)
+{
+    if (series->count <= MOST_POINTS || i == 0 || !is_drawn(series, i - 1))
+        return true;
+    return fabs(svg_across(slide, series->x[i]) - svg_across(slide, series->x[last])) >= 0.1 ||
+           fabs(svg_down(slide, series->y[i]) - svg_down(slide, series->y[last])) >= 0.1;
+}
+
 static void draw_line(Slide *slide, const Series *series)
 {
     fputs("<path d='", slide->stream);
-    for (size_t i = 0; i < series->count; i++)
-        if (is_drawn(series, i))
-            fprintf(slide->stream, "%c%.1f %.1f", i && is_drawn(series, i - 1) ? 'L' : 'M',
-                    svg_across(slide, series->x[i]), svg_down(slide, series->y[i]));
+    for (size_t i = 0, last = 0; i < series->count; i++) {
+        if (!is_drawn(series, i) || !adds_to_line(slide, series, i, last))
+            continue;
+        fprintf(slide->stream, "%c%.1f %.1f", i && is_drawn(series, i - 1) ? 'L' : 'M',
+                svg_across(slide, series->x[i]), svg_down(slide, series->y[i]));
+        last = i;
+    }
     fputs("' ", slide->stream);
     svg_stroke(slide, series);
 }
@@ -194,8 +206,11 @@ void svg_series(Slide *slide)
     }
     if (!plot->points_are_rows)
         draw_scores(slide);
+    size_t every = plot->mark_count / MOST_POINTS + 1;
     for (size_t i = 0; i < plot->mark_count; i++) {
         const Mark *mark = &plot->marks[i];
+        if (mark->kind == MARK_RING && i % every != 0)
+            continue;
         if (!isfinite(mark->x + mark->y) || plot->shading.kind == SHADING_TILES)
             continue;
         double x = svg_across(slide, mark->x), y = svg_down(slide, mark->y);

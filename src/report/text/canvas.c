@@ -13,7 +13,8 @@ Canvas canvas_new(const Screen *screen, int width, int height, Arena *arena)
                     .height = height,
                     .stride = width,
                     .unicode = screen->unicode,
-                    .shades = screen->color && !screen->few_colors};
+                    .shades = screen->color && !screen->few_colors,
+                    .progress = screen->progress};
 }
 
 Canvas canvas_part(const Canvas *canvas, int x, int y, int width, int height)

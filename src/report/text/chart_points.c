@@ -10,6 +10,7 @@ typedef struct {
     const Series *counting; // the last series to fall here
     size_t count, most;     // its points here; those of `series`
     bool marked;
+    const Mark *ring; // the last mark here, if it is a ring
 } MarkerCell;
 
 typedef struct {
@@ -34,7 +35,7 @@ static MarkerCell *marker_cell(const MarkerLayer *layer, int x, int y)
 
 static bool locate(const MarkerLayer *layer, double x, double y, int *column, int *row)
 {
-    if (!isfinite(x) || !isfinite(y))
+    if (!isfinite(x) || !isfinite(y) || progress_is_cancelled(layer->chart->field.progress))
         return false;
     *column = (int)floor(chart_across(layer->chart, x));
     *row = (int)floor(chart_down(layer->chart, y));
@@ -94,6 +95,9 @@ static void draw_mark(const MarkerLayer *layer, const Mark *mark, int x, int y)
     const Chart *chart = layer->chart;
     MarkerCell *cell = marker_cell(layer, x, y);
     Attributes attributes = {.bold = true, .reverse = true};
+    if (mark->kind == MARK_RING && cell->ring && cell->ring->style == mark->style)
+        return; // a million neighbors fall into a few cells
+    cell->ring = mark->kind == MARK_RING ? mark : NULL;
     if (mark->kind == MARK_RING) {
         attributes.color = chart_attributes(chart, mark->style).color;
         canvas_put(&chart->field, x, y, palette_marker(chart->plot, mark->style, &chart->field),

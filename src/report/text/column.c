@@ -25,11 +25,12 @@ static bool is_written_number(const char *text)
     return strchr(text, '.') && number_parse(text + (*text == '<'), &number);
 }
 
-ColumnFormat column_format(const Listing *listing, size_t column, size_t rows)
+ColumnFormat column_format(const Listing *listing, size_t column, size_t rows,
+                           const Progress *progress)
 {
     ColumnFormat format = {0};
     double largest = 0, smallest = INFINITY;
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < rows && !progress_is_cancelled(progress); row++) {
         Value value = listing_value(listing, row, column);
         format.numeric |= value.kind != VALUE_TEXT || is_written_number(value.text);
         if (value.kind != VALUE_NUMBER || !isfinite(value.number) || value.number == 0)

@@ -30,7 +30,8 @@ typedef struct {
     bool numeric;
 } ColumnFormat;
 
-ColumnFormat column_format(const Listing *listing, size_t column, size_t rows);
+ColumnFormat column_format(const Listing *listing, size_t column, size_t rows,
+                           const Progress *progress);
 const char *column_text(const ColumnFormat *format, Value value, NumberText *buffer);
 
 // Writes a line with its colours, or without, and with no blanks at its end.

@@ -21,13 +21,18 @@ typedef struct {
     size_t hidden_from, hidden; // the columns that gave way
 } ListingLayout;
 
+static bool is_cancelled(const ListingLayout *layout)
+{
+    return progress_is_cancelled(layout->page->screen.progress);
+}
+
 static void measure(ListingLayout *layout, size_t index, bool with_heading)
 {
     const Listing *listing = layout->listing;
     ListingColumn *column = &layout->columns[index];
-    column->format = column_format(listing, index, layout->rows);
+    column->format = column_format(listing, index, layout->rows, layout->page->screen.progress);
     column->natural = with_heading ? glyphs_width(listing->headings.items[index]) : 0;
-    for (size_t row = 0; row < layout->rows; row++) {
+    for (size_t row = 0; row < layout->rows && !is_cancelled(layout); row++) {
         NumberText buffer;
         Value value = listing_value(listing, row, index);
         int width = glyphs_width(column_text(&column->format, value, &buffer));
@@ -126,7 +131,7 @@ static void draw_upright(ListingLayout *layout)
     fit(layout);
     if (!layout->listing->headless)
         draw_row(layout, NULL);
-    for (size_t row = 0; row < layout->rows; row++)
+    for (size_t row = 0; row < layout->rows && !is_cancelled(layout); row++)
         draw_row(layout, &row);
 }
 
@@ -188,7 +193,7 @@ static void draw_sideways(const ListingLayout *layout)
     int gap = cell + GAP <= room && bands_needed(layout->rows, room, cell + GAP) == bands ? GAP : 1;
     size_t per_band = bands ? (layout->rows + bands - 1) / bands : 1;
 
-    for (size_t first = 0; first < layout->rows; first += per_band) {
+    for (size_t first = 0; first < layout->rows && !is_cancelled(layout); first += per_band) {
         for (size_t i = 0; i < layout->count; i++) {
             Tone tone = i == 0 ? TONE_STRONG : TONE_PLAIN;
             canvas_fit(&page->line, 0, 0, label, ALIGN_LEFT, listing->headings.items[i],
@@ -237,6 +242,8 @@ void page_listing(Page *page, const Listing *listing)
         layout.rows = MIN(layout.rows, page->screen.most_rows);
     for (size_t i = 0; i < layout.count; i++)
         measure(&layout, i, !listing->headless && !listing->sideways);
+    if (is_cancelled(&layout))
+        return;
     if (listing->sideways)
         draw_sideways(&layout);
     else if (listing->bands && layout.count > 1 && !page->whole)

@@ -93,11 +93,6 @@ bool python_split(Translation *translation, const SplitPlan *plan, Arena *arena,
     return !translation->split.first_folds || add_first_folds(translation, arena, error);
 }
 
-typedef struct {
-    const Translation *translation;
-    Progress *progress;
-} PythonRows;
-
 static Value feature_value(const Table *table, size_t row, size_t column)
 {
     double cell = table_row(table, row)[column];
@@ -109,12 +104,9 @@ static Value feature_value(const Table *table, size_t row, size_t column)
 static Value row_value(const void *source, size_t place, size_t column)
 {
     static const char *const sides[] = {"unused", [SIDE_TRAIN] = "train", [SIDE_TEST] = "test"};
-    const PythonRows *rows = source;
-    const Translation *translation = rows->translation;
+    const Translation *translation = source;
     const Problem *problem = translation->problem;
     size_t row = translation->rows.items[place];
-    if (!progress_advance(rows->progress, 0))
-        return NUMBER(NAN); // cancelled: the file is thrown away
     if (column < problem->features.count)
         return feature_value(problem->table, row, problem->features.items[column]);
     if (column == problem->features.count && problem->task == TASK_REGRESSION)
@@ -135,13 +127,13 @@ bool python_write_rows(Call *call, const OutputFile *file, FILE *stream)
     Arena *arena = call->arena;
     Listing listing = {.headings = column_names(problem->table, problem->features, arena),
                        .compute = row_value,
-                       .source = &(PythonRows){translation, call->host->progress},
+                       .source = translation,
                        .computed_rows = translation->rows.count};
     strings_add(&listing.headings, arena, problem->table->columns[problem->target].name);
     for (size_t i = 0; i < translation->column_count; i++)
         strings_add(&listing.headings, arena, translation->columns[i].name);
     if (translation->first_folds.name)
         strings_add(&listing.headings, arena, translation->first_folds.name);
-    csv_write_listing(&listing, stream);
+    csv_write_listing(&listing, stream, call->host->progress);
     return true;
 }
