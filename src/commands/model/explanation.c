@@ -331,7 +331,7 @@ static void add_neighbors_field(Result *result, const Model *model, const Explan
 {
     const uint32_t *numbers = model->problem->table->row_numbers;
     VoterList *list = ARENA_NEW(&result->arena, VoterList, 1);
-    list->labels = result_keep_strings(result, model->problem->labels);
+    list->labels = strings_copy(model->problem->labels, &result->arena);
     list->items = ARENA_NEW(&result->arena, ListedVoter, explanation->voter_count);
     size_t count = 0;
     for (; count < explanation->voter_count && !progress_is_cancelled(model->progress); count++) {
