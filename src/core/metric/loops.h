@@ -104,7 +104,7 @@ enum { FETCH_AHEAD = 8 };
 // The start of a long row is enough, since the processor follows it from there.
 INLINE void fetch(const void *row, size_t bytes)
 {
-    enum { LINE = 64, LINES = 8 };
+    enum { LINE = 64, LINES = 128 };
     size_t last = least(bytes, (size_t)LINES * LINE) - (bytes > 0);
     for (size_t at = 0; at < last; at += LINE)
         __builtin_prefetch((const char *)row + at);
