@@ -7,7 +7,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { LARGE = 4 << 20 };
+enum { LARGE = 4 << 20, HUGE_PAGE = 2 << 20, MALLOC_OVERHEAD = 64 };
 
 // The kernel may promise more than it has, and kill the program when it is touched.
 static bool machine_can_hold(size_t size)
@@ -17,6 +17,9 @@ static bool machine_can_hold(size_t size)
 
 void *memory_resize(void *memory, size_t size, Error *error)
 {
+    // Linux aligns a mapping of whole huge pages. If realloc moves any other, they are broken up.
+    if (size >= LARGE && machine_can_hold(size))
+        size = roundup(size + MALLOC_OVERHEAD, (size_t)HUGE_PAGE) - MALLOC_OVERHEAD;
     char *resized = machine_can_hold(size) ? realloc(memory, MAX(size, 1)) : NULL;
     if (!resized) {
         error_set(error, "out of memory: this needs %zu MB more", size / 1000000 + 1);
