@@ -8,7 +8,7 @@
 static bool holds_in(const Search *search, Quantizer *quantizer, Arena *arena)
 {
     Error error;
-    PackedRows packed = {.primary = quantizer};
+    PackedRows packed = {.quantizer = quantizer};
     if (!pack_rows(&packed, &(SearchState){.search = search, .workers = parallel_workers()}, arena,
                    &error))
         return false;
@@ -25,7 +25,7 @@ static bool holds_in(const Search *search, Quantizer *quantizer, Arena *arena)
         hits[unused].limit = -1;
         memcpy(words + unused * quantizer->words, words, quantizer->words * sizeof *words);
     }
-    quantizer->kernels->scan(&quantizer->format, packed.words, 0, rows, words, hits);
+    quantizer->kernels->scan(&quantizer->format, packed.panels, 0, rows, words, hits);
     bool holds = hits->count >= rows;
     for (size_t slot = 0; holds && slot < rows; slot++) {
         const double *row = matrix_row(search->train, packed.rows[slot]);

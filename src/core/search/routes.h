@@ -49,8 +49,8 @@ void search_deliver(SearchState *state, size_t worker, size_t query, const Neare
 bool distinct_answer(SearchState *state, const char **route_taken, Arena *arena, Error *error);
 bool warping_answer(SearchState *state, const Kernels *kernels, Arena *arena, Error *error);
 bool tree_answer(SearchState *state, Quantizer *quantizer, Arena *arena, Error *error);
-// With a `coarse` quantizer, only the rows that pass it are scored in `quantizer`.
-bool scan_answer(SearchState *state, Quantizer *quantizer, Quantizer *coarse, Arena *arena,
+// With a `fine` quantizer, the rows that pass the first are scored again in that.
+bool scan_answer(SearchState *state, Quantizer *quantizer, Quantizer *fine, Arena *arena,
                  Error *error);
 bool formula_scan_answer(SearchState *state, const FormulaKernel *kernel, Arena *arena,
                          Error *error);
@@ -61,7 +61,7 @@ bool search_can_screen(const Search *search);
 
 // Rough processor cycles for one query's scan, to choose a route by.
 double scan_cycles(const Embedding *embedding, size_t rows);
-bool scan_may_pay(const SearchState *state, const Quantizer *quantizer, const Quantizer *coarse);
+bool scan_may_pay(const SearchState *state, const Quantizer *quantizer);
 bool tree_may_pay(const Embedding *embedding, size_t rows, size_t queries);
 
 // For tests: takes this route whether it pays or not, then the plain one for what it leaves.

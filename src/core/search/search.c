@@ -99,11 +99,12 @@ static bool embed_once(RoutePlan *plan, Error *error)
 
 static KernelFormula formula_for(Route route, const Embedding *embedding)
 {
+    bool squares = embedding->formula == FLOAT_SQUARES;
     if (route == ROUTE_BYTES)
-        return embedding->formula == FLOAT_SQUARES ? BYTE_SQUARES : BYTE_GAPS;
+        return squares ? BYTE_SQUARES : BYTE_GAPS;
     if (route == ROUTE_SHORTS)
-        return SHORT_SQUARES;
-    return route == ROUTE_TWO_PASSES ? SHORT_ROWS : embedding->formula;
+        return squares ? SHORT_SQUARES : SHORT_GAPS;
+    return route == ROUTE_TWO_PASSES ? BYTE_SQUARES : embedding->formula;
 }
 
 // The tree and the scans, which screen the rows in narrow numbers.
@@ -121,11 +122,11 @@ static bool try_screening(RoutePlan *plan, Route route, Arena *arena, Error *err
     double *origins = ARENA_TRY(arena, double, 2 * length, error);
     if (!origins)
         return false;
-    Quantizer quantizer, first, *coarse = route == ROUTE_TWO_PASSES ? &first : NULL;
+    Quantizer quantizer, second, *fine = route == ROUTE_TWO_PASSES ? &second : NULL;
     if (!quantizer_make(&quantizer, formula_for(route, embedding), embedding, plan->kernels,
                         origins))
         return true;
-    if (coarse && !quantizer_make(coarse, BYTE_SQUARES, embedding, plan->kernels, origins + length))
+    if (fine && !quantizer_make(fine, SHORT_ROWS, embedding, plan->kernels, origins + length))
         return true;
     if (route == ROUTE_TREE) {
         if (!state->forced &&
@@ -133,9 +134,9 @@ static bool try_screening(RoutePlan *plan, Route route, Arena *arena, Error *err
             return true;
         return tree_answer(state, &quantizer, arena, error);
     }
-    if (!state->forced && !scan_may_pay(state, &quantizer, coarse))
+    if (!state->forced && !scan_may_pay(state, &quantizer))
         return true;
-    return scan_answer(state, &quantizer, coarse, arena, error);
+    return scan_answer(state, &quantizer, fine, arena, error);
 }
 
 static bool try_route(RoutePlan *plan, Route route, Arena *arena, Error *error)

@@ -2,7 +2,6 @@
 #include "core/metric/loops.h"
 
 #include "knnlab/base/parallel.h"
-#include "knnlab/base/random.h"
 
 #include <string.h>
 
@@ -11,15 +10,30 @@ enum { PART_CELLS = 1 << 15 };
 typedef struct {
     _Alignas(64) double *scratch;
     uint32_t *words;
-    double primary_slack, secondary_slack;
+    double slack, fine_slack;
 } PackWorker;
 
 typedef struct {
     const PackedRows *packed;
     const SearchState *state;
     PackWorker *workers;
-    size_t part_rows;
+    size_t part_rows, step;
 } Packer;
+
+static size_t common_divisor(size_t a, size_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+// Going round the rows in steps of the golden ratio spreads any run of slots evenly over them. A
+// step that shares no factor with their number comes to each row once.
+static size_t spreading_step(size_t rows)
+{
+    size_t step = (size_t)((double)rows * (sqrt(5) - 1) / 2);
+    while (common_divisor(rows, step) > 1)
+        step++;
+    return step;
+}
 
 static void place_row(const Quantizer *quantizer, const uint32_t *words, size_t slot,
                       uint32_t *packed)
@@ -39,55 +53,55 @@ static void pack_part(void *context, size_t part, size_t worker)
     const PackedRows *packed = packer->packed;
     const Matrix *train = packer->state->search->train;
     PackWorker *own = &packer->workers[worker];
-    size_t end = least((part + 1) * packer->part_rows, train->rows);
+    size_t first = part * packer->part_rows, end = least(first + packer->part_rows, train->rows);
     if (!progress_advance(packer->state->search->progress, 0))
         return;
-    for (size_t slot = part * packer->part_rows; slot < end && !search_cancelled(packer->state);
-         slot++) {
+    size_t next = (size_t)((uint64_t)first * packer->step % train->rows);
+    for (size_t slot = first; slot < end; slot++) {
+        packed->rows[slot] = (uint32_t)next;
+        next += packer->step;
+        next -= next >= train->rows ? train->rows : 0;
+    }
+    for (size_t slot = first; slot < end && !search_cancelled(packer->state); slot++) {
         if (slot + FETCH_AHEAD < end)
             fetch(matrix_row(train, packed->rows[slot + FETCH_AHEAD]),
                   train->columns * sizeof(double));
         const double *row = matrix_row(train, packed->rows[slot]);
-        EmbeddedRow point = embedding_point(packed->primary->embedding, row, false, own->scratch);
-        own->primary_slack =
-            larger(own->primary_slack, quantizer_encode(packed->primary, point, own->words));
-        place_row(packed->primary, own->words, slot, packed->words);
-        if (!packed->secondary)
+        EmbeddedRow point = embedding_point(packed->quantizer->embedding, row, false, own->scratch);
+        own->slack = larger(own->slack, quantizer_encode(packed->quantizer, point, own->words));
+        place_row(packed->quantizer, own->words, slot, packed->panels);
+        if (!packed->fine)
             continue;
-        uint32_t *words = packed->secondary_rows + slot * packed->secondary->words;
-        own->secondary_slack =
-            larger(own->secondary_slack, quantizer_encode(packed->secondary, point, words));
+        uint32_t *words = packed->fine_rows + slot * packed->fine->words;
+        own->fine_slack = larger(own->fine_slack, quantizer_encode(packed->fine, point, words));
     }
 }
 
 bool pack_rows(PackedRows *packed, const SearchState *state, Arena *arena, Error *error)
 {
-    Quantizer *primary = packed->primary, *secondary = packed->secondary;
+    Quantizer *quantizer = packed->quantizer, *fine = packed->fine;
     const Matrix *train = state->search->train;
     Packer packer = {packed, state, ARENA_TRY(arena, PackWorker, state->workers, error),
-                     RUN_ROWS * divide_up(PART_CELLS / RUN_ROWS, train->columns + 8)};
+                     RUN_ROWS * divide_up(PART_CELLS / RUN_ROWS, train->columns + 8),
+                     spreading_step(train->rows)};
     packed->rows = ARENA_TRY(arena, uint32_t, train->rows, error);
-    packed->words =
-        arena_try(arena, train->rows + RUN_ROWS, primary->words * sizeof(uint32_t), error);
-    packed->secondary_rows =
-        arena_try(arena, train->rows, secondary ? secondary->words * sizeof(uint32_t) : 0, error);
-    if (!packer.workers || !packed->rows || !packed->words || !packed->secondary_rows)
+    packed->panels =
+        arena_try(arena, train->rows + RUN_ROWS, quantizer->words * sizeof(uint32_t), error);
+    packed->fine_rows =
+        arena_try(arena, train->rows, fine ? fine->words * sizeof(uint32_t) : 0, error);
+    if (!packer.workers || !packed->rows || !packed->panels || !packed->fine_rows)
         return false;
     for (PackWorker *own = packer.workers; own < packer.workers + state->workers; own++) {
-        own->scratch = ARENA_TRY(arena, double, primary->embedding->numbers, error);
-        own->words = ARENA_TRY(arena, uint32_t, primary->words + MAX_LANES, error);
+        own->scratch = ARENA_TRY(arena, double, quantizer->embedding->numbers, error);
+        own->words = ARENA_TRY(arena, uint32_t, quantizer->words + MAX_LANES, error);
         if (!own->scratch || !own->words)
             return false;
     }
-    for (size_t slot = 0; slot < train->rows; slot++)
-        packed->rows[slot] = (uint32_t)slot;
-    Random random = random_start(0, 0);
-    random_shuffle(&random, packed->rows, train->rows);
     parallel_for(divide_up(train->rows, packer.part_rows), pack_part, &packer);
     for (const PackWorker *own = packer.workers; own < packer.workers + state->workers; own++) {
-        primary->row_slack = larger(primary->row_slack, own->primary_slack);
-        if (secondary)
-            secondary->row_slack = larger(secondary->row_slack, own->secondary_slack);
+        quantizer->row_slack = larger(quantizer->row_slack, own->slack);
+        if (fine)
+            fine->row_slack = larger(fine->row_slack, own->fine_slack);
     }
     return true;
 }

@@ -8,11 +8,11 @@
 enum { RUN_ROWS = 32 }; // whole panels (see kernel_scan.h) in any instruction set
 
 typedef struct {
-    Quantizer *primary;       // the quantizer of `words`
-    Quantizer *secondary;     // the quantizer of `secondary_rows`, or NULL
-    uint32_t *rows;           // the training row in each slot
-    uint32_t *words;          // panel after panel; see kernel_scan.h
-    uint32_t *secondary_rows; // slot after slot
+    Quantizer *quantizer;
+    Quantizer *fine;     // of SHORT_ROWS, or NULL
+    uint32_t *rows;      // the training row in each slot
+    uint32_t *panels;    // see kernel_scan.h
+    uint32_t *fine_rows; // slot after slot
 } PackedRows;
 
 // Given the quantizers, fills in the rest, and sets their row slacks.

@@ -27,7 +27,7 @@ enum { MOST_SQUARED_BYTES = INT32_MAX / (UINT8_MAX * UINT8_MAX) };
 
 static bool is_squares(KernelFormula formula)
 {
-    return formula == FLOAT_SQUARES || (is_integer(formula) && formula != BYTE_GAPS);
+    return formula == FLOAT_SQUARES || (is_integer(formula) && !is_integer_gaps(formula));
 }
 
 // A ratio has no unit, and does not survive a shift.
@@ -115,10 +115,12 @@ static void lay_integer_grid(Quantizer *quantizer)
     RoundingGrid *grid = &quantizer->grid;
     double columns = (double)(embedding->numbers + embedding->codes),
            width = sampled_width(embedding);
-    bool shorts = formula == SHORT_SQUARES || formula == SHORT_ROWS;
+    bool shorts = !is_bytes(formula);
     double margin = shorts ? width / 2 : 0; // shorts can spare room for what the sample missed
     bool segmented = formula == BYTE_SQUARES && !quantizer->kernels->has_dot_product;
-    if (shorts)
+    if (formula == SHORT_GAPS)
+        grid->top = smaller(floor(INT32_MAX / (columns + 1)), INT16_MAX);
+    else if (shorts)
         grid->top = smaller(floor(sqrt(INT32_MAX / (columns + 1))), SHORT_TOP);
     else
         grid->top = segmented ? SEGMENT_TOP : UINT8_MAX;
@@ -158,6 +160,7 @@ static RowFormat make_format(const Quantizer *quantizer)
         format.norm_words =
             quantizer->kernels->has_dot_product ? 1 : divide_up(format.number_words, SEGMENT_WORDS);
         break;
+    case SHORT_GAPS:
     case SHORT_SQUARES:
         format.number_words = divide_up(numbers, 2);
         format.norm_words = 1;
@@ -184,7 +187,7 @@ static bool serves(KernelFormula formula, const Embedding *embedding)
         return false;
     if (formula == BYTE_SQUARES || formula == SHORT_ROWS)
         return embedding->formula == FLOAT_SQUARES && embedding->codes == 0;
-    if (formula == BYTE_GAPS)
+    if (is_integer_gaps(formula))
         return embedding->formula == FLOAT_GAPS;
     if (formula == SHORT_SQUARES)
         return embedding->formula == FLOAT_SQUARES;
@@ -219,7 +222,7 @@ double quantizer_excess(const Quantizer *quantizer)
         (embedding->whole && quantizer->grid.scale >= 1))
         return 1;
     double numbers = (double)embedding->numbers;
-    double slacks = quantizer->format.formula == BYTE_GAPS ? numbers / 2 : sqrt(numbers / 3);
+    double slacks = is_integer_gaps(quantizer->format.formula) ? numbers / 2 : sqrt(numbers / 3);
     // Ties can make the shell look thin, and the gaps between clusters thick.
     double usual = embedding->near / sqrt(numbers + 1);
     return pow(4, slacks / quantizer->grid.scale /
@@ -326,15 +329,6 @@ int32_t quantizer_limit(const Quantizer *quantizer, double query_slack, double d
     if (formula == FLOAT_BRAYCURTIS && gap > STEEPEST_BRAYCURTIS)
         return NO_LIMIT;
     return limit_on_grid(quantizer, gap, quantizer->row_slack + query_slack);
-}
-
-int32_t quantizer_coarse_limit(const Quantizer *coarse, double query_slack, const Quantizer *fine,
-                               int32_t limit)
-{
-    if (limit < 0 || limit == NO_LIMIT)
-        return limit;
-    double gap = sqrt((double)limit + 1) * (coarse->grid.scale / fine->grid.scale);
-    return limit_on_grid(coarse, gap, coarse->row_slack + query_slack);
 }
 
 int32_t quantizer_guess(const Quantizer *quantizer, double query_slack, int32_t score)

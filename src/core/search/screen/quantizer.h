@@ -32,10 +32,6 @@ double quantizer_encode(const Quantizer *quantizer, EmbeddedRow point, uint32_t 
 double quantizer_encode_columns(const Quantizer *quantizer, const Matrix *matrix, bool are_queries,
                                 PointColumns points);
 int32_t quantizer_limit(const Quantizer *quantizer, double query_slack, double distance);
-// The limit in a quantizer of BYTE_SQUARES that loses no distance which `limit` in `fine` is proven
-// for.
-int32_t quantizer_coarse_limit(const Quantizer *coarse, double query_slack, const Quantizer *fine,
-                               int32_t limit);
 // Likely to be no less than quantizer_limit for the distance of a row with this score. Unproven.
 int32_t quantizer_guess(const Quantizer *quantizer, double query_slack, int32_t score);
 

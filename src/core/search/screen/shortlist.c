@@ -88,11 +88,7 @@ void shortlist_make_room(Shortlist *list, const Screening *screening, size_t mor
             tighten(list, screening, rank, rank / 8);
         if (hits->count > screening->most_hits)
             give_up(list);
-        // Behind a coarse quantizer a loose limit costs several rescored rows for each hit.
-        size_t interval = hits->count / 2 + FEWEST_NEW_HITS;
-        list->due =
-            hits->count +
-            (uint32_t)(screening->state->route == ROUTE_TWO_PASSES ? interval / 3 : interval);
+        list->due = hits->count + hits->count / 2 + FEWEST_NEW_HITS;
     }
     size_t needed = list->due + more + MAX_LANES;
     if (needed > list->capacity && !grow(list, needed + list->due / 2 + SPARE_HITS))
@@ -128,18 +124,27 @@ static void measure(const Shortlist *list, const Screening *screening, int32_t l
 ShortlistStatus shortlist_finish(Shortlist *list, const Screening *screening, size_t worker,
                                  Nearest *nearest)
 {
-    int32_t cut = tighten(list, screening, shortlist_wanted(screening->state->search), 0);
+    size_t wanted = shortlist_wanted(screening->state->search);
+    int32_t cut = tighten(list, screening, wanted, 0);
     nearest_start(nearest, screening->state->search);
     if (shortlist_given_up(list) || list->hits.count > screening->most_hits ||
         !nearest_reserve(nearest, list->hits.count))
         return SHORTLIST_GIVEN_UP;
 
+    const Quantizer *scorer = screening->quantizer;
+    double slack = list->slack;
+    if (screening->fine && cut != NO_LIMIT && list->hits.count > wanted) {
+        scorer = screening->fine;
+        slack = list->fine_slack;
+        scorer->kernels->rescore(scorer->words, screening->fine_rows, list->fine_words,
+                                 &list->hits);
+        cut = scorer->kernels->cut(&list->hits, wanted, 0);
+    }
     // The best scores first, since their distances rule out most of the others.
     measure(list, screening, -1, cut, nearest);
     if (nearest->count < list->hits.count) {
         nearest_bound(nearest);
-        measure(list, screening, cut,
-                quantizer_limit(screening->quantizer, list->slack, nearest->reach), nearest);
+        measure(list, screening, cut, quantizer_limit(scorer, slack, nearest->reach), nearest);
     }
     if (search_cancelled(screening->state))
         return SHORTLIST_GIVEN_UP;

@@ -10,6 +10,9 @@ typedef struct {
     const Quantizer *quantizer;
     const uint32_t *rows; // the training row in each slot; NULL if a slot is its row
     size_t most_hits;     // a list that cannot be kept shorter than this is given up
+    // If set, the hits that are left at the end are scored again by it, before any is measured.
+    const Quantizer *fine;
+    const uint32_t *fine_rows; // its words, slot after slot
 } Screening;
 
 // {0} is ready to start, and keeps its memory from one query to the next.
@@ -19,6 +22,8 @@ typedef struct {
     size_t capacity;
     size_t query;
     double slack;
+    uint32_t *fine_words; // the query in Screening.fine, if there is one
+    double fine_slack;
     bool guessing; // the limit follows the k-th best score, so it has yet to be proven
     // A scan keeps this at the fraction of the rows, drawn at random, that it has scored; else it
     // is 1.

@@ -19,9 +19,10 @@ typedef VECTOR_OF(double, 2 * VECTOR_BYTES) WideDoubles;
 typedef VECTOR_OF(int16_t, VECTOR_BYTES / 2) NarrowShorts;
 typedef VECTOR_OF(uint8_t, VECTOR_BYTES / 4) NarrowBytes;
 
-// Rounds LANES values, and adds up how far that moved them.
+// Rounds LANES values, and adds up how far that moved them. Those beyond `count` are taken as 0, as
+// their origin is.
 INLINE Ints round_lanes(KernelFormula formula, const RoundingGrid *grid, const double *x,
-                        const double *origin, Doubles *errors)
+                        size_t count, const double *origin, Doubles *errors)
 {
     const Doubles zero = {0};
     const double no_fraction = 0x1p52; // a double this large has no bits for one
@@ -32,11 +33,13 @@ INLINE Ints round_lanes(KernelFormula formula, const RoundingGrid *grid, const d
     UNROLLED
     for (size_t half = 0; half < 2; half++) {
         size_t at = half * DOUBLE_LANES;
-        Doubles exact = ((Doubles)load(x + at) - (Doubles)load(origin + at)) * grid->scale;
+        Doubles values = count >= LANES ? (Doubles)load(x + at)
+                                        : load_some(x + least(at, count), count - least(at, count));
+        Doubles exact = (values - (Doubles)load(origin + at)) * grid->scale;
         exact = doubles_clamp(exact, zero, zero + grid->top);
         rounded.halves[half] = (exact + no_fraction) - no_fraction;
         Doubles error = exact - rounded.halves[half];
-        *errors += formula == BYTE_GAPS ? (Doubles)((Longs)error & INT64_MAX) : error * error;
+        *errors += is_integer_gaps(formula) ? (Doubles)((Longs)error & INT64_MAX) : error * error;
     }
     return __builtin_convertvector(rounded.whole, Ints);
 }
@@ -45,10 +48,10 @@ INLINE void store_cells(KernelFormula formula, Ints cells, size_t column, uint32
 {
     NarrowShorts shorts = __builtin_convertvector(cells, NarrowShorts);
     NarrowBytes bytes = __builtin_convertvector(shorts, NarrowBytes);
-    if (formula == SHORT_SQUARES || formula == SHORT_ROWS)
-        memcpy(words + column / 2, &shorts, sizeof shorts);
-    else
+    if (is_bytes(formula))
         memcpy(words + column / 4, &bytes, sizeof bytes);
+    else
+        memcpy(words + column / 2, &shorts, sizeof shorts);
 }
 
 // A norm word of BYTE_SQUARES: half the sum, or without a dot product that for each half of a word.
@@ -66,7 +69,8 @@ INLINE uint32_t halve_norms(Uints norms, bool is_query)
 }
 
 // With m for BYTE_PIVOT, the kernels take (x - y)^2 to be x^2 + y^2 + x (-2y) in shorts,
-// and x (x - 2m) + y^2 + 2 x (m - y) in bytes.
+// and x (x - 2m) + y^2 + 2 x (m - y) in bytes. They take |x - y| in shorts to be x + y - 2 min(x,
+// y).
 INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double *x, size_t count,
                          bool is_query, uint32_t *norm_words, uint32_t *words)
 {
@@ -74,15 +78,10 @@ INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double 
     Uints norms = {0};
     int32_t shift = formula == BYTE_SQUARES && !is_query ? 2 * BYTE_PIVOT : 0;
     for (size_t column = 0; column < count; column += LANES) {
-        const double *values = x + column;
-        double last[LANES];
-        if (column + LANES > count) { // past the row's end, the origin is 0 too
-            for (size_t lane = 0; lane < LANES; lane++)
-                last[lane] = column + lane < count ? values[lane] : 0;
-            values = last;
-        }
-        Ints cells = round_lanes(formula, &grid, values, grid.origin + column, &errors);
-        norms += short_products((Shorts)cells, (Shorts)(cells - shift));
+        Ints cells =
+            round_lanes(formula, &grid, x + column, count - column, grid.origin + column, &errors);
+        norms += formula == SHORT_GAPS ? (Uints)cells
+                                       : short_products((Shorts)cells, (Shorts)(cells - shift));
         if (is_query && formula == SHORT_SQUARES)
             cells *= -2;
         if (is_query && formula == BYTE_SQUARES)
@@ -95,12 +94,12 @@ INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double 
             norms = (Uints){0};
         }
     }
-    if (formula == SHORT_SQUARES)
+    if (formula == SHORT_GAPS || formula == SHORT_SQUARES)
         *norm_words = lanes_sum(norms);
     double error = 0;
     for (int lane = 0; lane < DOUBLE_LANES; lane++)
         error += errors[lane];
-    return formula == BYTE_GAPS ? error : sqrt(error);
+    return is_integer_gaps(formula) ? error : sqrt(error);
 }
 
 static double round_row(const RowFormat *format, const RoundingGrid *grid, const double *x,
@@ -112,6 +111,8 @@ static double round_row(const RowFormat *format, const RoundingGrid *grid, const
         return round_with(BYTE_GAPS, *grid, x, count, is_query, words, numbers);
     case BYTE_SQUARES:
         return round_with(BYTE_SQUARES, *grid, x, count, is_query, words, numbers);
+    case SHORT_GAPS:
+        return round_with(SHORT_GAPS, *grid, x, count, is_query, words, numbers);
     case SHORT_SQUARES:
         return round_with(SHORT_SQUARES, *grid, x, count, is_query, words, numbers);
     default:

@@ -54,14 +54,17 @@ INLINE void count_unequal(Tile tile, Operands in, size_t first)
 }
 
 // See kernel_round.h for what is stored. Sums may wrap on the way; the whole does not.
-INLINE void add_short_squares(Tile tile, Operands in, size_t count)
+INLINE void add_shorts(KernelFormula formula, Tile tile, Operands in, size_t count)
 {
     EACH_SUM (q, v)
         tile[q][v] += row_words(in, v, 0);
     for (size_t word = 1; word <= count; word++)
-        EACH_SUM (q, v)
-            tile[q][v] = add_short_products(tile[q][v], (Shorts)row_words(in, v, word),
-                                            (Shorts)query_word(in, q, word));
+        EACH_SUM (q, v) {
+            Shorts x = (Shorts)row_words(in, v, word), y = (Shorts)query_word(in, q, word);
+            tile[q][v] = formula == SHORT_GAPS
+                             ? add_short_products(tile[q][v], shorts_min(x, y), (Shorts){0} - 2)
+                             : add_short_products(tile[q][v], x, y);
+        }
 }
 
 #ifdef VECTOR_DOT
@@ -137,7 +140,7 @@ INLINE uint32_t query_part(KernelFormula formula, const RowFormat *format, const
 {
     if (formula == BYTE_SQUARES && !HAS_DOT_PRODUCT)
         return (uint32_t)format->norm_words << 16; // what flipping the halves' signs took
-    return formula == BYTE_SQUARES || formula == SHORT_SQUARES ? query[0] : 0;
+    return is_integer(formula) && formula != BYTE_GAPS ? query[0] : 0;
 }
 
 // Leaves in the tile each score, with its query's start in place of the query_part.
@@ -162,8 +165,8 @@ INLINE void score_tile(KernelFormula formula, const RowFormat *format, Tile tile
         add_byte_gaps(tile, in, count);
     if (formula == BYTE_SQUARES)
         add_byte_squares(tile, in, format->norm_words);
-    if (formula == SHORT_SQUARES)
-        add_short_squares(tile, in, count);
+    if (formula == SHORT_GAPS || formula == SHORT_SQUARES)
+        add_shorts(formula, tile, in, count);
 }
 
 // Tiles that have a hit. Setting every tile down here, and keeping only those, takes no branch.
@@ -241,6 +244,7 @@ static void scan(const RowFormat *shared, const uint32_t *panels, size_t first, 
     switch (format.formula) {
         FORMULA_CASE(BYTE_GAPS, scan_with, format, panels, first, end, queries, hits)
         FORMULA_CASE(BYTE_SQUARES, scan_with, format, panels, first, end, queries, hits)
+        FORMULA_CASE(SHORT_GAPS, scan_with, format, panels, first, end, queries, hits)
         FORMULA_CASE(SHORT_SQUARES, scan_with, format, panels, first, end, queries, hits)
         FLOAT_CASES(scan_with, format, panels, first, end, queries, hits)
     default:
@@ -248,24 +252,20 @@ static void scan(const RowFormat *shared, const uint32_t *panels, size_t first, 
     }
 }
 
-static void rescore(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits,
-                    size_t first)
+static void rescore(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits)
 {
     Hits own = *hits;
-    size_t kept = first;
-    for (size_t i = first; i < own.count; i++) {
+    for (size_t i = 0; i < own.count; i++) {
+        if (i + FETCH_AHEAD < own.count)
+            fetch(rows + own.slots[i + FETCH_AHEAD] * words, words * sizeof *rows);
         const uint32_t *row = rows + own.slots[i] * words;
         Uints sums = {0};
         for (size_t word = 0; word < words; word += LANES) {
             Shorts gaps = (Shorts)load(row + word) - (Shorts)load(query + word);
             sums += short_products(gaps, gaps);
         }
-        int32_t score = (int32_t)lanes_sum(sums);
-        own.scores[kept] = score;
-        own.slots[kept] = own.slots[i];
-        kept += score <= own.limit;
+        own.scores[i] = (int32_t)lanes_sum(sums);
     }
-    hits->count = (uint32_t)kept;
 }
 
 #endif

@@ -21,9 +21,11 @@ enum {
     SEGMENT_TOP = 180,
 };
 
+// Those in integers come first.
 typedef enum {
     BYTE_GAPS,     // sum |x - y|
     BYTE_SQUARES,  // at most half of sum (x - y)^2, plus 1 for each norm word
+    SHORT_GAPS,    // sum |x - y|
     SHORT_SQUARES, // sum (x - y)^2
     SHORT_ROWS,    // the same, for `rescore` and not for `scan`
     FLOAT_SQUARES,
@@ -43,10 +45,19 @@ typedef struct {
     float power;
 } RowFormat;
 
+static inline bool is_bytes(KernelFormula formula)
+{
+    return formula == BYTE_GAPS || formula == BYTE_SQUARES;
+}
+
+static inline bool is_integer_gaps(KernelFormula formula)
+{
+    return formula == BYTE_GAPS || formula == SHORT_GAPS;
+}
+
 static inline bool is_integer(KernelFormula formula)
 {
-    return formula == BYTE_GAPS || formula == BYTE_SQUARES || formula == SHORT_SQUARES ||
-           formula == SHORT_ROWS;
+    return formula < FLOAT_SQUARES;
 }
 
 // The rows whose score against one query is within a limit.
@@ -81,9 +92,8 @@ typedef struct {
     // `end`, and appends to their hits, which must have room for all and MAX_LANES more.
     void (*scan)(const RowFormat *format, const uint32_t *panels, size_t first, size_t end,
                  const uint32_t *queries, Hits *hits);
-    // Scores the hits from `first` on afresh, by SHORT_ROWS, and drops those beyond the limit.
-    void (*rescore)(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits,
-                    size_t first);
+    // Scores the hits afresh, by SHORT_ROWS.
+    void (*rescore)(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits);
     TreeKernels tree;
     // A score that k or more of the hits are within; unless they tie, at most k + spare are.
     int32_t (*cut)(Hits *hits, size_t k, size_t spare);

@@ -48,6 +48,21 @@ INLINE Uints load(const void *memory)
     return words;
 }
 
+// Reads no more than `count` doubles, and fills the other lanes with 0.
+INLINE Doubles load_some(const double *x, size_t count)
+{
+#if defined(VECTOR_X86) && VECTOR_BYTES == 64
+    return _mm512_maskz_loadu_pd((__mmask8)((1U << least(count, 8)) - 1), x);
+#elif defined(VECTOR_X86) && VECTOR_BYTES == 32
+    return _mm256_maskload_pd(x, (Native)((Native){0, 1, 2, 3} < (long long)count));
+#else
+    Doubles some = {0};
+    for (size_t lane = 0; lane < least(count, LANES / 2); lane++)
+        some[lane] = x[lane];
+    return some;
+#endif
+}
+
 INLINE Uints repeat(uint32_t word)
 {
     return (Uints){0} + word;
@@ -221,6 +236,17 @@ INLINE Longs byte_gaps(Uchars a, Uchars b)
 INLINE Uints choose(Uints mask, Uints yes, Uints no)
 {
     return (mask & yes) | (~mask & no);
+}
+
+INLINE Shorts shorts_min(Shorts a, Shorts b)
+{
+#if defined(VECTOR_X86)
+    return (Shorts)X86(min_epi16)((Native)a, (Native)b);
+#elif defined(VECTOR_NEON)
+    return vminq_s16(a, b);
+#else
+    return (Shorts)choose((Uints)(a < b), (Uints)a, (Uints)b);
+#endif
 }
 
 INLINE Floats floats_max(Floats a, Floats b)
