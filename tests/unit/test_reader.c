@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <time.h>
+#include <utf8proc.h>
 
 #define PICK(random, array) ((array)[random_below(random, COUNT_OF(array))])
 
@@ -68,6 +69,50 @@ TEST(an_invalid_byte_is_found_wherever_it_is)
         text[at] = at % 2 ? '\0' : '\xA9';
         assert_ptr_equal(label_first_invalid(all), text + at);
     }
+}
+
+TEST(invalid_bytes_are_those_of_utf8proc)
+{
+    static const int32_t characters[] = {'a',    0x7F,   0x80,   0x7FF,   0x800,
+                                         0xD7FF, 0xE000, 0xFFFF, 0x10000, 0x10FFFF};
+    static const uint8_t faults[] = {0,    'a',  0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0,
+                                     0xC1, 0xC2, 0xE0, 0xED, 0xF0, 0xF4, 0xF5, 0xFF};
+    Random random = random_start(4, 0);
+    for (int trial = 0; trial < 10000; trial++) {
+        uint8_t text[404] = {0};
+        ptrdiff_t size = (ptrdiff_t)random_below(&random, 400), valid = 0, length;
+        for (ptrdiff_t at = 0; at < size;)
+            at += utf8proc_encode_char(PICK(&random, characters), text + at);
+        text[random_below(&random, sizeof text)] = PICK(&random, faults);
+        int32_t character;
+        while ((length = utf8proc_iterate(text + valid, size - valid, &character)) > 0 && character)
+            valid += length;
+        Span all = {(char *)text, (char *)text + size};
+        assert_ptr_equal(label_first_invalid(all), text + valid);
+    }
+}
+
+// After a Latin letter, a kana and a Hangul syllable, each of which some characters combine with.
+TEST(labels_are_composed_as_by_utf8proc)
+{
+    static const char *const bases[] = {"e", "\u304B", "\uAC00"};
+    Buffer scratch = {0};
+    for (int32_t character = 0x80; character < 0xFFFF; character++) {
+        if (utf8proc_category(character) == UTF8PROC_CATEGORY_ZS || character == 0x200B ||
+            character == 0xFEFF || !utf8proc_codepoint_valid(character))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(bases); i++) {
+            char text[8] = {0};
+            utf8proc_encode_char(character, (uint8_t *)stpcpy(text, bases[i]));
+            char *expected = (char *)utf8proc_NFC((uint8_t *)text);
+            Span label = span_of(text);
+            require(label_tidy(&label, &scratch, &(Error){0}) &&
+                        span_equal(label, span_of(expected)),
+                    "U+%04X is composed wrongly", character);
+            free(expected);
+        }
+    }
+    buffer_free(&scratch);
 }
 
 enum { ROWS = 6000 };
@@ -191,12 +236,44 @@ TEST(a_fault_in_a_late_block_has_its_line)
     }
 }
 
+// The last row changes how the first three columns are read. The last three have many words.
+TEST(late_dates_and_words_give_a_column_its_kind)
+{
+    Sample sample;
+    FILE *file = open_memstream(&sample.text, &sample.size);
+    require(file, "no memory");
+    fputs("empty,dates,codes,a,b,c\n", file);
+    for (size_t row = 0; row < ROWS; row++)
+        fprintf(file, ",1970-01-%02zu,%s,w%zu,w%zu,w%zu\n", 1 + row % 31,
+                row % 2 ? "1970-01-01" : "", row, row / 2, row % 5000);
+    fputs("1970-01-03 12:00:00,1970-02-30,never,x,x,x\n", file);
+    fclose(file);
+    Error error;
+    Table *table = load_sample(&sample, 3, &error);
+    require(table, "%s", error.message);
+    for (size_t row = 0; row < ROWS; row++) {
+        const double *cells = table_row(table, row);
+        assert_true(isnan(cells[0]) && cells[1] == (double)(row % 31));
+        assert_true(row % 2 ? cells[2] == 0 : isnan(cells[2]));
+        assert_true(cells[3] == (double)row && cells[4] == floor((double)row / 2));
+        assert_true(cells[5] == (double)(row % 5000));
+    }
+    assert_true(table_row(table, ROWS)[0] == 2.5 && isnan(table_row(table, ROWS)[1]));
+    assert_non_null(table->columns[0].date_format);
+    assert_int_equal(table->columns[2].level_count, 2);
+    table_release(table);
+    free(sample.text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(short_numbers_are_those_of_strtod),
         cmocka_unit_test(plain_dates_are_those_of_timegm),
         cmocka_unit_test(an_invalid_byte_is_found_wherever_it_is),
+        cmocka_unit_test(invalid_bytes_are_those_of_utf8proc),
+        cmocka_unit_test(labels_are_composed_as_by_utf8proc),
+        cmocka_unit_test(late_dates_and_words_give_a_column_its_kind),
         cmocka_unit_test(blocks_give_the_rows_that_were_written),
         cmocka_unit_test(a_fault_in_a_late_block_has_its_line),
     };

@@ -198,6 +198,10 @@ static bool read_like_training(Reader *reader, size_t column, Arena *arena)
 static bool read_column(Reader *reader, size_t column, Arena *arena)
 {
     const ReaderColumn *state = &reader->columns[column];
+    if (state->has_plain_dates) {
+        mark_as_dates(reader, column, DATE_ISO);
+        return true;
+    }
     if (reader->training)
         return read_like_training(reader, column, arena);
     if (reader->table->rows < 2 || (state->expected == EXPECT_TEXT && !state->free_text))

@@ -1,7 +1,9 @@
-// Fills the cells, a block of rows at a time on all cores. A column is read as numbers until a word
-// turns up in it; then the file is read again with that column as text. A text cell first holds a
-// place in its worker's list of words, and gets its level once the lists are merged.
+// Fills the cells, a block of rows at a time on all cores. A column is read as numbers until a
+// plain date or a word turns up in it; then the file is read again with that column as dates or as
+// text. A text cell first holds a place in its worker's list of words, and gets its level once the
+// lists are merged.
 #include "knnlab/base/parallel.h"
+#include "knnlab/data/table/date.h"
 #include "rows.h"
 #include "short_number.h"
 #include "words.h"
@@ -12,6 +14,9 @@
 
 enum { TRIAL_ROWS = 64, FEWEST_BATCH_ROWS = 4, BATCH_CELLS = 2048 };
 
+typedef enum { READ_NUMBERS, READ_DATES, READ_WORDS } CellReading;
+enum { FOUND_MISSING = 1, FOUND_DATE = 2, FOUND_WORD = 4 };
+
 typedef struct {
     _Alignas(64) WordList words; // aligned, so that no two workers write to one cache line
     TextField *fields;           // for one batch of rows
@@ -21,19 +26,19 @@ typedef struct {
 
 typedef struct {
     Reader *reader;
-    size_t rows;   // to be read, from the first
-    bool *as_text; // for each column, in this reading
-    Columns texts; // those columns
-    atomic_bool *is_text, *has_missing;
+    size_t rows;           // to be read, from the first
+    CellReading *readings; // for each column
+    Columns texts;         // those that are read as words
+    atomic_uint *found;    // for each column, what it has besides numbers
     CellWorker *workers;
     WordRange *ranges;          // one for each block
     atomic_size_t failed_block; // the rest after it need not be read
 } CellScan;
 
-static void raise_flag(atomic_bool *flag)
+static void note_found(const CellScan *scan, size_t column, unsigned flag)
 {
-    if (!atomic_load_explicit(flag, memory_order_relaxed))
-        *flag = true;
+    if (!(atomic_load_explicit(&scan->found[column], memory_order_relaxed) & flag))
+        scan->found[column] |= flag;
 }
 
 static double read_any_number(const CellScan *scan, size_t column, const Span *field)
@@ -43,9 +48,10 @@ static double read_any_number(const CellScan *scan, size_t column, const Span *f
     double number;
     if (number_scan(text.start, text.end, reader->layout.decimal, &number) == text.end)
         return number;
-    bool missing =
-        reader_is_usual_missing(reader, text) || reader_is_missing_code(reader, column, text);
-    raise_flag(missing ? &scan->has_missing[column] : &scan->is_text[column]);
+    if (reader_is_usual_missing(reader, text) || reader_is_missing_code(reader, column, text))
+        note_found(scan, column, FOUND_MISSING);
+    else
+        note_found(scan, column, date_parse_plain(text, &number) ? FOUND_DATE : FOUND_WORD);
     return NAN;
 }
 
@@ -64,6 +70,18 @@ static __attribute__((noinline)) void read_numbers(const CellScan *scan, const F
     }
 }
 
+static void read_dates(const CellScan *scan, const FieldBatch *batch, size_t column)
+{
+    for (size_t at = column; at < batch->rows * batch->width; at += batch->width) {
+        Span text = batch->fields[at].text;
+        if (date_parse_plain(text, &batch->cells[at]))
+            continue;
+        bool missing = reader_is_usual_missing(scan->reader, text);
+        note_found(scan, column, missing ? FOUND_MISSING : FOUND_WORD);
+        batch->cells[at] = NAN;
+    }
+}
+
 // A few rows are cut, and then read a column at a time, in tight loops that do one kind of work.
 static bool read_batch(const CellScan *scan, CellWorker *worker, RowCursor *cursor, size_t first,
                        size_t rows)
@@ -74,8 +92,10 @@ static bool read_batch(const CellScan *scan, CellWorker *worker, RowCursor *curs
         return false;
     FieldBatch batch = {worker->fields, builder_cell(reader->table, first, 0), rows, width};
     for (size_t column = 0; column < width; column++) {
-        if (!scan->as_text[column])
+        if (scan->readings[column] == READ_NUMBERS)
             read_numbers(scan, &batch, column);
+        else if (scan->readings[column] == READ_DATES)
+            read_dates(scan, &batch, column);
         else if (!words_add(&worker->words, reader, &batch, column, &cursor->row, &worker->error))
             return false;
     }
@@ -149,18 +169,34 @@ static bool report_first_fault(const CellScan *scan)
     return reader_fail_at(scan->reader, first->fault);
 }
 
-// True if some column is text that was not before.
-static bool switch_to_text(CellScan *scan)
+// Dates that a declaration or a training table has a say in are left to infer_dates.
+static CellReading needed_reading(const CellScan *scan, size_t column)
 {
-    size_t width = scan->reader->table->column_count, count = 0, before = scan->texts.count;
+    const Reader *reader = scan->reader;
+    ExpectedKind expected = reader->columns[column].expected;
+    if (expected == EXPECT_TEXT || scan->found[column] & FOUND_WORD)
+        return READ_WORDS;
+    if (!(scan->found[column] & FOUND_DATE))
+        return READ_NUMBERS;
+    bool is_free = expected == EXPECT_ANYTHING && !reader->training && reader->table->rows > 1;
+    return is_free ? READ_DATES : READ_WORDS;
+}
+
+// True if some column must be read in another way than before.
+static bool choose_readings(CellScan *scan)
+{
+    size_t width = scan->reader->table->column_count, count = 0;
     size_t *columns = ARENA_NEW(&scan->reader->arena, size_t, width);
+    bool changed = false;
     for (size_t column = 0; column < width; column++) {
-        scan->as_text[column] = scan->is_text[column];
-        if (scan->as_text[column])
+        CellReading reading = needed_reading(scan, column);
+        changed |= reading != scan->readings[column];
+        scan->readings[column] = reading;
+        if (reading == READ_WORDS)
             columns[count++] = column;
     }
     scan->texts = (Columns){columns, count};
-    return count > before;
+    return changed;
 }
 
 static bool read_first_rows(CellScan *scan, size_t rows)
@@ -176,18 +212,18 @@ static bool read_first_rows(CellScan *scan, size_t rows)
     return report_first_fault(scan) && reader_check_cancel(reader);
 }
 
-// The first few rows show most text columns, so that the whole file is seldom read twice.
+// The first few rows show most columns' kinds, so that the whole file is seldom read twice.
 static bool read_all_rows(CellScan *scan)
 {
     size_t rows = scan->reader->table->rows;
-    switch_to_text(scan);
+    choose_readings(scan);
     if (!read_first_rows(scan, MIN(1 + rows / 16, TRIAL_ROWS)))
         return false;
-    switch_to_text(scan);
+    choose_readings(scan);
     do {
         if (!read_first_rows(scan, rows))
             return false;
-    } while (switch_to_text(scan));
+    } while (choose_readings(scan));
     return true;
 }
 
@@ -198,12 +234,13 @@ static void recode_block(void *context, size_t index, size_t worker)
     const RowBlock *block = &scan->reader->blocks[index];
     if (!block->rows || !progress_advance(scan->reader->report->progress, 0))
         return;
-    const ListedWord *words = scan->ranges[index].list->items;
+    const uint32_t *levels = scan->ranges[index].list->levels;
     for (size_t row = block->first_row; row < block->first_row + block->rows; row++) {
         double *cells = builder_cell(scan->reader->table, row, 0);
         for (size_t i = 0; i < scan->texts.count; i++) {
             double *cell = &cells[scan->texts.items[i]];
-            *cell = words[(uint32_t)*cell].cell;
+            uint32_t level = levels[(uint32_t)*cell];
+            *cell = level ? (double)(level - 1) : NAN;
         }
     }
 }
@@ -211,14 +248,16 @@ static void recode_block(void *context, size_t index, size_t worker)
 static bool make_levels(CellScan *scan)
 {
     Reader *reader = scan->reader;
-    if (!words_merge(reader, scan->ranges))
-        return false;
-    if (scan->texts.count)
+    if (scan->texts.count) {
+        if (!words_merge(reader, scan->ranges, scan->texts))
+            return false;
         parallel_for(reader->block_count, recode_block, scan);
+    }
     for (size_t column = 0; column < reader->table->column_count; column++) {
         Column *own = &reader->table->columns[column];
         own->kind = own->level_count ? COLUMN_TEXT : COLUMN_NUMBER;
-        own->has_missing |= scan->has_missing[column];
+        own->has_missing |= (scan->found[column] & FOUND_MISSING) != 0;
+        reader->columns[column].has_plain_dates = scan->readings[column] == READ_DATES;
     }
     return reader_check_cancel(reader);
 }
@@ -229,16 +268,13 @@ bool reader_read_cells(Reader *reader)
     Arena *arena = &reader->arena;
     size_t width = reader->table->column_count;
     CellScan scan = {.reader = reader,
-                     .as_text = ARENA_NEW(arena, bool, width),
-                     .is_text = ARENA_NEW(arena, atomic_bool, width),
-                     .has_missing = ARENA_NEW(arena, atomic_bool, width),
+                     .readings = ARENA_NEW(arena, CellReading, width),
+                     .found = ARENA_NEW(arena, atomic_uint, width),
                      .workers = ARENA_TRY(arena, CellWorker, parallel_workers(), reader->error),
                      .ranges = ARENA_NEW(arena, WordRange, reader->block_count),
                      .failed_block = SIZE_MAX};
     if (!scan.workers)
         return false;
-    for (size_t column = 0; column < width; column++)
-        scan.is_text[column] = reader->columns[column].expected == EXPECT_TEXT;
     bool ok = read_all_rows(&scan) && make_levels(&scan);
     clear_workers(&scan);
     return ok;

@@ -52,16 +52,17 @@ static int32_t take_escaped(Span *text)
 static Span unescape(Span text, char escape, char *into)
 {
     char *to = into;
-    while (span_length(text)) {
-        bool escaped = *text.start == escape && span_length(text) > 1;
-        text.start += escaped;
-        int32_t character = escaped ? take_escaped(&text) : 0;
+    for (const char *at;
+         (at = memchr(text.start, escape, span_length(text))) && at + 1 < text.end;) {
+        to = mempcpy(to, text.start, (size_t)(at - text.start));
+        text.start = at + 1;
+        int32_t character = *text.start == escape ? 0 : take_escaped(&text);
         if (character)
             to += utf8proc_encode_char(character, (utf8proc_uint8_t *)to);
         else
             *to++ = *text.start++;
     }
-    return (Span){into, to};
+    return (Span){into, mempcpy(to, text.start, span_length(text))};
 }
 
 bool reader_label(TextField field, Span *label, Buffer *scratch, Error *error)

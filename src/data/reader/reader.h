@@ -36,6 +36,7 @@ typedef struct {
     ExpectedKind expected;
     bool free_text; // declared as text of any kind, not as categories
     bool unnamed;
+    bool has_plain_dates; // and nothing else, so its cells were read as days at once
     bool mixed;           // numbers and words, read as categories
     bool used;            // as a feature or as the target
     Span declared_levels; // the values that the header allows, as written

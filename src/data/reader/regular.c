@@ -1,5 +1,9 @@
 #include "regular.h"
 
+#include <sys/param.h>
+
+enum { FETCHED_AHEAD = 2048 }; // bytes; the processor does not fetch across pages by itself
+
 // Each bit becomes the parity of itself and all below it.
 static uint64_t running_parity(uint64_t bits)
 {
@@ -59,6 +63,7 @@ Stops stops_advance(StopFinder *finder)
     while (!finder->is_irregular && finder->next_window <= span_length(finder->text)) {
         Span rest = {finder->text.start + finder->next_window, finder->text.end};
         finder->next_window += WINDOW;
+        __builtin_prefetch(rest.start + MIN(span_length(rest), FETCHED_AHEAD));
         uint64_t bits = span_length(rest) >= WINDOW ? window_stops(finder, rest.start)
                                                     : last_window_stops(finder, rest);
         if (bits && !finder->is_irregular)

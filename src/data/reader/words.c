@@ -2,13 +2,14 @@
 
 #include "bytes.h"
 #include "data/table/label.h"
+#include "knnlab/base/parallel.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 enum { FEWEST_RECENT = 256, MOST_RECENT = 65536, CELLS_FOR_A_RECENT = 16, LOOK_AHEAD = 16 };
 enum { MOST_NEW_WORDS = 1 << 20 }; // that a list makes room for at once
+enum { FEWEST_MERGED = 8192 };     // words that are worth a thread
 
 // The first bytes of a text, padded with zeros. Most words have no more.
 typedef uint64_t WordHead __attribute__((vector_size(16)));
@@ -40,9 +41,8 @@ static inline WordHead head_of(Span text, Span file)
 
 static inline uint64_t mix(uint64_t hash, WordHead bytes)
 {
-    uint64_t first = (hash ^ bytes[0]) * 0x9E3779B97F4A7C15U;
-    uint64_t second = bytes[1] * 0xBF58476D1CE4E5B9U;
-    return (first ^ first >> 32) + (second ^ second >> 29);
+    hash = (hash ^ bytes[0]) * 0x9E3779B97F4A7C15U + bytes[1];
+    return (hash ^ hash >> 32) * 0xBF58476D1CE4E5B9U;
 }
 
 static inline uint32_t hash_of(size_t column, Span text, WordHead head)
@@ -52,7 +52,7 @@ static inline uint32_t hash_of(size_t column, Span text, WordHead head)
         size_t offset = MIN(done, span_length(text) - sizeof head); // the last two may overlap
         hash = mix(hash, (WordHead)(*(const ByteVector *)(text.start + offset)));
     }
-    return (uint32_t)(hash * 0x94D049BB133111EBU >> 32);
+    return (uint32_t)(hash >> 32);
 }
 
 // A page that is read before it is written takes two faults, and the second stops every core.
@@ -124,14 +124,15 @@ static __attribute__((noinline)) bool append_word(WordList *list, const Reader *
     return word->label != NULL;
 }
 
-static inline bool is_same_word(const WordList *list, const RecentWord *known, WordHead head,
-                                uint64_t shape, Span text)
+static inline bool is_same_word(const WordList *list, const RecentWord *known,
+                                const RecentWord *word, const TextField *field)
 {
-    WordHead differences = known->head ^ head;
-    if (differences[0] | differences[1] | (known->shape ^ shape))
+    WordHead differences = known->head ^ word->head;
+    if (differences[0] | differences[1] | (known->shape ^ word->shape))
         return false;
-    return span_length(text) <= sizeof head ||
-           memcmp(list->items[known->word].start, text.start, span_length(text)) == 0;
+    size_t length = word->shape >> 32;
+    return length <= sizeof(WordHead) ||
+           memcmp(list->items[known->word].start, field->text.start, length) == 0;
 }
 
 bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, size_t column,
@@ -139,104 +140,145 @@ bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, si
 {
     Span file = reader->input.bytes;
     FieldBatch own = *batch;
-    RecentWord *recent = list->recent;
+    RecentWord *recent = list->recent, words[MOST_BATCH_ROWS];
     size_t mask = list->recent_mask;
-    uint32_t hashes[MOST_BATCH_ROWS];
-    for (size_t row = 0; row < own.rows; row++) {
-        Span text = own.fields[row * own.width + column].text;
-        hashes[row] = hash_of(column, text, head_of(text, file));
-        __builtin_prefetch(&recent[hashes[row] & mask]);
-    }
     for (size_t row = 0; row < own.rows; row++) {
         const TextField *field = &own.fields[row * own.width + column];
         Span text = field->text;
-        WordHead head = head_of(text, file);
-        uint64_t shape =
-            (uint64_t)span_length(text) << 32 | (1 + column * QUOTINGS + field->quoting);
-        uint32_t hash = hashes[row];
-        RecentWord *pair = &recent[hash & mask];
-        const RecentWord *known = &pair[pair[0].hash != hash];
-        if (!is_same_word(list, known, head, shape, text)) {
+        RecentWord *word = &words[row];
+        word->head = head_of(text, file);
+        word->shape = (uint64_t)span_length(text) << 32 | (1 + column * QUOTINGS + field->quoting);
+        word->hash = hash_of(column, text, word->head);
+        __builtin_prefetch(&recent[word->hash & mask]);
+    }
+    for (size_t row = 0, at = column; row < own.rows; row++, at += own.width) {
+        RecentWord *word = &words[row], *pair = &recent[word->hash & mask];
+        const RecentWord *known = &pair[pair[0].hash != word->hash];
+        if (__builtin_expect(!is_same_word(list, known, word, &own.fields[at]), false)) {
+            word->word = (uint32_t)list->count;
             pair[1] = pair[0];
-            pair[0] = (RecentWord){head, shape, hash, (uint32_t)list->count};
-            known = pair;
-            if (!append_word(list, reader, column, field, hash, error)) {
-                *fault = has_bytes_at(file, text.start, 0) ? text.start : *fault;
+            pair[0] = *word;
+            known = word;
+            if (!append_word(list, reader, column, &own.fields[at], word->hash, error)) {
+                const char *start = own.fields[at].text.start;
+                *fault = has_bytes_at(file, start, 0) ? start : *fault;
                 return false;
             }
         }
-        own.cells[row * own.width + column] = known->word;
+        own.cells[at] = known->word;
     }
     return true;
 }
 
-// A hash table of the levels of all columns, with linear probing. It has room for every word, so
-// it never grows, and the slots of the next words can be fetched ahead.
+// One job of the merge, for the columns from `first` to `last`. Its hash table of their levels has
+// room for every word, so it never grows, and the slots of the next words can be fetched ahead.
 typedef struct {
+    const Reader *reader;
+    const WordRange *ranges;
+    size_t first, last;
     struct LevelSlot {
         uint32_t hash, level; // from 1; 0 is a free slot
     } * slots;
-    size_t count;
-} LevelIndex;
+    size_t slot_count;
+    bool ok;
+    Error error;
+} WordMerge;
 
-static size_t first_slot(LevelIndex index, const ListedWord *word)
+static bool is_merged_here(const WordMerge *merge, const ListedWord *word)
 {
-    return (size_t)((uint64_t)word->hash * index.count >> 32);
+    return word->column >= merge->first && word->column <= merge->last;
 }
 
-static bool find_level(Reader *reader, LevelIndex index, ListedWord *word)
+static size_t first_slot(const WordMerge *merge, const ListedWord *word)
 {
-    Column *own = &reader->table->columns[word->column];
+    return (size_t)((uint64_t)word->hash * merge->slot_count >> 32);
+}
+
+static bool find_level(WordMerge *merge, const ListedWord *word, uint32_t *level)
+{
+    Table *table = merge->reader->table;
+    Column *own = &table->columns[word->column];
     if (!word->label) {
         own->has_missing = true;
-        word->cell = NAN;
         return true;
     }
-    for (size_t at = first_slot(index, word);; at = at + 1 < index.count ? at + 1 : 0) {
-        struct LevelSlot *slot = &index.slots[at];
+    for (size_t at = first_slot(merge, word);; at = at + 1 < merge->slot_count ? at + 1 : 0) {
+        struct LevelSlot *slot = &merge->slots[at];
         if (!slot->level) {
-            if (!builder_add_level(reader->table, word->column, word->label, reader->error))
+            if (!builder_add_level(table, word->column, word->label, &merge->error))
                 return false;
             *slot = (struct LevelSlot){word->hash, (uint32_t)own->level_count};
         } else if (slot->hash != word->hash || slot->level > own->level_count ||
                    strcmp(own->levels[slot->level - 1], word->label) != 0) {
             continue;
         }
-        word->cell = slot->level - 1;
+        *level = slot->level;
         return true;
     }
 }
 
-static bool merge_range(Reader *reader, LevelIndex index, WordRange range)
+static bool merge_range(WordMerge *merge, WordRange range)
 {
-    if (range.first < range.end)
-        builder_adopt_texts(reader->table, &range.list->labels);
     for (size_t i = range.first; i < range.end; i++) {
-        ListedWord *words = range.list->items;
+        const ListedWord *word = &range.list->items[i];
+        if (!is_merged_here(merge, word))
+            continue;
         if (i + LOOK_AHEAD < range.end)
-            __builtin_prefetch(&index.slots[first_slot(index, &words[i + LOOK_AHEAD])]);
-        if (!find_level(reader, index, &words[i]))
+            __builtin_prefetch(&merge->slots[first_slot(merge, word + LOOK_AHEAD)]);
+        if (!find_level(merge, word, &range.list->levels[i]))
             return false;
     }
-    progress_advance(reader->report->progress, 1);
-    return reader_check_cancel(reader);
+    progress_advance(merge->reader->report->progress, 1);
+    return progress_check(merge->reader->report->progress, &merge->error);
 }
 
-bool words_merge(Reader *reader, const WordRange *ranges)
+static void merge_columns(void *context, size_t job, size_t worker)
 {
-    LevelIndex index = {.count = 1};
-    for (size_t block = 0; block < reader->block_count; block++)
-        index.count += 2 * (ranges[block].end - ranges[block].first);
+    (void)worker;
+    WordMerge *merge = (WordMerge *)context + job;
+    const WordRange *end = merge->ranges + merge->reader->block_count;
+    size_t words = 0;
+    for (const WordRange *range = merge->ranges; range < end; range++)
+        for (size_t i = range->first; i < range->end; i++)
+            words += is_merged_here(merge, &range->list->items[i]);
     Arena arena = {0};
-    index.slots = new_hash_table(&arena, index.count, sizeof *index.slots, reader->error);
-    if (!index.slots)
-        return false;
-    progress_plan(reader->report->progress, "sorting out text", reader->block_count);
-    size_t block = 0;
-    while (block < reader->block_count && merge_range(reader, index, ranges[block]))
-        block++;
+    merge->slot_count = 2 * words + 1;
+    merge->slots = new_hash_table(&arena, merge->slot_count, sizeof *merge->slots, &merge->error);
+    merge->ok = merge->slots != NULL;
+    for (const WordRange *range = merge->ranges; range < end && merge->ok; range++)
+        merge->ok = merge_range(merge, *range);
     arena_free(&arena);
-    return block == reader->block_count;
+}
+
+bool words_merge(Reader *reader, const WordRange *ranges, Columns texts)
+{
+    size_t words = 0;
+    for (size_t block = 0; block < reader->block_count; block++) {
+        WordList *list = ranges[block].list;
+        if (!list || list->levels)
+            continue;
+        builder_adopt_texts(reader->table, &list->labels);
+        list->levels = ARENA_TRY(&list->arena, uint32_t, list->count, reader->error);
+        if (!list->levels)
+            return false;
+        words += list->count;
+    }
+    size_t jobs = MIN(MIN(parallel_workers(), texts.count), 1 + words / FEWEST_MERGED);
+    WordMerge *merges = ARENA_NEW(&reader->arena, WordMerge, jobs);
+    for (size_t job = 0; job < jobs; job++)
+        merges[job] = (WordMerge){.reader = reader,
+                                  .ranges = ranges,
+                                  .first = texts.items[job * texts.count / jobs],
+                                  .last = texts.items[(job + 1) * texts.count / jobs - 1]};
+    progress_plan(reader->report->progress, "sorting out text", jobs * reader->block_count);
+    parallel_for(jobs, merge_columns, merges);
+    for (size_t job = 0; job < jobs; job++) {
+        if (!merges[job].ok) {
+            *reader->error = merges[job].error;
+            return false;
+        }
+    }
+    return true;
 }
 
 void words_free(WordList *list)

@@ -7,20 +7,16 @@
 #include "rows.h"
 
 typedef struct {
-    const char *start; // in the file
-    const char *label; // NULL if it means a missing value
-    union {
-        struct {
-            uint32_t column, hash; // of the label
-        };
-        double cell; // after the merge: its level, or NaN
-    };
+    const char *start;     // in the file
+    const char *label;     // NULL if it means a missing value
+    uint32_t column, hash; // of the label
 } ListedWord;
 
 // One worker's. {0} is an empty one.
 typedef struct {
     ListedWord *items;
     size_t count, capacity;
+    uint32_t *levels; // after the merge: each word's, from 1; 0 if it means a missing value
     TextPool labels;
     struct RecentWord *recent;
     size_t recent_mask;
@@ -40,9 +36,9 @@ bool words_begin(WordList *list, size_t cells, Error *error);
 // `fault` is set to where it begins.
 bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, size_t column,
                const char **fault, Error *error);
-// Gives the table its levels in order of first appearance, and each word its `cell`. The table
-// takes over the labels. There is one range for each of the reader's blocks.
-bool words_merge(Reader *reader, const WordRange *ranges);
+// Gives the text columns their levels in order of first appearance, and the lists their `levels`.
+// The table takes over the labels. There is one range for each of the reader's blocks.
+bool words_merge(Reader *reader, const WordRange *ranges, Columns texts);
 void words_free(WordList *list);
 
 #endif

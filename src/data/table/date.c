@@ -1,7 +1,6 @@
 #include "knnlab/data/table/date.h"
 
 #include "knnlab/base/arena.h"
-#include "knnlab/base/span.h"
 
 #include <math.h>
 #include <time.h>
@@ -75,22 +74,25 @@ static int days_since_1970(int year, int month, int day)
     return 365 * years + leap_days + (153 * months + 2) / 5 + day - 1 - DAYS_FROM_YEAR_0;
 }
 
-// 2020-01-31 or 2020-01-31 23:59:59, without the C library, which is slow: logs have one in each
-// row.
-static bool parse_plain_iso(const char *text, double *days)
+// Without the C library, which is slow: logs have one in each row.
+bool date_parse_plain(Span span, double *days)
 {
-    if (!fits_pattern(text, "0000-00-00"))
+    const char *text = span.start;
+    bool has_time = span_length(span) == strlen("2020-01-31 23:59:59");
+    if ((!has_time && span_length(span) != strlen("2020-01-31")) ||
+        !fits_pattern(text, "0000-00-00"))
         return false;
     int year = 100 * two_digits(text) + two_digits(text + 2);
     int month = two_digits(text + 5), day = two_digits(text + 8), seconds = 0;
     if (year < FIRST_YEAR || year > LAST_YEAR || month < 1 || month > 12 || day < 1)
         return false;
+    static const int longest[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     int date = days_since_1970(year, month, day);
-    if (day > 28 && date >= days_since_1970(year + month / 12, month % 12 + 1, 1))
+    if (day > longest[month - 1] && (month != 2 || date >= days_since_1970(year, 3, 1)))
         return false;
-    if (text[10]) {
+    if (has_time) {
         const char *time = text + 11;
-        if ((text[10] != ' ' && text[10] != 'T') || !fits_pattern(time, "00:00:00") || time[8])
+        if ((text[10] != ' ' && text[10] != 'T') || !fits_pattern(time, "00:00:00"))
             return false;
         int hour = two_digits(time), minute = two_digits(time + 3), second = two_digits(time + 6);
         if (hour > 23 || minute > 59 || second > 59)
@@ -103,7 +105,7 @@ static bool parse_plain_iso(const char *text, double *days)
 
 bool date_parse(const char *text, const char *format, double *days)
 {
-    return parse_plain_iso(text, days) || parse_as(text, format, days) ||
+    return date_parse_plain(span_of(text), days) || parse_as(text, format, days) ||
            parse_as(text, DATE_ISO, days);
 }
 

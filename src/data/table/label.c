@@ -13,40 +13,91 @@ static size_t next_character(Span text, utf8proc_int32_t *character)
     return length > 0 && *character ? (size_t)length : 0;
 }
 
-typedef signed char AsciiBytes __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint8_t TextBytes __attribute__((vector_size(16), aligned(1), may_alias));
+typedef int8_t ByteFlags __attribute__((vector_size(16), aligned(1), may_alias));
+
+static inline bool any_flag(ByteFlags flags)
+{
+    typedef uint64_t Halves __attribute__((vector_size(16)));
+    return ((Halves)flags)[0] | ((Halves)flags)[1];
+}
 
 // Whether every byte is from 1 to 127.
 static inline bool is_ascii(Span text)
 {
-    typedef uint64_t Halves __attribute__((vector_size(16)));
     size_t length = span_length(text);
-    if (length < sizeof(AsciiBytes)) {
+    if (length < sizeof(ByteFlags)) {
         while (text.start < text.end && (signed char)*text.start > 0)
             text.start++;
         return text.start == text.end;
     }
-    Halves outside = (Halves)(*(const AsciiBytes *)(text.end - sizeof(AsciiBytes)) <= 0);
-    for (size_t at = 0; at + sizeof(AsciiBytes) < length; at += sizeof(AsciiBytes))
-        outside |= (Halves)(*(const AsciiBytes *)(text.start + at) <= 0);
-    return !(outside[0] | outside[1]);
+    ByteFlags outside = *(const ByteFlags *)(text.end - sizeof(ByteFlags)) <= 0;
+    for (size_t at = 0; at + sizeof(ByteFlags) < length; at += sizeof(ByteFlags))
+        outside |= *(const ByteFlags *)(text.start + at) <= 0;
+    return !any_flag(outside);
 }
 
+// Whether each byte may follow the three before it, by the syntax of UTF-8 in RFC 3629. NUL never
+// may. The length is a multiple of a vector's.
+static bool continues_utf8(Span text)
+{
+    ByteFlags wrong = {0};
+    for (const char *at = text.start; at < text.end; at += sizeof(TextBytes)) {
+        TextBytes byte = *(const TextBytes *)at, before = *(const TextBytes *)(at - 1);
+        ByteFlags is_inside = (before >= 0xC0) | (*(const TextBytes *)(at - 2) >= 0xE0) |
+                              (*(const TextBytes *)(at - 3) >= 0xF0);
+        wrong |= is_inside ^ ((byte & 0xC0) == 0x80);
+        wrong |= (byte == 0) | ((byte & 0xFE) == 0xC0) | (byte >= 0xF5);
+        wrong |= ((before == 0xE0) & (byte < 0xA0)) | ((before == 0xED) & (byte >= 0xA0));
+        wrong |= ((before == 0xF0) & (byte < 0x90)) | ((before == 0xF4) & (byte >= 0x90));
+    }
+    return !any_flag(wrong);
+}
+
+// Moves past valid characters until it has passed `bytes` bytes.
+static const char *skip_characters(Span text, size_t bytes)
+{
+    utf8proc_int32_t character;
+    size_t passed = 0, length;
+    while (passed < bytes &&
+           (length = next_character((Span){text.start + passed, text.end}, &character)))
+        passed += length;
+    return text.start + passed;
+}
+
+// The start, the end and a stretch with a fault are read a character at a time.
 const char *label_first_invalid(Span text)
 {
-    enum { STRETCH = 128 };
-    while (span_length(text)) {
-        const char *end = text.start + MIN(span_length(text), STRETCH);
-        if (is_ascii((Span){text.start, end}))
-            text.start = end;
-        while (text.start < end) {
-            utf8proc_int32_t character;
-            size_t length = (signed char)*text.start > 0 ? 1 : next_character(text, &character);
-            if (!length)
-                return text.start;
-            text.start += length;
-        }
+    enum { LOOK_BACK = 3, STRETCH = 128 };
+    const char *at = skip_characters(text, LOOK_BACK);
+    if (at - text.start < LOOK_BACK)
+        return at;
+    while (text.end - at >= STRETCH && (is_ascii((Span){at - LOOK_BACK, at + STRETCH}) ||
+                                        continues_utf8((Span){at, at + STRETCH})))
+        at += STRETCH;
+    do // the last character may have been cut
+        at--;
+    while ((*at & 0xC0) == 0x80);
+    return skip_characters((Span){at, text.end}, SIZE_MAX);
+}
+
+// Composing is slow, and leaves most text as it is. These are no spaces and combine with nothing
+// that comes before them: the usual Latin, Greek, Cyrillic, punctuation, kana, Han and Hangul.
+static bool has_only_plain_characters(Span text)
+{
+    static const utf8proc_int32_t ranges[][2] = {
+        {0x0001, 0x009F}, {0x00A1, 0x02FF}, {0x0388, 0x0482}, {0x4E00, 0x9FFF},
+        {0x1E00, 0x1EFF}, {0x2010, 0x2027}, {0x20A0, 0x20BF}, {0x3001, 0x3029},
+        {0x3041, 0x3096}, {0x30A1, 0x30FF}, {0xAC00, 0xD7A3}, {0xFF01, 0xFF5E}};
+    utf8proc_int32_t character;
+    for (size_t length; (length = next_character(text, &character)); text.start += length) {
+        size_t i = 0;
+        while (i < COUNT_OF(ranges) && (character < ranges[i][0] || character > ranges[i][1]))
+            i++;
+        if (i == COUNT_OF(ranges))
+            return false;
     }
-    return text.end;
+    return text.start == text.end;
 }
 
 static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *unused)
@@ -73,7 +124,7 @@ static bool has_too_many_accents(Span text)
 
 bool label_tidy(Span *text, Buffer *scratch, Error *error)
 {
-    if (!is_ascii(*text)) {
+    if (!is_ascii(*text) && !has_only_plain_characters(*text)) {
         if (has_too_many_accents(*text))
             return FAIL(error, "'%s' has over 30 accents on one letter", label_excerpt(*text).text);
         utf8proc_uint8_t *composed;
