@@ -124,14 +124,17 @@ static const char *draw(Workbench *bench, Pane *pane, const Canvas *whole)
         return draw_output(bench, pane, whole);
     Canvas canvas = draw_title(whole, cursor_plot_title(bench, plot));
     Plot framed = follow_query(bench, pane, plot);
-    if (canvas.width < PANEL_FROM_WIDTH) {
+    bool has_panel = canvas.width >= PANEL_FROM_WIDTH;
+    if (has_panel) {
+        Canvas panel =
+            draw_plot_beside(bench, &framed, &canvas, MIN(canvas.width / 3 + 1, WIDEST_PANEL));
+        draw_panel(bench, pane, &panel);
+    } else {
         draw_plot(bench, &framed, &canvas);
-        return pane_caption(pane);
     }
-    Canvas panel =
-        draw_plot_beside(bench, &framed, &canvas, MIN(canvas.width / 3 + 1, WIDEST_PANEL));
-    draw_panel(bench, pane, &panel);
-    return caption(bench, pane->state);
+    if (!refresh_is_current(bench, pane))
+        cursor_draw(bench, whole); // the query moves at once, and its neighbors follow
+    return has_panel ? caption(bench, pane->state) : pane_caption(pane);
 }
 
 static const Key key_move = {
