@@ -1,7 +1,9 @@
 """Whole runs of the program, from launch to exit."""
+import resource
+import subprocess
 from typing import Iterator
 
-from harness import CORES, Bench, Row, best_of
+from harness import CORES, Bench, Row, best_of, two_digits
 
 GRID = "load digits; sweep k 1..50 metric euclidean,manhattan split cv"
 MUSHROOM = ("load mushroom; encode ordinal; normalize none; sample balanced; train-size 4858; "
@@ -11,6 +13,9 @@ LAUNCHES = [("the default sweep", "sweep"),
             ("mushroom, leave-one-out", "load mushroom; eval split loo"),
             ("digits, leave-one-out", "load digits; eval split loo"),
             ("digits, leave-one-out, z-scores", "load digits; eval split loo normalize zscore")]
+LAB = ("load iris; sweep; eval split cv; load wine; compare metric classic; load digits; eval; "
+       "sweep k 1..25; confusion; load mushroom; eval")
+STUDENTS = 30
 FOLD_NOISE = 0.005  # the two programs draw different folds
 
 
@@ -40,6 +45,24 @@ def grid_row(bench: Bench, case: str) -> Row:
     return row
 
 
+def class_cpu(bench: Bench, *options: str) -> float:
+    """The seconds of CPU that all copies of the lab take together."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    copies = [subprocess.Popen([bench.binary, *options, "-c", LAB], stdin=subprocess.DEVNULL,
+                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+              for _ in range(STUDENTS)]
+    if any([copy.wait() for copy in copies]):
+        raise RuntimeError(f"{LAB}: it failed")
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def class_row(bench: Bench, case: str) -> Row:
+    runs = [(class_cpu(bench), class_cpu(bench, "--threads", "1")) for _ in range(3)]
+    usual, single = map(min, zip(*runs))
+    return Row(case, usual, note=f"{two_digits(usual / single)} times the CPU of `--threads 1`")
+
+
 def run(bench: Bench) -> Iterator[Row]:
     for case, commands in LAUNCHES:
         if bench.wants(case):
@@ -47,3 +70,6 @@ def run(bench: Bench) -> Iterator[Row]:
     case = "digits, 100 entries by 10 folds"
     if bench.wants(case):
         yield grid_row(bench, case)
+    case = f"CPU of {STUDENTS} copies at once of a short lab"
+    if bench.wants(case):
+        yield class_row(bench, case)

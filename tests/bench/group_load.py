@@ -1,7 +1,8 @@
 """Reading CSV files, beside pyarrow and pandas."""
+import gzip
 from functools import partial
 from pathlib import Path
-from typing import Callable, Iterator
+from typing import Any, Callable, Iterator
 
 import numpy as np
 
@@ -31,12 +32,64 @@ def write_repeated(dataset: str, times: int, path: Path) -> None:
     path.write_text(f"{header}\n{rows * times}")
 
 
+Column = Callable[[np.random.Generator, int], Any]  # gives so many values
+LATIN, OTHER_SCRIPTS = "abcdefghijklmnopqrstuvwxyz", "äöüéжщя日本語"
+
+
+def decimals(form: str = "%.4f", point: str = ".", missing: float = 0) -> Column:
+    return lambda random, rows: ["NA" if random.random() < missing else
+                                 (form % x).replace(".", point) for x in random.normal(size=rows)]
+
+
+def words(distinct: int, length: int, letters: str = LATIN) -> Column:
+    return lambda random, rows: random.choice(
+        ["".join(word) for word in random.choice(list(letters), (distinct, length))], rows)
+
+
+def ids(random: np.random.Generator, rows: int) -> list[str]:
+    return [f"user{number:07}" for number in random.permutation(rows)]
+
+
+def sentences(random: np.random.Generator, rows: int) -> list[str]:
+    return [f'"{" ".join(row)}"' for row in words(3000, 5)(random, 12 * rows).reshape(rows, 12)]
+
+
+def times(random: np.random.Generator, rows: int) -> Any:
+    return random.integers(10 ** 9, size=rows).astype("datetime64[s]").astype(str)
+
+
+def write_columns(rows: int, columns: list[Column], path: Path, separator: str = ",",
+                  line_end: str = "\n") -> None:
+    random = np.random.default_rng(1)
+    cells = [column(random, rows) for column in [*columns, words(3, 4)]]
+    names = [*(f"x{i + 1}" for i in range(len(columns))), "label"]
+    text = "".join(separator.join(row) + line_end for row in [names, *zip(*cells)]).encode()
+    path.write_bytes(gzip.compress(text, 6) if path.suffix == ".gz" else text)
+
+
 CASES: list[tuple[str, str, Callable[[Path], None]]] = [
-    ("Fashion-MNIST, 60,000 x 785", "fashion", write_fashion),
-    ("6 decimals, 20,000 x 256", "short", partial(write_normal, 20_000, 256, "%.6f")),
-    ("17 digits, 20,000 x 256", "long", partial(write_normal, 20_000, 256, "%r")),
-    ("6 decimals, 1,000,000 x 4", "narrow", partial(write_normal, 1_000_000, 4, "%.6f")),
-    ("mushroom 25 times, 203,100 x 23 words", "words", partial(write_repeated, "mushroom", 25)),
+    ("Fashion-MNIST, 60,000 x 785", "fashion.csv", write_fashion),
+    ("6 decimals, 20,000 x 256", "short.csv", partial(write_normal, 20_000, 256, "%.6f")),
+    ("17 digits, 20,000 x 256", "long.csv", partial(write_normal, 20_000, 256, "%r")),
+    ("6 decimals, 1,000,000 x 4", "narrow.csv", partial(write_normal, 1_000_000, 4, "%.6f")),
+    ("mushroom 25 times, 203,100 x 23 words", "words.csv", partial(write_repeated, "mushroom", 25)),
+    ("a number and a word, 1,000,000 x 2", "two.csv",
+     partial(write_columns, 1_000_000, [decimals()])),
+    ("semicolons, decimal commas, CRLF and NA, 400,000 x 5", "semicolons.csv",
+     partial(write_columns, 400_000, [decimals(point=",", missing=0.2)] * 4, separator=";",
+             line_end="\r\n")),
+    ("exponents, gzipped, 200,000 x 5", "exponents.csv.gz",
+     partial(write_columns, 200_000, [decimals("%.6e")] * 4)),
+    ("dates with times, 400,000 x 3", "times.csv",
+     partial(write_columns, 400_000, [times, decimals()])),
+    ("words in other scripts, 200,000 x 9", "scripts.csv",
+     partial(write_columns, 200_000, [words(40, 7, OTHER_SCRIPTS)] * 8)),
+    ("an id and numbers, 400,000 x 4", "ids.csv",
+     partial(write_columns, 400_000, [ids, decimals(), decimals()])),
+    ("quoted sentences and numbers, 200,000 x 4", "sentences.csv",
+     partial(write_columns, 200_000, [sentences, decimals(), decimals()])),
+    ("50,000 different words a column, 200,000 x 6", "varied.csv",
+     partial(write_columns, 200_000, [words(50_000, 8)] * 5)),
 ]
 
 
@@ -46,16 +99,21 @@ def compare(bench: Bench, case: str, path: Path) -> Row:
         rows = session.run(f'load "{path}"')["rows"]
         row = Row(case, session.time(f'load "{path}"'))
     counts = []
+    separator, point = ";," if "semicolons" in case else ",."
     if bench.has("pyarrow"):
         import pyarrow
         import pyarrow.csv
         pyarrow.set_cpu_count(CORES)
-        counts.append(pyarrow.csv.read_csv(path).num_rows)
-        row.peers["pyarrow"], _ = best_of(lambda: pyarrow.csv.read_csv(path).num_rows)
+        arrow = partial(pyarrow.csv.read_csv, path,
+                        parse_options=pyarrow.csv.ParseOptions(delimiter=separator),
+                        convert_options=pyarrow.csv.ConvertOptions(decimal_point=point))
+        counts.append(len(arrow()))
+        row.peers["pyarrow"], _ = best_of(lambda: len(arrow()))
     if bench.has("pandas"):
         import pandas
-        counts.append(len(pandas.read_csv(path)))
-        row.peers["pandas"], _ = best_of(lambda: len(pandas.read_csv(path)))
+        frame = partial(pandas.read_csv, path, sep=separator, decimal=point)
+        counts.append(len(frame()))
+        row.peers["pandas"], _ = best_of(lambda: len(frame()))
     if any(count != rows for count in counts):
         row.wrong = f"{rows} rows, and the peers read {counts}"
     return row
@@ -63,6 +121,6 @@ def compare(bench: Bench, case: str, path: Path) -> Row:
 
 def run(bench: Bench) -> Iterator[Row]:
     for case, name, write in CASES:
-        if bench.wants(case) and (name != "fashion" or
+        if bench.wants(case) and (name != "fashion.csv" or
                                   bench.found("dataset-fashion-mnist", FASHION.exists())):
-            yield compare(bench, case, bench.file(f"load-{name}.csv", write))
+            yield compare(bench, case, bench.file(f"load-{name}", write))
