@@ -1,4 +1,5 @@
 // Defines KERNELS, given KERNELS_NAME, TILE_QUERIES and what vector.h asks for.
+#include "kernel_hits.h"
 #include "kernel_round.h"
 #include "kernel_scan.h"
 #include "kernel_split.h"
@@ -7,70 +8,6 @@
 
 #define BLOCK_VECTORS 4
 #include "core/metric/formula/steps.h"
-
-static size_t count_within(const int32_t *scores, size_t count, int32_t limit)
-{
-    Ints above = {0};
-    for (size_t i = 0; i < count; i += LANES)
-        above -= (Ints)load(scores + i) > limit;
-    return count - lanes_sum((Uints)above);
-}
-
-typedef struct {
-    int32_t low, high;
-} ScoreRange;
-
-// The lowest and the highest score that are in the range.
-static ScoreRange shrink_range(const int32_t *scores, size_t count, ScoreRange range)
-{
-    Ints lows = (Ints)repeat((uint32_t)range.high), highs = (Ints)repeat((uint32_t)range.low);
-    for (size_t i = 0; i < count; i += LANES) {
-        Ints some = (Ints)load(scores + i);
-        lows = (Ints)choose((Uints)((some < lows) & (some >= range.low)), (Uints)some, (Uints)lows);
-        highs =
-            (Ints)choose((Uints)((some > highs) & (some <= range.high)), (Uints)some, (Uints)highs);
-    }
-    range = (ScoreRange){NO_LIMIT, 0};
-    for (int lane = 0; lane < LANES; lane++) {
-        range.low = lows[lane] < range.low ? lows[lane] : range.low;
-        range.high = highs[lane] > range.high ? highs[lane] : range.high;
-    }
-    return range;
-}
-
-// Bisects the range of the scores. Counting has no branch to mispredict, as a quickselect has.
-// Now and then the range is shrunk to the scores in it, which ends the search where they tie.
-static int32_t cut(Hits *hits, size_t k, size_t spare)
-{
-    enum { HALVINGS = 7 };
-    size_t count = hits->count, within = count;
-    memset(hits->scores + count, UINT8_MAX, sizeof(Ints)); // -1 is in no range, and above no limit
-    ScoreRange range = shrink_range(hits->scores, count, (ScoreRange){0, NO_LIMIT});
-    for (size_t round = 1; range.low < range.high && within - k > spare; round++) {
-        int32_t middle = range.low + (range.high - range.low) / 2;
-        within = count_within(hits->scores, count, middle);
-        int32_t too_few = -(within < k);
-        range.low += too_few & (middle + 1 - range.low);
-        range.high = middle + (too_few & (range.high - middle));
-        if (round % HALVINGS == 0)
-            range = shrink_range(hits->scores, count, range);
-    }
-    return range.high;
-}
-
-static void drop(Hits *hits)
-{
-    Hits own = *hits;
-    size_t kept = 0;
-    for (size_t i = 0; i < own.count; i += LANES) {
-        Uints scores = load(own.scores + i), slots = load(own.slots + i);
-        uint32_t present = (1U << least(own.count - i, LANES)) - 1;
-        uint32_t bits = present & ~lanes_above((Ints)scores, (Ints)repeat((uint32_t)own.limit));
-        store_chosen(own.scores + kept, scores, bits);
-        kept += store_chosen(own.slots + kept, slots, bits);
-    }
-    hits->count = (uint32_t)kept;
-}
 
 const Kernels KERNELS = {.name = KERNELS_NAME,
                          .panel_rows = PANEL_ROWS,
