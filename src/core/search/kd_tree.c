@@ -124,6 +124,7 @@ static void gather(KdBuilder *builder, Siblings *siblings, size_t worker)
     node->count = siblings->count;
     for (size_t child = 0; child < node->count; child++) {
         node->children[child] = siblings->items[child];
+        *(node->children[child].node ? &node->nodes : &node->leaves) |= 1U << child;
         for (size_t column = 0; column < columns; column++) {
             FloatRange range = child_range(builder, node->children[child], column);
             node->sides[2 * column * FANOUT + child] = range.low;

@@ -193,11 +193,9 @@ static size_t answer_packet(TreeWalker *walker, const uint32_t *queries, size_t 
     size_t answered = 0;
     uint32_t open = start_packet(walker, queries, count);
     for (bool is_first_walk = true; open; is_first_walk = false) {
-        for (size_t place = 0; place < PACKET_QUERIES; place++)
-            walker->walk.limits[place] = -1;
         for (uint32_t left = open; left; left &= left - 1)
             review(&walker->walk, (size_t)__builtin_ctz(left));
-        walker->screening->quantizer->kernels->tree.walk(&walker->walk, walker->root);
+        walker->screening->quantizer->kernels->tree.walk(&walker->walk, walker->root, open);
         for (uint32_t left = open; left; left &= left - 1)
             sort_and_fetch(walker, &walker->lists[__builtin_ctz(left)]);
         for (uint32_t left = open; left; left &= left - 1) {

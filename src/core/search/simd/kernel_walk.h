@@ -1,63 +1,52 @@
-// Walks a tree for a packet of queries that are near each other, nearest box first. A box is scored
-// by its point nearest to a query, which no row in it can beat; a row is a box with no size. At a
-// node the lanes hold the queries, and at a leaf the rows.
+// Walks a tree for a packet of queries that are near each other, nearest node first. A box is
+// scored by its point nearest to a query, which no row in it can beat; a row is a box with no size.
+// Whether a box or a row is within a limit is hard to predict. So each step writes those that are
+// to a list, without a branch, and the next step goes through the list.
 #ifndef KNNLAB_CORE_SEARCH_SIMD_KERNEL_WALK_H
 #define KNNLAB_CORE_SEARCH_SIMD_KERNEL_WALK_H
 
 #include "kernel_split.h"
 
-enum {
-    PACKET_VECTORS = PACKET_QUERIES / LANES,
-    LEAF_VECTORS = LEAF_ROWS / LANES,
-    MOST_VECTORS = 32 / LANES
-};
-
-enum { INFINITE_SCORE = 0x7F800000 }; // the bits of that float, which no score reaches
+enum { NODE_VECTORS = FANOUT / LANES, LEAF_VECTORS = LEAF_ROWS / LANES };
 
 #define EACH_VECTOR(v, count) UNROLLED for (size_t v = 0; (v) < (count); (v)++)
 
-// One box and a packet of queries, or the rows of a leaf and one query.
+// The children of a node, or the rows of a leaf.
 typedef struct {
     const float *lows, *highs; // the same for rows
     size_t stride;             // from one of their columns to the next
-    const float *queries;
     bool are_rows;
-} Pairing;
+} Boxes;
 
 typedef struct {
     Floats low, high, query, nearest;
 } ColumnLanes;
 
-INLINE Floats lanes_at(const float *values, size_t v, bool repeated)
+INLINE ColumnLanes column_lanes(Boxes boxes, const float *query, size_t column, size_t v)
 {
     uint32_t word;
-    memcpy(&word, values, sizeof word);
-    return (Floats)(repeated ? repeat(word) : load(values + v * LANES));
+    memcpy(&word, query + column * PACKET_QUERIES, sizeof word);
+    Floats low = (Floats)load(boxes.lows + column * boxes.stride + v * LANES);
+    Floats high = (Floats)load(boxes.highs + column * boxes.stride + v * LANES);
+    Floats own = (Floats)repeat(word);
+    return (ColumnLanes){low, high, own,
+                         boxes.are_rows ? low : floats_min(floats_max(own, low), high)};
 }
 
-INLINE ColumnLanes column_lanes(Pairing pairs, size_t column, size_t v)
-{
-    Floats low = lanes_at(pairs.lows + column * pairs.stride, v, !pairs.are_rows);
-    Floats high = lanes_at(pairs.highs + column * pairs.stride, v, !pairs.are_rows);
-    Floats query = lanes_at(pairs.queries + column * PACKET_QUERIES, v, pairs.are_rows);
-    return (ColumnLanes){low, high, query,
-                         pairs.are_rows ? low : floats_min(floats_max(query, low), high)};
-}
-
-INLINE void score_pairs(KernelFormula formula, const RowFormat *format, size_t columns,
-                        Pairing pairs, Uints *scores)
+INLINE void score_boxes(KernelFormula formula, const RowFormat *format, size_t columns, Boxes boxes,
+                        const float *query, Uints *scores)
 {
     size_t numbers = format->number_words;
-    size_t vectors = pairs.are_rows ? LEAF_VECTORS : PACKET_VECTORS;
-    Floats totals[MOST_VECTORS];
+    size_t vectors = boxes.are_rows ? LEAF_VECTORS : NODE_VECTORS;
+    Floats totals[LEAF_VECTORS];
     EACH_VECTOR (v, vectors) {
         scores[v] = (Uints){0};
         totals[v] = (Floats){0} + TINY;
     }
-    if (takes_categories(formula) && numbers < columns) {
+    if (takes_categories(formula) && __builtin_expect(numbers < columns, false)) {
         for (size_t column = numbers; column < columns; column++)
             EACH_VECTOR (v, vectors) {
-                ColumnLanes lanes = column_lanes(pairs, column, v);
+                ColumnLanes lanes = column_lanes(boxes, query, column, v);
                 scores[v] -= (Uints)(lanes.nearest != lanes.query);
             }
         EACH_VECTOR (v, vectors)
@@ -65,7 +54,7 @@ INLINE void score_pairs(KernelFormula formula, const RowFormat *format, size_t c
     }
     for (size_t column = 0; column < numbers; column++)
         EACH_VECTOR (v, vectors) {
-            ColumnLanes lanes = column_lanes(pairs, column, v);
+            ColumnLanes lanes = column_lanes(boxes, query, column, v);
             scores[v] = (Uints)add_term(formula, format->power, (Floats)scores[v], lanes.nearest,
                                         lanes.query);
             totals[v] += floats_max(floats_abs(lanes.low + lanes.query),
@@ -76,73 +65,99 @@ INLINE void score_pairs(KernelFormula formula, const RowFormat *format, size_t c
             scores[v] = (Uints)((Floats)scores[v] / totals[v]);
 }
 
-// `queries` has a bit for each that is to see the leaf.
-INLINE void visit_leaf(KernelFormula formula, Walk *walk, KdChild leaf, uint32_t queries)
+// Those of the lanes in `present` that score within the limit, for vector `v` of several.
+INLINE uint32_t lanes_within(Uints scores, int32_t limit, uint64_t present, size_t v)
+{
+    uint32_t beyond = lanes_above((Ints)scores, (Ints)repeat((uint32_t)limit));
+    return (uint32_t)(present >> (v * LANES)) & ((1U << LANES) - 1) & ~beyond;
+}
+
+INLINE uint64_t rows_present(KdChild leaf)
+{
+    return UINT64_MAX >> (64 - leaf.count);
+}
+
+// For each child that is a node: a bit for each query that must see it, and their best score.
+typedef struct {
+    uint32_t queries[FANOUT];
+    int32_t keys[FANOUT]; // the low bits say which child it is
+} OpenNode;
+
+// Lists the leaves that each query must see in `walk->pairs`, and returns how many pairs they make.
+INLINE size_t score_children(KernelFormula formula, Walk *walk, const KdNode *node,
+                             uint32_t queries, OpenNode *open)
+{
+    const RowFormat format = *walk->format;
+    const Boxes boxes = {node->sides, node->sides + FANOUT, (size_t)2 * FANOUT, false};
+    size_t columns = walk->points->columns, count = 0;
+    uint32_t leaves = node->leaves;
+    Uints seen_by[NODE_VECTORS] = {0}, best[NODE_VECTORS];
+    EACH_VECTOR (v, NODE_VECTORS)
+        best[v] = (Uints)((Floats){0} + INFINITY);
+    for (; queries; queries &= queries - 1) {
+        uint32_t query = (uint32_t)__builtin_ctz(queries);
+        int32_t limit = walk->limits[query];
+        Uints scores[NODE_VECTORS];
+        score_boxes(formula, &format, columns, boxes, walk->queries + query, scores);
+        EACH_VECTOR (v, NODE_VECTORS) {
+            seen_by[v] |= (Uints)((Ints)scores[v] <= limit) & 1U << query;
+            best[v] = (Uints)sums_min((Floats)best[v], (Floats)scores[v]);
+            Uints pairs = (Uints)lane_numbers() + (uint32_t)(v * LANES) + query * FANOUT;
+            count +=
+                store_chosen(walk->pairs + count, pairs, lanes_within(scores[v], limit, leaves, v));
+        }
+    }
+    EACH_VECTOR (v, NODE_VECTORS) {
+        Uints children = (Uints)lane_numbers() + (uint32_t)(v * LANES);
+        Uints is_open = (Uints)((seen_by[v] != 0) & ((repeat(node->nodes) >> children & 1) != 0));
+        Uints keys = choose(is_open, (best[v] & -(uint32_t)FANOUT) | children, repeat(NO_LIMIT));
+        memcpy(open->queries + v * LANES, &seen_by[v], sizeof keys);
+        memcpy(open->keys + v * LANES, &keys, sizeof keys);
+    }
+    return count;
+}
+
+// Keeps the pairs that have a hit, with their scores, and returns how many they are.
+INLINE size_t score_leaves(KernelFormula formula, Walk *walk, const KdNode *node, size_t count)
 {
     const RowFormat format = *walk->format;
     const PointColumns points = *walk->points;
-    const float *values = points.values + leaf.first;
-    const uint32_t *rows = points.rows + leaf.first;
-    uint32_t present = UINT32_MAX >> (32 - leaf.count);
-    for (; queries; queries &= queries - 1) {
-        size_t query = (size_t)__builtin_ctz(queries);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t pair = walk->pairs[i], query = pair / FANOUT, within = 0;
+        KdChild leaf = node->children[pair % FANOUT];
+        const float *values = points.values + leaf.first;
         Uints scores[LEAF_VECTORS];
-        score_pairs(formula, &format, points.columns,
-                    (Pairing){values, values, points.stride, walk->queries + query, true}, scores);
-        Ints limit = (Ints)repeat((uint32_t)walk->limits[query]);
-        uint32_t beyond = 0;
-        EACH_VECTOR (v, LEAF_VECTORS)
-            beyond |= lanes_above((Ints)scores[v], limit) << (v * LANES);
-        uint32_t within = present & ~beyond;
-        if (!within)
-            continue;
-        Hits hits = *walk->hits[query];
-        size_t count = hits.count;
+        score_boxes(formula, &format, points.columns, (Boxes){values, values, points.stride, true},
+                    walk->queries + query, scores);
+        int32_t limit = walk->limits[query];
         EACH_VECTOR (v, LEAF_VECTORS) {
-            uint32_t chosen = within >> (v * LANES) & ((1U << LANES) - 1);
-            store_chosen(hits.scores + count, scores[v], chosen);
-            count += store_chosen(hits.slots + count, load(rows + v * LANES), chosen);
+            within |= lanes_within(scores[v], limit, rows_present(leaf), v);
+            memcpy(walk->scores[kept] + v * LANES, &scores[v], sizeof scores[v]);
         }
-        walk->hits[query]->count = (uint32_t)count;
-        if (count >= walk->dues[query])
-            walk->review(walk, query);
+        walk->pairs[kept] = pair;
+        kept += within != 0;
     }
+    return kept;
 }
 
-typedef struct {
-    Uints scores[FANOUT][PACKET_VECTORS];
-    // The low bits of a key say which child it is, and the rest is its best score within a limit.
-    int32_t keys[FANOUT];
-} OpenNode;
-
-INLINE int32_t lanes_min(Ints values)
+static void record_hits(Walk *walk, const KdNode *node, size_t count)
 {
-    UNROLLED
-    for (int width = LANES / 2; width > 0; width /= 2)
-        values = (Ints)sums_min((Floats)values, swap_lanes((Floats)values, width));
-    return values[0];
-}
-
-INLINE void open_node(KernelFormula formula, const Walk *walk, const KdNode *node, OpenNode *open)
-{
-    const RowFormat format = *walk->format;
-    size_t columns = walk->points->columns;
-    const Uints infinite = repeat(INFINITE_SCORE);
-    for (size_t child = 0; child < FANOUT; child++)
-        open->keys[child] = NO_LIMIT;
-    for (size_t child = 0; child < node->count; child++) {
-        const float *lows = node->sides + child;
-        Uints scores[PACKET_VECTORS];
-        score_pairs(formula, &format, columns,
-                    (Pairing){lows, lows + FANOUT, (size_t)2 * FANOUT, walk->queries, false},
-                    scores);
-        Floats best = (Floats)infinite;
-        EACH_VECTOR (v, PACKET_VECTORS) {
-            open->scores[child][v] = scores[v];
-            Ints is_beyond = (Ints)scores[v] > (Ints)load(walk->limits + v * LANES);
-            best = sums_min(best, (Floats)choose((Uints)is_beyond, infinite, scores[v]));
+    const uint32_t *rows = walk->points->rows;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t query = walk->pairs[i] / FANOUT;
+        KdChild leaf = node->children[walk->pairs[i] % FANOUT];
+        Hits *hits = walk->hits[query], own = *hits;
+        size_t end = own.count;
+        EACH_VECTOR (v, LEAF_VECTORS) {
+            Uints scores = load(walk->scores[i] + v * LANES);
+            uint32_t within = lanes_within(scores, own.limit, rows_present(leaf), v);
+            store_chosen(own.scores + end, scores, within);
+            end += store_chosen(own.slots + end, load(rows + leaf.first + v * LANES), within);
         }
-        open->keys[child] = (lanes_min((Ints)best) & -FANOUT) | (int32_t)child;
+        hits->count = (uint32_t)end;
+        if (end >= walk->dues[query])
+            walk->review(walk, query);
     }
 }
 
@@ -155,36 +170,27 @@ INLINE bool next_child(OpenNode *open, size_t *child)
     for (int i = 0; i < FANOUT; i++)
         open->keys[i] |= open->keys[i] == best ? NO_LIMIT : 0;
     *child = (size_t)(best & (FANOUT - 1));
-    return best < INFINITE_SCORE;
+    return best != NO_LIMIT;
 }
 
-static void walk_tree(Walk *walk, const KdNode *node);
+INLINE void visit_node(KernelFormula formula, Walk *walk, const KdNode *node, uint32_t queries,
+                       OpenNode *open)
+{
+    size_t pairs = score_children(formula, walk, node, queries, open);
+    walk->visits += (size_t)__builtin_popcount(queries) + pairs;
+    record_hits(walk, node, score_leaves(formula, walk, node, pairs));
+}
 
-INLINE void walk_with(KernelFormula formula, Walk *walk, const KdNode *node)
+static void walk_tree(Walk *walk, const KdNode *node, uint32_t queries)
 {
     OpenNode open;
-    open_node(formula, walk, node, &open);
-    for (size_t child; next_child(&open, &child);) {
-        uint32_t beyond = 0;
-        EACH_VECTOR (v, PACKET_VECTORS)
-            beyond |= lanes_above((Ints)open.scores[child][v], (Ints)load(walk->limits + v * LANES))
-                      << (v * LANES);
-        uint32_t queries = ~beyond & (UINT32_MAX >> (32 - PACKET_QUERIES));
-        walk->visits += (size_t)__builtin_popcount(queries);
-        if (!node->children[child].node)
-            visit_leaf(formula, walk, node->children[child], queries);
-        else if (queries)
-            walk_tree(walk, node->children[child].node);
-    }
-}
-
-static void walk_tree(Walk *walk, const KdNode *node)
-{
     switch (walk->format->formula) {
-        FLOAT_CASES(walk_with, walk, node)
+        FLOAT_CASES(visit_node, walk, node, queries, &open)
     default:
-        break;
+        return;
     }
+    for (size_t child; node->nodes && next_child(&open, &child);)
+        walk_tree(walk, node->children[child].node, open.queries[child]);
 }
 
 // A hit's place is the number of hits that come before it. Counting them takes no branch.

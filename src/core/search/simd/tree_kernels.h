@@ -4,7 +4,7 @@
 
 enum {
     FANOUT = 16,    // the most children that a node has
-    LEAF_ROWS = 32, // the most rows in a leaf
+    LEAF_ROWS = 48, // the most rows in a leaf
     PACKET_QUERIES = 16,
     MOST_TREE_COLUMNS = 64,
     MOST_SORTED_HITS = 128, // a power of two
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct KdNode {
     KdChild children[FANOUT];
     size_t count;
+    uint32_t leaves, nodes; // a bit for each child of that kind
     // The tight box around each child: for each column, FANOUT lows and then FANOUT highs.
     _Alignas(64) float sides[];
 } KdNode;
@@ -38,7 +39,7 @@ typedef struct {
 // The way of a packet of queries through a tree. The slot of a hit is its row.
 typedef struct Walk {
     _Alignas(64) float queries[MOST_TREE_COLUMNS * PACKET_QUERIES]; // column by column
-    int32_t limits[PACKET_QUERIES]; // those of the hits; -1 for a query that takes no part
+    int32_t limits[PACKET_QUERIES];                                 // those of the hits
     Hits *hits[PACKET_QUERIES];
     // At this count of hits, `review` must make room for LEAF_ROWS more. It may lower the limit.
     uint32_t dues[PACKET_QUERIES];
@@ -46,6 +47,9 @@ typedef struct Walk {
     void *context;
     const RowFormat *format;
     const PointColumns *points;
+    // At one node: each pair of a query and a leaf, as query * FANOUT + child, and its scores.
+    _Alignas(64) int32_t scores[PACKET_QUERIES * FANOUT][LEAF_ROWS];
+    uint32_t pairs[PACKET_QUERIES * FANOUT];
     size_t visits; // by a query to a node or a leaf
 } Walk;
 
@@ -57,7 +61,7 @@ typedef struct {
     // front, and returns how many they are.
     size_t (*partition)(const PointColumns *points, size_t first, size_t count, size_t column,
                         float pivot);
-    void (*walk)(Walk *walk, const KdNode *root);
+    void (*walk)(Walk *walk, const KdNode *root, uint32_t queries); // a bit for each
     // Sorts up to MOST_SORTED_HITS by their scores, which it rounds down to a multiple of that.
     void (*sort)(Hits *hits);
 } TreeKernels;
