@@ -27,15 +27,32 @@ static size_t place_of(const Batch *batch, size_t query)
     return batch->places ? batch->places[query] : query;
 }
 
+static size_t query_of(const VoteJob *job, size_t searched)
+{
+    return job->searched_count == job->batch->queries.rows ? searched : job->searched[searched];
+}
+
 static void count_votes(void *context, size_t worker, size_t searched, const Neighbor *neighbors,
                         size_t count)
 {
     const VoteJob *job = context;
     const Batch *batch = job->batch;
-    size_t query = job->searched[searched];
+    size_t query = query_of(job, searched);
     Ballot *ballot = job->ballots[worker];
     ballot_open(ballot, neighbors, count, batch->left_out ? batch->left_out[query] : NONE_LEFT_OUT);
     ballot_answer(ballot, job->rules, batch, place_of(batch, query));
+}
+
+static void fetch_for_vote(void *context, size_t searched, const uint32_t *rows, size_t count)
+{
+    const VoteJob *job = context;
+    const Batch *batch = job->batch;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&job->model->truth[rows[i]]);
+    size_t at = place_of(batch, query_of(job, searched)) * batch->rule_count;
+    __builtin_prefetch(batch->predictions + at, 1);
+    if (batch->decisions)
+        __builtin_prefetch(batch->decisions + at, 1);
 }
 
 // Two equal rows that each leave themselves out see the same neighbors if their targets agree,
@@ -152,12 +169,14 @@ static bool predict_batch(const Model *model, Batch *batch, Arena *arena, Error 
         if (left_out)
             left_out[i] = batch->left_out[job.searched[i]];
     }
-    Matrix queries = matrix_view(batch->queries, picks, count);
+    Matrix queries =
+        count == batch->queries.rows ? batch->queries : matrix_view(batch->queries, picks, count);
     Search search = {.train = &model->matrix,
                      .queries = &queries,
                      .metric = model->metric,
                      .left_out = left_out,
                      .sink = count_votes,
+                     .hint = fetch_for_vote,
                      .context = &job,
                      .progress = model->progress};
 

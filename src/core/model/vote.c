@@ -29,6 +29,7 @@ Ballot *ballot_new(const Model *model, Arena *arena)
     ballot->tied = tally_new(model->problem->labels.count, arena);
     ballot->present = ARENA_NEW(arena, uint32_t, classes);
     ballot->is_present = ARENA_NEW(arena, bool, classes);
+    ballot->standings = ARENA_NEW(arena, uint64_t, classes);
     return ballot;
 }
 
@@ -66,7 +67,8 @@ static void clear_ballot(Ballot *ballot)
 
 void ballot_open(Ballot *ballot, const Neighbor *neighbors, size_t count, uint32_t left_out)
 {
-    clear_ballot(ballot);
+    if (ballot->present_count > 0 || ballot->end > 0)
+        clear_ballot(ballot);
     ballot->neighbors = neighbors;
     ballot->neighbor_count = count;
     ballot->left_out = left_out;
@@ -182,10 +184,9 @@ static bool may_vote(const Ballot *ballot, size_t place)
 
 static void note_present(Ballot *ballot, uint32_t label)
 {
-    if (ballot->is_present[label])
-        return;
+    ballot->present[ballot->present_count] = label;
+    ballot->present_count += !ballot->is_present[label];
     ballot->is_present[label] = true;
-    ballot->present[ballot->present_count++] = label;
 }
 
 static void add_powers(Ballot *ballot, const Tally *tally, size_t place, double truth)
@@ -471,6 +472,52 @@ static bool lead_holds(const Ballot *ballot, const VoteRule *rule)
            rule->ties == counted->ties && rule->ties == TIES_SHARE && !vote_by_radius(rule);
 }
 
+static bool counts_heads(const VoteRule *rule)
+{
+    return rule->weights == WEIGHTS_UNIFORM && !rule->threshold.is_on && !vote_by_radius(rule) &&
+           rule->tiebreak == TIEBREAK_NEAREST;
+}
+
+// A short way for the usual case: each row has one vote, and k rises from rule to rule. It answers
+// the rules up to the first that needs more, and returns how many they are.
+//
+// A class's standing has its votes in the high half, and in the low half is the larger the nearer
+// its first voter is. So the best standing wins, unless equal votes meet equal distances.
+static size_t count_heads(Ballot *ballot, const VoteRule *rules, const Batch *batch, size_t at)
+{
+    const uint64_t one_vote = 1ULL << 32;
+    const Neighbor *neighbors = ballot->neighbors;
+    const double *truth = ballot->model->truth;
+    size_t count = MIN(ballot->neighbor_count, ballot->model->rows.count - 2);
+    uint64_t *standings = ballot->standings, best = 0, shared_votes = 0;
+    size_t place = 0, rule = 0;
+    bool has_ties = false, ends_in_tie = false;
+    for (; rule < batch->rule_count && counts_heads(&rules[rule]); rule++) {
+        size_t k = rules[rule].k;
+        if (k < place || k > count)
+            break;
+        for (; place < k; place++) {
+            uint64_t *standing = &standings[(uint32_t)truth[neighbors[place].row]];
+            *standing = MAX(*standing, UINT32_MAX - place) + one_vote;
+            shared_votes = *standing >> 32 == best >> 32 ? best >> 32 : shared_votes;
+            best = MAX(best, *standing);
+            ends_in_tie =
+                place + 1 < ballot->neighbor_count &&
+                neighbors[place + 1].distance <= neighbors[place].distance * (1 + TIE_TOLERANCE);
+            has_ties |= ends_in_tie;
+        }
+        bool is_shared = shared_votes == best >> 32;
+        if (has_ties && (ends_in_tie || is_shared))
+            break;
+        batch->predictions[at + rule] = truth[neighbors[UINT32_MAX - (uint32_t)best].row];
+        if (batch->decisions)
+            batch->decisions[at + rule] = is_shared ? DECIDED_BY_NEAREST : DECIDED_BY_VOTE;
+    }
+    for (size_t i = 0; i < place; i++)
+        standings[(uint32_t)truth[neighbors[i].row]] = 0;
+    return rule;
+}
+
 static void keep_neighbors(const Ballot *ballot, NeighborSample *sample, size_t place)
 {
     size_t list = rows_find(sample->places, place);
@@ -491,7 +538,10 @@ void ballot_answer(Ballot *ballot, const VoteRule *rules, const Batch *batch, si
     if (batch->sample)
         keep_neighbors(ballot, batch->sample, place);
     size_t classes = ballot->model->problem->labels.count;
-    for (size_t rule = 0, at = place * batch->rule_count; rule < batch->rule_count; rule++, at++) {
+    size_t rule = 0, at = place * batch->rule_count;
+    if (classes > 0 && !ballot->model->even_size && !batch->shares && !batch->winning_shares)
+        rule = count_heads(ballot, rules, batch, at);
+    for (at += rule; rule < batch->rule_count; rule++, at++) {
         Decision decision = DECIDED_BY_VOTE;
         double *shares = batch->shares ? batch->shares + at * classes : NULL;
         batch->predictions[at] =

@@ -34,6 +34,7 @@ typedef struct {
     uint32_t *present; // the classes that have had a vote, and a flag for each class
     size_t present_count;
     bool *is_present;
+    uint64_t *standings; // of each class, in a count of heads; all 0 between counts
 } Ballot;
 
 Ballot *ballot_new(const Model *model, Arena *arena);
