@@ -15,6 +15,8 @@
 
 enum { GROUP_BYTES = 1 << 28 }; // a group whose answers need more is searched in pieces
 
+enum { MOST_COLUMNS = 8, COPIED_PLACES = 128 };
+
 enum { SAMPLED_ROWS = 200, SAMPLED_NEIGHBORS = 1000 };
 
 // Methods that share one search.
@@ -41,7 +43,8 @@ typedef struct {
     double *truth;
     SearchGroup group;
     Batch batch;
-    double *columns; // one method's answers, for each worker
+    double *columns; // for each worker, the answers of `column_count` methods
+    size_t column_count;
 } Evaluator;
 
 static void form_groups(Evaluator *run)
@@ -211,40 +214,65 @@ static void score_repeat(const Evaluator *run, Answers answers, Outcome *outcome
             ->confusion[(size_t)answers.truth[i] * run->classes + (size_t)answers.predictions[i]]++;
 }
 
-static void score_members(void *context, size_t start, size_t end, size_t worker)
+// The batch has the answers place by place, and scoring needs them method by method. Taking several
+// methods at once reads the batch that many times less often.
+static void copy_columns(const Evaluator *run, size_t first, size_t members, double *const *columns)
 {
-    const Evaluator *run = context;
     size_t count = run->split.tested.count, width = run->share_width;
-    for (size_t member = start; member < end; member++) {
-        Outcome *outcome = &run->evaluation->outcomes[run->group.members[member]];
-        bool keep = outcome->storage && run->repeat == 0;
-        double *predictions = keep ? outcome->storage : run->columns + worker * count * (1 + width);
-        double *shares = width ? predictions + count : NULL;
-        Outcome counts = *outcome; // a copy, as other workers write right beside it
-        for (size_t place = 0, at = member; place < count; place++, at += run->group.count) {
-            predictions[place] = run->batch.predictions[at];
-            outcome_count_decision(&counts, run->batch.decisions[at]);
-            if (shares)
-                memcpy(shares + place * width, run->batch.shares + at * width,
-                       width * sizeof *shares);
+    for (size_t start = 0; start < count; start += COPIED_PLACES)
+        for (size_t i = 0; i < members; i++) {
+            Outcome *outcome = &run->evaluation->outcomes[run->group.members[first + i]];
+            Outcome counts = {0};
+            for (size_t place = start; place < MIN(start + COPIED_PLACES, count); place++) {
+                size_t at = place * run->group.count + first + i;
+                columns[i][place] = run->batch.predictions[at];
+                outcome_count_decision(&counts, run->batch.decisions[at]);
+                if (width)
+                    memcpy(columns[i] + count + place * width, run->batch.shares + at * width,
+                           width * sizeof(double));
+            }
+            outcome->empty_radius += counts.empty_radius;
+            outcome->tied_votes += counts.tied_votes;
         }
-        *outcome = counts;
+}
+
+static void score_members(const Evaluator *run, size_t first, size_t members, size_t worker)
+{
+    size_t count = run->split.tested.count, width = run->share_width;
+    double *columns[MOST_COLUMNS];
+    for (size_t i = 0; i < members; i++) {
+        double *kept = run->evaluation->outcomes[run->group.members[first + i]].storage;
+        double *own = run->columns + (worker * run->column_count + i) * count * (1 + width);
+        columns[i] = kept && run->repeat == 0 ? kept : own;
+    }
+    copy_columns(run, first, members, columns);
+    for (size_t member = first; member < first + members; member++) {
+        Outcome *outcome = &run->evaluation->outcomes[run->group.members[member]];
+        double *predictions = columns[member - first];
         size_t positive =
             problem_positive(run->experiment->problem, run->batch.rules[member].positive);
         Answers answers = {.count = count,
                            .classes = run->classes,
                            .truth = run->truth,
                            .predictions = predictions,
-                           .shares = shares,
+                           .shares = width ? predictions + count : NULL,
                            .has_positive = positive != NO_CLASS,
                            .positive = positive,
                            .progress = run->experiment->progress};
-        if (keep)
+        if (predictions == outcome->storage)
             outcome->answers = answers;
         score_repeat(run, answers, outcome);
         if (run->experiment->intervals)
             jackknife_add(&run->jackknife, answers, worker, outcome);
     }
+}
+
+static void score_block(void *context, size_t start, size_t end, size_t worker)
+{
+    const Evaluator *run = context;
+    size_t step = run->column_count;
+    for (size_t first = start * step; first < end * step; first += step)
+        score_members(run, first, MIN(step, run->group.count - first), worker);
 }
 
 static bool predict_group(Evaluator *run, const Method *method, KeptRows *kept, PartCache *cache,
@@ -289,8 +317,9 @@ static bool run_group(Evaluator *run, PartCache *cache, Arena *arena, Error *err
         rules[member] = run->methods[group.members[member]].vote;
     Batch *batch = &run->batch;
     *batch = (Batch){.rules = rules, .rule_count = group.count};
-    run->columns =
-        ARENA_TRY(arena, double, parallel_workers() * tested * (1 + run->share_width), error);
+    run->column_count = MIN(howmany(group.count, 4 * parallel_workers()), MOST_COLUMNS);
+    size_t columns = parallel_workers() * run->column_count;
+    run->columns = ARENA_TRY(arena, double, columns *tested *(1 + run->share_width), error);
     batch->predictions = ARENA_TRY(arena, double, answers *(1 + run->share_width), error);
     batch->decisions = ARENA_TRY(arena, uint8_t, answers, error);
     if (!run->columns || !batch->predictions || !batch->decisions)
@@ -308,8 +337,8 @@ static bool run_group(Evaluator *run, PartCache *cache, Arena *arena, Error *err
     run->evaluation->route = batch->route;
     for (size_t member = 1; member < group.count; member++)
         run->evaluation->outcomes[group.members[member]].kept = *kept;
-    return blocks_run(group.count, 8 * tested, score_members, run, run->experiment->progress,
-                      error);
+    return blocks_run(howmany(group.count, run->column_count), 8 * tested * run->column_count,
+                      score_block, run, run->experiment->progress, error);
 }
 
 // The guess is that of all rows that train. Taken fold by fold it would be perverse: leaving a row

@@ -187,8 +187,13 @@ static void add_influences(const Jackknife *jackknife, const ScoreInfo *info, An
                        ? measure_parts(info, answers, split->fold_starts, split->folds, scratch)
                        : measure_parts(info, answers, (size_t[]){0, answers.count}, 1, scratch);
     double share = parts ? 1 / (double)(parts * jackknife->units->repeats) : 0;
-    for (size_t place = 0; place < answers.count; place++)
-        sums[jackknife->slots[place]] += scratch[place] * share;
+    for (size_t place = 0; place < answers.count;) {
+        uint32_t slot = jackknife->slots[place];
+        double sum = sums[slot]; // in a register for a whole run of rows
+        for (; place < answers.count && jackknife->slots[place] == slot; place++)
+            sum += scratch[place] * share;
+        sums[slot] = sum;
+    }
 }
 
 static double chance_score(Score score, Answers answers, double *scratch)
@@ -225,7 +230,7 @@ static double alike_score(Score score, Answers answers, const uint32_t *leaders,
 static uint64_t fingerprint(uint64_t hash, Answers answers, bool with_shares)
 {
     for (size_t row = 0; row < answers.count; row++) {
-        hash = random_mix(random_hash(hash + 1, answers.predictions[row]));
+        hash = random_hash(hash + 1, answers.predictions[row]);
         for (size_t label = 0; label < answers.classes && with_shares; label++)
             hash = random_hash(hash + 1, answers_share(answers, row, label));
     }
