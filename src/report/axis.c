@@ -1,6 +1,7 @@
 // Differences are taken between halves, so that a range as wide as a double's does not overflow.
 #include "axis.h"
 
+#include "knnlab/base/range.h"
 #include "knnlab/report/canvas.h"
 
 #include <float.h>
@@ -17,12 +18,12 @@ static double half_span(const AxisRange *range)
 
 double axis_range_place(const AxisRange *range, double value)
 {
-    return (value / 2 - range->low / 2) / half_span(range);
+    return range_fraction((Range){range->low, range->high}, value);
 }
 
 double axis_range_value(const AxisRange *range, double place)
 {
-    return range->low * (1 - place) + range->high * place;
+    return range_value((Range){range->low, range->high}, place);
 }
 
 double axis_round_step(double size)

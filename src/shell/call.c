@@ -30,6 +30,12 @@ bool call_refuse_usage(Call *call, const char *problem)
     return false;
 }
 
+bool call_refuse_unknown(Call *call, const char *what, const Word *word, Strings candidates)
+{
+    refuse_unknown(what, word->text, candidates, call->error);
+    return call_point_at(call, word);
+}
+
 bool call_apply_setting(Call *call, const Setting *setting, const Word *value, const Table *table,
                         Settings *settings)
 {
@@ -87,14 +93,6 @@ const Word *call_setting(const Call *call, const char *name)
         if (call->pairs[i].setting && strcmp(call->pairs[i].setting->name, name) == 0)
             return call->pairs[i].value;
     return NULL;
-}
-
-bool call_take_flag(Call *call, const char *keyword)
-{
-    bool given =
-        call->argument_count > 0 && word_is(&call->arguments[call->argument_count - 1], keyword);
-    call->argument_count -= given;
-    return given;
 }
 
 void call_keep_table(Call *call, const Table *table)

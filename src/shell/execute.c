@@ -3,15 +3,13 @@
 #include "state.h"
 
 #include <stdio.h>
-#include <utf8proc.h>
 
 static bool check_words(Call *call)
 {
     const Statement *statement = &call->statement;
     if (statement->open_quote)
         return REFUSE(call, &statement->words[statement->count - 1], "this quote is never closed");
-    if (utf8proc_decompose((const utf8proc_uint8_t *)statement->text, 0, NULL, 0,
-                           UTF8PROC_NULLTERM) < 0)
+    if (!text_is_utf8(statement->text))
         return FAIL(call->error, "this command is not UTF-8 text");
     return true;
 }
@@ -76,8 +74,13 @@ static bool run_call(void *context)
         return false;
     sources_compare_checksums(call, running->line);
     give_title(call);
-    bool has_answer = result->block_count > 0 || json_object_size(result->fields) > 0;
-    return !has_answer || host->emit(host->context, result, call->error);
+    if (result->block_count == 0 && json_object_size(result->fields) == 0)
+        return true;
+    if (host->latest) {
+        result_release(*host->latest);
+        *host->latest = result_retain(result);
+    }
+    return host->emit(host->context, result, call->error);
 }
 
 static bool execute_statement(Session *session, const char *line, Statement statement,

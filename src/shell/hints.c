@@ -4,17 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool is_pair_name(const Call *call, const char *name)
-{
-    if (setting_find(name))
-        return true;
-    for (const Option *option = call->command ? call->command->options : NULL;
-         option && option->name; option++)
-        if (text_same(option->name, name))
-            return true;
-    return false;
-}
-
 // The word with a blank for its equals sign, unless that belongs to a value, as in `na age=0`.
 static const char *without_equals(const Call *call, const Word *word, bool is_refused)
 {
@@ -23,7 +12,8 @@ static const char *without_equals(const Call *call, const Word *word, bool is_re
     if (!equals || *text == '"')
         return text;
     const char *name = arena_copy(call->arena, text, (size_t)(equals - text));
-    if (*name && !is_refused && !is_pair_name(call, name))
+    bool names_pair = setting_find(name) || (call->command && command_option(call->command, name));
+    if (*name && !is_refused && !names_pair)
         return text;
     return arena_format(call->arena, "%s%s%s", name, *name && equals[1] ? " " : "", equals + 1);
 }
@@ -50,19 +40,15 @@ static bool hint_equals(Call *call, const Word *word)
 // A note may name an option, such as `header no`, which is no command by itself.
 static void hint_option(Call *call, const Word *word)
 {
-    const CommandList *list = session_commands(call->session);
-    for (size_t group = 0; group < list->group_count; group++) {
-        for (const Command *const *command = list->groups[group].commands; *command; command++) {
-            for (const Option *option = (*command)->options; option && option->name; option++) {
-                if (!text_same(option->name, word->text))
-                    continue;
-                error_set(call->error, "%s is an option of %s, not a command", option->name,
-                          (*command)->name);
-                error_hint(call->error, "add `%s` to the end of your %s command",
-                           call->statement.text + word->start, (*command)->name);
-                return;
-            }
-        }
+    const Command *command;
+    for (size_t i = 0; (command = command_at(session_commands(call->session), i)); i++) {
+        const Option *option = command_option(command, word->text);
+        if (!option)
+            continue;
+        error_set(call->error, "%s is an option of %s, not a command", option->name, command->name);
+        error_hint(call->error, "add `%s` to the end of your %s command",
+                   call->statement.text + word->start, command->name);
+        return;
     }
 }
 

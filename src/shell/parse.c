@@ -18,10 +18,10 @@ Strings call_pair_names(const Call *call)
 static bool starts_pair(const Command *command, Word *word, Pair *pair)
 {
     *pair = (Pair){.name = word};
-    for (const Option *option = command->options; option && option->name; option++)
-        if (word_is(word, option->name))
-            pair->option = option;
-    if (!pair->option && !word->quoted && command->pairs != PAIRS_NONE)
+    if (word->quoted)
+        return false;
+    pair->option = command_option(command, word->text);
+    if (!pair->option && command->pairs != PAIRS_NONE)
         pair->setting = setting_find(word->text);
     return pair->option || pair->setting;
 }

@@ -82,22 +82,6 @@ const char *session_setting(Session *session, const char *name, Arena *arena)
     return setting_text(setting_find(name), &now->settings, now->table, arena);
 }
 
-Strings session_features(Session *session, Arena *arena)
-{
-    const Snapshot *now = &session->history.now;
-    return column_names(now->table, settings_features(&now->settings, now->table, arena), arena);
-}
-
-Strings session_classes(Session *session, Arena *arena)
-{
-    const Snapshot *now = &session->history.now;
-    Problem problem;
-    Error error;
-    if (!settings_whole_problem(&now->settings, now->table, &problem, arena, &error))
-        return (Strings){0};
-    return problem.labels;
-}
-
 const char *session_quote(const char *word, Arena *arena)
 {
     return text_quote(word, setting_find(word) != NULL, arena);

@@ -4,6 +4,7 @@
 #include "knnlab/base/parse.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
 #define BLANKS " \t\r"
 
@@ -77,6 +78,11 @@ Statement words_next(const char *line, size_t *position, Arena *arena)
     statement.has_comment = text[at] == '#';
     *position += text[at] == ';' ? origins[at + 1] : strlen(typed);
     return statement;
+}
+
+bool text_is_utf8(const char *text)
+{
+    return utf8proc_decompose((const utf8proc_uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
 }
 
 Word word_of(const char *text, Arena *arena)

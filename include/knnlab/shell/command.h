@@ -98,12 +98,15 @@ struct CommandList {
     const Command *for_settings; // runs a statement that starts with a setting's name
 };
 
+const Command *command_at(const CommandList *list, size_t index);       // NULL past the last
 const Command *command_find(const CommandList *list, const char *name); // or NULL
+bool command_or_setting_is_called(const CommandList *list, const char *name);
 // All that may start a statement: commands, then settings.
 Strings command_first_words(const CommandList *list, Arena *arena);
-const char *command_usage(const Command *command, Arena *arena); // its name and arguments
-Strings command_details(const Command *command, Arena *arena);   // paragraphs
-Strings command_examples(const Command *command, Arena *arena);  // lines
+const Option *command_option(const Command *command, const char *name); // or NULL
+const char *command_usage(const Command *command, Arena *arena);        // its name and arguments
+Strings command_details(const Command *command, Arena *arena);          // paragraphs
+Strings command_examples(const Command *command, Arena *arena);         // lines
 
 // Finds the command and sorts the words into arguments and pairs. In an unfinished call, too few
 // arguments and a last pair without its value are not errors.
@@ -118,8 +121,7 @@ bool call_apply_pairs(Call *call, const Table *table, Settings *settings);
 void call_suit_score(const Call *call, const Table *table, Settings *settings);
 Word *call_option(const Call *call, const char *name);        // its value, or NULL
 const Word *call_setting(const Call *call, const char *name); // likewise
-// Whether the last argument is this keyword, which is then taken off.
-bool call_take_flag(Call *call, const char *keyword);
+
 const char *call_home_path(const Call *call, const char *path); // with ~/ written out
 // Where the file that this word names is: a script also looks beside itself.
 const char *call_script_path(const Call *call, const Word *word);
@@ -131,6 +133,7 @@ bool call_point_at(Call *call, const Word *word);
 #define REFUSE(call, word, ...)                                                                    \
     (error_set((call)->error, __VA_ARGS__), call_point_at(call, word), false)
 bool call_refuse_usage(Call *call, const char *problem);
+bool call_refuse_unknown(Call *call, const char *what, const Word *word, Strings candidates);
 
 // What the session gets if the command succeeds. It takes over the reference to the table.
 void call_keep_table(Call *call, const Table *table);

@@ -20,6 +20,7 @@ typedef struct {
     void (*complain)(void *context, const Error *error);
     // Runs the workbench until the user leaves it. Unset where that cannot be.
     bool (*workbench)(void *context, Error *error);
+    Result **latest; // if set, it holds a reference to the last result that a command emitted
     Progress *progress;
     bool stdin_is_free; // the commands do not come from it, so `load -` may read it
     int width, height;  // of the screen in cells, for work whose resolution follows it
@@ -57,8 +58,6 @@ const char *session_quote(const char *word, Arena *arena);
 const Table *session_table(Session *session);
 const Settings *session_settings(const Session *session);
 const char *session_setting(Session *session, const char *name, Arena *arena);
-Strings session_features(Session *session, Arena *arena);
-Strings session_classes(Session *session, Arena *arena); // until the data changes
 // Grows whenever the data or a setting changes.
 size_t session_revision(const Session *session);
 // Makes this the result that `export` writes. The first of `commands` gave it, in a copy of the

@@ -26,6 +26,7 @@ typedef struct {
 // Reads the statement at *position, which may have no words, and moves past it. The words are
 // as keyboard_narrow gives them; the statement's text and all offsets are as typed.
 Statement words_next(const char *line, size_t *position, Arena *arena);
+bool text_is_utf8(const char *text);
 // A word that nobody typed, such as one value out of a range.
 Word word_of(const char *text, Arena *arena);
 bool word_is(const Word *word, const char *keyword);

@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <utf8proc.h>
 
 enum { MOST_FAULTS = 20 };
 
@@ -343,8 +342,7 @@ static bool read_line(LessonParser *parser, const char *line)
 static bool check_encoding(LessonParser *parser, const char *line)
 {
     bool is_comment = line[0] == '#' && !strchr("#:?=", line[1]);
-    if (is_comment ||
-        utf8proc_decompose((const utf8proc_uint8_t *)line, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0)
+    if (is_comment || text_is_utf8(line))
         return true;
     return FAIL(&parser->error, "this line is not UTF-8 text; save the file as UTF-8");
 }

@@ -64,10 +64,8 @@ bool lesson_open_file(Call *call, const Word *word, const char *noun, Strings bu
                       LessonFile *file)
 {
     const char *path = call_script_path(call, word);
-    if (!strpbrk(path, "./") && access(path, F_OK) != 0) {
-        refuse_unknown(noun, path, built_in, call->error);
-        return call_point_at(call, word);
-    }
+    if (!strpbrk(path, "./") && access(path, F_OK) != 0)
+        return call_refuse_unknown(call, noun, word, built_in);
     const char *text = script_read(path, call->arena, call->error);
     return text && lesson_parse(call, path, text, file);
 }

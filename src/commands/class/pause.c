@@ -75,7 +75,7 @@ static Likeness likeness_of(const Call *call, Statement statement)
         return LIKE_A_COMMAND;
     const CommandList *commands = session_commands(call->session);
     const char *word = statement.words->text;
-    if (command_find(commands, word) || setting_find(word))
+    if (command_or_setting_is_called(commands, word))
         return LIKE_A_COMMAND;
     if (text_closest(word, command_first_words(commands, call->arena)))
         return LIKE_A_MISSPELLED_COMMAND;

@@ -29,38 +29,6 @@ void scope_free(Scope *scope)
     *scope = (Scope){0};
 }
 
-// A host that notes the latest result, and passes everything on.
-typedef struct {
-    const Host *host;
-    Result *latest;
-} ResultTap;
-
-static bool tap_emit(void *context, Result *result, Error *error)
-{
-    ResultTap *tap = context;
-    result_release(tap->latest);
-    tap->latest = result_retain(result);
-    return tap->host->emit(tap->host->context, result, error);
-}
-
-static const char *tap_ask(void *context, const char *prompt, Arena *arena)
-{
-    const Host *host = ((ResultTap *)context)->host;
-    return host->ask(host->context, prompt, arena);
-}
-
-static void tap_complain(void *context, const Error *error)
-{
-    const Host *host = ((ResultTap *)context)->host;
-    host->complain(host->context, error);
-}
-
-static bool tap_workbench(void *context, Error *error)
-{
-    const Host *host = ((ResultTap *)context)->host;
-    return host->workbench(host->context, error);
-}
-
 // The settings that the statement gives its command.
 static json_t *settings_given(Session *session, Statement statement, Arena *arena)
 {
@@ -82,20 +50,16 @@ static json_t *settings_given(Session *session, Statement statement, Arena *aren
 
 bool scope_execute(Scope *scope, const char *line, const Host *host, Error *error)
 {
-    ResultTap tap = {.host = host};
-    Host tapped = *host;
-    tapped.context = &tap;
-    tapped.emit = tap_emit;
-    tapped.ask = host->ask ? tap_ask : NULL;
-    tapped.complain = host->complain ? tap_complain : NULL;
-    tapped.workbench = host->workbench ? tap_workbench : NULL;
-    bool ok = session_execute(scope->session, line, &tapped, error);
-    if (!ok || !tap.latest) {
-        result_release(tap.latest);
+    Result *latest = NULL;
+    Host noting = *host;
+    noting.latest = &latest;
+    bool ok = session_execute(scope->session, line, &noting, error);
+    if (!ok || !latest) {
+        result_release(latest);
         return ok;
     }
     result_release(scope->result);
-    scope->result = tap.latest;
+    scope->result = latest;
     Arena arena = {0};
     for (size_t position = 0; line[position];) {
         Statement statement = words_next(line, &position, &arena);

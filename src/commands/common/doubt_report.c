@@ -1,5 +1,7 @@
 #include "doubt_report.h"
 
+#include "values.h"
+
 #include <string.h>
 
 // An `eval` with each setting that differs from what the session has after this call.
@@ -14,8 +16,8 @@ static const char *doubt_command(const Call *call, const Doubt *doubt)
         SettingValue old = setting_get(setting, &typed), new = setting_get(setting, wanted);
         if (!setting_in_use(setting, wanted) || memcmp(&old, &new, setting->type->size) == 0)
             continue;
-        const char *text = setting_text(setting, wanted, call->table, call->arena);
-        strings_format(&words, call->arena, "%s %s", setting->name, text);
+        strings_add(&words, call->arena,
+                    setting_as_typed(setting, wanted, call->table, call->arena));
     }
     return strings_join(words, " ", call->arena);
 }

@@ -20,6 +20,13 @@ void score_fields(json_t *object, const Outcome *outcome, Task task, Score chose
     arena_free(&scratch);
 }
 
+const char *setting_as_typed(const Setting *setting, const Settings *settings, const Table *table,
+                             Arena *arena)
+{
+    return arena_format(arena, "%s %s", setting->name,
+                        setting_text(setting, settings, table, arena));
+}
+
 void setting_text_fact(Facts *facts, const Setting *setting, const char *text)
 {
     double number;

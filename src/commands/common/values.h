@@ -10,6 +10,9 @@
 void score_facts(Facts *facts, const Outcome *outcome, Task task, Score chosen);
 // The same, where no table needs them.
 void score_fields(json_t *object, const Outcome *outcome, Task task, Score chosen);
+// As in "k 5".
+const char *setting_as_typed(const Setting *setting, const Settings *settings, const Table *table,
+                             Arena *arena);
 // A setting and its value: a number where it is one.
 void setting_fact(Facts *facts, const Setting *setting, const Settings *settings,
                   const Table *table);

@@ -65,8 +65,7 @@ static bool generate(Call *call)
     if (!generator) {
         Completions shapes = {0};
         complete_shapes(call, &shapes);
-        refuse_unknown("shape", call->arguments->text, shapes.words, call->error);
-        return call_point_at(call, call->arguments);
+        return call_refuse_unknown(call, "shape", call->arguments, shapes.words);
     }
     GeneratorOptions options = {.noise = NAN, .factor = NAN, .progress = call->host->progress};
     if (!read_options(call, &options))

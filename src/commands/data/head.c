@@ -140,7 +140,9 @@ static json_t *row_field(const void *source, size_t row)
 
 static bool head(Call *call)
 {
-    bool scaled = call_take_flag(call, "scaled");
+    bool scaled =
+        call->argument_count && word_is(&call->arguments[call->argument_count - 1], "scaled");
+    call->argument_count -= scaled;
     size_t count = DEFAULT_ROWS, most = MOST_CELLS / call->table->column_count;
     if (call->argument_count > 1)
         return call_refuse_usage(call, "the count comes first, then `scaled`");

@@ -49,8 +49,7 @@ static bool looks_like_script(Call *call, const char *path)
         if (line.count == 0)
             continue;
         lines++;
-        const char *word = line.words->text;
-        commands += command_find(session_commands(call->session), word) || setting_find(word);
+        commands += command_or_setting_is_called(session_commands(call->session), line.words->text);
     }
     return 2 * commands > lines;
 }

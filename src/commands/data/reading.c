@@ -21,8 +21,7 @@ static bool read_mark(Call *call, const char *option, char *mark)
         *mark = *word->text;
     if (*mark)
         return true;
-    refuse_unknown(is_decimal ? "decimal mark" : "separator", word->text, choices, call->error);
-    return call_point_at(call, word);
+    return call_refuse_unknown(call, is_decimal ? "decimal mark" : "separator", word, choices);
 }
 
 // Only a bare `none` in small letters is the keyword, since None is how Python writes a gap.

@@ -1,5 +1,7 @@
 #include "summary.h"
 
+#include "commands/common/values.h"
+
 #include <math.h>
 
 enum { NAMED_FEATURES = 12, NAMED_CLASSES = 12 };
@@ -72,8 +74,8 @@ static void show_settings(Call *call, const Table *table, const Settings *settin
     for (size_t i = 0; setting_at(i); i++) {
         const Setting *setting = setting_at(i);
         if (setting->stage != STAGE_COLUMNS && !setting_is_default(setting, settings, table))
-            strings_format(&changed, call->arena, "%s %s", setting->name,
-                           setting_text(setting, settings, table, call->arena));
+            strings_add(&changed, call->arena,
+                        setting_as_typed(setting, settings, table, call->arena));
     }
     field_strings(call->result->fields, "settings", changed);
     if (changed.count)

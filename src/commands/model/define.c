@@ -19,7 +19,7 @@ static bool check_name(Call *call, const Word *name)
 {
     if (!defined_check_name(name->text, call->arena, call->error))
         return call_point_at(call, name);
-    if (setting_find(name->text) || command_find(session_commands(call->session), name->text))
+    if (command_or_setting_is_called(session_commands(call->session), name->text))
         return REFUSE(call, name, "%s is a command or a setting, so the metric needs another name",
                       name->text);
     return true;

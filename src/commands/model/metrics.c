@@ -53,8 +53,7 @@ static bool metrics(Call *call)
     if (names.count == 0) {
         Completions groups = {0};
         complete_groups(call, &groups);
-        refuse_unknown("family", group, groups.words, call->error);
-        return call_point_at(call, call->arguments);
+        return call_refuse_unknown(call, "family", call->arguments, groups.words);
     }
     if (call->argument_count)
         show_members(call, names);

@@ -12,10 +12,8 @@ static bool check_extra_words(Call *call, Columns features)
     for (size_t i = 0, values = 0; i < call->argument_count; i++) {
         const Word *word = &call->arguments[i];
         const char *meant = text_closest(word->text, call_pair_names(call));
-        if (values >= features.count && meant && setting_find(meant) && !word->quoted) {
-            refuse_unknown("setting", word->text, call_pair_names(call), call->error);
-            return call_point_at(call, word);
-        }
+        if (values >= features.count && meant && setting_find(meant) && !word->quoted)
+            return call_refuse_unknown(call, "setting", word, call_pair_names(call));
         values += word->parts.count;
     }
     return true;

@@ -3,6 +3,7 @@
 #include "plots.h"
 
 #include "commands/common/heading.h"
+#include "commands/study/sweep_report.h"
 #include "commands/study/sweep_setup.h"
 
 #include <assert.h>
@@ -54,25 +55,13 @@ static bool check_lists(Call *call, const Sweep *sweep)
     return true;
 }
 
-static const char *label_of(Call *call, const Sweep *sweep, const Settings *settings)
-{
-    Strings parts = {0};
-    for (size_t i = 0; i < sweep->list_count; i++) {
-        const SettingList *list = &sweep->lists[i];
-        if (list->count > 1 && setting_in_use(list->setting, settings))
-            strings_add(&parts, call->arena,
-                        setting_label(list->setting, settings, call->table, call->arena));
-    }
-    return strings_join(parts, ", ", call->arena);
-}
-
 static bool draw_each(Call *call, const Sweep *sweep, DrawPanel *draw, PanelResults *panels)
 {
     for (size_t i = 0; i < sweep->count; i++) {
         Call one = *call;
         one.settings = sweep->entries[i].settings;
         one.result = panels->results[panels->count++] = result_new(call->result->command);
-        panels->labels[i] = label_of(call, sweep, &one.settings);
+        panels->labels[i] = entry_label(sweep, &sweep->entries[i], NULL, call->arena);
         if (!draw(&one))
             return false;
         call->result->source_bytes += one.result->arena.bytes;

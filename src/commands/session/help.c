@@ -154,8 +154,7 @@ static bool help_other_word(Call *call, const Word *topic)
             return true;
     Completions topics = {0};
     complete_topics(call, &topics);
-    refuse_unknown("topic", topic->text, topics.words, call->error);
-    return call_point_at(call, topic);
+    return call_refuse_unknown(call, "topic", topic, topics.words);
 }
 
 // Several words are one topic, as in "k means".

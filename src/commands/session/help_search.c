@@ -100,9 +100,8 @@ static void search_all(TopicSearch *search)
         search_topic(search, setting_at(i)->name, setting_at(i)->help,
                      setting_values(setting_at(i), call->arena));
     const CommandList *commands = session_commands(call->session);
-    for (size_t i = 0; i < commands->group_count; i++)
-        for (const Command *const *command = commands->groups[i].commands; *command; command++)
-            search_command(search, *command);
+    for (size_t i = 0; command_at(commands, i); i++)
+        search_command(search, command_at(commands, i));
     Strings metrics = known_group(call->settings.defined, "all", call->arena);
     for (size_t i = 0; i < metrics.count; i++) {
         const MetricType *metric = known_metric_find(call->settings.defined, metrics.items[i]);

@@ -4,20 +4,18 @@
 
 static void show_value(Call *call, const Setting *setting, Strings *parts)
 {
-    const char *value = setting_text(setting, &call->settings, call->table, call->arena);
     setting_fact(facts_new(call->result->fields, call->arena), setting, &call->settings,
                  call->table);
-    strings_format(parts, call->arena, "%s %s", setting->name, value);
+    strings_add(parts, call->arena,
+                setting_as_typed(setting, &call->settings, call->table, call->arena));
 }
 
 // A setting's name alone toggles `normalize`, and shows any other.
 static bool set_bare(Call *call, Strings *parts)
 {
     const Setting *setting = setting_find(call->arguments->text);
-    if (!setting) {
-        refuse_unknown("setting", call->arguments->text, call_pair_names(call), call->error);
-        return call_point_at(call, call->arguments);
-    }
+    if (!setting)
+        return call_refuse_unknown(call, "setting", call->arguments, call_pair_names(call));
     if (setting->toggle) {
         setting->toggle(&call->settings);
         call_keep_settings(call, &call->settings);
@@ -118,8 +116,8 @@ static Strings unchanged_settings(Call *call, Stage stage)
     const Setting *setting;
     for (size_t i = 0; (setting = setting_at(i)); i++)
         if (setting->stage == stage && setting_is_default(setting, &call->settings, call->table))
-            strings_format(&pairs, call->arena, "%s %s", setting->name,
-                           setting_text(setting, &call->settings, call->table, call->arena));
+            strings_add(&pairs, call->arena,
+                        setting_as_typed(setting, &call->settings, call->table, call->arena));
     return pairs;
 }
 

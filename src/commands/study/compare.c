@@ -33,10 +33,6 @@ static const char *difference_text(Score score, const Difference *difference, Ar
 static void show_difference(Call *call, Score score, const Difference *difference, bool shows_p,
                             Facts *facts, Listing *listing)
 {
-    static const char *const words[] = {[VERDICT_BEST] = "best",
-                                        [VERDICT_WORSE] = "worse",
-                                        [VERDICT_SAME] = "same",
-                                        [VERDICT_UNDECIDED] = "undecided"};
     bool is_worse = difference->verdict == VERDICT_WORSE;
     fact_number(facts, "difference", difference->value);
     fact_interval(facts, "difference_interval", difference->interval);
@@ -47,8 +43,8 @@ static void show_difference(Call *call, Score score, const Difference *differenc
     listing_add(listing, TEXT(difference_text(score, difference, call->arena)));
     if (shows_p)
         listing_add(listing, TEXT(p_value_text(difference->p_adjusted, call->arena)));
-    listing_add(listing,
-                value_toned(TEXT(words[difference->verdict]), is_worse ? TONE_BAD : TONE_PLAIN));
+    listing_add(listing, value_toned(TEXT(verdict_key(difference->verdict)),
+                                     is_worse ? TONE_BAD : TONE_PLAIN));
 }
 
 static void show_ranking(Call *call, const Sweep *sweep, const Ranking *ranking)

@@ -124,7 +124,7 @@ static void mark_standings(Plot *plot, const Sweep *sweep, const Standings *stan
     show_reach_of_chance(&plot->y, sweep, standings);
 }
 
-Plot *sweep_plot(Call *call, const Sweep *sweep, const Standings *standings)
+void sweep_plot(Call *call, const Sweep *sweep, const Standings *standings)
 {
     Arena *arena = &call->result->arena;
     const SettingList *axis = sweep_axis(sweep);
@@ -132,7 +132,8 @@ Plot *sweep_plot(Call *call, const Sweep *sweep, const Standings *standings)
         const Entry **entries = ARENA_NEW(call->arena, const Entry *, sweep->count);
         for (size_t i = 0; i < sweep->count; i++)
             entries[i] = &sweep->entries[i];
-        return sweep_dot_plot(call, sweep, entries);
+        sweep_dot_plot(call, sweep, entries);
+        return;
     }
     Plot *plot = result_plot(call->result);
     const Setting *setting = axis->setting;
@@ -151,10 +152,9 @@ Plot *sweep_plot(Call *call, const Sweep *sweep, const Standings *standings)
         ARENA_PUSH(arena, plot->series, plot->series_count, line_series(call, sweep, axis, series));
     if (standings->best)
         mark_standings(plot, sweep, standings, arena);
-    return plot;
 }
 
-Plot *sweep_dot_plot(Call *call, const Sweep *sweep, const Entry *const *order)
+void sweep_dot_plot(Call *call, const Sweep *sweep, const Entry *const *order)
 {
     size_t count = sweep->count;
     Arena *arena = &call->result->arena;
@@ -179,5 +179,4 @@ Plot *sweep_dot_plot(Call *call, const Sweep *sweep, const Entry *const *order)
     ARENA_PUSH(
         arena, plot->series, plot->series_count,
         (Series){.kind = SERIES_POINTS, .count = count, .x = x, .y = y, .low = low, .high = high});
-    return plot;
 }

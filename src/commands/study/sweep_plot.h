@@ -9,8 +9,8 @@
 const SettingList *sweep_axis(const Sweep *sweep);
 // The score against that list, with a line for each combination of the others; without such a list,
 // a dot plot. The best is marked, and so is each score that is worse by more than chance.
-Plot *sweep_plot(Call *call, const Sweep *sweep, const Standings *standings);
+void sweep_plot(Call *call, const Sweep *sweep, const Standings *standings);
 // A dot and its interval for each entry, from the top down in this order.
-Plot *sweep_dot_plot(Call *call, const Sweep *sweep, const Entry *const *order);
+void sweep_dot_plot(Call *call, const Sweep *sweep, const Entry *const *order);
 
 #endif

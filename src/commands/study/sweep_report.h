@@ -12,7 +12,7 @@ const char *entry_label(const Sweep *sweep, const Entry *entry, const SettingLis
                         Arena *arena);
 // k, the metric, each listed setting, and the scores.
 void entry_facts(Facts *facts, const Sweep *sweep, const Entry *entry);
-const char *verdict_key(Verdict verdict); // in JSON and CSV
+const char *verdict_key(Verdict verdict);
 // The `points` and `best` fields, and the table for `export`.
 void sweep_add_fields(Call *call, const Sweep *sweep, const Standings *standings);
 // Which entries are within chance of the best. There must be a best, and another entry beside it.

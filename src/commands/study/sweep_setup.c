@@ -4,6 +4,7 @@
 #include "commands/common/evaluation.h"
 #include "commands/common/heading.h"
 #include "commands/common/notes.h"
+#include "commands/common/values.h"
 #include "knnlab/shell/hints.h"
 #include "omitted.h"
 
@@ -154,8 +155,8 @@ static const char *split_text(const Call *call, const Sweep *sweep)
             any_swept = true;
         else if (setting->always_named ||
                  !setting_is_default(setting, &first->settings, call->table))
-            strings_format(&fixed, call->arena, "%s %s", setting->name,
-                           setting_text(setting, &first->settings, call->table, call->arena));
+            strings_add(&fixed, call->arena,
+                        setting_as_typed(setting, &first->settings, call->table, call->arena));
     }
     if (!any_swept)
         return heading_split_text(&first->settings.split, first->evaluation, call->arena);

@@ -1,4 +1,5 @@
 #include "commands/common/heading.h"
+#include "commands/common/values.h"
 #include "knnlab/core/study/tuning.h"
 #include "nested_report.h"
 #include "sweep_plot.h"
@@ -24,8 +25,8 @@ static const char *adopt(Call *call, const Sweep *sweep, const Settings *winner)
             continue;
         bool lists_features = setting->type->names_columns && setting->type->list == LIST_NEVER;
         if (setting_is_of_method(setting) || lists_features)
-            strings_format(&choices, call->arena, "%s %s", setting->name,
-                           setting_text(setting, &adopted, call->table, call->arena));
+            strings_add(&choices, call->arena,
+                        setting_as_typed(setting, &adopted, call->table, call->arena));
     }
     return choices.count ? strings_join(choices, ", ", call->arena) : "nothing new";
 }

@@ -92,7 +92,12 @@ static Strings find_classes(SessionSnapshot *snapshot, Session *session,
     bool same_target = previous->table == snapshot->table && previous->target == snapshot->target;
     if (same_target && previous->classes.count)
         return previous->classes;
-    return session_classes(session, &snapshot->arena);
+    Problem problem;
+    Error ignored; // the views meet the same failure, and report it
+    if (!settings_whole_problem(session_settings(session), snapshot->table, &problem,
+                                &snapshot->arena, &ignored))
+        return (Strings){0};
+    return problem.labels;
 }
 
 SessionSnapshot snapshot_take(Session *session, const SessionSnapshot *previous,
@@ -104,7 +109,8 @@ SessionSnapshot snapshot_take(Session *session, const SessionSnapshot *previous,
     snapshot.revision_ignoring_k =
         only_k_changed ? previous->revision_ignoring_k : snapshot.revision;
     read_settings(&snapshot, session);
-    snapshot.features = strings_copy(session_features(session, arena), arena);
+    Columns features = settings_features(session_settings(session), snapshot.table, arena);
+    snapshot.features = column_names(snapshot.table, features, arena);
     snapshot.classes = strings_copy(find_classes(&snapshot, session, previous), arena);
     return snapshot;
 }

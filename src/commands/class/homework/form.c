@@ -48,11 +48,6 @@ void form_write_filled(const HomeworkSheet *sheet, FILE *stream)
     write_form(sheet, true, stream);
 }
 
-static bool is_utf8(const char *text)
-{
-    return utf8proc_decompose((const utf8proc_uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
-}
-
 // In narrow forms and without the blanks around it. What is not UTF-8 stays as it is.
 static const char *tidy(const char *line, Arena *arena)
 {
@@ -128,7 +123,7 @@ AnswerMark form_mark(const Answer *answer, Strings replies)
     if (replies.count == 0)
         return ANSWER_BLANK;
     const char *reply = replies.items[0];
-    if (replies.count > 1 || !is_utf8(reply))
+    if (replies.count > 1 || !text_is_utf8(reply))
         return ANSWER_UNREADABLE;
     if (answer->kind == QUESTION_NUMBER)
         reply = after_last(after_last(reply, "="), "\u2248"); // or "about equal"
