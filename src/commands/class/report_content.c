@@ -1,27 +1,23 @@
 #include "report_content.h"
 
-#include "lesson_run.h"
+#include "knnlab/shell/history.h"
+#include "knnlab/shell/script.h"
 #include "lessons.h"
+#include "reporter.h"
+#include "scope.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { REPORT_WIDTH = 100, REPORT_HEIGHT = 30, ANSWER_LINES = 2 };
+enum { REPORT_WIDTH = 100, REPORT_HEIGHT = 30 };
 
-// Lines of prose wait here for the next command, because a paragraph or a list spans several.
-typedef struct {
-    Call *call;
-    Document *document;
-    Strings prose;
-} Reporter;
-
-static void add_prose(Reporter *reporter, const char *line)
+void reporter_add_prose(Reporter *reporter, const char *line)
 {
     strings_format(&reporter->prose, reporter->call->arena, "%s", line ? line : "");
 }
 
-static void end_prose(Reporter *reporter)
+void reporter_end_prose(Reporter *reporter)
 {
     const char *prose = strings_join(reporter->prose, "\n", reporter->call->arena);
     if (prose[strspn(prose, " \n")])
@@ -29,13 +25,13 @@ static void end_prose(Reporter *reporter)
     reporter->prose = (Strings){0};
 }
 
-static void add_command(Reporter *reporter, const char *line)
+void reporter_add_command(Reporter *reporter, const char *line)
 {
-    end_prose(reporter);
+    reporter_end_prose(reporter);
     document_command(reporter->document, line);
 }
 
-static bool add_result(void *context, Result *result, Error *error)
+bool reporter_add_result(void *context, Result *result, Error *error)
 {
     Reporter *reporter = context;
     if (!result->summary.only_sets || result->notes.count) // or it only repeats the command
@@ -45,14 +41,13 @@ static bool add_result(void *context, Result *result, Error *error)
 
 static Host reporting_host(Reporter *reporter)
 {
-    Host host = unseen_host(reporter->call, add_result, reporter);
+    Host host = unseen_host(reporter->call, reporter_add_result, reporter);
     host.width = REPORT_WIDTH;
     host.height = REPORT_HEIGHT;
     return host;
 }
 
-// The statements of the line, but for those that export: a reader has no use for their files.
-static const char *shown_commands(const Session *session, const char *line, Arena *arena)
+const char *report_shown_commands(const Session *session, const char *line, Arena *arena)
 {
     Strings shown = {0};
     for (size_t position = 0; line[position];) {
@@ -66,14 +61,14 @@ static const char *shown_commands(const Session *session, const char *line, Aren
 static bool add_script_line(Reporter *reporter, const char *line, Arena *arena)
 {
     Call *call = reporter->call;
-    const char *commands = shown_commands(call->session, line, arena);
+    const char *commands = report_shown_commands(call->session, line, arena);
     if (*commands) {
         Host host = reporting_host(reporter);
-        add_command(reporter, commands);
+        reporter_add_command(reporter, commands);
         if (!session_execute(call->session, line, &host, call->error))
             return false;
     }
-    add_prose(reporter, comment_prose(line_comment(line, arena), arena));
+    reporter_add_prose(reporter, comment_prose(line_comment(line, arena), arena));
     return true;
 }
 
@@ -94,7 +89,7 @@ static bool add_script_lines(Reporter *reporter, const Script *script)
             return false;
         }
     }
-    end_prose(reporter);
+    reporter_end_prose(reporter);
     return true;
 }
 
@@ -157,129 +152,15 @@ bool report_session(Call *call, Document *document)
             return add_session_anew(&reporter);
     for (size_t i = 0; i < count; i++) {
         if (entries[i]->is_prose) {
-            add_prose(&reporter, comment_prose(entries[i]->text, call->arena));
+            reporter_add_prose(&reporter, comment_prose(entries[i]->text, call->arena));
             continue;
         }
-        add_command(&reporter, entries[i]->text);
-        if (!add_result(&reporter, entries[i]->result, call->error))
+        reporter_add_command(&reporter, entries[i]->text);
+        if (!reporter_add_result(&reporter, entries[i]->result, call->error))
             return false;
     }
-    end_prose(&reporter);
+    reporter_end_prose(&reporter);
     return true;
-}
-
-static void add_question(Reporter *reporter, const LessonEntry *entry)
-{
-    Arena *arena = reporter->call->arena;
-    Strings lines = {0}, choices = entry->answer.choices;
-    strings_add(&lines, arena, entry->text);
-    for (size_t i = 0; i < choices.count; i++)
-        strings_format(&lines, arena, "%c) %s", answer_letter(i), choices.items[i]);
-    end_prose(reporter);
-    document_question(reporter->document, strings_join(lines, "\\\n", arena));
-    document_answer_space(reporter->document, choices.count ? 0 : ANSWER_LINES);
-}
-
-static void add_paragraph(Reporter *reporter, const char *text)
-{
-    add_prose(reporter, "");
-    add_prose(reporter, text);
-}
-
-static void add_text(Reporter *reporter, const LessonEntry *entry, bool is_first)
-{
-    Arena *arena = reporter->call->arena;
-    const LessonStep *step = entry->step;
-    const char *text = entry->text;
-    if (step->kind == LESSON_HEADING)
-        text = arena_format(arena, "%s %s", is_first ? "#" : "##", text);
-    if (step->kind == LESSON_ITEM)
-        text = arena_format(arena, "%s %s", step->marker, text);
-    if (step->follows_item)
-        add_prose(reporter, text);
-    else
-        add_paragraph(reporter, text);
-}
-
-static bool add_entry(Reporter *reporter, const LessonEntry *entry, bool is_first)
-{
-    Call *call = reporter->call;
-    if (entry->step->question) {
-        add_question(reporter, entry);
-    } else if (entry->step->kind == LESSON_COMMAND) {
-        const char *commands = shown_commands(call->session, entry->text, call->arena);
-        if (*commands)
-            add_command(reporter, commands);
-    } else {
-        add_text(reporter, entry, is_first);
-    }
-    for (size_t i = 0; i < entry->result_count; i++)
-        if (!add_result(reporter, entry->results[i], call->error))
-            return false;
-    return true;
-}
-
-// How many entries after this one would give its answer away: after a question, the commands and
-// then one paragraph or list.
-static size_t count_revealing(const LessonTranscript *lesson, size_t at)
-{
-    const LessonEntry *entries = lesson->entries;
-    if (!entries[at].step->question)
-        return 0;
-    size_t end = at + 1, count = lesson->entry_count;
-    while (end < count && entries[end].step->kind == LESSON_COMMAND)
-        end++;
-    if (end < count && entries[end].step->kind == LESSON_PROSE)
-        end++;
-    while (end < count && entries[end].step->kind == LESSON_ITEM)
-        end++;
-    return end - at - 1;
-}
-
-static bool add_questions(Reporter *reporter, const LessonTranscript *lesson)
-{
-    for (size_t i = 0, notes = 0; i < lesson->entry_count; i++) {
-        if (!add_entry(reporter, &lesson->entries[i], i == 0))
-            return false;
-        size_t revealing = count_revealing(lesson, i);
-        if (revealing)
-            add_paragraph(reporter,
-                          arena_format(reporter->call->arena,
-                                       "*Answer first. Then read note %zu at the end.*", ++notes));
-        i += revealing;
-    }
-    return true;
-}
-
-// They are moved and not left out, because the next question may build on them.
-static bool add_notes(Reporter *reporter, const LessonTranscript *lesson)
-{
-    for (size_t i = 0, notes = 0; i < lesson->entry_count; i++) {
-        size_t revealing = count_revealing(lesson, i);
-        if (revealing == 0)
-            continue;
-        if (notes == 0)
-            add_paragraph(reporter, "---\n# Notes on the questions");
-        add_paragraph(reporter, arena_format(reporter->call->arena, "## Note %zu", ++notes));
-        for (size_t j = 1; j <= revealing; j++)
-            if (!add_entry(reporter, &lesson->entries[i + j], false))
-                return false;
-    }
-    return true;
-}
-
-static bool add_lesson(Reporter *reporter, const Word *source)
-{
-    Call *call = reporter->call;
-    LessonFile file;
-    if (!lesson_open(call, source, &file))
-        return false;
-    LessonTranscript lesson;
-    bool ok = lesson_transcribe(call, &file, call->settings.split.seed, &lesson) &&
-              add_questions(reporter, &lesson) && add_notes(reporter, &lesson);
-    end_prose(reporter);
-    lesson_transcript_free(&lesson);
-    return ok;
 }
 
 // Whether it has a question, an instruction or a value to fill in.
@@ -295,9 +176,10 @@ bool report_source(Call *call, const Word *source, Document *document)
     Reporter reporter = {.call = call, .document = document};
     const char *path = call_script_path(call, source);
     if (lesson_at(lesson_find(source->text)) || access(path, F_OK) != 0)
-        return add_lesson(&reporter, source);
+        return reporter_add_handout(&reporter, source);
     const char *text = script_read(path, call->arena, call->error);
     if (!text)
         return false;
-    return is_lesson(text) ? add_lesson(&reporter, source) : add_script(&reporter, path, text);
+    return is_lesson(text) ? reporter_add_handout(&reporter, source)
+                           : add_script(&reporter, path, text);
 }

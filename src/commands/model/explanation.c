@@ -1,7 +1,6 @@
 #include "explanation.h"
 
 #include "commands/common/dates.h"
-#include "commands/common/step_notes.h"
 #include "commands/common/values.h"
 
 #include <assert.h>
@@ -215,85 +214,6 @@ void explanation_show(Call *call, const Model *model, const Query *query)
     explanation_fields(call, model, query);
 }
 
-// Farther outside the data than the data is wide, a value is probably a typing mistake.
-static void note_if_out_of_range(Call *call, const Problem *problem, size_t column, double cell)
-{
-    double least = INFINITY, greatest = -INFINITY;
-    for (size_t i = 0; i < problem->rows.count; i++) {
-        double value = table_row(problem->table, problem->rows.items[i])[column];
-        least = value < least ? value : least;
-        greatest = value > greatest ? value : greatest;
-        if (cell >= 2 * least - greatest && cell <= 2 * greatest - least)
-            return;
-    }
-    const Column *own = &problem->table->columns[column];
-    if (least < greatest)
-        result_note(call->result, "%s %s is far outside the data's %s to %s", own->name,
-                    dated_text(own, cell).text, dated_text(own, least).text,
-                    dated_text(own, greatest).text);
-}
-
-static void note_new_category(Call *call, const Column *column, const char *category)
-{
-    const char *meant = text_closest(category, (Strings){column->levels, column->level_count});
-    result_note(call->result, "no row has the %s '%s'%s", column->name, category,
-                meant ? arena_format(call->arena, "; did you mean '%s'?", meant) : "");
-}
-
-static void note_rebalancing(Call *call, const Model *model, const Explanation *explanation)
-{
-    if (model->even_size)
-        result_note(
-            call->result,
-            "`rebalance weights` multiplies each vote by %zu / the training rows of its class",
-            model->even_size);
-    for (size_t i = 0; i < explanation->voter_count; i++) {
-        if (model_origin(model, explanation->voters[i].row).kind == ORIGIN_BLEND) {
-            result_note(call->result,
-                        "some neighbors are synthetic: A~B was made between rows A and B");
-            return;
-        }
-    }
-}
-
-static void note_neighbors(Call *call, const Model *model, const Explanation *explanation)
-{
-    const Method *method = &call->settings.method;
-    Result *result = call->result;
-    if (explanation->decision == DECIDED_BY_BASELINE)
-        result_note(result, "no row is within the radius, so this is just the training %s",
-                    model->problem->task == TASK_REGRESSION ? "mean" : "majority");
-    else if (explanation->voters[explanation->voter_count - 1].weight == 0 &&
-             explanation->voters->distance == 0)
-        result_note(result, "rows at distance 0 exist, so they alone vote");
-    note_rebalancing(call, model, explanation);
-    if (model_scales_numbers(model))
-        result_note(result, "distances are on scaled values%s",
-                    method->metric->scales_by_range ? "" : "; `normalize none` uses the raw ones");
-    notes_on_maps(call);
-    notes_on_noise(call, model, explanation);
-}
-
-void query_add_notes(Call *call, const Model *model, const Query *query)
-{
-    Result *result = call->result;
-    for (size_t f = 0; f < model->preparation.feature_count; f++) {
-        const Feature *feature = &model->preparation.features[f];
-        const Column *column = &model->problem->table->columns[feature->source];
-        double cell = table_row(query->table, query->row)[feature->source];
-        if (model->preparation.keeps_missing && isnan(cell))
-            result_note(result, "%s is missing, so its gap to every row is 1", column->name);
-        else if (column->kind == COLUMN_NUMBER && isnan(cell))
-            result_note(result, "%s is missing, and was taken as the training median, %s",
-                        column->name, dated_text(column, feature->fill).text);
-        else if (column->kind == COLUMN_NUMBER)
-            note_if_out_of_range(call, model->problem, feature->source, cell);
-        else if (cell >= (double)column->level_count)
-            note_new_category(call, column,
-                              cell_value(query->table, query->row, feature->source).text);
-    }
-}
-
 typedef struct {
     Voter voter; // its row is the number that people see
     OriginKind kind;
@@ -359,6 +279,6 @@ void explanation_fields(Call *call, const Model *model, const Query *query)
     for (size_t label = 0; label < problem->labels.count; label++)
         field_number(votes, problem->labels.items[label], explanation->shares[label]);
     add_neighbors_field(call->result, model, explanation);
-    note_neighbors(call, model, explanation);
+    explanation_add_notes(call, model, explanation);
     query_add_notes(call, model, query);
 }

@@ -23,6 +23,8 @@ bool has_feature_parts_or_note(Call *call, const Model *model);
 bool model_scales_numbers(const Model *model);
 // What the positive class needed and got, if a threshold decided.
 void explanation_show_threshold(Call *call, const Model *model, const Explanation *explanation);
+// Notes on what the neighbors went through: scaling, maps, noise and rebalancing.
+void explanation_add_notes(Call *call, const Model *model, const Explanation *explanation);
 // Notes on the query's own values: missing, new or far outside the data.
 void query_add_notes(Call *call, const Model *model, const Query *query);
 

@@ -21,6 +21,10 @@ typedef struct {
 // Which axes to take when none are named and there are more than two features.
 typedef enum { PREFER_COMPONENTS, PREFER_FEATURES, ONLY_FEATURES } DefaultAxes;
 
+// `map` is set only if the axes name one.
+bool scatter_choose_axes(Call *call, const Problem *problem, Strings names,
+                         DefaultAxes default_axes, PlaneAxis axes[2], Project *map);
+
 // From here on, all that the call allocates lasts as long as its result.
 void scatter_keep_memory(Call *call);
 // `names` are the axes as typed in `word`, or none.

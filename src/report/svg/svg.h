@@ -11,6 +11,10 @@
 #define SVG_INK "#1f2933"
 #define SVG_GREY "#6b7580"
 
+// In pixels.
+enum { WIDTH = 1280, HEIGHT = 720, MARGIN = 40, FIELD_TOP = 124, FIELD_BOTTOM = 620 };
+enum { WIDEST_NAME = 300 };
+
 typedef struct {
     double left, top, width, height;
 } Box;
@@ -48,5 +52,10 @@ void svg_series(Slide *slide);
 void svg_shading(Slide *slide);
 void svg_pictures(Slide *slide);
 void svg_ranks(Slide *slide);
+
+double svg_legend_width(const Plot *plot, size_t *entries);
+void svg_legend(Slide *slide, size_t entries);
+bool svg_legend_fits_row(const Plot *plot);
+void svg_legend_row(Slide *slide, double y);
 
 #endif

@@ -32,6 +32,8 @@ double chart_down(const Chart *chart, double y);
 void chart_shade(const Chart *chart);
 // The colour of an amount from 0 to 1, or else its texture.
 void chart_shade_cell(const Canvas *canvas, ShadingKind kind, int x, int y, double amount);
+// Two colours in one cell, one above the other.
+void chart_put_pixels(const Canvas *canvas, int x, int y, uint8_t upper, uint8_t lower);
 void chart_lines(Chart *chart); // and intervals and bars: all that lies under the markers
 void chart_points(Chart *chart);
 Attributes chart_attributes(const Chart *chart, size_t style);
