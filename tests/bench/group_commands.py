@@ -14,7 +14,7 @@ LAUNCHES = [("the default sweep", "sweep"),
             ("digits, leave-one-out", "load digits; eval split loo"),
             ("digits, leave-one-out, z-scores", "load digits; eval split loo normalize zscore")]
 LAB = ("load iris; sweep; eval split cv; load wine; compare metric classic; load digits; eval; "
-       "sweep k 1..25; confusion; load mushroom; eval")
+       "sweep k 1..25; mistakes; load mushroom; eval")
 STUDENTS = 30
 FOLD_NOISE = 0.005  # the two programs draw different folds
 
