@@ -5,7 +5,7 @@
 
 #include "knnlab/base/parallel.h"
 
-enum { SLICES = 64, FEWEST_NEW_ROWS = 16 };
+enum { SLICES = 16, FEWEST_NEW_ROWS = 16 };
 
 typedef struct {
     _Alignas(64) Nearest nearest;
