@@ -8,46 +8,13 @@ struct DictionarySlot {
     uint32_t place; // in `items`, from 1; 0 is a free slot
 };
 
-static inline uint64_t load(const char *at, size_t size)
+// FNV-1a, which starts here from the group.
+static uint32_t hash_of(size_t group, Span text)
 {
-    uint64_t bytes = 0;
-    memcpy(&bytes, at, size);
-    return bytes;
-}
-
-// The last eight bytes; all of a shorter text, by loads that may overlap.
-static inline uint64_t tail_of(Span text)
-{
-    size_t length = span_length(text);
-    if (length >= 8)
-        return load(text.end - 8, 8);
-    if (length >= 4)
-        return load(text.start, 4) ^ load(text.end - 4, 4) << 32 ^ load(text.end - 4, 4) >> 32;
-    if (length == 0)
-        return 0;
-    return load(text.start, 1) ^ load(text.start + length / 2, 1) << 8 ^
-           load(text.end - 1, 1) << 16;
-}
-
-static inline uint64_t mix(uint64_t hash, uint64_t piece)
-{
-    hash = (hash ^ piece) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 32;
-}
-
-static inline uint32_t hash_of(size_t group, Span text)
-{
-    uint64_t hash = mix((uint64_t)group << 32, span_length(text));
-    for (const char *at = text.start; text.end - at > 8; at += 8)
-        hash = mix(hash, load(at, 8));
-    return (uint32_t)mix(mix(hash, tail_of(text)), 0);
-}
-
-// Most words are too short to be worth a call of memcmp.
-static inline bool same_text(Span a, Span b)
-{
-    return span_length(a) == span_length(b) && tail_of(a) == tail_of(b) &&
-           (span_length(a) <= 8 || span_equal(a, b));
+    uint64_t hash = 0xCBF29CE484222325U + (group << 8);
+    for (; text.start < text.end; text.start++)
+        hash = (hash ^ (unsigned char)*text.start) * 0x100000001B3U;
+    return (uint32_t)(hash ^ hash >> 32);
 }
 
 // The slot that holds the entry, or the free one where it belongs.
@@ -61,7 +28,7 @@ static inline struct DictionarySlot *probe(const Dictionary *dictionary, size_t 
         if (slot->hash != hash)
             continue;
         const DictionaryEntry *entry = &dictionary->items[slot->place - 1];
-        if (entry->group == group && same_text(entry->text, text))
+        if (entry->group == group && span_equal(entry->text, text))
             return slot;
     }
 }

@@ -32,21 +32,10 @@ static bool take_word(Span *line, TextField *word)
     return true;
 }
 
-// The next line that is neither blank nor a comment; empty at the end.
-static Span take_statement(Span *text)
-{
-    while (span_length(*text)) {
-        Span line = span_trim(record_take_line(text));
-        if (span_length(line) && *line.start != '%')
-            return line;
-    }
-    return *text;
-}
-
 static bool arff_recognise(Span text, const LoadOptions *options)
 {
     (void)options;
-    Span line = take_statement(&text);
+    Span line = record_take_statement(&text, "%");
     if (!span_take(&line, "@relation") && !span_take(&line, "@attribute"))
         return false;
     return !span_length(line) || is_blank(*line.start);
@@ -161,8 +150,8 @@ static bool read_type(Span line, ReaderColumn *state, Error *error)
 // Also finds where the rows begin.
 static bool count_attributes(Reader *reader, size_t *count)
 {
-    Span text = reader->input.bytes, line = take_statement(&text);
-    for (; !span_begins(line, "@data"); line = take_statement(&text)) {
+    Span text = reader->input.bytes, line = record_take_statement(&text, "%");
+    for (; !span_begins(line, "@data"); line = record_take_statement(&text, "%")) {
         if (!reader_check_cancel(reader))
             return false;
         if (!span_length(line))
@@ -197,7 +186,7 @@ static bool mark_listed(Reader *reader, const char *keyword, const Dictionary *c
 {
     Span header = {reader->input.bytes.start, reader->layout.body.start};
     while (span_length(header)) {
-        Span line = take_statement(&header);
+        Span line = record_take_statement(&header, "%");
         TextField word;
         if (!span_begins(line, keyword) || !take_word(&line, &word))
             continue;
@@ -252,7 +241,7 @@ static bool arff_read(Reader *reader)
         return false;
     Span text = reader->input.bytes;
     for (size_t column = 0; column < count;) {
-        Span line = take_statement(&text);
+        Span line = record_take_statement(&text, "%");
         if (!span_take(&line, "@attribute"))
             continue;
         if (!read_attribute(reader, line, column, &names[column]))

@@ -1,5 +1,6 @@
 // IDX, the format of MNIST: two zero bytes, the type of the values, the number of dimensions, each
 // dimension's size, then the values. All is big-endian. The labels are a second such file.
+#include "data/reader/bytes.h"
 #include "data/reader/reader.h"
 #include "data/table/label.h"
 #include "knnlab/base/parallel.h"
@@ -37,14 +38,6 @@ static bool has_signature(Span bytes)
 static bool idx_recognise(Span bytes, const LoadOptions *options)
 {
     return !options->encoding && has_signature(bytes);
-}
-
-static uint64_t big_endian(const unsigned char *bytes, size_t size)
-{
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value = value << 8 | bytes[i];
-    return value;
 }
 
 static bool read_array(Span bytes, IdxArray *array, Error *error)

@@ -1,5 +1,6 @@
 #include "numpy_array.h"
 
+#include "data/reader/bytes.h"
 #include "data/table/builder.h"
 
 #include <math.h>
@@ -14,14 +15,6 @@ bool numpy_has_signature(Span bytes)
 bool numpy_is_text(const NumpyArray *array)
 {
     return array->kind == 'S' || array->kind == 'U';
-}
-
-static uint64_t read_bits(const unsigned char *bytes, size_t size, bool is_big_endian)
-{
-    uint64_t bits = 0;
-    for (size_t i = 0; i < size; i++)
-        bits = bits << 8 | bytes[is_big_endian ? i : size - 1 - i];
-    return bits;
 }
 
 // The header from this key's value on; empty if it has none.
@@ -98,7 +91,7 @@ bool numpy_parse(Span bytes, NumpyArray *array, Error *error)
     if (!numpy_has_signature(bytes) || span_length(bytes) < LENGTH_AT + 4)
         return FAIL(error, "it is not a NumPy array, or is cut short");
     size_t length_size = head[VERSION_AT] == 1 ? 2 : 4;
-    size_t start = LENGTH_AT + length_size + read_bits(head + LENGTH_AT, length_size, false);
+    size_t start = LENGTH_AT + length_size + bytes_number(head + LENGTH_AT, length_size, false);
     if (start > span_length(bytes))
         return FAIL(error, "its NumPy header is cut short");
     Span header = {bytes.start + LENGTH_AT + length_size, bytes.start + start};
@@ -128,7 +121,7 @@ static double half_precision(uint64_t bits)
 double numpy_number(const NumpyArray *array, size_t index)
 {
     size_t size = array->value_size, spare_bits = 64 - 8 * size;
-    uint64_t bits = read_bits(array->values + index * size, size, array->is_big_endian);
+    uint64_t bits = bytes_number(array->values + index * size, size, array->is_big_endian);
     if (array->kind == 'i')
         return (double)((int64_t)(bits << spare_bits) >> spare_bits);
     if (array->kind != 'f')
@@ -153,7 +146,7 @@ bool numpy_text(const NumpyArray *array, size_t index, Buffer *text, Error *erro
     if (!buffer_reserve(text, array->value_size, error))
         return false;
     for (size_t at = 0; at < array->value_size; at += unit) {
-        int32_t character = (int32_t)read_bits(value + at, unit, array->is_big_endian);
+        int32_t character = (int32_t)bytes_number(value + at, unit, array->is_big_endian);
         utf8proc_uint8_t *end = (utf8proc_uint8_t *)text->bytes + text->size;
         if (!character)
             break;

@@ -1,6 +1,7 @@
 #include "picture.h"
 
 #include "binary.h"
+#include "data/reader/bytes.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -75,10 +76,8 @@ static size_t take_pgm_sample(Span *bytes, size_t size)
 {
     if (span_length(*bytes) < size)
         return SIZE_MAX;
-    size_t sample = 0;
-    while (size--)
-        sample = sample << 8 | (unsigned char)*bytes->start++;
-    return sample;
+    bytes->start += size;
+    return big_endian(bytes->start - size, size);
 }
 
 // stb_image reads neither the text form nor a white other than 255. Only measures if `grey` is

@@ -7,17 +7,7 @@ typedef struct {
     bool has_classes, has_amounts;
 } TsHeader;
 
-// The next line that is neither blank nor a comment; empty at the end. Files that were converted
-// from ARFF keep its mark for comments.
-static Span take_statement(Span *text)
-{
-    while (span_length(*text)) {
-        Span line = span_trim(record_take_line(text));
-        if (span_length(line) && *line.start != '#' && *line.start != '%')
-            return line;
-    }
-    return *text;
-}
+static const char comment_marks[] = "#%"; // files that came from ARFF keep its mark
 
 // Leaves the rest of the line, without its padding.
 static Span take_word(Span *line)
@@ -35,7 +25,7 @@ static bool ts_recognise(Span text, const LoadOptions *options)
         "@problemName", "@timeStamps",   "@missing",    "@univariate",  "@dimensions",
         "@equalLength", "@seriesLength", "@classLabel", "@targetLabel", NULL};
     (void)options;
-    Span line = take_statement(&text);
+    Span line = record_take_statement(&text, comment_marks);
     return span_among(take_word(&line), keywords) > 0;
 }
 
@@ -103,7 +93,8 @@ static bool read_keyword(Span line, TsHeader *header, Error *error)
 // Leaves the text of the rows.
 static bool read_header(Reader *reader, Span *text, TsHeader *header)
 {
-    for (Span line = take_statement(text); !span_is(line, "@data"); line = take_statement(text)) {
+    for (Span line = record_take_statement(text, comment_marks); !span_is(line, "@data");
+         line = record_take_statement(text, comment_marks)) {
         if (!span_length(line))
             return FAIL(reader->error, "it has no @data line, and so no rows");
         if (!reader_check_cancel(reader) || !read_keyword(line, header, reader->error))
@@ -124,7 +115,7 @@ static bool ts_read(Reader *reader)
         error_hint(reader->error, "load labelled series, then use `predict from FILE`");
         return false;
     }
-    Span rest = body, first = take_statement(&rest);
+    Span rest = body, first = record_take_statement(&rest, comment_marks);
     if (!span_length(first))
         return FAIL(reader->error, "the file has a header but no rows");
     if (!reader_check_line_length(reader, first))

@@ -1,5 +1,6 @@
 #include "xls_records.h"
 
+#include "data/reader/bytes.h"
 #include "data/reader/compound.h"
 
 #include <utf8proc.h>

@@ -2,19 +2,13 @@
 // populations can be that too, so they are told apart by their place, their name and their digits.
 #include "data/table/column_name.h"
 #include "infer.h"
+#include "knnlab/base/sort.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 enum { SAMPLE = 500, FEWEST_ROWS = 8, MOST_DIGITS = 24 };
 enum { DIGITS_IF_FIRST = 6, DIGITS_IF_INSIDE = 7, DIGITS_IF_LAST = 9 };
-
-static int by_value(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
 
 static size_t fewest_digits(const Table *table, size_t column)
 {
@@ -38,7 +32,7 @@ static size_t sample_whole_numbers(const Table *table, size_t column, double *va
             return 0;
         values[count++] = value;
     }
-    qsort(values, count, sizeof *values, by_value);
+    sort_numbers(values, count, NULL);
     return count;
 }
 

@@ -1,4 +1,4 @@
-// Compares many bytes at a time, and keeps the results as a bit each.
+// Takes many bytes at a time: as a number, or compared, with a bit for each result.
 #ifndef KNNLAB_DATA_READER_BYTES_H
 #define KNNLAB_DATA_READER_BYTES_H
 
@@ -13,6 +13,18 @@
 typedef unsigned char ByteVector __attribute__((vector_size(16), aligned(1), may_alias));
 
 enum { WINDOW = 64 }; // bytes, whose bits fill one number
+
+// The whole number in up to 8 bytes.
+static inline uint64_t bytes_number(const void *bytes, size_t count, bool is_big_endian)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < count; i++)
+        value = value << 8 | ((const uint8_t *)bytes)[is_big_endian ? i : count - 1 - i];
+    return value;
+}
+
+#define little_endian(bytes, count) bytes_number(bytes, count, false)
+#define big_endian(bytes, count) bytes_number(bytes, count, true)
 
 // A bit for each byte, which is all ones or all zeros.
 static inline uint64_t pack_bits(ByteVector hits)

@@ -1,5 +1,7 @@
 #include "compound.h"
 
+#include "bytes.h"
+
 #include <ctype.h>
 #include <sys/param.h>
 

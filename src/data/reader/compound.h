@@ -13,13 +13,4 @@
 // there is none. It is the caller's to free. False if the file is damaged.
 bool compound_read_stream(Span file, const char *name, Buffer *stream, Error *error);
 
-// The whole number in so many bytes, up to 8, the lowest first.
-static inline uint64_t little_endian(const char *bytes, size_t count)
-{
-    uint64_t value = 0;
-    while (count--)
-        value = value << 8 | (unsigned char)bytes[count];
-    return value;
-}
-
 #endif

@@ -49,6 +49,16 @@ Span record_take_line(Span *text)
     return line;
 }
 
+Span record_take_statement(Span *text, const char *comment_marks)
+{
+    while (span_length(*text)) {
+        Span line = span_trim(record_take_line(text));
+        if (span_length(line) && !strchr(comment_marks, *line.start))
+            return line;
+    }
+    return *text;
+}
+
 static bool is_rule(Span line)
 {
     for (size_t i = 0; i < span_length(line); i++)

@@ -29,6 +29,9 @@ const char *record_end(Span text, char separator);
 const char *record_find(Span text, char byte);
 // Removes the first line from the text and returns it, without its line end.
 Span record_take_line(Span *text);
+// The same for the next line that is not blank and begins with none of the marks; it is trimmed.
+// Empty at the end.
+Span record_take_statement(Span *text, const char *comment_marks);
 // A comment such as "# made on Monday", a rule of dashes, or the fence of Markdown.
 bool record_is_comment(Span line);
 
