@@ -2,6 +2,7 @@
 #include "interpreter.h"
 #include "knnlab/base/number.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -25,18 +26,12 @@ static double rounded(const double *numbers, size_t count)
 
 static double least(const double *numbers, size_t count)
 {
-    double found = numbers[0];
-    for (size_t i = 1; i < count; i++)
-        found = fmin(found, numbers[i]);
-    return found;
+    return gsl_stats_min(numbers, 1, count);
 }
 
 static double greatest(const double *numbers, size_t count)
 {
-    double found = numbers[0];
-    for (size_t i = 1; i < count; i++)
-        found = fmax(found, numbers[i]);
-    return found;
+    return gsl_stats_max(numbers, 1, count);
 }
 
 static double total(const double *numbers, size_t count)

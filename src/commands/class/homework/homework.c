@@ -19,7 +19,7 @@ EMBED(homework_basics, "src/lessons/homework/basics.knn");
 static const size_t least_secret = 100000000000000, most_seed = 999999999999999;
 static const size_t least_safe_seed = 100000000;
 
-static const Lesson built_in[] = {{"basics", homework_basics}};
+static const char built_in[] = "basics";
 
 static const struct {
     const char *folder, *ending, *purpose;
@@ -45,14 +45,10 @@ typedef struct {
 
 static bool open_homework(Call *call, LessonFile *file)
 {
-    const Word *word = call->arguments;
-    Strings names = {0};
-    for (size_t i = 0; i < COUNT_OF(built_in); i++) {
-        if (text_same(built_in[i].name, word->text))
-            return lesson_parse(call, built_in[i].name, built_in[i].script, file);
-        strings_add(&names, call->arena, built_in[i].name);
-    }
-    return lesson_open_file(call, word, "homework", names, file);
+    if (text_same(call->arguments->text, built_in))
+        return lesson_parse(call, built_in, homework_basics, file);
+    return lesson_open_file(call, call->arguments, "homework",
+                            (Strings){(const char *[]){built_in}, 1}, file);
 }
 
 static size_t count_questions(const LessonFile *file, bool marked)
@@ -273,8 +269,7 @@ static bool make_homework(Call *call)
 
 static void complete_homework(const Call *call, Completions *completions)
 {
-    for (size_t i = 0; i < COUNT_OF(built_in); i++)
-        strings_add(&completions->words, call->arena, built_in[i].name);
+    strings_add(&completions->words, call->arena, built_in);
     completions->paths = true;
 }
 
