@@ -165,6 +165,35 @@ TEST(two_metrics_rank_alike_where_that_is_promised)
     check_every_metric(check_ranking);
 }
 
+// A row becomes the next one, column by column.
+static void check_memos(const Fitted *fitted)
+{
+    const Metric *metric = fitted->metric;
+    for (size_t a = 0; a + 2 < ROWS && metric->type->change_column; a++) {
+        const double *next = matrix_row(fitted->rows, a + 1), *y = matrix_row(fitted->rows, a + 2);
+        double x[COLUMNS];
+        memcpy(x, matrix_row(fitted->rows, a), sizeof x);
+        PairMemo memo = {.distance = NAN};
+        for (size_t column = 0; column < COLUMNS; column++) {
+            if (isnan(memo.distance)) {
+                memo.distance = metric_distance(metric, x, y);
+                if (metric->type->start_memo)
+                    metric->type->start_memo(metric, x, y, &memo);
+            }
+            metric->type->change_column(metric, (ColumnChange){column, x[column], next[column]},
+                                        y[column], &memo);
+            x[column] = next[column];
+            require(!(fabs(memo.distance - metric_distance(metric, x, y)) > 1e-12),
+                    "%s: `change_column` differs", fitted->name);
+        }
+    }
+}
+
+TEST(a_changed_column_gives_the_distance_of_the_changed_row)
+{
+    check_every_metric(check_memos);
+}
+
 static void check_triangles(const Fitted *fitted)
 {
     if (!metric_obeys_triangle(fitted->metric))
@@ -358,6 +387,7 @@ int main(void)
         cmocka_unit_test(every_way_to_measure_gives_one_distance),
         cmocka_unit_test(symmetry_holds_where_it_is_promised),
         cmocka_unit_test(two_metrics_rank_alike_where_that_is_promised),
+        cmocka_unit_test(a_changed_column_gives_the_distance_of_the_changed_row),
         cmocka_unit_test(the_triangle_inequality_holds_where_it_is_promised),
         cmocka_unit_test(a_distance_scales_with_its_gaps_where_that_is_promised),
         cmocka_unit_test(parts_equal_an_independent_value),

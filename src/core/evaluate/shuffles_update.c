@@ -1,6 +1,6 @@
-// Where distance^p is the sum of gap^p over the columns, a shuffled feature changes only its own
-// terms. So one search sorts all training rows for a query, and each shuffle updates their sums
-// from the nearest on, until no change could bring a row in.
+// A shuffled feature changes only its own terms of a distance. So one search sorts all training
+// rows for a query, and each shuffle updates their distances. Where distance^p is the sum of gap^p,
+// it stops once no change could bring a row in; other metrics update every row by `change_column`.
 #include "shuffles.h"
 
 #include "core/metric/gaps.h"
@@ -8,7 +8,9 @@
 #include "core/search/nearest.h"
 #include "knnlab/base/parallel.h"
 
-enum { FEWEST_COLUMNS = 24, FEWEST_SHUFFLES = 64 }; // below these, searching anew is quicker
+// Below these, searching anew is quicker. A search's fixed costs equal those of so many rows.
+enum { FEWEST_SHUFFLES = 64, FEWEST_COLUMNS = 24, COLUMNS_FOR_SUMS = 100, COLUMNS_FOR_MEMOS = 300 };
+enum { SEARCH_OVERHEAD = 2000 };
 
 // Within these limits no sum can overflow.
 static const double LARGEST_POWER = 16, LARGEST_VALUE = 1e15;
@@ -16,17 +18,14 @@ static const double LARGEST_POWER = 16, LARGEST_VALUE = 1e15;
 static const double SLACK = 1e-7;
 // A sum that has fallen by this factor has lost too many digits, and is measured again.
 static const double LARGEST_FALL = 1e3;
-
-// One column in which a shuffled query differs from its own row.
-typedef struct {
-    size_t column;
-    double own, lent;
-} ColumnChange;
+// Likewise for a memo, whose error is also relative to 1.
+static const double MEMO_SLACK = 1e-10, LEAST_MEMO_DISTANCE = 1e-2;
 
 typedef struct {
     _Alignas(64) Ballot *ballot;
-    double *sums;  // of the sorted rows, before any shuffle
-    double *query; // as it is shuffled
+    double *sums;    // of the sorted rows, before any shuffle
+    PairMemo *memos; // in their place, under `change_column`
+    double *query;   // as it is shuffled
     ColumnChange *changes;
     size_t change_count;
     Neighbor *found, *spare;
@@ -68,9 +67,16 @@ bool shuffles_can_update(const ShuffledBatch *shuffled)
 {
     const Model *model = shuffled->model;
     double p = power_of(model->metric);
-    if (model->rival || model->preparation.transform_count > 0 || p < 1 || p > LARGEST_POWER)
+    bool has_memos = model->metric->type->change_column != NULL;
+    if (!has_memos && (p < 1 || p > LARGEST_POWER))
         return false;
-    if (model->matrix.columns < FEWEST_COLUMNS || shuffled->batch->rule_count < FEWEST_SHUFFLES)
+    if (model->rival || model->preparation.transform_count > 0)
+        return false;
+    size_t rows = model->matrix.rows, columns = model->matrix.columns;
+    if (columns < FEWEST_COLUMNS || shuffled->batch->rule_count < FEWEST_SHUFFLES)
+        return false;
+    if (columns * (rows + SEARCH_OVERHEAD) <
+        rows * (has_memos ? COLUMNS_FOR_MEMOS : COLUMNS_FOR_SUMS))
         return false;
     for (size_t round = 0; round < shuffled->shuffles->rounds; round++)
         if (has_large_value(&shuffled->lent[round]))
@@ -95,8 +101,8 @@ static inline double root(double sum, double p)
 static inline double change_of_term(const UpdateJob *job, ColumnChange change, double value)
 {
     if (change.column >= job->metric->numbers)
-        return (change.lent != value) - (change.own != value);
-    return raised(fabs(change.lent - value), job->p) - raised(fabs(change.own - value), job->p);
+        return (change.after != value) - (change.before != value);
+    return raised(fabs(change.after - value), job->p) - raised(fabs(change.before - value), job->p);
 }
 
 static inline double change_of_sum(const UpdateJob *job, const UpdateWorker *worker, uint32_t row)
@@ -118,9 +124,9 @@ static double least_change(const UpdateJob *job, const UpdateWorker *worker)
             sum -= 1;
             continue;
         }
-        double extreme = (change.lent > change.own ? job->greatest : job->least)[change.column];
+        double extreme = (change.after > change.before ? job->greatest : job->least)[change.column];
         sum += change_of_term(job, change, extreme) -
-               SLACK * raised(fabs(change.own - extreme), job->p);
+               SLACK * raised(fabs(change.before - extreme), job->p);
     }
     return sum;
 }
@@ -135,9 +141,9 @@ static Neighbor updated(const UpdateJob *job, const UpdateWorker *worker, Neighb
     return row;
 }
 
-// Finds the shuffled query's neighbors, and perhaps a few rows more.
-static size_t find_neighbors(const UpdateJob *job, const UpdateWorker *worker,
-                             const Neighbor *sorted, size_t count)
+// Both ways find the shuffled query's neighbors, and perhaps a few rows more.
+static size_t find_by_sums(const UpdateJob *job, const UpdateWorker *worker, const Neighbor *sorted,
+                           size_t count)
 {
     bool by_radius = vote_by_radius(&job->rule);
     size_t found = 0;
@@ -154,14 +160,53 @@ static size_t find_neighbors(const UpdateJob *job, const UpdateWorker *worker,
         if (sum * (1 - SLACK) + change <= limit)
             worker->found[found++] = updated(job, worker, sorted[i], sum, change);
     }
-    neighbors_sort(worker->found, worker->spare, found);
     return found;
+}
+
+static size_t find_by_memos(const UpdateJob *job, const UpdateWorker *worker,
+                            const Neighbor *sorted, size_t count)
+{
+    const Metric *metric = job->metric;
+    size_t found = 0, k = vote_by_radius(&job->rule) ? 0 : job->rule.k;
+    double limit = k ? 0 : job->rule.radius;
+    for (size_t i = 0; i < count; i++) {
+        const double *values = matrix_row(job->train, sorted[i].row);
+        PairMemo memo = worker->memos[i];
+        for (size_t c = 0; c < worker->change_count && !isnan(memo.distance); c++)
+            metric->type->change_column(metric, worker->changes[c],
+                                        values[worker->changes[c].column], &memo);
+        double before = sorted[i].distance, after = memo.distance;
+        if (i >= k && after - SLACK * (after + before) - MEMO_SLACK > limit)
+            continue;
+        if (!(after >= before / 10 && after >= LEAST_MEMO_DISTANCE && isfinite(after)))
+            after = metric_distance(metric, worker->query, values);
+        if (i < k)
+            limit = larger(limit, after);
+        worker->found[found++] = (Neighbor){after, sorted[i].row};
+    }
+    return found;
+}
+
+static void remember_rows(const UpdateJob *job, const UpdateWorker *worker, const Neighbor *sorted,
+                          size_t count)
+{
+    const MetricType *type = job->metric->type;
+    for (size_t i = 0; i < count; i++) {
+        if (!worker->memos) {
+            worker->sums[i] = raised(sorted[i].distance, job->p);
+            continue;
+        }
+        worker->memos[i].distance = sorted[i].distance;
+        if (type->start_memo)
+            type->start_memo(job->metric, worker->query, matrix_row(job->train, sorted[i].row),
+                             &worker->memos[i]);
+    }
 }
 
 static void lend_feature(UpdateWorker *worker, const Feature *feature, const double *donor)
 {
     for (size_t i = 0; i < worker->change_count; i++)
-        worker->query[worker->changes[i].column] = worker->changes[i].own;
+        worker->query[worker->changes[i].column] = worker->changes[i].before;
     worker->change_count = 0;
     for (size_t column = feature->column; column < feature->column + feature->width; column++) {
         if (donor[column] == worker->query[column])
@@ -179,10 +224,9 @@ static void answer_shuffles(void *context, size_t worker_index, size_t query,
     const ShuffledBatch *shuffled = job->shuffled;
     const Batch *all = shuffled->batch;
     UpdateWorker *worker = &job->workers[worker_index];
-    for (size_t i = 0; i < count; i++)
-        worker->sums[i] = raised(sorted[i].distance, job->p);
     for (size_t column = 0; column < job->train->columns; column++)
         worker->query[column] = matrix_row(&all->queries, query)[column];
+    remember_rows(job, worker, sorted, count);
     worker->change_count = 0;
     Batch one = *all;
     one.rule_count = 1;
@@ -190,7 +234,10 @@ static void answer_shuffles(void *context, size_t worker_index, size_t query,
     for (size_t rule = 0; rule < all->rule_count && !progress_is_cancelled(progress); rule++) {
         lend_feature(worker, shuffled_feature(shuffled, rule),
                      shuffled_donor(shuffled, rule, query));
-        ballot_open(worker->ballot, worker->found, find_neighbors(job, worker, sorted, count),
+        size_t found = worker->memos ? find_by_memos(job, worker, sorted, count)
+                                     : find_by_sums(job, worker, sorted, count);
+        neighbors_sort(worker->found, worker->spare, found);
+        ballot_open(worker->ballot, worker->found, found,
                     all->left_out ? all->left_out[query] : NONE_LEFT_OUT);
         ballot_answer(worker->ballot, &job->rule, &one,
                       all->places[query] * all->rule_count + rule);
@@ -223,6 +270,9 @@ static bool start_worker(UpdateWorker *worker, const Model *model, Arena *arena,
                              .changes = ARENA_TRY(arena, ColumnChange, columns, error),
                              .found = ARENA_TRY(arena, Neighbor, rows, error),
                              .spare = ARENA_TRY(arena, Neighbor, rows, error)};
+    if (model->metric->type->change_column &&
+        !(worker->memos = ARENA_TRY(arena, PairMemo, rows, error)))
+        return false;
     return worker->sums && worker->query && worker->changes && worker->found && worker->spare;
 }
 

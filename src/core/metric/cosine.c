@@ -72,6 +72,36 @@ static void cosine_parts(const Metric *metric, const double *x, const double *y,
         parts[i] = chord_term(x[i], y[i], pair);
 }
 
+// The sums are of x less its first mean, and of y's unit vector. Under correlation that vector
+// adds up to 0, so the product does not depend on x's mean.
+enum { PRODUCT, SQUARES, TOTAL, X_MEAN, Y_MEAN, Y_STRETCH };
+
+static void cosine_memo(const Metric *metric, const double *x, const double *y, PairMemo *memo)
+{
+    Direction own = direction_at(metric, x, 1), other = direction_at(metric, y, 1);
+    double *sums = memo->sums;
+    sums[SQUARES] = 1 / (own.stretch * own.stretch);
+    sums[PRODUCT] = (1 - memo->distance) / own.stretch;
+    sums[TOTAL] = 0;
+    sums[X_MEAN] = own.mean;
+    sums[Y_MEAN] = other.mean;
+    // A row with no direction, or with its digits spent on its mean, is always measured anew.
+    bool is_sound = own.stretch > 0 && other.stretch > 0 && fabs(own.mean) * own.stretch < 10 &&
+                    fabs(other.mean) * other.stretch < 10;
+    sums[Y_STRETCH] = is_sound ? other.stretch : NAN;
+}
+
+static void cosine_change(const Metric *metric, ColumnChange change, double y, PairMemo *memo)
+{
+    double *sums = memo->sums, step = change.after - change.before;
+    double least_squares = sums[SQUARES] / 10; // a sum that falls further has lost digits
+    sums[PRODUCT] += step * (y - sums[Y_MEAN]) * sums[Y_STRETCH];
+    sums[SQUARES] += step * (change.after + change.before - 2 * sums[X_MEAN]);
+    sums[TOTAL] += metric->type == &metric_correlation ? step : 0;
+    double squares = sums[SQUARES] - sums[TOTAL] * sums[TOTAL] / (double)metric->columns;
+    memo->distance = squares > least_squares ? 1 - sums[PRODUCT] / sqrt(squares) : NAN;
+}
+
 static PointShape unit_vector_shape(const Metric *metric)
 {
     return (PointShape){.numbers = metric->columns + 2};
@@ -108,6 +138,8 @@ const MetricType metric_cosine = {
              .shape = unit_vector_shape,
              .to_point = to_unit_vector,
              .point_distance = chord_length},
+    .change_column = cosine_change,
+    .start_memo = cosine_memo,
 };
 
 // Of two numbers, correlation sees only which is larger.
@@ -131,5 +163,7 @@ const MetricType metric_correlation = {
              .shape = unit_vector_shape,
              .to_point = to_unit_vector,
              .point_distance = chord_length},
+    .change_column = cosine_change,
+    .start_memo = cosine_memo,
     .merge_pixel = keep_order,
 };

@@ -19,6 +19,11 @@ static void hamming_parts(const Metric *metric, const double *x, const double *y
         parts[i] = x[i] != y[i];
 }
 
+static void hamming_change(const Metric *metric, ColumnChange change, double y, PairMemo *memo)
+{
+    memo->distance += ((change.after != y) - (change.before != y)) / (double)metric->columns;
+}
+
 static PointShape all_codes(const Metric *metric)
 {
     return (PointShape){.codes = metric->columns};
@@ -37,6 +42,7 @@ const MetricType metric_hamming = {
     .is_symmetric = true,
     .obeys_triangle = metric_always,
     .fast = {.formula = FAST_GAPS, .shape = all_codes, .point_distance = mean_to_sum},
+    .change_column = hamming_change,
     .merge_pixel = any_other_value,
 };
 
@@ -62,6 +68,21 @@ static void jaccard_parts(const Metric *metric, const double *x, const double *y
         parts[i] = (x[i] != 0) != (y[i] != 0);
 }
 
+static void jaccard_memo(const Metric *metric, const double *x, const double *y, PairMemo *memo)
+{
+    memo->sums[0] = count_where(one_is_present, x, y, metric->columns);
+    memo->sums[1] = count_where(any_is_present, x, y, metric->columns);
+}
+
+static void jaccard_change(const Metric *metric UNUSED, ColumnChange change, double y,
+                           PairMemo *memo)
+{
+    int gained = (change.after != 0) - (change.before != 0);
+    memo->sums[0] += y == 0 ? gained : -gained;
+    memo->sums[1] += y == 0 ? gained : 0;
+    memo->distance = memo->sums[0] / larger(memo->sums[1], 1);
+}
+
 // Between rows of 0 and 1, Jaccard's J is 2B / (1 + B) for their Bray-Curtis distance B.
 static double to_braycurtis(const Metric *metric UNUSED, double distance)
 {
@@ -79,5 +100,7 @@ const MetricType metric_jaccard = {
     .is_symmetric = true,
     .obeys_triangle = metric_always,
     .fast = {.formula = FAST_BRAYCURTIS, .to_point = to_presence, .point_distance = to_braycurtis},
+    .change_column = jaccard_change,
+    .start_memo = jaccard_memo,
     .merge_pixel = any_other_value,
 };

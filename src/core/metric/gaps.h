@@ -33,9 +33,14 @@ INLINE bool has_unequal_category(const Metric *metric, const double *x, const do
     return unequal_categories(metric, x, y) > 0;
 }
 
+static inline double gap_between(const Metric *metric, size_t column, double x, double y)
+{
+    return column < metric->numbers ? fabs(x - y) : x != y;
+}
+
 static inline double gap_at(const Metric *metric, const double *x, const double *y, size_t column)
 {
-    return column < metric->numbers ? fabs(x[column] - y[column]) : x[column] != y[column];
+    return gap_between(metric, column, x[column], y[column]);
 }
 
 INLINE double sum_of_gaps(const Metric *metric, const double *x, const double *y)

@@ -6,6 +6,13 @@ static double gower(const Metric *metric, const double *x, const double *y)
     return sum_of_gaps(metric, x, y) / (double)most(metric->columns, 1);
 }
 
+static void gower_change(const Metric *metric, ColumnChange change, double y, PairMemo *memo)
+{
+    memo->distance += (gap_between(metric, change.column, change.after, y) -
+                       gap_between(metric, change.column, change.before, y)) /
+                      (double)metric->columns;
+}
+
 const MetricType metric_gower = {
     .name = "gower",
     .family = "mixed",
@@ -21,4 +28,5 @@ const MetricType metric_gower = {
     .obeys_triangle = metric_always,
     .scales_with_gaps = true,
     .fast = {.formula = FAST_GAPS, .point_distance = mean_to_sum},
+    .change_column = gower_change,
 };

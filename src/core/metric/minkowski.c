@@ -211,6 +211,16 @@ static const char *chebyshev_arithmetic(const Metric *metric, const double *x, c
     return arena_format(arena, "max(%s)", write_gaps(metric, x, y, "", ", ", arena));
 }
 
+// If the largest gap shrinks, the next largest is not known.
+static void chebyshev_change(const Metric *metric, ColumnChange change, double y, PairMemo *memo)
+{
+    double gap = gap_between(metric, change.column, change.after, y);
+    if (gap >= memo->distance)
+        memo->distance = gap;
+    else if (gap_between(metric, change.column, change.before, y) == memo->distance)
+        memo->distance = NAN;
+}
+
 const MetricType metric_chebyshev = {
     .name = "chebyshev",
     .aliases = {"linf"},
@@ -228,6 +238,7 @@ const MetricType metric_chebyshev = {
     .suits_large_data = true,
     .fast = {.formula = FAST_LARGEST, .plain_is_cheap = true},
     .measure = chebyshev_measure,
+    .change_column = chebyshev_change,
 };
 
 const Setting exponent_setting = {

@@ -22,6 +22,12 @@ static void canberra_parts(const Metric *metric, const double *x, const double *
         parts[i] = canberra_term(x[i], y[i], NULL);
 }
 
+static void canberra_change(const Metric *metric UNUSED, ColumnChange change, double y,
+                            PairMemo *memo)
+{
+    memo->distance += canberra_term(change.after, y, NULL) - canberra_term(change.before, y, NULL);
+}
+
 const MetricType metric_canberra = {
     .name = "canberra",
     .family = "relative",
@@ -33,6 +39,7 @@ const MetricType metric_canberra = {
     .is_symmetric = true,
     .obeys_triangle = metric_always,
     .fast = {.formula = FAST_CANBERRA},
+    .change_column = canberra_change,
 };
 
 // |a x + b y|, for two factors a and b.
@@ -54,6 +61,21 @@ static double braycurtis(const Metric *metric, const double *x, const double *y)
     return apart == 0 ? 0 : apart / total; // infinite between x and -x
 }
 
+static void braycurtis_memo(const Metric *metric, const double *x, const double *y, PairMemo *memo)
+{
+    memo->sums[0] = sum_terms(blend_term, x, y, metric->columns, (double[]){1, -1});
+    memo->sums[1] = sum_terms(blend_term, x, y, metric->columns, (double[]){1, 1});
+}
+
+static void braycurtis_change(const Metric *metric UNUSED, ColumnChange change, double y,
+                              PairMemo *memo)
+{
+    double least_total = memo->sums[1] / 10; // a total that falls further has lost digits
+    memo->sums[0] += fabs(change.after - y) - fabs(change.before - y);
+    memo->sums[1] += fabs(change.after + y) - fabs(change.before + y);
+    memo->distance = memo->sums[1] > least_total ? memo->sums[0] / memo->sums[1] : NAN;
+}
+
 const MetricType metric_braycurtis = {
     .name = "braycurtis",
     .aliases = {"sorensen", "czekanowski"},
@@ -65,4 +87,6 @@ const MetricType metric_braycurtis = {
     .parts = gap_parts,
     .is_symmetric = true,
     .fast = {.formula = FAST_BRAYCURTIS},
+    .change_column = braycurtis_change,
+    .start_memo = braycurtis_memo,
 };

@@ -89,6 +89,18 @@ typedef struct {
     double *weights, *pull;
 } QuadraticForm;
 
+// One column in which a query takes another value.
+typedef struct {
+    size_t column;
+    double before, after;
+} ColumnChange;
+
+// What a metric remembers of two rows, so that one column can change without a look at the others.
+typedef struct {
+    double distance; // NaN where it has to be measured anew
+    double sums[6];
+} PairMemo;
+
 // It needs `name`, `family`, `formula`, `meaning` and `distance`. Whatever else is left out, the
 // answers stay right.
 struct MetricType {
@@ -144,6 +156,10 @@ struct MetricType {
     // rows, and writes the distance between points that a fit without that row would give, however
     // the columns were then scaled. False if that cannot be done to full precision.
     bool (*without_row)(const Metric *metric, const double *point, size_t rows, QuadraticForm form);
+    // Brings the memo up to date, to within 1e-12 of 1 or of the larger distance; y is the training
+    // row's value in that column. `start_memo` fills in the sums, if it needs any.
+    void (*change_column)(const Metric *metric, ColumnChange change, double y, PairMemo *memo);
+    void (*start_memo)(const Metric *metric, const double *x, const double *y, PairMemo *memo);
     // The metric that gives this one's distances for these values and columns, or NULL.
     const MetricType *(*special_case)(const Metric *metric);
     // metric_measure, with `distance` inlined.
