@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-enum { VECTOR_ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+enum { VECTOR_ALIGNMENT = 64, HUGE_PAGE = 2 << 20, LARGE_PIECE = 1 << 20 };
 
 // Small pieces share a block, except where a sanitizer should see the bounds of each.
 #ifndef __has_feature
@@ -58,6 +58,8 @@ static void *allocate(Arena *arena, size_t count, size_t size, size_t alignment)
 
 void *arena_try(Arena *arena, size_t count, size_t size, Error *error)
 {
+    if (count * size >= LARGE_PIECE && !memory_check_cancelled(error))
+        return NULL;
     void *memory = allocate(arena, count, size, VECTOR_ALIGNMENT);
     if (!memory)
         error_set(error, "out of memory: this needs %.0f MB more",

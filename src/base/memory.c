@@ -13,6 +13,7 @@ struct MemoryGuard {
 };
 
 static _Thread_local MemoryGuard *innermost;
+static _Thread_local Progress *watched;
 static _Atomic(void *) reserve; // never touched, so it costs addresses alone
 
 static void fill_reserve(void)
@@ -68,4 +69,16 @@ void *memory_get(size_t size)
     while (!(memory = malloc(size ? size : 1)))
         memory_ran_out();
     return memory;
+}
+
+Progress *memory_watch(Progress *progress)
+{
+    Progress *before = watched;
+    watched = progress;
+    return before;
+}
+
+bool memory_check_cancelled(Error *error)
+{
+    return progress_check(watched, error);
 }

@@ -96,7 +96,9 @@ static bool execute_statement(Session *session, const char *line, Statement stat
                                  .settings = now->settings},
                         .line = line};
     Call *call = &running.call;
+    Progress *outer = memory_watch(host->progress);
     bool ok = memory_guard(run_call, &running, error);
+    memory_watch(outer);
     if (ok)
         history_commit(session, call);
     else if (!*error->command && call->command)

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_BASE_MEMORY_H
 #define KNNLAB_BASE_MEMORY_H
 
-#include "knnlab/base/error.h"
+#include "knnlab/base/progress.h"
 
 typedef struct MemoryGuard MemoryGuard;
 
@@ -18,5 +18,11 @@ void memory_resume_guard(MemoryGuard *guard);
 void memory_ran_out(void);
 // malloc that never returns NULL, for libraries whose callers do not check.
 void *memory_get(size_t size);
+
+// A large allocation comes before nearly every long pass over the rows, so it is a good place to
+// stop. Once this work is cancelled, arena_try fails for those on the calling thread. Returns the
+// work that was watched before; either may be NULL.
+Progress *memory_watch(Progress *progress);
+bool memory_check_cancelled(Error *error); // as progress_check
 
 #endif
