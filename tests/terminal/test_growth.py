@@ -25,7 +25,11 @@ def test_updated_distances_give_the_importance_of_a_search_for_each_shuffle():
     """`weigh` is a step, and so rules the shortcut out. So slight a weight changes no vote."""
     cases = ["", "metric manhattan ties first", "metric minkowski p 3 weights rank", "split cv",
              "normalize none k 1", "encode onehot score auc", "split loo weights distance",
-             "target x26 weights gaussian", "radius 2.2", "k 17 ties all", "split train k 7"]
+             "target x26 weights gaussian", "radius 2.2", "k 17 ties all", "split train k 7",
+             "metric chebyshev", "metric hamming split loo", "metric jaccard encode onehot",
+             "metric cosine weights distance", "metric correlation normalize none split train",
+             "metric correlation normalize zscore", "metric canberra radius 9",
+             "metric braycurtis normalize none", "metric gower ties first"]
     for seed, case in enumerate(cases):
         write_wide(seed)
         quick, plain = answers(f"load wide.csv; group none; importance {case}; "
@@ -34,6 +38,24 @@ def test_updated_distances_give_the_importance_of_a_search_for_each_shuffle():
         assert len(wanted) >= 26 and any(wanted.values()), case
         for row in quick["features"]:
             assert math.isclose(row["importance"], wanted[row["feature"]], abs_tol=1e-12), case
+
+
+def test_leave_one_out_under_editing_equals_editing_without_each_row():
+    """On a grid, votes tie, and equal classes leave some ties to the class that lacks a row."""
+    cases = ["k 1", "k 4", "k 3 ties first", "k 30 weights rank", "radius 0.1", "metric cosine",
+             "k 2 tiebreak label metric manhattan", "k 2 normalize none weigh x=2", "k 2 ties all",
+             "rebalance weights"]
+    for seed, case in enumerate(cases):
+        chance = random.Random(seed)
+        rows = [f"{chance.randrange(6) + i % 3},{chance.randrange(3 + seed)},{'abc'[i % 3]}\n"
+                for i in range(48)]
+        Path("grid.csv").write_text("x,y,class\n" + "".join(rows))
+        alone = "; ".join(f"mistakes test-rows {row}..{row}" for row in range(1, 49))
+        quick, *plain = answers("load grid.csv; group none; set reduce edit; "
+                                f"set {case}; mistakes split loo; {alone}")[-49:]
+        wanted = {row["row"]: row["predicted"] for each in plain for row in each["mistakes"]}
+        found = {row["row"]: row["predicted"] for row in quick["mistakes"]}
+        assert wanted and found == wanted, case
 
 
 def weight(kind: str, k: int, distance: float, distances: list[float]) -> float:

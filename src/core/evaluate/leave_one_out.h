@@ -27,8 +27,21 @@ bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *ans
 // Likewise one fit can answer nearly all rows, if the metric has `without_row`.
 bool leave_one_out_downdate(const Training *training, Batch *answers, bool *answered, Arena *arena,
                             Error *error);
-// Likewise one fit can answer the rows that a step drops, if the step `ignores_dropped_rows`.
+// Likewise under a step that drops rows: if it `ignores_dropped_rows`, one fit can answer those,
+// and if it has `outvoting_rows`, nearly all.
 bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answered, KeptRows *kept,
                            Arena *arena, Error *error);
+
+// A model of all training rows, with the features as fitted without any one of the members.
+typedef struct {
+    Model model;
+    Rows members; // places in the training rows
+    Batch *answers;
+    bool *answered;
+    KeptRows *kept;
+} LeftOutFit;
+
+// The model must not have dropped any rows yet.
+bool leave_one_out_outvoted(const LeftOutFit *fit, size_t voters, Arena *arena, Error *error);
 
 #endif

@@ -6,72 +6,71 @@
 
 enum { LEAST_GROUP = 3 }; // a smaller one is not worth a fit of its own
 
-// Whether every resampling step in use ignores its dropped rows, and there is just one.
-static bool ignores_dropped_rows(const Method *method)
+// The resampling step in use, if there is just one.
+static const Step *only_resampling_step(const Method *method)
 {
-    size_t resampling = 0, ignoring = 0;
-    const Step *step;
-    for (size_t i = 0; (step = step_at(i)); i++) {
-        if (!step_in_use(step, method))
-            continue;
-        resampling += step->resample != NULL;
-        ignoring += step->ignores_dropped_rows;
-    }
-    return resampling == 1 && ignoring == 1;
+    const Step *step, *first = method_resampling_step(method);
+    for (size_t i = 0; (step = step_at(i)); i++)
+        if (step->resample && step != first && step_in_use(step, method))
+            return NULL;
+    return first;
 }
 
-typedef struct {
-    const Training *training;
-    Batch *answers;
-    bool *answered;
-    KeptRows *kept;
-} DroppedJob;
-
-// `members` holds places in the training rows.
-static bool answer_group(const DroppedJob *job, Rows members, Arena *arena, Error *error)
+static bool answer_dropped(const LeftOutFit *fit, const Training *all, Arena *arena, Error *error)
 {
-    const Training *all = job->training;
-    Training others = *all;
-    if (!split_all_but(all->rows, members.items[0], &others.rows, arena, error))
-        return false;
-    Preparation preparation;
-    if (!prepare_fit_features(&preparation, &others, arena, error))
-        return false;
-    Model model;
-    if (!model_fit_rest(&model, all, preparation, arena, error))
-        return false;
-
-    uint32_t *places = ARENA_TRY(arena, uint32_t, members.count, error);
-    uint32_t *rows = ARENA_TRY(arena, uint32_t, members.count, error);
+    const Model *model = &fit->model;
+    uint32_t *places = ARENA_TRY(arena, uint32_t, fit->members.count, error);
+    uint32_t *rows = ARENA_TRY(arena, uint32_t, fit->members.count, error);
     if (!places || !rows)
         return false;
     size_t count = 0;
-    for (size_t i = 0; i < members.count; i++) {
-        uint32_t place = members.items[i];
-        if (rows_find(model.rows, all->rows.items[place]) != NO_ROW)
+    for (size_t i = 0; i < fit->members.count; i++) {
+        uint32_t place = fit->members.items[i];
+        if (rows_find(model->rows, all->rows.items[place]) != NO_ROW)
             continue;
-        job->answered[place] = true;
+        fit->answered[place] = true;
         places[count] = place;
         rows[count++] = all->rows.items[place];
     }
     if (count == 0)
         return true;
-    kept_rows_take(job->kept, model.class_sizes, model.rows.count);
-    Batch batch = *job->answers;
+    kept_rows_take(fit->kept, model->class_sizes, model->rows.count);
+    Batch batch = *fit->answers;
     batch.places = places;
-    if (!model_prepare(&model, all->problem->table, (Rows){rows, count}, &batch.queries, arena,
+    if (!model_prepare(model, all->problem->table, (Rows){rows, count}, &batch.queries, arena,
                        error))
         return false;
-    if (!model_predict(&model, &batch, error))
+    if (!model_predict(model, &batch, error))
         return false;
-    job->answers->route = batch.route;
+    fit->answers->route = batch.route;
     return true;
+}
+
+static bool answer_group(LeftOutFit *fit, const Training *all, const Step *step, Arena *arena,
+                         Error *error)
+{
+    Training others = *all;
+    if (!split_all_but(all->rows, fit->members.items[0], &others.rows, arena, error))
+        return false;
+    Preparation preparation;
+    if (!prepare_fit_features(&preparation, &others, arena, error))
+        return false;
+    if (!model_fit_rest(&fit->model, all, preparation, arena, error))
+        return false;
+    if (step->outvoting_rows)
+        return leave_one_out_outvoted(fit, step->outvoting_rows, arena, error);
+    return answer_dropped(fit, all, arena, error);
 }
 
 bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answered, KeptRows *kept,
                            Arena *arena, Error *error)
 {
-    if (!ignores_dropped_rows(training->method))
+    const Step *step = only_resampling_step(training->method);
+    if (!step || !(step->ignores_dropped_rows || step->outvoting_rows))
+        return true;
+    if (step->outvoting_rows && training->method->rebalance != REBALANCE_NONE)
+        return true; // the weights of the classes would change with every row
+    if (training->problem->task == TASK_REGRESSION) // the step will say that it needs classes
         return true;
     Method plain = method_without_resampling(training->method);
     Training without = *training;
@@ -83,13 +82,14 @@ bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answe
         return false;
     if (!leave_one_out_groups(&without, members, starts, &group_count, error))
         return false;
-    DroppedJob job = {training, answers, answered, kept};
+    LeftOutFit fit = {.answers = answers, .answered = answered, .kept = kept};
     for (size_t group = 0; group < group_count; group++) {
-        Rows rows = {members + starts[group], starts[group + 1] - starts[group]};
-        if (rows.count < LEAST_GROUP)
+        fit.members = (Rows){members + starts[group], starts[group + 1] - starts[group]};
+        if (fit.members.count < LEAST_GROUP)
             continue;
         Arena scratch = {0};
-        bool ok = answer_group(&job, rows, &scratch, error);
+        bool ok =
+            answer_group(&fit, step->outvoting_rows ? &without : training, step, &scratch, error);
         arena_free(&scratch);
         if (!ok)
             return false;

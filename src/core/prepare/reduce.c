@@ -206,4 +206,5 @@ const Step edit_step = {
     .in_use = edits,
     .resample = reduce_rows,
     .drops_rows = true,
+    .outvoting_rows = EDIT_NEIGHBORS,
 };
