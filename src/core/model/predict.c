@@ -3,8 +3,8 @@
 #include "knnlab/core/model/model.h"
 
 #include "core/prepare/matrix_view.h"
+#include "core/search/equal_rows.h"
 #include "knnlab/base/parallel.h"
-#include "knnlab/base/random.h"
 #include "knnlab/core/model/rival.h"
 #include "vote.h"
 
@@ -65,29 +65,15 @@ static bool equal_queries_vote_alike(const Batch *batch)
     return !batch->left_out || batch->left_out_is_query;
 }
 
-static double own_truth(const VoteJob *job, size_t query)
+static uint32_t *first_alike_queries(const VoteJob *job, Arena *arena, Error *error)
 {
-    const uint32_t *left_out = job->batch->left_out;
-    return left_out ? job->model->truth[left_out[query]] : 0;
-}
-
-static uint32_t find_first_equal(const VoteJob *job, uint32_t query, uint32_t *slots, size_t mask)
-{
-    const Matrix *queries = &job->batch->queries;
-    const double *row = matrix_row(queries, query);
-    uint64_t hash = random_hash(0, own_truth(job, query));
-    for (size_t column = 0; column < queries->columns; column++)
-        hash = random_hash(hash, row[column]);
-    size_t slot = random_mix(hash) & mask;
-    for (; slots[slot]; slot = (slot + 1) & mask) {
-        uint32_t other = slots[slot] - 1;
-        if (own_truth(job, other) == own_truth(job, query) &&
-            memcmp((const void *)matrix_row(queries, other), (const void *)row,
-                   queries->columns * sizeof *row) == 0)
-            return other;
-    }
-    slots[slot] = query + 1;
-    return query;
+    const Batch *batch = job->batch;
+    double *own_truth = NULL;
+    if (batch->left_out && !(own_truth = ARENA_TRY(arena, double, batch->queries.rows, error)))
+        return NULL;
+    for (size_t query = 0; own_truth && query < batch->queries.rows; query++)
+        own_truth[query] = job->model->truth[batch->left_out[query]];
+    return first_equal_rows(&batch->queries, own_truth, job->model->progress, arena, error);
 }
 
 // Such a query is searched even if it equals another, whose neighbors may not have been kept.
@@ -98,21 +84,14 @@ static bool is_sampled(const Batch *batch, size_t query)
 
 static bool find_equal_queries(VoteJob *job, Arena *arena, Error *error)
 {
-    size_t count = job->batch->queries.rows, slot_count = 1;
-    while (slot_count < 2 * count)
-        slot_count *= 2;
-    uint32_t *slots = ARENA_TRY(arena, uint32_t, slot_count, error);
-    job->first_equal = ARENA_TRY(arena, uint32_t, count, error);
-    job->searched = ARENA_TRY(arena, uint32_t, count, error);
-    if (!slots || !job->first_equal || !job->searched)
-        return false;
+    size_t count = job->batch->queries.rows;
     bool alike = equal_queries_vote_alike(job->batch);
+    job->first_equal =
+        alike ? first_alike_queries(job, arena, error) : ARENA_TRY(arena, uint32_t, count, error);
+    if (!job->first_equal || !(job->searched = ARENA_TRY(arena, uint32_t, count, error)))
+        return false;
     for (uint32_t query = 0; query < count; query++) {
-        if (progress_is_cancelled(job->model->progress))
-            return progress_check(job->model->progress, error);
-        job->first_equal[query] =
-            alike ? find_first_equal(job, query, slots, slot_count - 1) : query;
-        if (is_sampled(job->batch, query))
+        if (!alike || is_sampled(job->batch, query))
             job->first_equal[query] = query;
         if (job->first_equal[query] == query)
             job->searched[job->searched_count++] = query;

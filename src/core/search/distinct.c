@@ -1,11 +1,8 @@
 // Where many training rows are copies, only the distinct ones are searched. The k nearest of those
 // stand for at least k rows, so every neighbor is among their copies.
 #include "core/metric/loops.h"
+#include "equal_rows.h"
 #include "routes.h"
-
-#include "knnlab/base/random.h"
-
-#include <string.h>
 
 enum {
     FEWEST_QUERIES = 100,
@@ -27,43 +24,26 @@ typedef struct {
     DistinctWorker *workers;
 } Distinct;
 
-static uint64_t hash_row(const double *row, size_t columns)
+// Groups the first `rows` rows.
+static bool find_groups(Distinct *distinct, size_t rows, Arena *arena, Error *error)
 {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < columns; i++) {
-        uint64_t bits;
-        memcpy(&bits, row + i, sizeof bits);
-        hash = (hash << 27 | hash >> 37) * 0x9E3779B97F4A7C15U + bits;
-    }
-    return random_mix(hash);
-}
-
-// Groups the first `rows` rows in a hash table, and stops once more than `enough` are distinct.
-static bool find_groups(Distinct *distinct, size_t rows, size_t enough, Arena *arena, Error *error)
-{
-    const Matrix *train = distinct->state->search->train;
-    size_t size = 1, bytes = train->columns * sizeof(double);
-    while (size < 2 * enough + 2)
-        size *= 2;
-    uint32_t *table = ARENA_TRY(arena, uint32_t, size, error); // 1 + a group, or 0
-    distinct->picks = ARENA_TRY(arena, uint32_t, enough + 1, error);
-    distinct->group = ARENA_TRY(arena, uint32_t, rows, error);
-    if (!table || !distinct->picks || !distinct->group)
+    const Search *search = distinct->state->search;
+    Matrix train = *search->train;
+    train.rows = rows;
+    uint32_t *group = distinct->group =
+        first_equal_rows(&train, NULL, search->progress, arena, error);
+    if (!group || !(distinct->picks = ARENA_TRY(arena, uint32_t, rows, error)))
         return false;
-    Matrix found = {.values = train->values, .stride = train->stride, .picks = distinct->picks};
-    for (size_t row = 0; row < rows && found.rows <= enough && !search_cancelled(distinct->state);
-         row++) {
-        const double *x = matrix_row(train, row);
-        size_t at = hash_row(x, train->columns) & (size - 1);
-        while (table[at] && memcmp(x, matrix_row(&found, table[at] - 1), bytes) != 0)
-            at = (at + 1) & (size - 1);
-        if (!table[at]) {
-            distinct->picks[found.rows++] = train->picks ? train->picks[row] : (uint32_t)row;
-            table[at] = (uint32_t)found.rows;
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < rows; row++) {
+        if (group[row] == row) {
+            distinct->picks[count] = train.picks ? train.picks[row] : row;
+            group[row] = count++;
+        } else {
+            group[row] = group[group[row]];
         }
-        distinct->group[row] = table[at] - 1;
     }
-    distinct->count = found.rows;
+    distinct->count = count;
     return true;
 }
 
@@ -142,15 +122,15 @@ bool distinct_answer(SearchState *state, const char **route_taken, Arena *arena,
         if (train->rows < TRIAL_ROWS || train->columns > MOST_COLUMNS ||
             state->pending_count < FEWEST_QUERIES)
             return true;
-        if (!find_groups(&distinct, TRIAL_ROWS, TRIAL_ROWS, arena, error))
+        if (!find_groups(&distinct, TRIAL_ROWS, arena, error))
             return false;
         // Were every row there twice, the trial would hold twice so many copies.
         if (TRIAL_ROWS - distinct.count <= (size_t)TRIAL_ROWS * TRIAL_ROWS / (2 * train->rows) / 2)
             return true;
     }
-    if (!find_groups(&distinct, train->rows, enough, arena, error))
+    if (!find_groups(&distinct, train->rows, arena, error))
         return false;
-    if (distinct.count > enough || search_cancelled(state))
+    if (distinct.count > enough)
         return true;
     if (!list_members(&distinct, arena, error))
         return false;

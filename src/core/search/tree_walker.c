@@ -7,7 +7,7 @@
 
 static const double NEWEST_WEIGHT = 0.15; // in the usual score
 static const double FIRST_MARGIN = 0.5, LEAST_MARGIN = 0.02, MOST_MARGIN = 4, MARGIN_STEP = 0.01;
-static const double HITS_PER_MISS = 20;
+static const double HITS_PER_MISS = 10;
 
 size_t tree_walker_packet(const SearchState *state)
 {
@@ -45,11 +45,11 @@ void tree_walker_free(TreeWalker *walker)
     nearest_free(&walker->nearest);
 }
 
-// A score is the bits of a float, so adding 2^23 doubles it.
-static int32_t widen(const TreeWalker *walker, double score, double margins)
+// A score is the bits of a float, so adding 2^23 doubles it, and a mean of scores is geometric.
+static int32_t widen(const TreeWalker *walker, double score)
 {
     double power = walker->screening->quantizer->embedding->power;
-    return (int32_t)smaller(score + margins * walker->margin * power * 0x1p23, NO_LIMIT);
+    return (int32_t)smaller(score + walker->margin * power * 0x1p23, NO_LIMIT);
 }
 
 static void set_limit(const TreeWalker *walker, Shortlist *list, int32_t limit)
@@ -70,7 +70,7 @@ static uint32_t start_packet(TreeWalker *walker, const uint32_t *queries, size_t
               search->queries->columns * sizeof(double));
         __builtin_prefetch(&state->answered[queries[place]], 1);
     }
-    int32_t guess = walker->usual_score > 0 ? widen(walker, walker->usual_score, 1) : NO_LIMIT;
+    int32_t guess = walker->usual_score > 0 ? widen(walker, walker->usual_score) : NO_LIMIT;
     uint32_t open = 0;
     for (size_t place = 0; place < count; place++) {
         uint32_t query = queries[place];
@@ -173,7 +173,7 @@ static ShortlistStatus finish(TreeWalker *walker, Shortlist *list, bool is_first
         if (is_first_walk)
             adjust_margin(walker, hits->count < wanted);
         if (hits->count < wanted && list->guessing) {
-            set_limit(walker, list, is_first_walk ? widen(walker, hits->limit, 2) : NO_LIMIT);
+            set_limit(walker, list, is_first_walk ? widen(walker, hits->limit) : NO_LIMIT);
             return SHORTLIST_AGAIN;
         }
     }
