@@ -45,7 +45,8 @@ bool progress_advance(Progress *progress, size_t units)
 {
     if (!progress)
         return true;
-    size_t done = atomic_fetch_add(&progress->done, units) + units;
+    // Even adding 0 would take the cache line from the threads that watch `cancelled`.
+    size_t done = units ? atomic_fetch_add(&progress->done, units) + units : progress->done;
     if (progress->show && progress->total && pthread_equal(progress->planner, pthread_self())) {
         double fraction = fmin(1, (double)done / (double)progress->total);
         if (progress->stages)

@@ -16,8 +16,8 @@ static bool holds_in(const Search *search, Quantizer *quantizer, Arena *arena)
     const double *query = matrix_row(search->queries, 0);
     double *scratch = ARENA_NEW(arena, double, quantizer->embedding->numbers);
     uint32_t *words = ARENA_NEW(arena, uint32_t, (quantizer->words + 1) * MAX_LANES);
-    double slack = quantizer_encode(
-        quantizer, embedding_point(quantizer->embedding, query, true, scratch), words);
+    EmbeddedRow point = embedding_point(quantizer->embedding, query, true, scratch);
+    double slack = quantizer_encode(quantizer, &point, words);
 
     Hits hits[MAX_LANES] = {{NO_LIMIT, 0, ARENA_NEW(arena, int32_t, rows + RUN_ROWS + MAX_LANES),
                              ARENA_NEW(arena, uint32_t, rows + RUN_ROWS + MAX_LANES)}};
@@ -28,7 +28,7 @@ static bool holds_in(const Search *search, Quantizer *quantizer, Arena *arena)
     quantizer->kernels->scan(&quantizer->format, packed.panels, 0, rows, words, hits);
     bool holds = hits->count >= rows;
     for (size_t slot = 0; holds && slot < rows; slot++) {
-        const double *row = matrix_row(search->train, packed.rows[slot]);
+        const double *row = matrix_row(search->train, row_in_slot(slot, packed.step, rows));
         double distance = metric_distance(search->metric, query, row);
         holds = hits->scores[slot] <= quantizer_limit(quantizer, slack, distance);
     }

@@ -39,6 +39,9 @@ static void take_sample(Embedding *embedding, const Matrix *train, double *last,
     double *low = embedding->low, *high = embedding->high;
     embedding->whole = true;
     for (size_t taken = 0; taken < count; taken++) {
+        if (taken + FETCH_AHEAD < count)
+            fetch(matrix_row(train, (taken + FETCH_AHEAD) * train->rows / count),
+                  train->columns * sizeof(double));
         const double *row = matrix_row(train, taken * train->rows / count);
         const double *x = embedding_point(embedding, row, false, scratch).numbers;
         // The typical value is the median of the first three.

@@ -60,9 +60,9 @@ bool plain_answer(SearchState *state, Arena *arena, Error *error);
 bool search_can_screen(const Search *search);
 
 // Rough processor cycles for one query's scan, to choose a route by.
-double scan_cycles(const Embedding *embedding, size_t rows);
+double scan_cycles(const Quantizer *quantizer, size_t rows);
 bool scan_may_pay(const SearchState *state, const Quantizer *quantizer);
-bool tree_may_pay(const Embedding *embedding, size_t rows, size_t queries);
+bool tree_may_pay(const Quantizer *quantizer, size_t rows, size_t queries);
 
 // For tests: takes this route whether it pays or not, then the plain one for what it leaves.
 // `answered` receives how many queries the route did answer.

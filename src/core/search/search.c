@@ -12,6 +12,7 @@ enum {
     FEWEST_SCANNED_ROWS = 48,
     ROW_OVERHEAD = 100,     // what encoding any row costs, in columns of a plain distance
     PROBED_PAIRS = 1 << 21, // a smaller search would not repay a probe
+    ENCODING_QUERIES = 200, // encoding the rows costs as much as scanning them so many times
 };
 
 typedef struct {
@@ -92,7 +93,8 @@ static bool embed_once(RoutePlan *plan, Error *error)
     if (!embedding_fit(&plan->embedding, search->metric, search->train, &plan->arena, error))
         return false;
     embedding_prefer_gaps(&plan->embedding, search, &plan->arena);
-    if (search->train->rows * plan->state.pending_count >= PROBED_PAIRS && plan->state.batch > 1)
+    size_t pairs = search->train->rows * (plan->state.pending_count + ENCODING_QUERIES);
+    if (pairs >= PROBED_PAIRS && plan->state.batch > 1)
         embedding_probe(&plan->embedding, search->train);
     return true;
 }
@@ -130,7 +132,7 @@ static bool try_screening(RoutePlan *plan, Route route, Arena *arena, Error *err
         return true;
     if (route == ROUTE_TREE) {
         if (!state->forced &&
-            !tree_may_pay(embedding, state->search->train->rows, state->pending_count))
+            !tree_may_pay(&quantizer, state->search->train->rows, state->pending_count))
             return true;
         return tree_answer(state, &quantizer, arena, error);
     }

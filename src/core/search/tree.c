@@ -27,17 +27,19 @@ typedef struct {
 
 static double visit_cycles(const Embedding *embedding)
 {
-    return 40 + 2.5 * FANOUT * scan_cycles(embedding, 1);
+    bool is_dear = embedding->formula == FLOAT_POWERS || embedding->formula == FLOAT_CANBERRA;
+    return 25 + (is_dear ? 9 : 2.2) * (double)(embedding->numbers + embedding->codes);
 }
 
 // Boxes prune well where near rows are much nearer than most, as in few dimensions or in clusters.
 // A tree that may not prune is tried only if it costs a small part of the scan that it may save.
-bool tree_may_pay(const Embedding *embedding, size_t rows, size_t queries)
+bool tree_may_pay(const Quantizer *quantizer, size_t rows, size_t queries)
 {
+    const Embedding *embedding = quantizer->embedding;
     double columns = (double)(embedding->numbers + embedding->codes),
            levels = log2((double)rows / FANOUT);
-    double building = (double)rows * (levels * (12 + columns / 3) + 8 * columns);
-    double saving = (double)queries * (scan_cycles(embedding, rows) - 20 * visit_cycles(embedding));
+    double building = (double)rows * (levels * (1 + 0.45 * columns) + 5 * columns + 10);
+    double saving = (double)queries * (scan_cycles(quantizer, rows) - 20 * visit_cycles(embedding));
     bool prunes = columns < levels / 1.5 || embedding->near < embedding->far / 4;
     bool rarely_prunes = embedding->near > embedding->far / 2 && embedding->codes == 0;
     if (columns > MOST_TREE_COLUMNS)
@@ -128,7 +130,7 @@ bool tree_answer(SearchState *state, Quantizer *quantizer, Arena *arena, Error *
     if (embedding->numbers + embedding->codes > MOST_TREE_COLUMNS)
         return true;
     double scan_visits =
-        scan_cycles(embedding, state->search->train->rows) / visit_cycles(embedding);
+        scan_cycles(quantizer, state->search->train->rows) / visit_cycles(embedding);
     size_t most_hits = shortlist_most_hits(state, tree_walker_packet(state));
     TreeSearch index = {
         .screening = {.state = state, .quantizer = quantizer, .most_hits = most_hits},

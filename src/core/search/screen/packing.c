@@ -17,7 +17,7 @@ typedef struct {
     const PackedRows *packed;
     const SearchState *state;
     PackWorker *workers;
-    size_t part_rows, step;
+    size_t part_rows;
 } Packer;
 
 static size_t common_divisor(size_t a, size_t b)
@@ -56,24 +56,17 @@ static void pack_part(void *context, size_t part, size_t worker)
     size_t first = part * packer->part_rows, end = least(first + packer->part_rows, train->rows);
     if (!progress_advance(packer->state->search->progress, 0))
         return;
-    size_t next = (size_t)((uint64_t)first * packer->step % train->rows);
-    for (size_t slot = first; slot < end; slot++) {
-        packed->rows[slot] = (uint32_t)next;
-        next += packer->step;
-        next -= next >= train->rows ? train->rows : 0;
-    }
     for (size_t slot = first; slot < end && !search_cancelled(packer->state); slot++) {
-        if (slot + FETCH_AHEAD < end)
-            fetch(matrix_row(train, packed->rows[slot + FETCH_AHEAD]),
-                  train->columns * sizeof(double));
-        const double *row = matrix_row(train, packed->rows[slot]);
+        fetch(matrix_row(train, row_in_slot(slot + FETCH_AHEAD, packed->step, train->rows)),
+              train->columns * sizeof(double));
+        const double *row = matrix_row(train, row_in_slot(slot, packed->step, train->rows));
         EmbeddedRow point = embedding_point(packed->quantizer->embedding, row, false, own->scratch);
-        own->slack = larger(own->slack, quantizer_encode(packed->quantizer, point, own->words));
+        own->slack = larger(own->slack, quantizer_encode(packed->quantizer, &point, own->words));
         place_row(packed->quantizer, own->words, slot, packed->panels);
         if (!packed->fine)
             continue;
         uint32_t *words = packed->fine_rows + slot * packed->fine->words;
-        own->fine_slack = larger(own->fine_slack, quantizer_encode(packed->fine, point, words));
+        own->fine_slack = larger(own->fine_slack, quantizer_encode(packed->fine, &point, words));
     }
 }
 
@@ -82,14 +75,13 @@ bool pack_rows(PackedRows *packed, const SearchState *state, Arena *arena, Error
     Quantizer *quantizer = packed->quantizer, *fine = packed->fine;
     const Matrix *train = state->search->train;
     Packer packer = {packed, state, ARENA_TRY(arena, PackWorker, state->workers, error),
-                     RUN_ROWS * divide_up(PART_CELLS / RUN_ROWS, train->columns + 8),
-                     spreading_step(train->rows)};
-    packed->rows = ARENA_TRY(arena, uint32_t, train->rows, error);
+                     RUN_ROWS * divide_up(PART_CELLS / RUN_ROWS, train->columns + 8)};
+    packed->step = spreading_step(train->rows);
     packed->panels =
         arena_try(arena, train->rows + RUN_ROWS, quantizer->words * sizeof(uint32_t), error);
     packed->fine_rows =
         arena_try(arena, train->rows, fine ? fine->words * sizeof(uint32_t) : 0, error);
-    if (!packer.workers || !packed->rows || !packed->panels || !packed->fine_rows)
+    if (!packer.workers || !packed->panels || !packed->fine_rows)
         return false;
     for (PackWorker *own = packer.workers; own < packer.workers + state->workers; own++) {
         own->scratch = ARENA_TRY(arena, double, quantizer->embedding->numbers, error);

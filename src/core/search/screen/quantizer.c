@@ -215,7 +215,7 @@ bool quantizer_make(Quantizer *quantizer, KernelFormula formula, const Embedding
     return quantizer->grid.scale > 1 / WIDEST && quantizer->grid.scale < WIDEST;
 }
 
-double quantizer_excess(const Quantizer *quantizer)
+double quantizer_excess(const Quantizer *quantizer, double share)
 {
     const Embedding *embedding = quantizer->embedding;
     if (!is_integer(quantizer->format.formula) || embedding->near == 0 ||
@@ -225,8 +225,10 @@ double quantizer_excess(const Quantizer *quantizer)
     double slacks = is_integer_gaps(quantizer->format.formula) ? numbers / 2 : sqrt(numbers / 3);
     // Ties can make the shell look thin, and the gaps between clusters thick.
     double usual = embedding->near / sqrt(numbers + 1);
-    return pow(4, slacks / quantizer->grid.scale /
-                      smaller(larger(embedding->shell, usual / 4), usual));
+    double shell = smaller(larger(embedding->shell, usual / 4), usual);
+    // Each shell farther in holds a quarter as many rows, and is thinner by the same ratio.
+    shell *= pow(1 + shell / embedding->near, log2(100 * share) / 2);
+    return pow(4, slacks / quantizer->grid.scale / shell);
 }
 
 static double encode_integers(const Quantizer *quantizer, EmbeddedRow point, uint32_t *words)
@@ -271,19 +273,19 @@ static uint8_t code_byte(double value)
     return (uint8_t)random_mix(bits);
 }
 
-double quantizer_encode(const Quantizer *quantizer, EmbeddedRow point, uint32_t *words)
+double quantizer_encode(const Quantizer *quantizer, const EmbeddedRow *point, uint32_t *words)
 {
     const Embedding *embedding = quantizer->embedding;
     double slack = is_integer(quantizer->format.formula)
-                       ? encode_integers(quantizer, point, words)
-                       : encode_floats(quantizer, point, words, 1);
+                       ? encode_integers(quantizer, *point, words)
+                       : encode_floats(quantizer, *point, words, 1);
     if (embedding->codes > 0) {
         words[quantizer->words - 1] = 0;
         uint8_t *bytes = (uint8_t *)(words + quantizer->words - quantizer->format.code_words);
         for (size_t i = 0; i < embedding->codes; i++)
-            bytes[i] = code_byte(point.codes[i]);
+            bytes[i] = code_byte(point->codes[i]);
     }
-    return slack + point.error * quantizer->grid.scale;
+    return slack + point->error * quantizer->grid.scale;
 }
 
 // A category is spread over the grid, so that it weighs in the choice of cuts as in a distance.

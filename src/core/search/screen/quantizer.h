@@ -20,13 +20,13 @@ typedef struct {
 // embedding's numbers and MAX_LANES more.
 bool quantizer_make(Quantizer *quantizer, KernelFormula formula, const Embedding *embedding,
                     const Kernels *kernels, double *origin);
-// About how many rows will pass for each that would with no rounding; 1 if the embedding is
-// unprobed.
-double quantizer_excess(const Quantizer *quantizer);
+// About how many rows will pass for each that would with no rounding, when that `share` of all the
+// rows is sought; 1 if the embedding is unprobed.
+double quantizer_excess(const Quantizer *quantizer, double share);
 
 // Writes a point's words, and but for SHORT_ROWS may write MAX_LANES more. Returns its slack: how
 // much rounding can add to a distance on the grid.
-double quantizer_encode(const Quantizer *quantizer, EmbeddedRow point, uint32_t *words);
+double quantizer_encode(const Quantizer *quantizer, const EmbeddedRow *point, uint32_t *words);
 // For a tree: writes the floats of the matrix's rows that `points` names. Returns the largest
 // slack.
 double quantizer_encode_columns(const Quantizer *quantizer, const Matrix *matrix, bool are_queries,

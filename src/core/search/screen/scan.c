@@ -38,13 +38,16 @@ typedef struct {
     atomic_size_t second_looks; // at rows that only the coarseness of bytes let through
 } ScanSearch;
 
-double scan_cycles(const Embedding *embedding, size_t rows)
+double scan_cycles(const Quantizer *quantizer, size_t rows)
 {
+    // For a vector of rows. Squares and gaps are taken to be in bytes or shorts.
     static const double PER_NUMBER[] = {
-        [FLOAT_SQUARES] = 0.035, [FLOAT_GAPS] = 0.025,   [FLOAT_LARGEST] = 0.1,
-        [FLOAT_POWERS] = 0.4,    [FLOAT_CANBERRA] = 0.4, [FLOAT_BRAYCURTIS] = 0.2};
-    return (double)rows * (0.15 + (double)embedding->numbers * PER_NUMBER[embedding->formula] +
-                           (embedding->codes ? 0.3 + (double)embedding->codes * 0.02 : 0));
+        [FLOAT_SQUARES] = 0.2, [FLOAT_GAPS] = 0.2,   [FLOAT_LARGEST] = 1,
+        [FLOAT_POWERS] = 4,    [FLOAT_CANBERRA] = 4, [FLOAT_BRAYCURTIS] = 2};
+    const Embedding *embedding = quantizer->embedding;
+    double numbers = (double)embedding->numbers * PER_NUMBER[embedding->formula];
+    double codes = embedding->codes ? 3 + (double)embedding->codes * 0.2 : 0;
+    return (double)rows / (double)quantizer->kernels->float_lanes * (1.2 + numbers + codes);
 }
 
 // The cycles that a query saves by scanning bytes and not shorts.
@@ -72,11 +75,18 @@ static size_t affordable_hits(const Search *search)
     return 4 * search->k + 64 + search->train->rows / 64;
 }
 
+// About how many rows pass for each query.
+static double expected_hits(const Search *search, const Quantizer *quantizer)
+{
+    double k = (double)most(search->k, 1);
+    return k * quantizer_excess(quantizer, k / (double)search->train->rows);
+}
+
 // What a query pays for the coarseness of bytes, with or without a second pass in shorts.
 static double coarseness_cycles(const SearchState *state, const Quantizer *bytes, bool in_shorts)
 {
     const Embedding *embedding = bytes->embedding;
-    double k = (double)most(state->search->k, 1), hits = k * quantizer_excess(bytes);
+    double k = (double)most(state->search->k, 1), hits = expected_hits(state->search, bytes);
     if (!in_shorts)
         return (hits - k) * second_look_cycles(embedding, false);
     double encoding = (double)state->search->train->rows * (60 + (double)embedding->numbers);
@@ -86,8 +96,7 @@ static double coarseness_cycles(const SearchState *state, const Quantizer *bytes
 bool scan_may_pay(const SearchState *state, const Quantizer *quantizer)
 {
     size_t rows = state->search->train->rows;
-    double k = (double)most(state->search->k, 1);
-    if (k * quantizer_excess(quantizer) > (double)affordable_hits(state->search))
+    if (expected_hits(state->search, quantizer) > (double)affordable_hits(state->search))
         return false;
     if (state->route == ROUTE_MANY_NEIGHBORS)
         return shortlist_share(state, MOST_BLOCK_QUERIES) < rows / 2;
@@ -160,8 +169,8 @@ static double encode_query(const ScanSearch *scan, ScanWorker *own, size_t place
     const double *row = matrix_row(scan->screening.state->search->queries, number);
     EmbeddedRow point = embedding_point(quantizer->embedding, row, true, own->scratch);
     if (fine)
-        own->lists[place].fine_slack = quantizer_encode(fine, point, own->lists[place].fine_words);
-    return quantizer_encode(quantizer, point, own->words + place * quantizer->words);
+        own->lists[place].fine_slack = quantizer_encode(fine, &point, own->lists[place].fine_words);
+    return quantizer_encode(quantizer, &point, own->words + place * quantizer->words);
 }
 
 static bool is_too_coarse(const ScanSearch *scan)
@@ -227,7 +236,7 @@ static size_t choose_block(const SearchState *state, const Quantizer *quantizer)
     while (largest > 1 && shortlist_share(state, largest) < 4 * state->search->k + MOST_CHUNK_ROWS)
         largest /= 2;
     size_t rounds = most(divide_up(state->pending_count, largest * state->workers), 4);
-    double cycles = QUERY_CYCLES + scan_cycles(quantizer->embedding, state->search->train->rows);
+    double cycles = QUERY_CYCLES + scan_cycles(quantizer, state->search->train->rows);
     size_t fewest = most(FEWEST_BLOCK_QUERIES, (size_t)(THREAD_CYCLES / cycles));
     size_t even = least(most(divide_up(state->pending_count, rounds * state->workers), fewest),
                         state->pending_count);
@@ -265,7 +274,7 @@ bool scan_answer(SearchState *state, Quantizer *quantizer, Quantizer *fine, Aren
     size_t chunk_runs = divide_up(CHUNK_BYTES, RUN_ROWS * quantizer->words * sizeof(uint32_t));
     ScanSearch scan = {.screening = {.state = state,
                                      .quantizer = quantizer,
-                                     .rows = packed.rows,
+                                     .step = packed.step,
                                      .fine = fine,
                                      .fine_rows = packed.fine_rows},
                        .panels = packed.panels,

@@ -3,10 +3,11 @@
 // no lower, no neighbor was missed. If it was, the query goes round again with the limit it needs.
 #include "shortlist.h"
 #include "core/metric/loops.h"
+#include "packing.h"
 
 #include <stdlib.h>
 
-enum { FEWEST_NEW_HITS = 8, SPARE_HITS = 64 };
+enum { FEWEST_NEW_HITS = 16, SPARE_HITS = 64 };
 
 size_t shortlist_share(const SearchState *state, size_t lists)
 {
@@ -106,7 +107,9 @@ static void measure(const Shortlist *list, const Screening *screening, int32_t l
     Neighbor *chosen = nearest->spare;
     size_t count = 0;
     for (size_t i = 0; i < hits->count; i++) {
-        uint32_t row = screening->rows ? screening->rows[hits->slots[i]] : hits->slots[i];
+        uint32_t row = hits->slots[i];
+        if (screening->step)
+            row = row_in_slot(row, screening->step, search->train->rows);
         chosen[count].row = row;
         count += (hits->scores[i] > low) & (hits->scores[i] <= high) & (row != left_out);
     }

@@ -8,8 +8,8 @@
 typedef struct {
     SearchState *state;
     const Quantizer *quantizer;
-    const uint32_t *rows; // the training row in each slot; NULL if a slot is its row
-    size_t most_hits;     // a list that cannot be kept shorter than this is given up
+    size_t step;      // that of the packed rows; 0 if a slot is its row
+    size_t most_hits; // a list that cannot be kept shorter than this is given up
     // If set, the hits that are left at the end are scored again by it, before any is measured.
     const Quantizer *fine;
     const uint32_t *fine_rows; // its words, slot after slot

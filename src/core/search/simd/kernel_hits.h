@@ -4,6 +4,8 @@
 
 #include "kernel_terms.h"
 
+enum { FEW_VECTORS = 4 };
+
 static size_t count_within(const int32_t *scores, size_t count, int32_t limit)
 {
     Ints above = {0};
@@ -34,6 +36,23 @@ static ScoreRange shrink_range(const int32_t *scores, size_t count, ScoreRange r
     return range;
 }
 
+// The k-th lowest score is the highest that has fewer than k below it.
+static int32_t kth_lowest(const int32_t *scores, size_t count, size_t k)
+{
+    Ints highs = {0};
+    for (size_t i = 0; i < count; i += LANES) {
+        Ints some = (Ints)load(scores + i), below = {0};
+        _Pragma("GCC unroll 2") for (size_t other = 0; other < count; other++) below -=
+            some > scores[other];
+        highs =
+            (Ints)choose((Uints)((below < (int32_t)k) & (some > highs)), (Uints)some, (Uints)highs);
+    }
+    int32_t high = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        high = highs[lane] > high ? highs[lane] : high;
+    return high;
+}
+
 // Bisects the range of the scores. Counting has no branch to mispredict, as a quickselect has.
 // Now and then the range is shrunk to the scores in it, which ends the search where they tie.
 static int32_t cut(Hits *hits, size_t k, size_t spare)
@@ -41,6 +60,8 @@ static int32_t cut(Hits *hits, size_t k, size_t spare)
     enum { HALVINGS = 7 };
     size_t count = hits->count, within = count;
     memset(hits->scores + count, UINT8_MAX, sizeof(Ints)); // -1 is in no range, and above no limit
+    if (count <= FEW_VECTORS * LANES)
+        return kth_lowest(hits->scores, count, k);
     ScoreRange range = shrink_range(hits->scores, count, (ScoreRange){0, NO_LIMIT});
     for (size_t round = 1; range.low < range.high && within - k > spare; round++) {
         int32_t middle = range.low + (range.high - range.low) / 2;

@@ -33,8 +33,11 @@ INLINE Ints round_lanes(KernelFormula formula, const RoundingGrid *grid, const d
     UNROLLED
     for (size_t half = 0; half < 2; half++) {
         size_t at = half * DOUBLE_LANES;
-        Doubles values = count >= LANES ? (Doubles)load(x + at)
-                                        : load_some(x + least(at, count), count - least(at, count));
+        Doubles values = zero;
+        if (count >= at + DOUBLE_LANES)
+            values = (Doubles)load(x + at);
+        else if (count > at)
+            values = load_some(x + at, count - at);
         Doubles exact = (values - (Doubles)load(origin + at)) * grid->scale;
         exact = doubles_clamp(exact, zero, zero + grid->top);
         rounded.halves[half] = (exact + no_fraction) - no_fraction;
