@@ -32,12 +32,30 @@ typedef struct {
     Progress *progress;
 } Lanczos;
 
+// Makes this row a unit vector orthogonal to the earlier ones. Returns the length that was left of
+// it, or 0 if that is next to nothing.
+static double orthonormalize(Dense rows, size_t index)
+{
+    size_t columns = rows.columns;
+    double *vector = dense_row(rows, index), before = sqrt(vector_dot(vector, vector, columns));
+    for (size_t pass = 0; pass < 2 * index; pass++) { // twice, for what rounding leaves
+        const double *earlier = dense_row(rows, pass % index);
+        vector_add(vector, -vector_dot(vector, earlier, columns), earlier, columns);
+    }
+    double length = sqrt(vector_dot(vector, vector, columns));
+    if (!(length > before * 1e-12) || isinf(length))
+        return 0;
+    for (size_t i = 0; i < columns; i++)
+        vector[i] /= length;
+    return length;
+}
+
 static void draw_orthonormal(Dense rows, size_t index, Random *random)
 {
     do {
         for (size_t i = 0; i < rows.columns; i++)
             dense_row(rows, index)[i] = random_uniform(random) - 0.5;
-    } while (dense_orthonormalize(rows, index) == 0);
+    } while (orthonormalize(rows, index) == 0);
 }
 
 static bool grow_basis(Lanczos *run, size_t size, Arena *arena, Error *error)
@@ -55,7 +73,7 @@ static bool grow_basis(Lanczos *run, size_t size, Arena *arena, Error *error)
             draw_orthonormal(run->basis, step, &run->random);
         covariance_multiply(&run->covariance, vector, image);
         run->diagonal[step] = vector_dot(vector, image, old.columns) / trace;
-        run->lower[step] = dense_orthonormalize(run->basis, step + 1) / trace;
+        run->lower[step] = orthonormalize(run->basis, step + 1) / trace;
     }
     return true;
 }
@@ -102,7 +120,7 @@ static void find_vector(Lanczos *run, size_t which, double *cells, unsigned *swa
     gsl_linalg_LU_band_decomp(size, 1, 1, &bands.matrix, &pivots.vector);
     for (size_t step = 0; step < INVERSE_STEPS; step++) {
         gsl_linalg_LU_band_svx(1, 1, &bands.matrix, &pivots.vector, &vector.vector);
-        if (dense_orthonormalize(run->vectors, which) == 0)
+        if (orthonormalize(run->vectors, which) == 0)
             draw_orthonormal(run->vectors, which, &run->random);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_CORE_PREPARE_COVARIANCE_H
 #define KNNLAB_CORE_PREPARE_COVARIANCE_H
 
-#include "knnlab/core/metric/dense.h"
+#include "knnlab/core/prepare/dense.h"
 
 // It is known up to a factor, which is chosen so that no square overflows.
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_CORE_PREPARE_COMPONENTS_H
 #define KNNLAB_CORE_PREPARE_COMPONENTS_H
 
-#include "knnlab/core/metric/dense.h"
+#include "knnlab/core/prepare/dense.h"
 
 enum { MOST_COMPONENTS = 2000 };
 

@@ -2,7 +2,7 @@
 #ifndef KNNLAB_CORE_PREPARE_LINEAR_MAP_H
 #define KNNLAB_CORE_PREPARE_LINEAR_MAP_H
 
-#include "knnlab/core/metric/dense.h"
+#include "knnlab/core/prepare/dense.h"
 
 typedef struct {
     const double *mean;

@@ -1,7 +1,7 @@
 // Matrices that are laid out for fast products. The BLAS that comes with GSL is too slow for them,
 // and a tuned one gives other roundings on other processors. Here every sum runs in one order.
-#ifndef KNNLAB_CORE_METRIC_DENSE_H
-#define KNNLAB_CORE_METRIC_DENSE_H
+#ifndef KNNLAB_CORE_PREPARE_DENSE_H
+#define KNNLAB_CORE_PREPARE_DENSE_H
 
 #include "knnlab/base/arena.h"
 #include "knnlab/base/progress.h"
@@ -40,9 +40,6 @@ static inline Matrix dense_matrix(Dense dense)
 // Fills `out` with the rows from `start` on, each as (row - center) * factor.
 void dense_center(Dense out, const Matrix *rows, size_t start, const double *center, double factor);
 void dense_transpose(Dense out, Dense dense);
-// Makes this row a unit vector orthogonal to the earlier ones. Returns the length that was left of
-// it, or 0 if that is next to nothing.
-double dense_orthonormalize(Dense rows, size_t index);
 
 // The left side of a product: a matrix, or its transpose, without a copy.
 typedef struct {

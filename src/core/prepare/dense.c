@@ -1,7 +1,7 @@
-#include "knnlab/core/metric/dense.h"
+#include "knnlab/core/prepare/dense.h"
 
+#include "core/metric/loops.h"
 #include "knnlab/base/parallel.h"
-#include "loops.h"
 
 #include <assert.h>
 #include <string.h>
@@ -152,20 +152,4 @@ void vector_add(double *sum, double factor, const double *vector, size_t count)
         *(Pair *)(sum + i) += factor * *(const Pair *)(vector + i);
     for (; i < count; i++)
         sum[i] += factor * vector[i];
-}
-
-double dense_orthonormalize(Dense rows, size_t index)
-{
-    size_t columns = rows.columns;
-    double *vector = dense_row(rows, index), before = sqrt(vector_dot(vector, vector, columns));
-    for (size_t pass = 0; pass < 2 * index; pass++) { // twice, for what rounding leaves
-        const double *earlier = dense_row(rows, pass % index);
-        vector_add(vector, -vector_dot(vector, earlier, columns), earlier, columns);
-    }
-    double length = sqrt(vector_dot(vector, vector, columns));
-    if (!(length > before * 1e-12) || isinf(length))
-        return 0;
-    for (size_t i = 0; i < columns; i++)
-        vector[i] /= length;
-    return length;
 }
