@@ -59,7 +59,7 @@ def class_cpu(bench: Bench, *options: str) -> float:
 
 def class_row(bench: Bench, case: str) -> Row:
     runs = [(class_cpu(bench), class_cpu(bench, "--threads", "1")) for _ in range(3)]
-    usual, single = map(min, zip(*runs))
+    usual, single = min(run[0] for run in runs), min(run[1] for run in runs)
     return Row(case, usual, note=f"{two_digits(usual / single)} times the CPU of `--threads 1`")
 
 

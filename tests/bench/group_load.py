@@ -99,7 +99,7 @@ def compare(bench: Bench, case: str, path: Path) -> Row:
         rows = session.run(f'load "{path}"')["rows"]
         row = Row(case, session.time(f'load "{path}"'))
     counts = []
-    separator, point = ";," if "semicolons" in case else ",."
+    separator, point = (";", ",") if "semicolons" in case else (",", ".")
     if bench.has("pyarrow"):
         import pyarrow
         import pyarrow.csv

@@ -248,20 +248,22 @@ TEST(late_dates_and_words_give_a_column_its_kind)
                 row % 2 ? "1970-01-01" : "", row, row / 2, row % 5000);
     fputs("1970-01-03 12:00:00,1970-02-30,never,x,x,x\n", file);
     fclose(file);
-    Error error;
-    Table *table = load_sample(&sample, 3, &error);
-    require(table, "%s", error.message);
-    for (size_t row = 0; row < ROWS; row++) {
-        const double *cells = table_row(table, row);
-        assert_true(isnan(cells[0]) && cells[1] == (double)(row % 31));
-        assert_true(row % 2 ? cells[2] == 0 : isnan(cells[2]));
-        assert_true(cells[3] == (double)row && cells[4] == floor((double)row / 2));
-        assert_true(cells[5] == (double)(row % 5000));
+    for (size_t workers = 1; workers <= 3; workers += 2) {
+        Error error;
+        Table *table = load_sample(&sample, workers, &error);
+        require(table, "%s", error.message);
+        for (size_t row = 0; row < ROWS; row++) {
+            const double *cells = table_row(table, row);
+            assert_true(isnan(cells[0]) && cells[1] == (double)(row % 31));
+            assert_true(row % 2 ? cells[2] == 0 : isnan(cells[2]));
+            assert_true(cells[3] == (double)row && cells[4] == floor((double)row / 2));
+            assert_true(cells[5] == (double)(row % 5000));
+        }
+        assert_true(table_row(table, ROWS)[0] == 2.5 && isnan(table_row(table, ROWS)[1]));
+        assert_non_null(table->columns[0].date_format);
+        assert_int_equal(table->columns[2].level_count, 2);
+        table_release(table);
     }
-    assert_true(table_row(table, ROWS)[0] == 2.5 && isnan(table_row(table, ROWS)[1]));
-    assert_non_null(table->columns[0].date_format);
-    assert_int_equal(table->columns[2].level_count, 2);
-    table_release(table);
     free(sample.text);
 }
 

@@ -116,7 +116,8 @@ static bool prepare_worker(const CellScan *scan, CellWorker *worker)
     worker->fields = ARENA_TRY(&worker->words.arena, TextField, fields, &worker->error);
     if (!worker->fields)
         return false;
-    return words_begin(&worker->words, scan->rows * scan->texts.count, &worker->error);
+    return words_begin(&worker->words, table->column_count, scan->rows * scan->texts.count,
+                       &worker->error);
 }
 
 // A short line of a sparse file may fill many cells, so Ctrl-C is checked inside a block too.

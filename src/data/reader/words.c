@@ -9,7 +9,10 @@
 
 enum { FEWEST_RECENT = 256, MOST_RECENT = 65536, CELLS_FOR_A_RECENT = 16, LOOK_AHEAD = 16 };
 enum { MOST_NEW_WORDS = 1 << 20 }; // that a list makes room for at once
-enum { FEWEST_MERGED = 8192 };     // words that are worth a thread
+// A column of ids or sentences repeats nothing, so after a long run of new words only the first few
+// of each such run are looked up in the whole table.
+enum { LONG_RUN = 4096, LOOKED_UP = 256 };
+enum { FEWEST_MERGED = 8192 }; // words that are worth a thread
 
 // The first bytes of a text, padded with zeros. Most words have no more.
 typedef uint64_t WordHead __attribute__((vector_size(16)));
@@ -62,14 +65,15 @@ static void *new_hash_table(Arena *arena, size_t count, size_t size, Error *erro
     return slots ? memset(slots, 0, count * size) : NULL;
 }
 
-bool words_begin(WordList *list, size_t cells, Error *error)
+bool words_begin(WordList *list, size_t columns, size_t cells, Error *error)
 {
     size_t count = FEWEST_RECENT;
     while (count < MIN(cells / CELLS_FOR_A_RECENT, MOST_RECENT))
         count *= 2;
     list->recent = new_hash_table(&list->arena, count, sizeof *list->recent, error);
     list->recent_mask = count - 2;
-    return list->recent != NULL;
+    list->new_in_a_row = ARENA_TRY(&list->arena, size_t, columns, error);
+    return list->recent && list->new_in_a_row;
 }
 
 // The training file may have been read with `na none`.
@@ -141,7 +145,9 @@ bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, si
     Span file = reader->input.bytes;
     FieldBatch own = *batch;
     RecentWord *recent = list->recent, words[MOST_BATCH_ROWS];
-    size_t mask = list->recent_mask;
+    size_t *run = &list->new_in_a_row[column], listed = list->count;
+    bool looks_up = *run < LONG_RUN || *run % LONG_RUN < LOOKED_UP;
+    size_t mask = looks_up ? list->recent_mask : 0; // the first pair is always in the cache
     for (size_t row = 0; row < own.rows; row++) {
         const TextField *field = &own.fields[row * own.width + column];
         Span text = field->text;
@@ -167,6 +173,7 @@ bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, si
         }
         own.cells[at] = known->word;
     }
+    *run = list->count - listed == own.rows ? *run + own.rows : 0;
     return true;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     TextPool labels;
     struct RecentWord *recent;
     size_t recent_mask;
+    size_t *new_in_a_row; // for each column, the words since the last batch that repeated one
     Arena arena;
     Buffer scratch;
 } WordList;
@@ -30,8 +31,8 @@ typedef struct {
     size_t first, end;
 } WordRange;
 
-// Prepares an empty list for a file with this many text cells.
-bool words_begin(WordList *list, size_t cells, Error *error);
+// Prepares an empty list for a file with this many columns and text cells.
+bool words_begin(WordList *list, size_t columns, size_t cells, Error *error);
 // Sets each cell of the column to the place of its field's word in the list. If a word is refused,
 // `fault` is set to where it begins.
 bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, size_t column,
