@@ -144,11 +144,12 @@ bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, si
 {
     Span file = reader->input.bytes;
     FieldBatch own = *batch;
+    size_t rows = batch->rows;
     RecentWord *recent = list->recent, words[MOST_BATCH_ROWS];
     size_t *run = &list->new_in_a_row[column], listed = list->count;
     bool looks_up = *run < LONG_RUN || *run % LONG_RUN < LOOKED_UP;
     size_t mask = looks_up ? list->recent_mask : 0; // the first pair is always in the cache
-    for (size_t row = 0; row < own.rows; row++) {
+    for (size_t row = 0; row < rows; row++) {
         const TextField *field = &own.fields[row * own.width + column];
         Span text = field->text;
         RecentWord *word = &words[row];
@@ -157,7 +158,7 @@ bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, si
         word->hash = hash_of(column, text, word->head);
         __builtin_prefetch(&recent[word->hash & mask]);
     }
-    for (size_t row = 0, at = column; row < own.rows; row++, at += own.width) {
+    for (size_t row = 0, at = column; row < rows; row++, at += own.width) {
         RecentWord *word = &words[row], *pair = &recent[word->hash & mask];
         const RecentWord *known = &pair[pair[0].hash != word->hash];
         if (__builtin_expect(!is_same_word(list, known, word, &own.fields[at]), false)) {
@@ -173,7 +174,7 @@ bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, si
         }
         own.cells[at] = known->word;
     }
-    *run = list->count - listed == own.rows ? *run + own.rows : 0;
+    *run = list->count - listed == rows ? *run + rows : 0;
     return true;
 }
 
