@@ -40,22 +40,47 @@ def test_updated_distances_give_the_importance_of_a_search_for_each_shuffle():
             assert math.isclose(row["importance"], wanted[row["feature"]], abs_tol=1e-12), case
 
 
-def test_leave_one_out_under_editing_equals_editing_without_each_row():
+def test_leave_one_out_under_reduce_equals_reducing_without_each_row():
     """On a grid, votes tie, and equal classes leave some ties to the class that lacks a row."""
     cases = ["k 1", "k 4", "k 3 ties first", "k 30 weights rank", "radius 0.1", "metric cosine",
              "k 2 tiebreak label metric manhattan", "k 2 normalize none weigh x=2", "k 2 ties all",
              "rebalance weights"]
+    cases = [f"reduce edit {case}" for case in cases]
+    cases += [f"reduce condense normalize {way} metric {metric} k 3"
+              for way in ("zscore", "robust", "minmax") for metric in ("euclidean", "chebyshev")]
     for seed, case in enumerate(cases):
         chance = random.Random(seed)
         rows = [f"{chance.randrange(6) + i % 3},{chance.randrange(3 + seed)},{'abc'[i % 3]}\n"
                 for i in range(48)]
+        rows[:3] = ["?,1,a\n", "40,?,b\n", "?,0,c\n"] if seed % 2 else rows[:3]
         Path("grid.csv").write_text("x,y,class\n" + "".join(rows))
         alone = "; ".join(f"mistakes test-rows {row}..{row}" for row in range(1, 49))
-        quick, *plain = answers("load grid.csv; group none; set reduce edit; "
-                                f"set {case}; mistakes split loo; {alone}")[-49:]
+        quick, *plain = answers(f"load grid.csv; group none; set {case}; mistakes split loo; "
+                                f"{alone}")[-49:]
         wanted = {row["row"]: row["predicted"] for each in plain for row in each["mistakes"]}
         found = {row["row"]: row["predicted"] for row in quick["mistakes"]}
         assert wanted and found == wanted, case
+
+
+def condense(rows: list[tuple[float, float, str]], k: int) -> list[tuple[float, float, str]]:
+    """Hart's rule, as it is written."""
+    kept, before = rows[:1], 0
+    while before < len(kept):
+        before = len(kept)
+        for row in rows:
+            near = sorted(kept, key=lambda other: math.dist(row[:2], other[:2]))[:k]
+            if row not in kept and 2 * sum(other[2] == row[2] for other in near) <= k:
+                kept.append(row)
+    return kept
+
+
+def test_condensing_keeps_the_rows_that_harts_rule_keeps():
+    chance = random.Random(1)
+    rows = [(chance.gauss(i % 3, .4), chance.random(), "abc"[i % 3]) for i in range(200)]
+    Path("t.csv").write_text("x,y,class\n" + "".join(f"{x},{y},{c}\n" for x, y, c in rows))
+    for k in (1, 2, 5):
+        got = answers(f"load t.csv normalize none; eval split train reduce condense k {k}")[-1]
+        assert got["kept_rows"] == len(condense(rows, k)), k
 
 
 def weight(kind: str, k: int, distance: float, distances: list[float]) -> float:

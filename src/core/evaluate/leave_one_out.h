@@ -39,6 +39,7 @@ typedef struct {
     Batch *answers;
     bool *answered;
     KeptRows *kept;
+    pthread_mutex_t *lock; // for what several threads write
 } LeftOutFit;
 
 // The model must not have dropped any rows yet.

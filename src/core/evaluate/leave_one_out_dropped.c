@@ -2,7 +2,9 @@
 // without any dropped row, as long as that row's absence leaves the features' fit the same.
 #include "leave_one_out.h"
 
+#include "knnlab/base/parallel.h"
 #include "knnlab/core/evaluate/settings.h"
+#include "knnlab/core/prepare/floors.h"
 
 enum { LEAST_GROUP = 3 }; // a smaller one is not worth a fit of its own
 
@@ -34,15 +36,19 @@ static bool answer_dropped(const LeftOutFit *fit, const Training *all, Arena *ar
     }
     if (count == 0)
         return true;
+    pthread_mutex_lock(fit->lock);
     kept_rows_take(fit->kept, model->class_sizes, model->rows.count);
     Batch batch = *fit->answers;
+    pthread_mutex_unlock(fit->lock);
     batch.places = places;
     if (!model_prepare(model, all->problem->table, (Rows){rows, count}, &batch.queries, arena,
                        error))
         return false;
     if (!model_predict(model, &batch, error))
         return false;
+    pthread_mutex_lock(fit->lock);
     fit->answers->route = batch.route;
+    pthread_mutex_unlock(fit->lock);
     return true;
 }
 
@@ -60,6 +66,45 @@ static bool answer_group(LeftOutFit *fit, const Training *all, const Step *step,
     if (step->outvoting_rows)
         return leave_one_out_outvoted(fit, step->outvoting_rows, arena, error);
     return answer_dropped(fit, all, arena, error);
+}
+
+typedef struct {
+    const LeftOutFit *fit;
+    Training all;
+    atomic_bool failed;
+    Error *error;
+} RemainingJob;
+
+static void answer_alone(void *context, size_t index, size_t worker)
+{
+    (void)worker;
+    RemainingJob *job = context;
+    if (job->failed || job->fit->answered[index])
+        return;
+    LeftOutFit fit = *job->fit;
+    fit.members = (Rows){&(uint32_t){(uint32_t)index}, 1};
+    Training others = job->all;
+    Arena arena = {0};
+    Error error;
+    bool ok = split_all_but(job->all.rows, index, &others.rows, &arena, &error) &&
+              model_fit(&fit.model, &others, &arena, &error) &&
+              answer_dropped(&fit, &job->all, &arena, &error);
+    if (!ok && !atomic_exchange(&job->failed, true))
+        *job->error = error;
+    arena_free(&arena);
+}
+
+// Each remaining row needs a fit of its own, but those can share the floors of their distances.
+static bool answer_remaining(const LeftOutFit *fit, const Training *training,
+                             const Training *without, Error *error)
+{
+    RemainingJob job = {.fit = fit, .all = *training, .error = error};
+    Arena arena = {0};
+    bool ok = floors_measure(without, &job.all.floors, &arena, error);
+    if (job.all.floors && ok)
+        parallel_for(training->rows.count, answer_alone, &job);
+    arena_free(&arena);
+    return ok && !job.failed;
 }
 
 bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answered, KeptRows *kept,
@@ -82,7 +127,8 @@ bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answe
         return false;
     if (!leave_one_out_groups(&without, members, starts, &group_count, error))
         return false;
-    LeftOutFit fit = {.answers = answers, .answered = answered, .kept = kept};
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    LeftOutFit fit = {.answers = answers, .answered = answered, .kept = kept, .lock = &lock};
     for (size_t group = 0; group < group_count; group++) {
         fit.members = (Rows){members + starts[group], starts[group + 1] - starts[group]};
         if (fit.members.count < LEAST_GROUP)
@@ -94,5 +140,5 @@ bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answe
         if (!ok)
             return false;
     }
-    return true;
+    return !step->reads_floors || answer_remaining(&fit, training, &without, error);
 }

@@ -36,9 +36,7 @@ typedef struct {
     bool *is_kept;
     size_t *kept_sizes;
     uint32_t *queries;
-
-    pthread_mutex_t lock;       // guards what follows, and fit->kept
-    const Reversal **reversals; // for each absent row
+    const Reversal **reversals; // for each absent row; written under the lock, as is the arena
     Arena *arena;
 } EditJob;
 
@@ -70,11 +68,11 @@ static void judge_row(void *context, size_t worker_index, size_t row, const Neig
         uint32_t absent = found[i].row;
         size_t label = (size_t)worker->model.truth[absent];
         if (wins_vote(job, worker, row, worker->neighbors, count - 1, label) != job->is_kept[row]) {
-            pthread_mutex_lock(&job->lock);
+            pthread_mutex_lock(job->fit->lock);
             Reversal *reversal = ARENA_NEW(job->arena, Reversal, 1);
             *reversal = (Reversal){(uint32_t)row, job->reversals[absent]};
             job->reversals[absent] = reversal;
-            pthread_mutex_unlock(&job->lock);
+            pthread_mutex_unlock(job->fit->lock);
         }
         worker->neighbors[i] = found[i];
     }
@@ -149,9 +147,9 @@ static void answer_row(void *context, size_t worker_index, size_t query, const N
     ballot_open(worker->ballot, worker->neighbors, kept, NONE_LEFT_OUT);
     ballot_answer(worker->ballot, fit->answers->rules, fit->answers, row);
     fit->answered[row] = true;
-    pthread_mutex_lock(&job->lock);
+    pthread_mutex_lock(job->fit->lock);
     kept_rows_take(fit->kept, worker->sizes, total);
-    pthread_mutex_unlock(&job->lock);
+    pthread_mutex_unlock(job->fit->lock);
 }
 
 // The search widens for the rows that have too few kept neighbors yet.
@@ -206,10 +204,7 @@ bool leave_one_out_outvoted(const LeftOutFit *fit, size_t voters, Arena *arena, 
     const Model *model = &fit->model;
     if (model->rows.count < voters + 2)
         return true;
-    EditJob job = {.fit = fit,
-                   .rule = {.k = voters, .radius = RADIUS_OFF},
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .arena = arena};
+    EditJob job = {.fit = fit, .rule = {.k = voters, .radius = RADIUS_OFF}, .arena = arena};
     uint32_t *picks = ARENA_TRY(arena, uint32_t, fit->members.count, error);
     if (!picks || !allocate_job(&job, arena, error))
         return false;

@@ -7,6 +7,7 @@
 
 #include "core/model/vote.h"
 #include "knnlab/base/parallel.h"
+#include "knnlab/core/prepare/floors.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -64,7 +65,6 @@ static double fit_without(const RemeasureJob *job, size_t row, double reach, Fea
     const Model *model = job->model;
     bool z_scores =
         model->preparation.normalize == NORMALIZE_ZSCORE && !method_scales_on_all(job->method);
-    double stretch = 1, moved = 0;
     for (size_t f = 0; f < model->preparation.feature_count; f++) {
         const Feature *all = &model->preparation.features[f];
         const Variant *variant = &job->variants[f][job->which[f * model->rows.count + row]];
@@ -76,12 +76,9 @@ static double fit_without(const RemeasureJob *job, size_t row, double reach, Fea
         if (z_scores && !exchange_rows(&features[f], cells_of(model, variant->place),
                                        cells_of(model, row), model->rows.count))
             return NAN;
-        stretch = MIN(stretch, all->scale.divisor / features[f].scale.divisor);
-        moved += fabs(scaling_apply(all->scale, features[f].fill) -
-                      scaling_apply(all->scale, all->fill));
     }
-    bool obeys_triangle = metric_obeys_triangle(model->metric);
-    return moved == 0 || obeys_triangle ? (reach - moved) * stretch : NAN;
+    Stretch least = stretch_between(&model->preparation, features, model->metric);
+    return isfinite(least.moved) ? (reach - least.moved) * least.stretch : NAN;
 }
 
 static void prepare_row(const Model *model, const Feature *features, size_t row, double *out)
@@ -124,20 +121,6 @@ static void remeasure(void *context, size_t worker, size_t query, const Neighbor
     job->answered[query] = true;
 }
 
-// Whether leaving out a row does no more to the distances than stretch columns and move fills.
-static bool only_stretches(const Training *training)
-{
-    const Problem *problem = training->problem;
-    const Method *method = training->method;
-    if (!method_can_share_fits(method) || method_transforming_step(method))
-        return false;
-    for (size_t f = 0; f < problem->features.count; f++)
-        if (method_coding(method, &problem->table->columns[problem->features.items[f]]) ==
-            CODING_ONEHOT)
-            return false;
-    return method->metric->scales_with_gaps && !training_keeps_missing(training);
-}
-
 static bool allocate_job(RemeasureJob *job, const Training *training, Arena *arena, Error *error)
 {
     const Model *model = job->model;
@@ -177,7 +160,7 @@ bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *ans
     for (size_t rule = 0; rule < answers->rule_count; rule++)
         vote_widen_search(&answers->rules[rule], search);
     job.widest = (VoteRule){.k = search->k, .radius = search->radius};
-    if (!only_stretches(training) || search->k >= rows)
+    if (!training_only_stretches(training) || search->k >= rows)
         return true;
 
     uint32_t *selves = ARENA_TRY(arena, uint32_t, rows, error);

@@ -45,6 +45,7 @@ struct Step {
     // What leave-one-out may assume. With all left out, the step is fitted anew for every row.
     bool learns_nothing;       // its fit does not depend on the training rows
     bool ignores_dropped_rows; // without a row that it drops, it keeps the same rows
+    bool reads_floors;         // it is quicker with Training.floors
     size_t outvoting_rows;     // it drops just the rows that so many nearest others outvote
     // For a step that fits each feature alone: gives rows different signatures unless leaving out
     // either one gives this feature the same fit.

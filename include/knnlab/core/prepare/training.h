@@ -5,13 +5,16 @@
 #include "knnlab/base/progress.h"
 #include "knnlab/core/prepare/problem.h"
 
+typedef struct DistanceFloors DistanceFloors;
+
 typedef struct {
     const Problem *problem;
     const Method *method;
-    Rows rows;            // in file order
-    bool with_test_file;  // `scale-on all` takes in the test file too
-    const Table *queries; // another table that will be prepared as well, or NULL
-    uint64_t seed;        // for a step that draws at random
+    Rows rows;                    // in file order
+    bool with_test_file;          // `scale-on all` takes in the test file too
+    const Table *queries;         // another table that will be prepared as well, or NULL
+    uint64_t seed;                // for a step that draws at random
+    const DistanceFloors *floors; // of these rows and more, or NULL
     Progress *progress;
 } Training;
 
