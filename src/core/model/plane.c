@@ -114,8 +114,9 @@ static bool project(Plane *plane, const Training *training, Arena *scratch, Erro
     return project_rows(&map, problem->file_rows, error);
 }
 
-static void copy_axis(Plane *plane, const Problem *problem, size_t axis, Arena *arena)
+static void copy_axis(Plane *plane, const Training *training, size_t axis, Arena *arena)
 {
+    const Problem *problem = training->problem;
     const Table *source = problem->table;
     PlaneAxis from = plane->axes[axis];
     Column *column = &plane->table.columns[axis];
@@ -130,7 +131,8 @@ static void copy_axis(Plane *plane, const Problem *problem, size_t axis, Arena *
         *column = (Column){.name = column->name,
                            .levels = problem->labels.items,
                            .level_count = problem->labels.count};
-    for (size_t row = 0; row < source->rows + source->test_rows; row++)
+    size_t rows = source->rows + source->test_rows;
+    for (size_t row = 0; row < rows && !progress_is_cancelled(training->progress); row++)
         plane->table.cells[2 * row + axis] =
             from.kind == PLANE_TARGET ? problem->truth[row] : table_row(source, row)[from.index];
 }
@@ -178,8 +180,10 @@ bool plane_build(Plane *plane, const Training *training, const PlaneAxis axes[2]
         return false;
     plane->problem.table = table;
     plane->problem.features = (Columns){BOTH, axes[1].kind == PLANE_TARGET ? 1 : 2};
-    copy_axis(plane, problem, 0, arena);
-    copy_axis(plane, problem, 1, arena);
+    copy_axis(plane, training, 0, arena);
+    copy_axis(plane, training, 1, arena);
+    if (!progress_check(training->progress, error))
+        return false;
 
     adapt_steps(plane, arena);
     size_t components =

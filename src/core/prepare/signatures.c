@@ -24,7 +24,8 @@ static void read_feature(Signatures *signatures, const Feature *feature)
     bool is_number = table->columns[feature->source].kind == COLUMN_NUMBER;
     signatures->feature = feature;
     signatures->value_count = 0;
-    for (size_t i = 0; i < rows.count; i++) {
+    for (size_t i = 0; i < rows.count && !progress_is_cancelled(signatures->training->progress);
+         i++) {
         const double *row = table_row(table, rows.items[i]);
         signatures->cells[i] = is_number ? row[feature->source] : feature_read(feature, row);
         if (!isnan(signatures->cells[i]))
@@ -36,6 +37,8 @@ bool signatures_add_feature(Signatures *signatures, const Feature *feature, Aren
                             Error *error)
 {
     read_feature(signatures, feature);
+    if (!progress_check(signatures->training->progress, error))
+        return false;
     for (size_t i = 0; step_at(i); i++) {
         const Step *step = step_at(i);
         if (!step->sign_rows || !step_in_use(step, signatures->training->method))
@@ -53,10 +56,12 @@ void signatures_mark(const Signatures *signatures, size_t place, uint64_t mark)
 
 static void mark_sides(const Signatures *signatures, size_t place)
 {
-    if (place + 1 >= signatures->value_count)
+    const Progress *progress = signatures->training->progress;
+    if (place + 1 >= signatures->value_count || progress_is_cancelled(progress))
         return;
     double value = statistics_select(signatures->values, signatures->value_count, place);
-    if (value == statistics_select(signatures->values, signatures->value_count, place + 1))
+    if (progress_is_cancelled(progress) ||
+        value == statistics_select(signatures->values, signatures->value_count, place + 1))
         return;
     for (size_t i = 0; i < signatures->training->rows.count; i++)
         signatures_mark(signatures, i, signatures->cells[i] <= value);

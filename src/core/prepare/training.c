@@ -105,6 +105,8 @@ bool training_set_add(TrainingSet *set, const Matrix *added, const uint32_t *sou
     if (!values || !places)
         return false;
     for (uint32_t row = 0; row < count; row++) {
+        if (!progress_check(set->training->progress, error))
+            return false;
         bool is_old = row < old.rows;
         places[row] = is_old ? row : sources[row - old.rows];
         memcpy(values + row * old.columns,

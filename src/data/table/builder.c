@@ -1,6 +1,7 @@
 #include "builder.h"
 
 #include "knnlab/base/buffer.h"
+#include "knnlab/base/memory.h"
 
 #include <assert.h>
 #include <math.h>
@@ -211,9 +212,12 @@ Table *builder_copy_wider(const Table *original, size_t extra, Error *error)
     table->is_generated = original->is_generated;
     if (original->origin && extra == 0)
         table->origin = table_retain(original->origin);
-    for (size_t row = 0; row < rows; row++)
+    for (size_t row = 0; row < rows; row++) {
+        if (!memory_check_cancelled(error))
+            return builder_finish(table, false);
         memcpy(builder_cell(table, row, 0), table_row(original, row),
                original->column_count * sizeof *table->cells);
+    }
     memcpy(table->row_numbers, original->row_numbers, rows * sizeof *table->row_numbers);
     ((TableStorage *)table)->last_row_number = ((const TableStorage *)original)->last_row_number;
     return table;
