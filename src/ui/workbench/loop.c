@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 // A repaint waits for the finished picture, less long where that is not to be expected.
-enum { PAINT_DELAY_MS = 22, SHORT_PAINT_DELAY_MS = 8, MANY_ROWS = 10000 };
+enum { PAINT_DELAY_MS = 22, SHORT_PAINT_DELAY_MS = 3, MANY_ROWS = 10000 };
 enum { PROGRESS_INTERVAL_MS = 100, KEY_WAIT_MS = 1000 };
 
 static bool is_busy(const Workbench *bench)
