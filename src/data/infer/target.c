@@ -29,7 +29,8 @@ static bool is_comment_or_constant(const TargetSearch *search, size_t column)
         return false;
     if (!search->reader->layout.has_names || name_rank(search, column) != TARGET_NOT)
         return false;
-    return value_counts(table, column, SIZE_MAX).distinct == 1;
+    return value_counts(table, column, COUNTED_ROWS).distinct <= 1 &&
+           value_counts(table, column, SIZE_MAX).distinct == 1;
 }
 
 static bool may_be_target(const TargetSearch *search, size_t column)
