@@ -2,6 +2,7 @@
 // Equal queries are searched once: data that is full of ties is full of equal queries too.
 #include "knnlab/core/model/model.h"
 
+#include "core/metric/loops.h"
 #include "core/prepare/matrix_view.h"
 #include "core/search/equal_rows.h"
 #include "knnlab/base/parallel.h"
@@ -50,9 +51,9 @@ static void fetch_for_vote(void *context, size_t searched, const uint32_t *rows,
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(&job->model->truth[rows[i]]);
     size_t at = place_of(batch, query_of(job, searched)) * batch->rule_count;
-    __builtin_prefetch(batch->predictions + at, 1);
+    fetch(batch->predictions + at, batch->rule_count * sizeof(double));
     if (batch->decisions)
-        __builtin_prefetch(batch->decisions + at, 1);
+        fetch(batch->decisions + at, batch->rule_count);
 }
 
 // Two equal rows that each leave themselves out see the same neighbors if their targets agree,

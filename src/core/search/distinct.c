@@ -110,7 +110,8 @@ static bool search_groups(Distinct *distinct, const char **route_taken, Arena *a
     bool done = search_run(&search, route_taken, error);
     for (size_t worker = 0; worker < state->workers; worker++)
         nearest_free(&distinct->workers[worker].nearest);
-    return done;
+    // The pair that failed may be one that is left out, which the other routes do not measure.
+    return done || state->search->left_out;
 }
 
 bool distinct_answer(SearchState *state, const char **route_taken, Arena *arena, Error *error)
