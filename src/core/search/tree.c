@@ -8,6 +8,8 @@
 
 enum { PART_ROWS = 2048, BLOCK_QUERIES = 256, BLOCKS_PER_WORKER = 8, TRIAL_QUERIES = 32 };
 
+static const double PACKING_CYCLES = 60; // for one short row
+
 typedef struct {
     Screening screening;
     KdTree rows, queries;
@@ -40,11 +42,12 @@ bool tree_may_pay(const Quantizer *quantizer, size_t rows, size_t queries)
            levels = log2((double)rows / FANOUT);
     double building = (double)rows * (levels * (1 + 0.45 * columns) + 5 * columns + 10);
     double saving = (double)queries * (scan_cycles(quantizer, rows) - 20 * visit_cycles(embedding));
-    bool prunes = columns < levels / 1.5 || embedding->near < embedding->far / 4;
     bool rarely_prunes = embedding->near > embedding->far / 2 && embedding->codes == 0;
     if (columns > MOST_TREE_COLUMNS)
         return false;
-    if (prunes)
+    if (columns < levels / 1.5) // it is sure to prune, so the scan will not pack the rows either
+        return saving + PACKING_CYCLES * (double)rows > building;
+    if (embedding->near < embedding->far / 4)
         return saving > building;
     return saving > building * (rarely_prunes ? 30 : 6);
 }
