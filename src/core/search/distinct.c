@@ -74,6 +74,7 @@ static void expand(void *context, size_t worker, size_t query, const Neighbor *g
     uint32_t left_out = search->left_out ? search->left_out[query] : UINT32_MAX;
     Nearest *nearest = &distinct->workers[worker].nearest;
     nearest_start(nearest, search);
+    size_t sorted = 0; // the groups come in order, so only the copies at one distance need sorting
     for (size_t i = 0; i < count && groups[i].distance <= nearest->reach; i++) {
         size_t start = distinct->starts[groups[i].row], end = distinct->starts[groups[i].row + 1];
         if (nearest->count + (end - start) > room || !nearest_reserve(nearest, end - start)) {
@@ -86,8 +87,11 @@ static void expand(void *context, size_t worker, size_t query, const Neighbor *g
                 nearest_offer(nearest, (Neighbor){groups[i].distance, distinct->members[start]});
         if (nearest->reach == INFINITY)
             nearest_bound(nearest);
+        if (i + 1 == count || groups[i + 1].distance != groups[i].distance) {
+            neighbors_sort(nearest->items + sorted, nearest->spare, nearest->count - sorted);
+            sorted = nearest->count;
+        }
     }
-    nearest_trim(nearest);
     search_deliver(distinct->state, worker, query, nearest);
 }
 
