@@ -229,6 +229,34 @@ TEST(an_entry_of_a_sweep_equals_its_own_evaluation)
     }
 }
 
+// Asking for the shares rules out the short ways of counting.
+TEST(a_sweep_of_k_decides_the_same_with_and_without_shares)
+{
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        Arena arena = {0};
+        Random random = random_start(trial, 9);
+        Cells cells = random_cells(&random);
+        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        Method methods[ROWS - 1];
+        for (size_t i = 0; i < COUNT_OF(methods); i++)
+            methods[i] =
+                (Method){.metric = metric_default(),
+                         .vote = {.k = i + 1, .radius = RADIUS_OFF, .ties = (Ties)(trial % 3)}};
+        SplitPlan plan = leave_one_out;
+        Evaluation with = run(&problem, plan, methods, COUNT_OF(methods), &arena);
+        plan.seed = 1;
+        Evaluation without = run(&problem, plan, methods, COUNT_OF(methods), &arena);
+        for (size_t i = 0; i < COUNT_OF(methods); i++) {
+            assert_int_equal(without.outcomes[i].tied_votes, with.outcomes[i].tied_votes);
+            for (size_t row = 0; row < ROWS; row++)
+                assert_same_answer(without.outcomes[i].answers, row, with.outcomes[i].answers, row,
+                                   0);
+        }
+        table_release(problem.table);
+        arena_free(&arena);
+    }
+}
+
 TEST(many_voters_give_each_class_the_sum_of_their_weights)
 {
     for (uint64_t trial = 0; trial < TRIALS; trial++) {
@@ -306,6 +334,7 @@ int main(void)
         cmocka_unit_test(taking_a_row_out_of_a_learned_metric_equals_a_fit_without_it),
         cmocka_unit_test(metrics_that_share_their_prepared_rows_answer_as_each_does_alone),
         cmocka_unit_test(an_entry_of_a_sweep_equals_its_own_evaluation),
+        cmocka_unit_test(a_sweep_of_k_decides_the_same_with_and_without_shares),
         cmocka_unit_test(many_voters_give_each_class_the_sum_of_their_weights),
         cmocka_unit_test(splits_are_stratified_and_test_no_training_row),
     };

@@ -1,6 +1,7 @@
 // What search.h promises. tests/search/equality.c holds the routes to one another.
 #include "unit.h"
 
+#include "core/search/equal_rows.h"
 #include "core/search/simd/kernels.h"
 #include "knnlab/base/parallel.h"
 #include "knnlab/base/random.h"
@@ -163,6 +164,33 @@ TEST(the_environment_chooses_among_the_instruction_sets_at_hand)
     unsetenv("KNNLAB_SIMD");
 }
 
+TEST(each_row_finds_its_first_copy_on_any_number_of_threads)
+{
+    enum { COUNT = 30000, PERIOD = 7 * 11 * 13 };
+    static double values[COUNT][3], tags[COUNT];
+    for (size_t row = 0; row < COUNT; row++) {
+        values[row][0] = (double)(row % 7);
+        values[row][1] = (double)(row % 11);
+        values[row][2] = (double)(row % 13);
+        tags[row] = (double)(row % 2);
+    }
+    Matrix matrix = {.values = (double *)values, .rows = COUNT, .columns = 3, .stride = 3};
+    for (size_t workers = 1; workers <= 4; workers++) {
+        Arena arena = {0};
+        Error error;
+        parallel_set_workers(workers);
+        const uint32_t *plain = first_equal_rows(&matrix, NULL, NULL, &arena, &error);
+        const uint32_t *tagged = first_equal_rows(&matrix, tags, NULL, &arena, &error);
+        require(plain && tagged, "%s", error.message);
+        for (uint32_t row = 0; row < COUNT; row++) {
+            assert_int_equal(plain[row], row % PERIOD);
+            assert_int_equal(tagged[row], row % (2 * PERIOD));
+        }
+        arena_free(&arena);
+    }
+    parallel_set_workers(0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +200,7 @@ int main(void)
         cmocka_unit_test(each_shape_takes_its_route_and_counts_its_queries),
         cmocka_unit_test(every_route_stops_when_cancelled),
         cmocka_unit_test(a_crowd_of_ties_arrives_whole),
+        cmocka_unit_test(each_row_finds_its_first_copy_on_any_number_of_threads),
         cmocka_unit_test(the_environment_chooses_among_the_instruction_sets_at_hand),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
 
 static const double NEWEST_WEIGHT = 0.15; // in the usual score
 static const double FIRST_MARGIN = 0.5, LEAST_MARGIN = 0.02, MOST_MARGIN = 4, MARGIN_STEP = 0.01;
-static const double HITS_PER_MISS = 10;
+static const double GOOD_GUESSES = 10; // for each that falls short, once the margin has settled
 
 size_t tree_walker_packet(const SearchState *state)
 {
@@ -157,10 +157,9 @@ static void note_score(TreeWalker *walker, int32_t score)
         (score - walker->usual_score) * (walker->usual_score > 0 ? NEWEST_WEIGHT : 1);
 }
 
-// The margin settles where one first guess in so many falls short.
 static void adjust_margin(TreeWalker *walker, bool fell_short)
 {
-    double step = fell_short ? MARGIN_STEP : -MARGIN_STEP / HITS_PER_MISS;
+    double step = fell_short ? MARGIN_STEP : -MARGIN_STEP / GOOD_GUESSES;
     walker->margin = smaller(larger(walker->margin + step, LEAST_MARGIN), MOST_MARGIN);
 }
 
