@@ -121,7 +121,7 @@ static bool answer_all(TreeSearch *index, Quantizer *quantizer, Arena *arena, Er
         return true;
     if (!build(index, &index->queries, search->queries, state->pending, queries, arena, error))
         return false;
-    size_t share = divide_up(queries, BLOCKS_PER_WORKER * state->workers);
+    size_t share = queries / (BLOCKS_PER_WORKER * parallel_workers());
     index->block_queries = least(share + PACKET_QUERIES, BLOCK_QUERIES);
     parallel_for(divide_up(queries, index->block_queries), answer_block, index);
     return true;

@@ -19,7 +19,6 @@ static void review(Walk *walk, size_t place)
     TreeWalker *walker = walk->context;
     Shortlist *list = &walker->lists[place];
     shortlist_review(list, walker->screening, LEAF_ROWS);
-    walk->limits[place] = list->hits.limit;
     walk->dues[place] = list->due;
 }
 

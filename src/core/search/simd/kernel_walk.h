@@ -96,7 +96,7 @@ INLINE size_t score_children(KernelFormula formula, Walk *walk, const KdNode *no
         best[v] = (Uints)((Floats){0} + INFINITY);
     for (; queries; queries &= queries - 1) {
         uint32_t query = (uint32_t)__builtin_ctz(queries);
-        int32_t limit = walk->limits[query];
+        int32_t limit = walk->hits[query]->limit;
         Uints scores[NODE_VECTORS];
         score_boxes(formula, &format, columns, boxes, walk->queries + query, scores);
         EACH_VECTOR (v, NODE_VECTORS) {
@@ -130,7 +130,7 @@ INLINE size_t score_leaves(KernelFormula formula, Walk *walk, const KdNode *node
         Uints scores[LEAF_VECTORS];
         score_boxes(formula, &format, points.columns, (Boxes){values, values, points.stride, true},
                     walk->queries + query, scores);
-        int32_t limit = walk->limits[query];
+        int32_t limit = walk->hits[query]->limit;
         EACH_VECTOR (v, LEAF_VECTORS) {
             within |= lanes_within(scores[v], limit, rows_present(leaf), v);
             memcpy(walk->scores[kept] + v * LANES, &scores[v], sizeof scores[v]);

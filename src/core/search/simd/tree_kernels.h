@@ -39,7 +39,9 @@ typedef struct {
 // The way of a packet of queries through a tree. The slot of a hit is its row.
 typedef struct Walk {
     _Alignas(64) float queries[MOST_TREE_COLUMNS * PACKET_QUERIES]; // column by column
-    int32_t limits[PACKET_QUERIES];                                 // those of the hits
+    // At one node: each pair of a query and a leaf, as query * FANOUT + child, and its scores.
+    uint32_t pairs[PACKET_QUERIES * FANOUT];
+    int32_t scores[PACKET_QUERIES * FANOUT][LEAF_ROWS];
     Hits *hits[PACKET_QUERIES];
     // At this count of hits, `review` must make room for LEAF_ROWS more. It may lower the limit.
     uint32_t dues[PACKET_QUERIES];
@@ -47,9 +49,6 @@ typedef struct Walk {
     void *context;
     const RowFormat *format;
     const PointColumns *points;
-    // At one node: each pair of a query and a leaf, as query * FANOUT + child, and its scores.
-    _Alignas(64) int32_t scores[PACKET_QUERIES * FANOUT][LEAF_ROWS];
-    uint32_t pairs[PACKET_QUERIES * FANOUT];
     size_t visits; // by a query to a node or a leaf
 } Walk;
 
