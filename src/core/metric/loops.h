@@ -19,12 +19,15 @@
 typedef double DoublePair __attribute__((vector_size(2 * sizeof(double))));
 typedef double ColumnTerm(double x, double y, const void *constants);
 
-INLINE double sum_terms(ColumnTerm *term, const double *x, const double *y, size_t count,
-                        const void *constants)
+// On the way it fetches `next`, a row that will be wanted soon, unless that is NULL.
+INLINE double sum_fetching(ColumnTerm *term, const double *x, const double *y, size_t count,
+                           const void *constants, const double *next)
 {
     DoublePair front = {0}, back = {0};
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
+        if (next)
+            __builtin_prefetch(next + i);
         front += (DoublePair){term(x[i], y[i], constants), term(x[i + 1], y[i + 1], constants)};
         back +=
             (DoublePair){term(x[i + 2], y[i + 2], constants), term(x[i + 3], y[i + 3], constants)};
@@ -34,6 +37,12 @@ INLINE double sum_terms(ColumnTerm *term, const double *x, const double *y, size
     for (; i < count; i++)
         sum += term(x[i], y[i], constants);
     return sum;
+}
+
+INLINE double sum_terms(ColumnTerm *term, const double *x, const double *y, size_t count,
+                        const void *constants)
+{
+    return sum_fetching(term, x, y, count, constants, NULL);
 }
 
 // A test is -1 in each lane where it holds. It must not hold between two zeros.
@@ -100,8 +109,11 @@ static inline size_t divide_up(size_t count, size_t size)
 
 // Rows in no order are asked for so many rows before they are needed.
 enum { FETCH_AHEAD = 8 };
+// A processor drops some of a long burst of requests. So from this many doubles on, it is faster to
+// fetch a row bit by bit while working on another, a few rows before it.
+enum { LONG_ROW = 320, LONG_ROWS_AHEAD = 3 };
 
-// The start of a long row is enough, since the processor follows it from there.
+// The processor follows a very long row by itself, once it has the start.
 INLINE void fetch(const void *row, size_t bytes)
 {
     enum { LINE = 64, LINES = 128 };

@@ -68,17 +68,26 @@ static const char *write_gaps(const Metric *metric, const double *x, const doubl
     return text;
 }
 
+INLINE double euclidean_fetching(const Metric *metric, const double *x, const double *y,
+                                 const double *next)
+{
+    double sum = sum_fetching(square_term, x, y, metric->numbers, NULL, next) +
+                 unequal_categories(metric, x, y);
+    return sum >= SAFE_SQUARES && sum <= DBL_MAX ? sqrt(sum) : power_distance(metric, x, y, 2);
+}
+
 INLINE double euclidean(const Metric *metric, const double *x, const double *y)
 {
-    double sum =
-        sum_terms(square_term, x, y, metric->numbers, NULL) + unequal_categories(metric, x, y);
-    return sum >= SAFE_SQUARES && sum <= DBL_MAX ? sqrt(sum) : power_distance(metric, x, y, 2);
+    return euclidean_fetching(metric, x, y, NULL);
 }
 
 static void euclidean_measure(const Metric *metric, const double *x, const Matrix *train,
                               Neighbor *rows, size_t count)
 {
-    measure_with(euclidean, metric, x, train, rows, count);
+    if (metric->numbers >= LONG_ROW)
+        measure_long_rows(euclidean_fetching, metric, x, train, rows, count);
+    else
+        measure_with(euclidean, metric, x, train, rows, count);
 }
 
 static void euclidean_parts(const Metric *metric, const double *x, const double *y, double *parts)

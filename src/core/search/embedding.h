@@ -32,7 +32,8 @@ void embedding_probe(Embedding *embedding, const Matrix *train);
 typedef struct {
     const double *numbers, *codes;
     bool is_query;
-    double error; // how far rounding may have moved it
+    double error;       // how far rounding may have moved it
+    const double *next; // a row that will be wanted soon, to fetch while this one is rounded
 } EmbeddedRow;
 
 // `scratch` holds `numbers` doubles; the point is there or in the row itself.
@@ -40,7 +41,7 @@ static inline EmbeddedRow embedding_point(const Embedding *embedding, const doub
                                           bool is_query, double *scratch)
 {
     const Metric *metric = embedding->metric;
-    EmbeddedRow point = {row, row + (metric->columns - embedding->codes), is_query, 0};
+    EmbeddedRow point = {row, row + (metric->columns - embedding->codes), is_query, 0, row};
     if (metric->type->fast.to_point) {
         point.error = metric->type->fast.to_point(metric, row, is_query, scratch);
         point.numbers = scratch;

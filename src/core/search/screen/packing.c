@@ -47,6 +47,12 @@ static void place_row(const Quantizer *quantizer, const uint32_t *words, size_t 
         panel[word * width + lane] = words[word];
 }
 
+static const double *row_at(const Packer *packer, size_t slot)
+{
+    const Matrix *train = packer->state->search->train;
+    return matrix_row(train, row_in_slot(slot, packer->packed->step, train->rows));
+}
+
 static void pack_part(void *context, size_t part, size_t worker)
 {
     const Packer *packer = context;
@@ -57,10 +63,12 @@ static void pack_part(void *context, size_t part, size_t worker)
     if (!progress_advance(packer->state->search->progress, 0))
         return;
     for (size_t slot = first; slot < end && !search_cancelled(packer->state); slot++) {
-        fetch(matrix_row(train, row_in_slot(slot + FETCH_AHEAD, packed->step, train->rows)),
-              train->columns * sizeof(double));
-        const double *row = matrix_row(train, row_in_slot(slot, packed->step, train->rows));
-        EmbeddedRow point = embedding_point(packed->quantizer->embedding, row, false, own->scratch);
+        EmbeddedRow point = embedding_point(packed->quantizer->embedding, row_at(packer, slot),
+                                            false, own->scratch);
+        if (train->columns >= LONG_ROW)
+            point.next = row_at(packer, slot + LONG_ROWS_AHEAD);
+        else
+            fetch(row_at(packer, slot + FETCH_AHEAD), train->columns * sizeof(double));
         own->slack = larger(own->slack, quantizer_encode(packed->quantizer, &point, own->words));
         place_row(packed->quantizer, own->words, slot, packed->panels);
         if (!packed->fine)

@@ -225,7 +225,7 @@ double quantizer_excess(const Quantizer *quantizer, double share)
     double slacks = is_integer_gaps(quantizer->format.formula) ? numbers / 2 : sqrt(numbers / 3);
     // Ties can make the shell look thin, and the gaps between clusters thick.
     double usual = embedding->near / sqrt(numbers + 1);
-    double shell = smaller(larger(embedding->shell, usual / 4), usual);
+    double shell = smaller(larger(embedding->shell, usual / 4), 2 * usual);
     // Each shell farther in holds a quarter as many rows, and is thinner by the same ratio.
     shell *= pow(1 + shell / embedding->near, log2(100 * share) / 2);
     return pow(4, slacks / quantizer->grid.scale / shell);
@@ -236,8 +236,8 @@ static double encode_integers(const Quantizer *quantizer, EmbeddedRow point, uin
     size_t count = quantizer->embedding->numbers;
     if (quantizer->format.formula == BYTE_GAPS && count > 0)
         words[quantizer->format.number_words - 1] = 0; // the second of a pair may be all padding
-    return quantizer->kernels->round_row(&quantizer->format, &quantizer->grid, point.numbers, count,
-                                         point.is_query, words) +
+    return quantizer->kernels->round_row(&quantizer->format, &quantizer->grid, point.numbers,
+                                         point.next, count, point.is_query, words) +
            (double)(count + 1) * DOUBLE_ERROR;
 }
 

@@ -74,13 +74,16 @@ INLINE uint32_t halve_norms(Uints norms, bool is_query)
 // With m for BYTE_PIVOT, the kernels take (x - y)^2 to be x^2 + y^2 + x (-2y) in shorts,
 // and x (x - 2m) + y^2 + 2 x (m - y) in bytes. They take |x - y| in shorts to be x + y - 2 min(x,
 // y).
-INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double *x, size_t count,
-                         bool is_query, uint32_t *norm_words, uint32_t *words)
+INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double *x,
+                         const double *next, size_t count, bool is_query, uint32_t *norm_words,
+                         uint32_t *words)
 {
     Doubles errors = {0};
     Uints norms = {0};
     int32_t shift = formula == BYTE_SQUARES && !is_query ? 2 * BYTE_PIVOT : 0;
     for (size_t column = 0; column < count; column += LANES) {
+        for (size_t lane = 0; lane < LANES; lane += 8)
+            __builtin_prefetch(next + least(column + lane, count));
         Ints cells =
             round_lanes(formula, &grid, x + column, count - column, grid.origin + column, &errors);
         norms += formula == SHORT_GAPS ? (Uints)cells
@@ -90,8 +93,8 @@ INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double 
         if (is_query && formula == BYTE_SQUARES)
             cells = BYTE_PIVOT - cells;
         store_cells(formula, cells, column, words);
-        size_t next = column + LANES;
-        bool ends_segment = next >= count || (!HAS_DOT_PRODUCT && next / 4 % SEGMENT_WORDS == 0);
+        size_t end = column + LANES;
+        bool ends_segment = end >= count || (!HAS_DOT_PRODUCT && end / 4 % SEGMENT_WORDS == 0);
         if (formula == BYTE_SQUARES && ends_segment) {
             *norm_words++ = halve_norms(norms, is_query);
             norms = (Uints){0};
@@ -106,20 +109,20 @@ INLINE double round_with(KernelFormula formula, RoundingGrid grid, const double 
 }
 
 static double round_row(const RowFormat *format, const RoundingGrid *grid, const double *x,
-                        size_t count, bool is_query, uint32_t *words)
+                        const double *next, size_t count, bool is_query, uint32_t *words)
 {
     uint32_t *numbers = words + format->norm_words;
     switch (format->formula) {
     case BYTE_GAPS:
-        return round_with(BYTE_GAPS, *grid, x, count, is_query, words, numbers);
+        return round_with(BYTE_GAPS, *grid, x, next, count, is_query, words, numbers);
     case BYTE_SQUARES:
-        return round_with(BYTE_SQUARES, *grid, x, count, is_query, words, numbers);
+        return round_with(BYTE_SQUARES, *grid, x, next, count, is_query, words, numbers);
     case SHORT_GAPS:
-        return round_with(SHORT_GAPS, *grid, x, count, is_query, words, numbers);
+        return round_with(SHORT_GAPS, *grid, x, next, count, is_query, words, numbers);
     case SHORT_SQUARES:
-        return round_with(SHORT_SQUARES, *grid, x, count, is_query, words, numbers);
+        return round_with(SHORT_SQUARES, *grid, x, next, count, is_query, words, numbers);
     default:
-        return round_with(SHORT_ROWS, *grid, x, count, is_query, words, numbers);
+        return round_with(SHORT_ROWS, *grid, x, next, count, is_query, words, numbers);
     }
 }
 

@@ -100,9 +100,9 @@ typedef struct {
     // Drops the hits that are beyond their limit.
     void (*drop)(Hits *hits);
     // Writes the norms and numbers of an integer formula, and returns the length of the rounding
-    // error under that formula's metric.
+    // error under that formula's metric. On the way it fetches as much of `next`.
     double (*round_row)(const RowFormat *format, const RoundingGrid *grid, const double *x,
-                        size_t count, bool is_query, uint32_t *words);
+                        const double *next, size_t count, bool is_query, uint32_t *words);
 
     size_t float_lanes;
     // At most the sum along any warping path. The series is padded with zeros to whole vectors.
