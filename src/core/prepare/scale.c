@@ -66,15 +66,22 @@ static void find_extremes(void *context, size_t start, size_t end, size_t worker
 
 // Adding and taking away a large number rounds to a grid, and sums on a grid are exact. A coarse
 // and a fine grid together hold 52 bits (Demmel and Nguyen's reproducible summation).
-static void add_exactly(const ScaleFit *fit, double *restrict coarse, double *restrict fine,
-                        const double *values)
+static inline void add_exactly(double *coarse, double *fine, double term)
 {
-    for (size_t f = 0; f < fit->preparation->feature_count; f++) {
-        double x = scalings_apply(fit->units, f, values[f]);
-        double term = fit->means ? (x - fit->means[f]) * (x - fit->means[f]) : x;
-        double rounded = (term + 0x1p26) - 0x1p26;
-        coarse[f] += rounded;
-        fine[f] += (term - rounded + 1.5) - 1.5;
+    double rounded = (term + 0x1p26) - 0x1p26;
+    *coarse += rounded;
+    *fine += (term - rounded + 1.5) - 1.5;
+}
+
+// Two loops, since one with a choice in it would not become vector code.
+static void add_moments(Scalings units, const double *means, size_t count, double *restrict coarse,
+                        double *restrict fine, const double *values)
+{
+    for (size_t f = 0; !means && f < count; f++)
+        add_exactly(&coarse[f], &fine[f], scalings_apply(units, f, values[f]));
+    for (size_t f = 0; means && f < count; f++) {
+        double deviation = scalings_apply(units, f, values[f]) - means[f];
+        add_exactly(&coarse[f], &fine[f], deviation * deviation);
     }
 }
 
@@ -83,7 +90,8 @@ static void sum_moments(void *context, size_t start, size_t end, size_t worker)
     const ScaleFit *fit = context;
     Partials own = fit->partials[worker];
     for (size_t place = start; place < end; place++)
-        add_exactly(fit, own.first, own.second, features_at(fit, place, own.row));
+        add_moments(fit->units, fit->means, fit->preparation->feature_count, own.first, own.second,
+                    features_at(fit, place, own.row));
 }
 
 static bool is_number(const ScaleFit *fit, size_t feature)
