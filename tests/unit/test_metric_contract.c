@@ -111,6 +111,28 @@ static void check_distances(const Fitted *fitted)
     }
 }
 
+TEST(long_rows_are_measured_in_any_order)
+{
+    enum { COUNT = 7, SIDE = 21, WIDTH = SIDE * SIDE };
+    static double values[COUNT * WIDTH];
+    for (size_t row = 0; row < COUNT; row++)
+        for (size_t column = 0; column < WIDTH; column++)
+            values[row * WIDTH + column] = (double)row;
+    Matrix rows = {.values = values, .rows = COUNT, .columns = WIDTH, .stride = WIDTH};
+    Arena arena = {0};
+    const Metric *metric =
+        metric_fit(metric_default(), NULL, &(MetricTraining){.rows = &rows}, &arena, &(Error){0});
+    for (size_t count = 0; count <= COUNT; count++) {
+        Neighbor measured[COUNT];
+        for (uint32_t i = 0; i < count; i++)
+            measured[i] = (Neighbor){-1, (3 * i + 2) % COUNT};
+        metric_measure(metric, values, &rows, measured, count);
+        for (size_t i = 0; i < count; i++)
+            assert_true(measured[i].distance == SIDE * measured[i].row);
+    }
+    arena_free(&arena);
+}
+
 TEST(every_way_to_measure_gives_one_distance)
 {
     check_every_metric(check_distances);

@@ -2,8 +2,8 @@
 //
 // A thread takes a block of queries, and passes each cache-sized chunk of panels by all its tiles
 // before it fetches the next. Euclidean distance may go through two quantizers: bytes multiply
-// twice as fast as shorts but let too many rows through, so those few that are left
-// at the end are scored again in shorts.
+// twice as fast as shorts but let too many rows through, so those that are left at the end are
+// scored again in shorts.
 #include "core/metric/loops.h"
 #include "packing.h"
 #include "shortlist.h"
@@ -173,6 +173,11 @@ static double encode_query(const ScanSearch *scan, ScanWorker *own, size_t place
     return quantizer_encode(quantizer, &point, own->words + place * quantizer->words);
 }
 
+static bool rounds_rows(const Quantizer *quantizer)
+{
+    return is_integer(quantizer->format.formula) && quantizer->row_slack > 0.01;
+}
+
 static bool is_too_coarse(const ScanSearch *scan)
 {
     size_t answered = scan->answered, given_up = scan->given_up;
@@ -206,7 +211,8 @@ static size_t finish_queries(ScanSearch *scan, size_t worker, size_t count)
     progress_advance(scan->screening.state->search->progress, answered);
     scan->answered += answered;
     scan->given_up += count - answered - again;
-    if (is_bytes(scan->screening.quantizer->format.formula))
+    const Quantizer *quantizer = scan->screening.quantizer;
+    if (is_bytes(quantizer->format.formula) && rounds_rows(quantizer))
         scan->second_looks += in_vain;
     return again;
 }
@@ -284,8 +290,7 @@ bool scan_answer(SearchState *state, Quantizer *quantizer, Quantizer *fine, Aren
     if (!allocate_workers(&scan, arena, error))
         return false;
     scan.screening.most_hits = shortlist_most_hits(state, scan.block_queries);
-    bool rounds = is_integer(quantizer->format.formula) && quantizer->row_slack > 0.01;
-    if (rounds && !state->forced)
+    if (rounds_rows(quantizer) && !state->forced)
         scan.screening.most_hits = least(scan.screening.most_hits, affordable_hits(state->search));
 
     parallel_for(divide_up(state->pending_count, scan.block_queries), answer_block, &scan);

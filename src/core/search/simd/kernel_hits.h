@@ -4,7 +4,7 @@
 
 #include "kernel_terms.h"
 
-enum { FEW_VECTORS = 4 };
+enum { FEW_VECTORS = 4 }; // up to so many, comparing all pairs of scores is faster than bisecting
 
 static size_t count_within(const int32_t *scores, size_t count, int32_t limit)
 {
