@@ -406,6 +406,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_descriptor_is_complete),
+        cmocka_unit_test(long_rows_are_measured_in_any_order),
         cmocka_unit_test(every_way_to_measure_gives_one_distance),
         cmocka_unit_test(symmetry_holds_where_it_is_promised),
         cmocka_unit_test(two_metrics_rank_alike_where_that_is_promised),
