@@ -9,8 +9,8 @@
 
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("dotprod"))), apply_to = function)
-#else
-#pragma GCC target("+dotprod")
+#elif !defined(__ARM_FEATURE_DOTPROD)
+#pragma GCC target("arch=armv8.2-a+dotprod") // the assembler refuses it for an earlier version
 #endif
 
 #define KERNELS KERNELS_NEON_DOT
