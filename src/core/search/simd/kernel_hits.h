@@ -60,7 +60,7 @@ static int32_t cut(Hits *hits, size_t k, size_t spare)
     enum { HALVINGS = 7 };
     size_t count = hits->count, within = count;
     memset(hits->scores + count, UINT8_MAX, sizeof(Ints)); // -1 is in no range, and above no limit
-    if (count <= FEW_VECTORS * LANES)
+    if (count <= (size_t)FEW_VECTORS * LANES)
         return kth_lowest(hits->scores, count, k);
     ScoreRange range = shrink_range(hits->scores, count, (ScoreRange){0, NO_LIMIT});
     for (size_t round = 1; range.low < range.high && within - k > spare; round++) {
