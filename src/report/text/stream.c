@@ -35,7 +35,7 @@ void stream_line(const Canvas *line, bool color, FILE *stream)
         bool matters = shows(cell, color) || current.background || current.reverse;
         if (color && matters && !attributes_same(cell->attributes, current))
             change_attributes(current = cell->attributes, line->shades, stream);
-        fputs(cell->text[0] ? cell->text : " ", stream);
+        fputs_unlocked(cell->text[0] ? cell->text : " ", stream);
     }
     if (!attributes_same(current, (Attributes){0}))
         change_attributes((Attributes){0}, line->shades, stream);
