@@ -83,6 +83,24 @@ def test_condensing_keeps_the_rows_that_harts_rule_keeps():
         assert got["kept_rows"] == len(condense(rows, k)), k
 
 
+def test_screening_with_missing_values_finds_the_neighbors_of_a_row_alone():
+    """One query is never screened."""
+    chance = random.Random(1)
+    rows = [[*(chance.choice([chance.random()] * 9 + ["?", chance.gauss(0, 1 + row // 30)])
+               for _ in range(3)), chance.choice("?abcdefghijkl"), chance.choice("uv")]
+            for row in range(360)]
+    Path("t.csv").write_text("p,q,r,kind,class\n" + "".join(
+        ",".join(map(str, row)) + "\n" for row in rows[:300]))
+    Path("new.csv").write_text("p,q,r,kind\n" + "".join(
+        ",".join(map(str, row[:4])) + "\n" for row in rows[300:]))
+    alone = "; ".join("predict " + " ".join(map(str, row[:4])) for row in rows[300:])
+    for metric in ("heom", "hvdm"):
+        screened, together, *each = answers(f"load t.csv metric {metric} k 1; eval; "
+                                            f"predict from new.csv; {alone}")[1:]
+        assert screened["search"] != "plain"
+        assert together["predictions"] == [answer["prediction"] for answer in each], metric
+
+
 def weight(kind: str, k: int, distance: float, distances: list[float]) -> float:
     fraction = distance / distances[k - 1]
     return {"triangular": 1 - fraction * k / (k + 1), "gaussian": math.exp(-2 * fraction ** 2),

@@ -134,10 +134,32 @@ static double heom_with_missing(const Metric *metric, const double *x, const dou
     return sqrt(sum);
 }
 
+// As points, no two values may lie farther apart than their gap. A missing number goes to the
+// middle of the range. A category marks one of a few slots, and a missing one marks none.
+enum { CATEGORY_SLOTS = 8 };
+
+static PointShape heom_shape(const Metric *metric)
+{
+    return (PointShape){.numbers =
+                            metric->numbers + (metric->columns - metric->numbers) * CATEGORY_SLOTS};
+}
+
+static double to_heom_point(const Metric *metric, const double *row, bool is_query UNUSED,
+                            double *numbers)
+{
+    for (size_t i = 0; i < metric->numbers; i++)
+        *numbers++ = isnan(row[i]) ? 0.5 : smaller(larger(row[i], -0.5), 1.5);
+    for (size_t i = metric->numbers; i < metric->columns; i++)
+        for (size_t slot = 0; slot < CATEGORY_SLOTS; slot++)
+            *numbers++ = !isnan(row[i]) && (size_t)row[i] % CATEGORY_SLOTS == slot ? M_SQRT1_2 : 0;
+    return sqrt(SAFE_SQUARES); // smaller gaps are lost when squared
+}
+
 static const MetricType HEOM_WITH_MISSING = {
     .name = "heom",
     .distance = heom_with_missing,
     .parts = heom_squares,
+    .fast = {.formula = FAST_SQUARES, .shape = heom_shape, .to_point = to_heom_point},
 };
 
 static const MetricType *heom_special_case(const Metric *metric)

@@ -119,10 +119,10 @@ static const void *hvdm_fit(const Metric *metric, const MetricTraining *training
     return state;
 }
 
-// A category that no training row has is in no class.
+// A category that is missing, or that no training row has, is in no class.
 static double class_fraction(const Standardization *state, size_t place, double code, size_t label)
 {
-    if (code >= (double)state->code_counts[place])
+    if (!(code < (double)state->code_counts[place]))
         return 0;
     return state->fractions[place][(size_t)code * state->classes + label];
 }
@@ -174,6 +174,8 @@ static double to_standardized(const Metric *metric, const double *row, bool is_q
     double size = 0;
     for (size_t i = 0; i < metric->numbers; i++) {
         *numbers = (row[i] / 2 - state->center[i] / 2) / state->half_units[i];
+        if (metric->has_missing) // no number may lie more than 1 from a missing one
+            *numbers = isnan(row[i]) ? 0 : smaller(larger(*numbers, -1), 1);
         size += fabs(*numbers++);
     }
     for (size_t i = metric->numbers; i < metric->columns; i++)
@@ -226,6 +228,7 @@ static const MetricType HVDM_WITH_MISSING = {
     .fit = hvdm_fit,
     .distance = standardized,
     .parts = standardized_parts,
+    .fast = {.formula = FAST_SQUARES, .shape = standardized_shape, .to_point = to_standardized},
     .column_cost = standardized_cost,
 };
 
