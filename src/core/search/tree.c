@@ -27,10 +27,12 @@ typedef struct {
     const PointColumns *points;
 } PointJob;
 
-static double visit_cycles(const Embedding *embedding)
+static double visit_cycles(const Quantizer *quantizer)
 {
+    const Embedding *embedding = quantizer->embedding;
+    double vectors = (double)FANOUT / (double)quantizer->kernels->float_lanes;
     bool is_dear = embedding->formula == FLOAT_POWERS || embedding->formula == FLOAT_CANBERRA;
-    return 25 + (is_dear ? 9 : 2.2) * (double)(embedding->numbers + embedding->codes);
+    return 25 + (is_dear ? 9 : 2.2) * vectors * (double)(embedding->numbers + embedding->codes);
 }
 
 // Boxes prune well where near rows are much nearer than most, as in few dimensions or in clusters.
@@ -41,7 +43,7 @@ bool tree_may_pay(const Quantizer *quantizer, size_t rows, size_t queries)
     double columns = (double)(embedding->numbers + embedding->codes),
            levels = log2((double)rows / FANOUT);
     double building = (double)rows * (levels * (1 + 0.45 * columns) + 5 * columns + 10);
-    double saving = (double)queries * (scan_cycles(quantizer, rows) - 20 * visit_cycles(embedding));
+    double saving = (double)queries * (scan_cycles(quantizer, rows) - 20 * visit_cycles(quantizer));
     bool rarely_prunes = embedding->near > embedding->far / 2 && embedding->codes == 0;
     if (columns > MOST_TREE_COLUMNS)
         return false;
@@ -133,7 +135,7 @@ bool tree_answer(SearchState *state, Quantizer *quantizer, Arena *arena, Error *
     if (embedding->numbers + embedding->codes > MOST_TREE_COLUMNS)
         return true;
     double scan_visits =
-        scan_cycles(quantizer, state->search->train->rows) / visit_cycles(embedding);
+        scan_cycles(quantizer, state->search->train->rows) / visit_cycles(quantizer);
     size_t most_hits = shortlist_most_hits(state, tree_walker_packet(state));
     TreeSearch index = {
         .screening = {.state = state, .quantizer = quantizer, .most_hits = most_hits},
