@@ -25,10 +25,15 @@ TYPED = {"cityblock": "sum(abs(x - y))",
          "braycurtis": "sum(abs(x - y)) / sum(abs(x + y))",
          "cosine": "1 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))",
          "canberra": "sum(abs(x - y) / (abs(x) + abs(y)))"}
-# It does not know these, and so goes through every pair.
-TYPED_OTHERWISE = {"cityblock": "sum(max(x - y, y - x))",
-                   "correlation": "1 - sum((x - mean(x)) * (y - mean(y))) / "
-                                  "sqrt(sum((x - mean(x))^2) * sum((y - mean(y))^2))"}
+# It does not know these. The formula scan screens the first three by their products, and measures
+# every pair for the others.
+TYPED_OTHERWISE = [("correlation", "1 - sum((x - mean(x)) * (y - mean(y))) / "
+                                   "sqrt(sum((x - mean(x))^2) * sum((y - mean(y))^2))"),
+                   ("cosine", "1 - mean(x * y) / sqrt(mean(x^2) * mean(y^2))"),
+                   ("sqeuclidean", "sum(x^2 - 2 * x * y + y^2)"),
+                   ("cityblock", "mean(abs(x - y))"),
+                   ("braycurtis", "mean(abs(x - y)) / mean(abs(x + y))"),
+                   ("canberra", "mean(abs(x - y) / (abs(x) + abs(y)))")]
 IN_SCIPY = {"manhattan": "cityblock", "sqeuclidean": "sqeuclidean"} | {name: name for name in """
     euclidean chebyshev minkowski cosine correlation hamming jaccard canberra braycurtis
     mahalanobis seuclidean jensenshannon dice rogerstanimoto russellrao sokalsneath yule""".split()}
@@ -148,7 +153,7 @@ def compare_all(bench: Bench) -> Iterator[Row]:
 
 def run(bench: Bench) -> Iterator[Row]:
     large = Problem("normal", 20_000, 40, 1_000)
-    for name, formula in [*TYPED.items(), *TYPED_OTHERWISE.items()]:
+    for name, formula in [*TYPED.items(), *TYPED_OTHERWISE]:
         if bench.wants(f"{large}, typed `{formula}`"):
             yield search(bench, large, f"typed `{formula}`",
                          f'define own "{formula}"; metric own', (name, ""))

@@ -15,17 +15,16 @@ static void check_kernel(const Metric *metric, const Matrix *rows, const Formula
                          Arena *arena)
 {
     const FormulaProgram *program = metric->program;
-    FormulaMemory memory = {.sorting = ARENA_NEW(arena, Neighbor, COLUMNS)};
+    FormulaMemory memory = {.query_count = ROWS, .sorting = ARENA_NEW(arena, Neighbor, COLUMNS)};
     for (Dependence frame = ON_QUERY; frame <= ON_BOTH; frame++)
         memory.frames[frame] =
             ARENA_NEW(arena, double, program->stages[frame].lines * kernel->rows);
     formula_load(program, kernel, ON_QUERY, rows, 0, &memory);
     formula_load(program, kernel, ON_TRAINING, rows, 0, &memory);
-    for (; memory.query < ROWS; memory.query++) {
-        const double *values = formula_measure(program, kernel, &memory);
+    const double *values = formula_measure(program, kernel, &memory);
+    for (size_t query = 0; query < ROWS; query++, values += kernel->rows) {
         for (size_t row = 0; row < ROWS; row++) {
-            double alone =
-                metric_distance(metric, matrix_row(rows, memory.query), matrix_row(rows, row));
+            double alone = metric_distance(metric, matrix_row(rows, query), matrix_row(rows, row));
             if (isnan(alone) ? !isnan(values[row]) : alone != formula_round_to_zero(values[row]))
                 abort();
         }

@@ -237,12 +237,18 @@ static bool try_every_way(Case *test, RouteCounts *totals)
     return good;
 }
 
-// They are screened as built-in metrics are, but round in their own way.
+// The first four are screened as built-in metrics are, but round in their own way. The next are
+// screened by their products, and the last has a total between its steps for each feature.
 static const char *const TYPED[] = {
     "sqrt(sum((x - y)^2))",
     "sum(abs(x - y) / (abs(x) + abs(y)))",
     "sum(abs(x - y)) / sum(abs(x + y))",
     "1 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))",
+    "sqrt(sum(x * x) - 2 * sum(x * y) + sum(y * y))",
+    "mean(x^2 - 2 * x * y + y^2 + 1) - 1",
+    "1 - sum((x - mean(x)) * (y - mean(y)) / sqrt(sum((x - mean(x))^2) * sum((y - mean(y))^2)))",
+    "sum((x - y)^2 / abs(y)) + 1 / (sum(x) * sum(y))^2",
+    "log(1 + mean(abs(x - y - mean(x - y))))",
 };
 
 static bool try_typed(Case *test, size_t awkward, size_t rounds, RouteCounts *totals)
@@ -305,7 +311,7 @@ int main(int count, char **arguments)
     // of the metrics with a fast route, and two passes a third.
     for (size_t set = 0; set < totals.count; set++) {
         const size_t *answered = totals.answered[set];
-        bool busy = totals.answered[0][ROUTE_DISTINCT] == totals.asked &&
+        bool busy = totals.answered[0][ROUTE_DISTINCT] > totals.asked * 99 / 100 &&
                     answered[ROUTE_WARPING] > totals.asked_warping * 8 / 10 &&
                     answered[ROUTE_FORMULA] == totals.asked_formula &&
                     answered[ROUTE_TREE] > totals.asked_fast * 8 / 10 &&

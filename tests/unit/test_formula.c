@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "core/metric/formula/program.h"
+#include "core/metric/formula/record.h"
 #include "knnlab/base/random.h"
 #include "knnlab/core/metric/formula.h"
 
@@ -146,10 +147,38 @@ TEST(only_a_known_formula_gets_a_built_in_metrics_route)
 {
     assert_true(is_screened("sum(abs(y - x) / (abs(y) + abs(x)))"));
     assert_true(is_screened("1-sum(y*x)/sqrt(sum(x^2)*sum(y^2))"));
+    assert_true(is_screened("sum(max(y, x) - min(x, y))"));
+    assert_true(is_screened("sum(if(x > y, x - y, y - x))"));
+    assert_true(is_screened("sum(sqrt((x - y)^2))"));
+    assert_true(is_screened("max(max(x - y), max(y - x))"));
+    assert_false(is_screened("sum(if(x < y, x - y, y - x))"));
     assert_false(is_screened("sum(abs(x - y) / (abs(x) + abs(x)))"));
     assert_false(is_screened("2 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))"));
     assert_false(is_screened("sum((x - y)^(p - 1))"));
     assert_false(is_screened("sum((x - y)^(n + 1))"));
+}
+
+static bool has_factors(const char *formula)
+{
+    Arena arena = {0};
+    size_t count = formula_screened_program(compile(formula, 4, &arena), &arena)->factor_count;
+    arena_free(&arena);
+    return count > 0;
+}
+
+TEST(only_a_sum_of_products_has_factors)
+{
+    assert_true(has_factors("sqrt(mean((x - y)^2))"));
+    assert_true(has_factors("1 - sum(x * y / sqrt(sum(x^2) * sum(y^2)))"));
+    assert_true(has_factors("max(0, sum(x * (log(x) - log(y))))"));
+    assert_false(has_factors("sum(x * y)^2"));
+    assert_false(has_factors("sum(x * y) * sum(x + y)"));
+    assert_false(has_factors("sum(x * sum(x * y))"));
+    assert_false(has_factors("sum(x * y / (x + y))"));
+    assert_false(has_factors("1 / sum(x * y)"));
+    assert_false(has_factors("1 + sqrt(sum(x * y))"));
+    assert_false(has_factors("max(x * y)"));
+    assert_false(has_factors("1e300 * sum(x * y)"));
 }
 
 static void assert_refused(const char *formula, size_t start, size_t length, const char *reason)
@@ -213,6 +242,17 @@ TEST(shortcuts_change_no_value)
 {
     static const char *const PAIRS[][2] = {
         {"sum(max(x - y, y - x))", "sum(max(x - y + 0, y - x + 0))"},
+        {"sum(max(x, y) - min(y, x))", "sum(max(x, y) + 0 - min(y, x))"},
+        {"sum(if(x < y, y - x, x - y))", "sum(if(x < y, y - x + 0, x - y))"},
+        {"sum(if(x - y < 0, -(x - y), x - y))", "sum(if((x - y < 0) + 0, -(x - y), x - y))"},
+        {"max(max(x - y), max(y - x))", "max(max(x - y) + 0, max(y - x))"},
+        {"sum(sqrt((x - y)^2) + sqrt((-x)^2))", "sum(sqrt((x - y)^2 + 0) + sqrt((-x)^2 + 0))"},
+        {"sum(abs(x + (3 - y)))", "sum(abs(x + (3 - y) + 0))"},
+        {"sum(abs((x - y) / y^2) + abs(x / (5 - y)))",
+         "sum(abs((x - y) / y^2 + 0) + abs(x / (5 - y) + 0))"},
+        {"sum(if(x == y, 0, 1) + 2 * if(x < y, 1, 0))",
+         "sum(if((x == y) + 0, 0, 1) + 2 * if((x < y) + 0, 1, 0))"},
+        {"sum(abs(x - y) > 0)", "sum(abs(x - y) + 0 > 0)"},
         {"sum(max(x - y, 0))", "sum(max(x - y + 0, 0))"},
         {"sum(max(1, y - x))", "sum(max(1, y - x + 0))"},
         {"max(min(y - x, x)^2)", "max(min(y - x + 0, x)^2)"},
@@ -241,6 +281,7 @@ int main(void)
         cmocka_unit_test(a_sum_of_logarithms_neither_overflows_nor_loses_a_special_value),
         cmocka_unit_test(equal_values_share_their_mean_rank_in_a_row_of_any_length),
         cmocka_unit_test(only_a_known_formula_gets_a_built_in_metrics_route),
+        cmocka_unit_test(only_a_sum_of_products_has_factors),
         cmocka_unit_test(a_mistake_has_a_place_and_a_reason),
         cmocka_unit_test(the_limits_are_as_stated),
         cmocka_unit_test(what_depends_on_one_row_is_not_worked_out_for_each_pair),

@@ -1,18 +1,21 @@
 // The route for a metric that runs a formula: every distance, with a block of training rows in the
 // vector lanes. A worker takes a group of queries, and measures each block against all of them
-// while it is in the cache.
+// while it is in the cache. Where the formula has factors, their dot product in floats first rules
+// out most blocks.
+#include "core/metric/formula/record.h"
 #include "core/metric/loops.h"
 #include "routes.h"
 
 #include "knnlab/base/parallel.h"
 
-#define VECTOR_BYTES 16
-#include "core/metric/formula/reals.h"
-
 enum {
-    MOST_GROUP_QUERIES = 256,
+    MOST_GROUP_QUERIES = 512,
     GROUP_FRAME_BYTES = 2 << 20, // of a group's queries, unless one block of them needs more
     FEWEST_NEW_NEIGHBORS = 16,
+    FEW_NEIGHBORS = 12, // so many are kept in order as they come
+    FEWEST_SCREENED_QUERIES = 16,
+    FEWEST_SCREENED_BLOCKS = 32,
+    UNSCREENED_BLOCKS = 7, // after one in which the screen has ruled out too little
 };
 
 typedef struct {
@@ -24,6 +27,10 @@ typedef struct {
 typedef struct {
     _Alignas(64) FormulaMemory memory;
     double *query_frames; // one for each block of the group
+    float *query_factors; // likewise
+    bool are_queries_packed;
+    float *row_factors;
+    float *limits; // for each query: no row with a dot product so large is within its reach
     ScannedQuery *queries;
     size_t candidates; // that they have room for, in all
 } FormulaWorker;
@@ -34,32 +41,31 @@ typedef struct {
     const FormulaKernel *kernel;
     Matrix queries; // the pending ones
     size_t group_size;
-    size_t frame_size; // of one block of queries, in doubles
+    size_t frame_size;   // of one block of queries, in doubles
+    size_t factor_lines; // 0 without a screen
     FormulaWorker *workers;
 } FormulaScan;
 
-// True of most blocks, and found without a branch for each row.
-static bool are_all_beyond(const double *values, size_t count, double reach)
+static void set_limit(const FormulaScan *scan, FormulaWorker *worker, const ScannedQuery *query)
 {
-    RealBits beyond = ~(RealBits){0};
-    for (size_t lane = 0; lane < count; lane += REAL_LANES)
-        beyond &= (RealBits)(*(const Reals *)(values + lane) > reach);
-    return reals_all(beyond);
+    double reach = query->nearest.reach;
+    double limit = (scan->program->is_root ? reach * reach : reach) + FLT_MIN;
+    worker->limits[query - worker->queries] =
+        (float)smaller(limit * (1 + 2 * FLT_EPSILON), FLT_MAX);
 }
 
 // False if the query must be left to the plain route, which has room for any number of ties and
 // reports a value that is no distance.
 static bool offer_block(const FormulaScan *scan, FormulaWorker *worker, ScannedQuery *query,
-                        uint32_t left_out, size_t first)
+                        const double *values, uint32_t left_out, size_t first)
 {
     const Search *search = scan->state->search;
     Nearest *nearest = &query->nearest;
-    const double *values = formula_measure(scan->program, scan->kernel, &worker->memory);
-    if (are_all_beyond(values, scan->kernel->rows, nearest->reach))
-        return true;
     size_t count = least(scan->kernel->rows, search->train->rows - first);
-    for (size_t lane = 0; lane < count; lane++) {
-        if (values[lane] > nearest->reach || first + lane == left_out)
+    uint32_t lanes = scan->kernel->find_within(values, nearest->reach);
+    for (; lanes; lanes &= lanes - 1) {
+        size_t lane = (size_t)__builtin_ctz(lanes);
+        if (lane >= count || values[lane] > nearest->reach || first + lane == left_out)
             continue;
         double distance = formula_round_to_zero(values[lane]);
         size_t before = nearest->capacity;
@@ -69,10 +75,13 @@ static bool offer_block(const FormulaScan *scan, FormulaWorker *worker, ScannedQ
         if (worker->candidates * 2 * sizeof(Neighbor) * scan->state->workers > CANDIDATE_BYTES)
             return false;
         nearest_offer(nearest, (Neighbor){distance, (uint32_t)(first + lane)});
-        if (nearest->count == query->due && search->k > 0) {
+        if (search->k > 0 && nearest->count <= FEW_NEIGHBORS) {
+            nearest_trim_nearly_sorted(nearest);
+        } else if (search->k > 0 && nearest->count == query->due) {
             nearest_trim(nearest);
             query->due = 2 * nearest->count + FEWEST_NEW_NEIGHBORS;
         }
+        set_limit(scan, worker, query);
     }
     return true;
 }
@@ -91,6 +100,63 @@ static void select_query(const FormulaScan *scan, FormulaWorker *worker, size_t 
     worker->memory.query = place % rows;
 }
 
+// Measures the block of training rows from row `first` against a batch of the group's queries.
+static void scan_batch(const FormulaScan *scan, FormulaWorker *worker, const uint32_t *pending,
+                       size_t start, size_t end, size_t first)
+{
+    while (start < end && worker->queries[start].is_left)
+        start++;
+    if (start == end)
+        return;
+    select_query(scan, worker, start);
+    worker->memory.query_count = end - start;
+    const double *values = formula_measure(scan->program, scan->kernel, &worker->memory);
+    const uint32_t *left_out = scan->state->search->left_out;
+    for (size_t i = start; i < end; i++, values += scan->kernel->rows) {
+        ScannedQuery *query = &worker->queries[i];
+        uint32_t own_row = left_out ? left_out[pending[i]] : UINT32_MAX;
+        if (!query->is_left && !offer_block(scan, worker, query, values, own_row, first))
+            release_query(worker, query);
+    }
+}
+
+static float *factors_of_query(const FormulaScan *scan, const FormulaWorker *worker, size_t place)
+{
+    size_t rows = scan->kernel->rows;
+    return worker->query_factors + place / rows * rows * scan->factor_lines + place % rows;
+}
+
+// Measures the block against the queries that pass the screen, and returns their number.
+static size_t scan_screened(const FormulaScan *scan, FormulaWorker *worker, const uint32_t *pending,
+                            size_t count, size_t first)
+{
+    size_t passed = 0;
+    for (size_t start = 0; start < count; start += FORMULA_BATCH) {
+        size_t size = least(FORMULA_BATCH, count - start);
+        uint32_t bits =
+            scan->kernel->screen(factors_of_query(scan, worker, start), worker->row_factors,
+                                 scan->factor_lines, worker->limits + start);
+        for (bits &= (1U << size) - 1; bits; bits &= bits - 1, passed++) {
+            size_t place = start + (size_t)__builtin_ctz(bits);
+            scan_batch(scan, worker, pending, place, place + 1, first);
+        }
+    }
+    return passed;
+}
+
+static void load_queries(const FormulaScan *scan, FormulaWorker *worker, size_t start, size_t count)
+{
+    worker->are_queries_packed = scan->factor_lines > 0;
+    for (size_t i = 0; i < count && !search_cancelled(scan->state); i += scan->kernel->rows) {
+        select_query(scan, worker, i);
+        formula_load(scan->program, scan->kernel, ON_QUERY, &scan->queries, start + i,
+                     &worker->memory);
+        if (worker->are_queries_packed)
+            worker->are_queries_packed = scan->kernel->pack(
+                scan->program, ON_QUERY, &worker->memory, factors_of_query(scan, worker, i));
+    }
+}
+
 static void scan_group(void *context, size_t group, size_t worker_index)
 {
     const FormulaScan *scan = context;
@@ -100,24 +166,23 @@ static void scan_group(void *context, size_t group, size_t worker_index)
     size_t start = group * scan->group_size, rows = scan->kernel->rows;
     size_t count = least(scan->group_size, state->pending_count - start);
     const uint32_t *pending = state->pending + start;
-    for (size_t i = 0; i < count && !search_cancelled(state); i++) {
+    for (size_t i = 0; i < count; i++) {
         worker->queries[i] = (ScannedQuery){.due = 2 * search->k + FEWEST_NEW_NEIGHBORS};
         nearest_start(&worker->queries[i].nearest, search);
-        select_query(scan, worker, i);
-        if (worker->memory.query == 0)
-            formula_load(scan->program, scan->kernel, ON_QUERY, &scan->queries, start + i,
-                         &worker->memory);
+        set_limit(scan, worker, &worker->queries[i]);
     }
-    size_t reported = 0;
+    load_queries(scan, worker, start, count);
+    size_t reported = 0, next_screened = 0;
     for (size_t first = 0; first < search->train->rows && !search_cancelled(state); first += rows) {
         formula_load(scan->program, scan->kernel, ON_TRAINING, search->train, first,
                      &worker->memory);
-        for (size_t i = 0; i < count; i++) {
-            ScannedQuery *query = &worker->queries[i];
-            uint32_t left_out = search->left_out ? search->left_out[pending[i]] : UINT32_MAX;
-            select_query(scan, worker, i);
-            if (!query->is_left && !offer_block(scan, worker, query, left_out, first))
-                release_query(worker, query);
+        if (worker->are_queries_packed && first >= next_screened &&
+            scan->kernel->pack(scan->program, ON_TRAINING, &worker->memory, worker->row_factors)) {
+            if (scan_screened(scan, worker, pending, count, first) > count / 2 && !state->forced)
+                next_screened = first + (1 + UNSCREENED_BLOCKS) * rows;
+        } else {
+            for (size_t i = 0; i < count; i += FORMULA_BATCH)
+                scan_batch(scan, worker, pending, i, least(i + FORMULA_BATCH, count), first);
         }
         size_t done = count * least(first + rows, search->train->rows) / search->train->rows;
         if (done > reported)
@@ -140,12 +205,33 @@ static bool allocate_worker(const FormulaScan *scan, FormulaWorker *worker, Aren
                             Error *error)
 {
     size_t rows = scan->kernel->rows;
-    if (!formula_allocate(scan->program, scan->kernel, &worker->memory, arena, error))
-        return false;
+    for (Dependence frame = ON_TRAINING; frame <= ON_BOTH; frame++) {
+        worker->memory.frames[frame] =
+            arena_try(arena, scan->program->stages[frame].lines, rows * sizeof(double), error);
+        if (!worker->memory.frames[frame])
+            return false;
+    }
+    worker->memory.sorting = ARENA_TRY(arena, Neighbor, scan->program->columns, error);
     worker->queries = ARENA_TRY(arena, ScannedQuery, scan->group_size, error);
-    worker->query_frames = arena_try(arena, divide_up(scan->group_size, rows),
-                                     scan->frame_size * sizeof(double), error);
-    return worker->queries && worker->query_frames;
+    size_t blocks = divide_up(scan->group_size, rows), floats = scan->factor_lines * rows;
+    worker->query_frames = arena_try(arena, blocks, scan->frame_size * sizeof(double), error);
+    worker->limits = ARENA_TRY(arena, float, blocks *rows + (blocks + 1) * floats, error);
+    if (!worker->memory.sorting || !worker->queries || !worker->query_frames || !worker->limits)
+        return false;
+    worker->row_factors = worker->limits + blocks * rows;
+    worker->query_factors = worker->row_factors + floats;
+    return true;
+}
+
+// Finding and packing the factors pays only for many pairs.
+static const FormulaProgram *choose_program(const SearchState *state, const FormulaKernel *kernel,
+                                            Arena *arena)
+{
+    const Search *search = state->search;
+    bool may_pay = state->pending_count >= FEWEST_SCREENED_QUERIES * state->workers &&
+                   search->train->rows / kernel->rows >= FEWEST_SCREENED_BLOCKS + 4 * search->k;
+    return may_pay || state->forced ? formula_screened_program(search->metric, arena)
+                                    : search->metric->program;
 }
 
 // The groups are as large as memory allows, and each worker gets as many of them.
@@ -167,7 +253,7 @@ bool formula_scan_answer(SearchState *state, const FormulaKernel *kernel, Arena 
     if (!search->metric->program)
         return true;
     FormulaScan scan = {.state = state,
-                        .program = search->metric->program,
+                        .program = choose_program(state, kernel, arena),
                         .kernel = kernel,
                         .queries = *search->queries,
                         .workers = ARENA_TRY(arena, FormulaWorker, state->workers, error)};
@@ -179,6 +265,8 @@ bool formula_scan_answer(SearchState *state, const FormulaKernel *kernel, Arena 
     scan.queries.picks = picks;
     scan.queries.rows = state->pending_count;
     scan.frame_size = scan.program->stages[ON_QUERY].lines * kernel->rows;
+    for (size_t i = 0; i < scan.program->factor_count; i += 2)
+        scan.factor_lines += scan.program->factors[i].per_feature ? scan.program->columns : 1;
     scan.group_size = choose_group_size(&scan);
     size_t groups = divide_up(state->pending_count, scan.group_size);
     for (size_t worker = 0; worker < (groups > 1 ? state->workers : 1); worker++)

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const FormulaTree *tree;
     NodePlan *plans;
+    FormulaOperand *places; // where each node's value is
     FormulaProgram *program;
 } FormulaCompiler;
 
@@ -27,7 +28,7 @@ static NodePlan *plan_of(const FormulaCompiler *compiler, const FormulaNode *nod
 
 static FormulaOperand *place_of(const FormulaCompiler *compiler, const FormulaNode *node)
 {
-    return &compiler->program->places[node - compiler->tree->nodes];
+    return &compiler->places[node - compiler->tree->nodes];
 }
 
 static void count_readers(const FormulaCompiler *compiler, const FormulaNode *node)
@@ -64,7 +65,8 @@ static FormulaOperand find_place(const FormulaCompiler *compiler, const FormulaN
     FormulaStage *stage = &compiler->program->stages[node->depends];
     FormulaOperand place = {
         .frame = node->depends, .line = stage->lines, .per_feature = node->per_feature};
-    stage->lines += node->per_feature ? compiler->program->columns : 1;
+    size_t totals = node->depends == ON_BOTH ? FORMULA_BATCH : 1;
+    stage->lines += node->per_feature ? compiler->program->columns : totals;
     return place;
 }
 
@@ -104,7 +106,13 @@ static Operation cheapest_operation(const FormulaNode *node)
         return OPERATION_MIN_DEFINED;
     if (node->operation == OPERATION_MAX && is_defined(node->operands[0]))
         return OPERATION_MAX_DEFINED;
-    return node->operation;
+    if (!node->operands[1] || !is_defined(node->operands[0]) || !is_defined(node->operands[1]))
+        return node->operation;
+    if (node->operation == OPERATION_LESS)
+        return OPERATION_LESS_DEFINED;
+    if (node->operation == OPERATION_EQUAL)
+        return OPERATION_EQUAL_DEFINED;
+    return node->operation == OPERATION_UNEQUAL ? OPERATION_UNEQUAL_DEFINED : node->operation;
 }
 
 static bool is_cheap_operation_on_rows(const FormulaNode *node)
@@ -165,6 +173,18 @@ static size_t cost_of(Operation operation)
     return is_series || operation == OPERATION_RANK ? COST_OF_SERIES : 1;
 }
 
+// Whether a step after this node's reads a value for each feature of a pair that is known by now.
+static bool keeps_features(const FormulaCompiler *compiler, const FormulaNode *node)
+{
+    for (const FormulaNode *earlier = compiler->tree->nodes; earlier <= node; earlier++) {
+        const NodePlan *plan = plan_of(compiler, earlier);
+        if (earlier->depends == ON_BOTH && earlier->per_feature && plan->readers > 0 &&
+            !plan->is_merged)
+            return true;
+    }
+    return false;
+}
+
 static void add_step(const FormulaCompiler *compiler, const FormulaNode *node)
 {
     FormulaProgram *program = compiler->program;
@@ -190,6 +210,7 @@ static void add_step(const FormulaCompiler *compiler, const FormulaNode *node)
     if (!needs_own_lines)
         step.result = find_place(compiler, node);
     *place_of(compiler, node) = step.result;
+    step.joins_next = keeps_features(compiler, node);
     FormulaStage *stage = &program->stages[node->depends];
     stage->steps[stage->count++] = step;
     program->cost += cost_of(step.operation);
@@ -199,15 +220,15 @@ const FormulaProgram *formula_compile(const FormulaTree *tree, const FormulaNode
                                       size_t columns, Arena *arena)
 {
     FormulaProgram *program = ARENA_NEW(arena, FormulaProgram, 1);
-    FormulaCompiler compiler = {tree, ARENA_NEW(arena, NodePlan, tree->count), program};
-    *program = (FormulaProgram){.columns = columns,
-                                .nodes = tree->nodes,
-                                .root = result,
-                                .places = ARENA_NEW(arena, FormulaOperand, tree->count)};
+    FormulaCompiler compiler = {tree, ARENA_NEW(arena, NodePlan, tree->count),
+                                ARENA_NEW(arena, FormulaOperand, tree->count), program};
+    program->columns = columns;
     program->stages[ON_QUERY].lines = program->stages[ON_TRAINING].lines = columns;
     for (Dependence frame = ON_QUERY; frame <= ON_BOTH; frame++)
         program->stages[frame].steps = ARENA_NEW(arena, FormulaStep, tree->count);
     count_readers(&compiler, result);
+    for (size_t i = 0; i < tree->factor_count; i++)
+        count_readers(&compiler, tree->factors[i]);
     for (size_t i = 0; i < tree->count; i++) {
         merge_into_total(&compiler, &tree->nodes[i]);
         merge_operands(&compiler, &tree->nodes[i]);
@@ -216,11 +237,16 @@ const FormulaProgram *formula_compile(const FormulaTree *tree, const FormulaNode
         const FormulaNode *node = &tree->nodes[i];
         NodePlan *plan = &compiler.plans[i];
         if (node->operation == OPERATION_NUMBER || node->operation == OPERATION_ROW)
-            program->places[i] = (FormulaOperand){
+            compiler.places[i] = (FormulaOperand){
                 .frame = node->depends, .per_feature = node->per_feature, .number = node->number};
         else if (plan->readers > 0 && !plan->is_merged)
             add_step(&compiler, node);
     }
     program->result = *place_of(&compiler, result);
+    program->factors = ARENA_NEW(arena, FormulaOperand, tree->factor_count);
+    for (; program->factor_count < tree->factor_count; program->factor_count++)
+        program->factors[program->factor_count] =
+            *place_of(&compiler, tree->factors[program->factor_count]);
+    program->is_root = result->operation == OPERATION_SQRT;
     return program;
 }

@@ -20,6 +20,15 @@ const FormulaProgram *formula_program(const Metric *metric, Arena *arena, Error 
     return formula_compile(&tree, tree.root, metric->columns, arena);
 }
 
+const FormulaProgram *formula_screened_program(const Metric *metric, Arena *arena)
+{
+    FormulaTree tree;
+    if (!parse_for(metric, &tree, arena, &(Error){0}) ||
+        !formula_find_products(&tree, metric->columns, arena))
+        return metric->program;
+    return formula_compile(&tree, tree.root, metric->columns, arena);
+}
+
 double formula_distance(const Metric *metric, const double *x, const double *y)
 {
     double value = 0;
@@ -35,9 +44,7 @@ static const FormulaNode *find_terms(const FormulaNode *node)
         return a;
     switch (node->operation) {
     case OPERATION_MULTIPLY:
-        if (a->depends == ON_NOTHING)
-            return a->number > 0 ? find_terms(b) : NULL;
-        return b->depends == ON_NOTHING && b->number > 0 ? find_terms(a) : NULL;
+        return a->depends == ON_NOTHING && a->number > 0 ? find_terms(b) : NULL;
     case OPERATION_DIVIDE:
     case OPERATION_WHOLE_POWER:
         return b->depends == ON_NOTHING && b->number > 0 ? find_terms(a) : NULL;
@@ -48,36 +55,6 @@ static const FormulaNode *find_terms(const FormulaNode *node)
         return find_terms(a);
     default:
         return NULL;
-    }
-}
-
-static bool is_never_negative(const FormulaNode *node)
-{
-    const FormulaNode *a = node->operands[0], *b = node->operands[1];
-    switch (node->operation) {
-    case OPERATION_NUMBER:
-        return node->number >= 0;
-    case OPERATION_ROW:
-    case OPERATION_NEGATE:
-    case OPERATION_LOG:
-    case OPERATION_SUBTRACT:
-    case OPERATION_SUBTRACT_TOTALS:
-        return false;
-    case OPERATION_COPY:
-    case OPERATION_WHOLE_POWER:
-        return is_never_negative(a);
-    case OPERATION_DIVIDE: // a share has `a` twice, and looking twice would double at each level
-        return is_never_negative(a) &&
-               ((b->reduction == REDUCTION_SUM && b->operands[0] == a) || is_never_negative(b));
-    case OPERATION_ADD:
-    case OPERATION_MULTIPLY:
-    case OPERATION_MIN:
-    case OPERATION_MAX:
-        return is_never_negative(a) && is_never_negative(b);
-    case OPERATION_IF:
-        return is_never_negative(b) && is_never_negative(node->operands[2]);
-    default:
-        return true;
     }
 }
 
@@ -105,7 +82,7 @@ bool formula_describe(MetricType *type, const char *name, const char *formula, F
                          RUNS(formula),
                          .meaning = "A metric of your own, made by `define`.",
                          .settings = {tree.uses_p ? &exponent_setting : NULL},
-                         .parts = terms && is_never_negative(terms) ? formula_parts : NULL,
+                         .parts = terms && tree_is_never_negative(terms) ? formula_parts : NULL,
                          .is_unproven = true,
                          .fast = formula_find_route(&tree)};
     return true;

@@ -40,12 +40,6 @@ static const struct {
      true},
 };
 
-static bool commutes(Operation operation)
-{
-    return operation == OPERATION_ADD || operation == OPERATION_MULTIPLY ||
-           operation == OPERATION_GAP || operation == OPERATION_SQUARED_GAP;
-}
-
 // No known formula has an operation with three operands.
 static bool matches(const FormulaNode *typed, const FormulaNode *known)
 {
@@ -54,10 +48,8 @@ static bool matches(const FormulaNode *typed, const FormulaNode *known)
     if (typed->operation != known->operation || typed->reduction != known->reduction ||
         typed->depends != known->depends || typed->number != known->number)
         return false;
-    const FormulaNode *const *a = typed->operands, *const *b = known->operands;
-    if (matches(a[0], b[0]) && matches(a[1], b[1]))
-        return true;
-    return commutes(known->operation) && matches(a[0], b[1]) && matches(a[1], b[0]);
+    return matches(typed->operands[0], known->operands[0]) &&
+           matches(typed->operands[1], known->operands[1]);
 }
 
 static bool is_formula(const FormulaTree *tree, const char *text)

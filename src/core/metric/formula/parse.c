@@ -12,9 +12,6 @@
 
 enum { NODES_PER_CHARACTER = 3 }; // `^` makes the most
 
-static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
-static const char DIGITS[] = "0123456789.";
-
 typedef struct {
     const char *text;
     Span token; // the next; it is empty at the end
@@ -26,14 +23,32 @@ typedef struct {
     Error *error;
 } FormulaParser;
 
+static bool is_letter(char byte)
+{
+    return byte == '_' || (small_letter(byte) >= 'a' && small_letter(byte) <= 'z');
+}
+
+static bool is_in_number(char byte)
+{
+    return is_digit(byte) || byte == '.';
+}
+
+static size_t count_leading(const char *text, bool (*test)(char byte))
+{
+    size_t count = 0;
+    while (test(text[count]))
+        count++;
+    return count;
+}
+
 static size_t token_length(const char *at)
 {
-    if (strspn(at, LETTERS))
-        return strspn(at, LETTERS);
-    size_t length = strspn(at, DIGITS);
+    if (is_letter(*at))
+        return count_leading(at, is_letter);
+    size_t length = count_leading(at, is_in_number);
     if (length && (at[length] == 'e' || at[length] == 'E')) {
         size_t digits = length + 1 + (at[length + 1] == '-' || at[length + 1] == '+');
-        return is_digit(at[digits]) ? digits + strspn(at + digits, DIGITS) : length;
+        return is_digit(at[digits]) ? digits + count_leading(at + digits, is_in_number) : length;
     }
     if (length || !*at)
         return length;
@@ -82,7 +97,7 @@ static const FormulaNode *refuse_token(const FormulaParser *parser)
     if (length == 0)
         return MISTAKE(parser, token, "the formula ends too soon");
     error_set(parser->error, "'%.*s' does not belong here", length, token.start);
-    if (strchr(LETTERS, *token.start) || strchr(DIGITS, *token.start) || *token.start == '(')
+    if (is_letter(*token.start) || is_in_number(*token.start) || *token.start == '(')
         error_hint(parser->error, "an operator is missing before it; a product is written 2 * x");
     for (size_t i = 0; i < COUNT_OF(HINTS); i++)
         if (span_is(token, HINTS[i].typed))
@@ -216,9 +231,9 @@ static const FormulaNode *parse_atom(FormulaParser *parser)
         const FormulaNode *inner = parse_comparison(parser);
         return inner && close_bracket(parser, token) ? inner : NULL;
     }
-    if (strspn(token.start, LETTERS))
+    if (is_letter(*token.start))
         return parse_name(parser);
-    if (!strspn(token.start, DIGITS))
+    if (!is_in_number(*token.start))
         return refuse_token(parser);
     const char *digits = arena_copy(parser->arena, token.start, span_length(token));
     double number;

@@ -3,6 +3,8 @@
 //
 // Values live in three frames: what depends on the queries alone, on the training rows alone, and
 // on both. A frame is an array of lines, and a line has one double for each row of the block.
+// A total that depends on both has a line for each query of a batch, so that one step serves them
+// all.
 #ifndef KNNLAB_CORE_METRIC_FORMULA_PROGRAM_H
 #define KNNLAB_CORE_METRIC_FORMULA_PROGRAM_H
 
@@ -11,7 +13,8 @@
 
 #include <stdbool.h>
 
-enum { MOST_OPERANDS = 3, MOST_FORMULA_ROWS = 32 }; // in a block
+enum { MOST_OPERANDS = 3 };
+enum { FORMULA_BATCH = 8 }; // queries
 
 typedef enum {
     OPERATION_NUMBER, // these two take no step
@@ -42,6 +45,9 @@ typedef enum {
     OPERATION_AT_MOST,
     OPERATION_EQUAL,
     OPERATION_UNEQUAL,
+    OPERATION_LESS_DEFINED, // in these three, neither operand can be undefined
+    OPERATION_EQUAL_DEFINED,
+    OPERATION_UNEQUAL_DEFINED,
     OPERATION_IF,
 } Operation;
 
@@ -68,6 +74,8 @@ typedef struct {
     Reduction reduction;
     size_t count; // of lines that it reads: 1, or the number of columns
     FormulaOperand operands[MOST_OPERANDS], result;
+    // A later step needs values for each feature, and the frame holds those of one query only.
+    bool joins_next;
 } FormulaStep;
 
 // The steps that fill one frame. The first lines of a frame of rows are the rows themselves.
@@ -82,52 +90,57 @@ typedef struct FormulaProgram {
     size_t columns;
     FormulaOperand result;
     size_t cost; // rough steps for each column of a pair of rows
-    // The tree that it came from, and where a later stage finds each node that it reads.
-    const struct FormulaNode *nodes, *root;
-    FormulaOperand *places;
+    // Only in a screened program. Pairs of a query's and a training row's value, whose products add
+    // up to at most the formula's value, or its square if it `is_root`. See products.c.
+    FormulaOperand *factors;
+    size_t factor_count;
+    bool is_root;
 } FormulaProgram;
+
+// That bound holds where all values in the two rows' frames are 0, or between these in size.
+static const double LEAST_MODERATE = 0x1p-60, MOST_MODERATE = 0x1p50;
 
 typedef struct {
     double *frames[DEPENDENCE_COUNT];
-    size_t query;      // its lane in the frame of queries
-    Neighbor *sorting; // room for one row, to rank it in
+    size_t query, query_count; // the lanes at hand in the frame of queries; all in one batch
+    Neighbor *sorting;         // room for one row, to rank it in
 } FormulaMemory;
 
 // steps.h, as compiled for one instruction set.
 typedef struct {
     size_t rows; // in a block
     void (*run)(const FormulaStage *stage, const FormulaMemory *memory);
+    // The rest is for the search alone.
+    // A bit for each value of the line that is at most `reach`, or undefined.
+    uint32_t (*find_within)(const double *line, double reach);
+    // Copies one side's factors to lines of floats. False if the frame is not moderate.
+    bool (*pack)(const FormulaProgram *program, Dependence side, const FormulaMemory *memory,
+                 float *lines);
+    // A bit for each query of a batch whose dot product with some row is below its limit.
+    uint32_t (*screen)(const float *queries, const float *rows, size_t lines, const float *limits);
 } FormulaKernel;
-
-// Gives `memory` a block's room for each frame.
-bool formula_allocate(const FormulaProgram *program, const FormulaKernel *kernel,
-                      FormulaMemory *memory, Arena *arena, Error *error);
 
 // Fills the frame of queries or of training rows, from a block of the matrix that starts at row
 // `first`. Lanes past the last row repeat it.
 void formula_load(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
                   const Matrix *matrix, size_t first, const FormulaMemory *memory);
 
-// The same from a list of the matrix's rows, which are at most a block.
-void formula_load_rows(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
-                       const Matrix *matrix, const uint32_t *rows, size_t count,
-                       const FormulaMemory *memory);
-
-// The line that a value has for this column. It must not be a constant.
-static inline double *formula_line(const FormulaOperand *place, size_t column,
-                                   const FormulaKernel *kernel, const FormulaMemory *memory)
+// The first line that a value has for the first query at hand. It must not be a constant.
+static inline double *formula_line(const FormulaOperand *place, size_t rows,
+                                   const FormulaMemory *memory)
 {
+    bool per_query = place->frame == ON_BOTH && !place->per_feature;
     return memory->frames[place->frame] +
-           (place->line + (place->per_feature ? column : 0)) * kernel->rows;
+           (place->line + (per_query ? memory->query % FORMULA_BATCH : 0)) * rows;
 }
 
-// The formula's values from the query at hand to the block of training rows.
+// The formula's values to the block of training rows: a line for each query at hand.
 static inline const double *formula_measure(const FormulaProgram *program,
                                             const FormulaKernel *kernel,
                                             const FormulaMemory *memory)
 {
     kernel->run(&program->stages[ON_BOTH], memory);
-    return formula_line(&program->result, 0, kernel, memory);
+    return formula_line(&program->result, kernel->rows, memory);
 }
 
 // Such a value as a distance: one that rounding has taken just below 0 is 0.

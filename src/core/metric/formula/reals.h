@@ -72,16 +72,24 @@ INLINE Reals reals_sqrt(Reals x)
 #endif
 }
 
+// A bit for each lane that passes.
+INLINE uint32_t reals_passing(RealBits test)
+{
+#if defined(X86) && VECTOR_BYTES == 64
+    return _mm512_test_epi64_mask((__m512i)test, (__m512i)test);
+#elif defined(X86)
+    return (uint32_t)X86(movemask_pd)((Reals)test);
+#else
+    uint32_t bits = 0;
+    for (int lane = 0; lane < REAL_LANES; lane++)
+        bits |= (uint32_t)test[lane] & 1U << lane;
+    return bits;
+#endif
+}
+
 INLINE bool reals_all(RealBits test)
 {
-#if defined(X86) && VECTOR_BYTES < 64
-    return X86(movemask_pd)((Reals)test) == (1 << REAL_LANES) - 1;
-#else
-    uint64_t all = UINT64_MAX;
-    for (int lane = 0; lane < REAL_LANES; lane++)
-        all &= test[lane];
-    return all != 0;
-#endif
+    return reals_passing(test) == (1U << REAL_LANES) - 1;
 }
 
 // Splits a finite x of at least DBL_MIN into 2^k m, with m between sqrt(1/2) and sqrt(2).

@@ -9,6 +9,8 @@
 extern const Setting exponent_setting;
 
 const struct FormulaProgram *formula_program(const Metric *metric, Arena *arena, Error *error);
+// The metric's program, with factors to screen rows by if it has any.
+const struct FormulaProgram *formula_screened_program(const Metric *metric, Arena *arena);
 double formula_distance(const Metric *metric, const double *x, const double *y);
 // For a formula that grows with one sum of terms that are never negative: those terms.
 void formula_parts(const Metric *metric, const double *x, const double *y, double *parts);

@@ -8,9 +8,9 @@
 
 #include <stdlib.h>
 
-enum { STACK_DOUBLES = 1024 };
+enum { STACK_DOUBLES = 1024, CACHE_LINE_DOUBLES = 8 };
 
-static const FormulaKernel NARROW = {FORMULA_BLOCK_ROWS, run_formula_stage};
+static const FormulaKernel NARROW = {.rows = FORMULA_BLOCK_ROWS, .run = run_formula_stage};
 
 double formula_fold(Operation operation, const double operands[MOST_OPERANDS])
 {
@@ -42,49 +42,41 @@ void formula_rank(const double *values, size_t count, size_t stride, Neighbor *s
     }
 }
 
-bool formula_allocate(const FormulaProgram *program, const FormulaKernel *kernel,
-                      FormulaMemory *memory, Arena *arena, Error *error)
+// Copies so many rows to their lanes, all at once for each column.
+INLINE void fill_lanes(size_t count, const Matrix *matrix, size_t first, size_t columns,
+                       size_t lanes, double *frame)
 {
-    for (Dependence frame = ON_QUERY; frame <= ON_BOTH; frame++) {
-        memory->frames[frame] =
-            arena_try(arena, program->stages[frame].lines, kernel->rows * sizeof(double), error);
-        if (!memory->frames[frame])
-            return false;
-    }
-    memory->sorting = ARENA_TRY(arena, Neighbor, program->columns, error);
-    return memory->sorting != NULL;
-}
-
-void formula_load_rows(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
-                       const Matrix *matrix, const uint32_t *rows, size_t count,
-                       const FormulaMemory *memory)
-{
-    size_t lanes = kernel->rows, columns = program->columns;
-    for (size_t lane = 0; lane < lanes; lane += 2) { // two rows at once halve the stores
-        const double *row = matrix_row(matrix, rows[least(lane, count - 1)]);
-        const double *next = matrix_row(matrix, rows[least(lane + 1, count - 1)]);
-        double *pairs = memory->frames[side] + lane;
-        for (size_t column = 0; column < columns; column++)
-            *(Reals *)(pairs + column * lanes) = (Reals){row[column], next[column]};
-    }
-    kernel->run(&program->stages[side], memory);
+    const double *rows[CACHE_LINE_DOUBLES];
+    for (size_t i = 0; i < count; i++)
+        rows[i] = matrix_row(matrix, least(first + i, matrix->rows - 1));
+    // The processor does not foresee reads from so many rows at once.
+    for (size_t row = first + lanes; row < least(first + lanes + count, matrix->rows); row++)
+        for (size_t column = 0; column < columns; column += CACHE_LINE_DOUBLES)
+            __builtin_prefetch(matrix_row(matrix, row) + column);
+    for (size_t column = 0; column < columns; column++, frame += lanes)
+        UNROLLED for (size_t i = 0; i < count; i += 2) * (Reals *)(frame + i) =
+            (Reals){rows[i][column], rows[i + 1][column]};
 }
 
 void formula_load(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
                   const Matrix *matrix, size_t first, const FormulaMemory *memory)
 {
-    uint32_t rows[MOST_FORMULA_ROWS] = {0};
-    size_t count = least(kernel->rows, matrix->rows - first);
-    for (size_t lane = 0; lane < count; lane++)
-        rows[lane] = (uint32_t)(first + lane);
-    formula_load_rows(program, kernel, side, matrix, rows, count, memory);
+    size_t lanes = kernel->rows, columns = program->columns;
+    if (lanes == NARROW.rows)
+        fill_lanes(NARROW.rows, matrix, first, columns, lanes, memory->frames[side]);
+    for (size_t lane = 0; lane + CACHE_LINE_DOUBLES <= lanes; lane += CACHE_LINE_DOUBLES)
+        fill_lanes(CACHE_LINE_DOUBLES, matrix, first + lane, columns, lanes,
+                   memory->frames[side] + lane);
+    FormulaMemory once = *memory;
+    once.query_count = 1;
+    kernel->run(&program->stages[side], &once);
 }
 
 // `room` has space for every frame, and then for the sorting.
 static const double *run_in(const FormulaProgram *program, const double *x, const double *y,
                             double *room)
 {
-    FormulaMemory memory = {0};
+    FormulaMemory memory = {.query_count = 1};
     for (Dependence frame = ON_QUERY; frame <= ON_BOTH; frame++) {
         memory.frames[frame] = room;
         room += program->stages[frame].lines * NARROW.rows;

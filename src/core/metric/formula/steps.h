@@ -76,6 +76,12 @@ INLINE Reals operate(Operation operation, Reals a, Reals b, Reals c)
         return truth_value((RealBits)(a == b), a, b);
     case OPERATION_UNEQUAL:
         return truth_value((RealBits)(a != b), a, b);
+    case OPERATION_LESS_DEFINED:
+        return reals_where((RealBits)(a < b), reals_repeat(1));
+    case OPERATION_EQUAL_DEFINED:
+        return reals_where((RealBits)(a == b), reals_repeat(1));
+    case OPERATION_UNEQUAL_DEFINED:
+        return reals_where((RealBits)(a != b), reals_repeat(1));
     case OPERATION_IF:
         return reals_if_defined(a, reals_choose((RealBits)(a != 0), b, c));
     default:
@@ -87,6 +93,7 @@ INLINE Reals operate(Operation operation, Reals a, Reals b, Reals c)
 typedef struct {
     const double *line;
     size_t stride;
+    size_t query_stride; // from one query's first line to the next one's
     bool is_shared;
     bool is_merged; // as in FormulaOperand
     Operation merged;
@@ -97,10 +104,24 @@ INLINE OperandReader start_reading(const FormulaOperand *operand, const FormulaM
 {
     if (operand->frame == ON_NOTHING)
         return (OperandReader){.line = &operand->number, .is_shared = true};
-    const double *line = memory->frames[operand->frame] + operand->line * FORMULA_BLOCK_ROWS;
-    return (OperandReader){.line = line + (operand->is_shared ? memory->query : 0),
-                           .stride = operand->per_feature ? FORMULA_BLOCK_ROWS : 0,
-                           .is_shared = operand->is_shared};
+    OperandReader reader = {.line = formula_line(operand, FORMULA_BLOCK_ROWS, memory),
+                            .stride = operand->per_feature ? FORMULA_BLOCK_ROWS : 0,
+                            .is_shared = operand->is_shared};
+    if (operand->is_shared) {
+        reader.line += memory->query;
+        reader.query_stride = 1;
+    } else if (operand->frame == ON_BOTH) {
+        reader.query_stride = FORMULA_BLOCK_ROWS;
+    }
+    return reader;
+}
+
+INLINE OperandReader for_later_query(OperandReader reader, size_t later)
+{
+    reader.line += later * reader.query_stride;
+    if (reader.is_merged)
+        reader.query += later;
+    return reader;
 }
 
 INLINE void start_merging(OperandReader *reader, const FormulaOperand *operand,
@@ -153,7 +174,7 @@ INLINE void read_line(OperandReader *reader, Reals values[BLOCK_VECTORS])
 
 INLINE double *result_of(const FormulaStep *step, const FormulaMemory *memory)
 {
-    return memory->frames[step->result.frame] + step->result.line * FORMULA_BLOCK_ROWS;
+    return formula_line(&step->result, FORMULA_BLOCK_ROWS, memory);
 }
 
 // Which of a step's first two operands have one value for all lanes.
@@ -170,22 +191,13 @@ INLINE Sharing sharing_of(const FormulaStep *step)
 }
 
 // With a constant operation and reduction this is one tight loop, whose totals stay in registers.
-INLINE void run_loop(Operation operation, Reduction reduction, Sharing sharing,
-                     const FormulaStep *step, const FormulaMemory *memory)
+INLINE void run_lines(Operation operation, Reduction reduction, OperandReader first,
+                      OperandReader second, OperandReader third, size_t count, Reals *result)
 {
-    OperandReader first = start_reading(&step->operands[0], memory);
-    OperandReader second = start_reading(&step->operands[1], memory);
-    OperandReader third = start_reading(&step->operands[2], memory);
-    first.is_shared = sharing.first;
-    second.is_shared = sharing.second;
-    if (sharing.merges) {
-        start_merging(&first, &step->operands[0], memory);
-        start_merging(&second, &step->operands[1], memory);
-    }
-    Reals *result = (Reals *)result_of(step, memory), totals[BLOCK_VECTORS];
+    Reals totals[BLOCK_VECTORS];
     UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) totals[v] =
         reals_repeat(reduction == REDUCTION_MAX ? -INFINITY : 0);
-    for (size_t line = 0, count = step->count; line < count; line++) {
+    for (size_t line = 0; line < count; line++) {
         Reals a[BLOCK_VECTORS], b[BLOCK_VECTORS], c[BLOCK_VECTORS];
         read_line(&first, a);
         read_line(&second, b);
@@ -204,6 +216,25 @@ INLINE void run_loop(Operation operation, Reduction reduction, Sharing sharing,
     if (reduction == REDUCTION_NONE)
         return;
     UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) result[v] = totals[v];
+}
+
+INLINE void run_loop(Operation operation, Reduction reduction, Sharing sharing,
+                     const FormulaStep *step, const FormulaMemory *memory)
+{
+    OperandReader first = start_reading(&step->operands[0], memory);
+    OperandReader second = start_reading(&step->operands[1], memory);
+    OperandReader third = start_reading(&step->operands[2], memory);
+    first.is_shared = sharing.first;
+    second.is_shared = sharing.second;
+    if (sharing.merges) {
+        start_merging(&first, &step->operands[0], memory);
+        start_merging(&second, &step->operands[1], memory);
+    }
+    Reals *result = (Reals *)result_of(step, memory);
+    size_t lines = step->count, queries = memory->query_count;
+    for (size_t i = 0; i < queries; i++)
+        run_lines(operation, reduction, for_later_query(first, i), for_later_query(second, i),
+                  for_later_query(third, i), lines, result + i * BLOCK_VECTORS);
 }
 
 INLINE void run_operation(Operation operation, Sharing sharing, const FormulaStep *step,
@@ -251,8 +282,8 @@ static bool try_dot_product(const FormulaStep *step, const FormulaMemory *memory
     run_cheap_operation(OPERATION_MULTIPLY_FINITE, step, memory);
     const Reals *totals = (const Reals *)result_of(step, memory);
     RealBits is_defined = ~(RealBits){0};
-    UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) is_defined &=
-        (RealBits)(totals[v] >= -INFINITY);
+    for (size_t v = 0; v < memory->query_count * BLOCK_VECTORS; v++)
+        is_defined &= (RealBits)(totals[v] >= -INFINITY);
     return reals_all(is_defined);
 }
 
@@ -384,7 +415,8 @@ static void run_formula_step(const FormulaStep *step, const FormulaMemory *memor
     }
     if (step->operation == OPERATION_LOG) {
         take_logs((const Reals *)start_reading(&step->operands[0], memory).line,
-                  step->count * BLOCK_VECTORS, (Reals *)result_of(step, memory));
+                  step->count * memory->query_count * BLOCK_VECTORS,
+                  (Reals *)result_of(step, memory));
         return;
     }
     if (step->reduction == REDUCTION_SUM && step->operation == OPERATION_MULTIPLY &&
@@ -414,6 +446,9 @@ static void run_formula_step(const FormulaStep *step, const FormulaMemory *memor
         OPERATION_CASE(AT_MOST)
         OPERATION_CASE(EQUAL)
         OPERATION_CASE(UNEQUAL)
+        CHEAP_CASE(LESS_DEFINED)
+        CHEAP_CASE(EQUAL_DEFINED)
+        CHEAP_CASE(UNEQUAL_DEFINED)
         OPERATION_CASE(IF)
     default:
         assert(step->operation == OPERATION_RANK);
@@ -421,10 +456,19 @@ static void run_formula_step(const FormulaStep *step, const FormulaMemory *memor
     }
 }
 
+// Joined steps run for one query after another, and any other step for all queries at once.
 static void run_formula_stage(const FormulaStage *stage, const FormulaMemory *memory)
 {
-    for (size_t i = 0; i < stage->count; i++)
-        run_formula_step(&stage->steps[i], memory);
+    for (size_t first = 0, end = 1; first < stage->count; first = end++) {
+        while (end < stage->count && stage->steps[end - 1].joins_next)
+            end++;
+        FormulaMemory part = *memory;
+        if (end - first > 1)
+            part.query_count = 1;
+        for (; part.query < memory->query + memory->query_count; part.query += part.query_count)
+            for (size_t i = first; i < end; i++)
+                run_formula_step(&stage->steps[i], &part);
+    }
 }
 
 #endif

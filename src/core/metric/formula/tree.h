@@ -1,5 +1,6 @@
 // A formula as a list of nodes, in which each comes after its operands. Equal parts are one node,
-// and parts that are constant are already worked out.
+// and parts that are constant are already worked out. Operands that may change places stand in the
+// order of their Dependence.
 #ifndef KNNLAB_CORE_METRIC_FORMULA_TREE_H
 #define KNNLAB_CORE_METRIC_FORMULA_TREE_H
 
@@ -19,7 +20,9 @@ typedef struct {
     FormulaNode *nodes;
     size_t count, capacity;
     const FormulaNode *root;
-    bool uses_n, uses_p; // their values are already worked into the nodes
+    bool uses_n, uses_p;         // their values are already worked into the nodes
+    const FormulaNode **factors; // as in FormulaProgram
+    size_t factor_count;
 } FormulaTree;
 
 // `n` and `p` are the values of those names. On failure `fault` receives the place to blame.
@@ -33,9 +36,16 @@ const FormulaNode *tree_apply(FormulaTree *tree, Operation operation, const Form
                               const FormulaNode *b, const FormulaNode *c);
 const FormulaNode *tree_power(FormulaTree *tree, const FormulaNode *a, const FormulaNode *b);
 const FormulaNode *tree_reduce(FormulaTree *tree, Reduction reduction, const FormulaNode *a);
+// Moves the nodes to where there is room for so many more.
+void tree_make_room(FormulaTree *tree, size_t more, Arena *arena);
+
+bool tree_is_never_negative(const FormulaNode *node);
 
 // The fast route of a built-in metric, if the tree is that metric's formula; else FAST_NONE.
 FastRoute formula_find_route(const FormulaTree *tree);
+
+// Gives the tree its `factors`, or is false if the formula has none.
+bool formula_find_products(FormulaTree *tree, size_t columns, Arena *arena);
 
 // The steps that work out one node of the tree.
 const FormulaProgram *formula_compile(const FormulaTree *tree, const FormulaNode *result,
