@@ -17,6 +17,9 @@ enum { GROUP_BYTES = 1 << 28 }; // a group whose answers need more is searched i
 
 enum { MOST_COLUMNS = 8, COPIED_PLACES = 128 };
 
+// Up to so many training cells times test rows, a search is too short to share among the cores.
+enum { SMALL_SEARCH = 1 << 22, MOST_GROUPS_AT_ONCE = 64 };
+
 enum { SAMPLED_ROWS = 200, SAMPLED_NEIGHBORS = 1000 };
 
 // Methods that share one search.
@@ -275,19 +278,6 @@ static void score_block(void *context, size_t start, size_t end, size_t worker)
         score_members(run, first, MIN(step, run->group.count - first), worker);
 }
 
-static bool predict_group(Evaluator *run, const Method *method, KeptRows *kept, PartCache *cache,
-                          Error *error)
-{
-    const Experiment *experiment = run->experiment;
-    const Predictor *own = experiment->predictor;
-    if (own)
-        return own->run(own->context, &run->split, &run->batch, kept, error);
-    if (experiment->shuffle_rounds)
-        return folds_predict_shuffled(experiment, &run->split, method, run->group.members[0],
-                                      &run->batch, kept, error);
-    return folds_predict(experiment, &run->split, method, &run->batch, kept, cache, error);
-}
-
 // The sampled rows are spread evenly over all folds.
 static bool start_neighbor_sample(Evaluator *run, Error *error)
 {
@@ -308,7 +298,7 @@ static bool start_neighbor_sample(Evaluator *run, Error *error)
     return sample->rows != NULL;
 }
 
-static bool run_group(Evaluator *run, PartCache *cache, Arena *arena, Error *error)
+static bool start_group(Evaluator *run, Arena *arena, Error *error)
 {
     SearchGroup group = run->group;
     size_t tested = run->split.tested.count, answers = tested * group.count;
@@ -332,11 +322,32 @@ static bool run_group(Evaluator *run, PartCache *cache, Arena *arena, Error *err
     KeptRows *kept = &run->evaluation->outcomes[group.members[0]].kept;
     if (run->repeat == 0)
         *kept = kept_rows_start(method_resampling_step(method) ? run->classes : 0, run->arena);
-    if (!predict_group(run, method, kept, cache, error))
-        return false;
-    run->evaluation->route = batch->route;
+    return true;
+}
+
+static bool predict_group(Evaluator *run, PartCache *cache, Error *error)
+{
+    const Experiment *experiment = run->experiment;
+    size_t first = run->group.members[0];
+    const Method *method = &run->methods[first];
+    KeptRows *kept = &run->evaluation->outcomes[first].kept;
+    const Predictor *own = experiment->predictor;
+    if (own)
+        return own->run(own->context, &run->split, &run->batch, kept, error);
+    if (experiment->shuffle_rounds)
+        return folds_predict_shuffled(experiment, &run->split, method, first, &run->batch, kept,
+                                      error);
+    return folds_predict(experiment, &run->split, method, &run->batch, kept, cache, error);
+}
+
+static bool score_group(Evaluator *run, Error *error)
+{
+    SearchGroup group = run->group;
+    size_t tested = run->split.tested.count;
+    Outcome *outcomes = run->evaluation->outcomes;
+    run->evaluation->route = run->batch.route;
     for (size_t member = 1; member < group.count; member++)
-        run->evaluation->outcomes[group.members[member]].kept = *kept;
+        outcomes[group.members[member]].kept = outcomes[group.members[0]].kept;
     return blocks_run(howmany(group.count, run->column_count), 8 * tested * run->column_count,
                       score_block, run, run->experiment->progress, error);
 }
@@ -364,12 +375,64 @@ static bool score_baseline(Evaluator *run, Arena *arena, Error *error)
     return true;
 }
 
-static bool run_all_groups(Evaluator *run, PartCache *cache, Error *error)
+typedef struct {
+    Evaluator run; // a copy, with its own group at hand
+    PartCache *cache;
+    bool ok;
+    Error error;
+} GroupJob;
+
+static void run_group_job(void *context, size_t index, size_t worker)
 {
-    for (size_t f = 0; f < run->group_count; f++) {
+    (void)worker;
+    GroupJob *job = (GroupJob *)context + index;
+    job->ok = predict_group(&job->run, job->cache, &job->error);
+}
+
+static bool run_some_groups(const Evaluator *run, size_t first, size_t count, PartCache *cache,
+                            Arena *arena, Error *error)
+{
+    GroupJob *jobs = ARENA_NEW(arena, GroupJob, count);
+    for (size_t i = 0; i < count; i++) {
+        jobs[i] = (GroupJob){.run = *run, .cache = cache};
+        jobs[i].run.group = run->groups[first + i];
+        if (!start_group(&jobs[i].run, arena, error))
+            return false;
+    }
+    parallel_for(count, run_group_job, jobs);
+    for (size_t i = 0; i < count; i++) {
+        if (!jobs[i].ok)
+            *error = jobs[i].error;
+        if (!jobs[i].ok || !score_group(&jobs[i].run, error))
+            return false;
+    }
+    return true;
+}
+
+// Many short searches keep the cores busier if each core takes whole groups. A costly step would
+// instead leave one core to finish alone.
+static size_t groups_at_once(const Evaluator *run)
+{
+    const Experiment *experiment = run->experiment;
+    size_t tested = run->split.tested.count;
+    size_t cells = run->split.pool.count * experiment->problem->features.count;
+    if (experiment->predictor || experiment->shuffle_rounds ||
+        run->group_count < 4 * parallel_workers() || cells > SMALL_SEARCH / tested ||
+        run->method_count * tested * (1 + run->share_width) > GROUP_BYTES / sizeof(double))
+        return 1;
+    for (const Method *method = run->methods; method < run->methods + run->method_count; method++)
+        if (method->rival || method_resampling_step(method) || method_transforming_step(method))
+            return 1;
+    return MOST_GROUPS_AT_ONCE;
+}
+
+static bool run_all_groups(const Evaluator *run, PartCache *cache, Error *error)
+{
+    size_t step = groups_at_once(run);
+    for (size_t first = 0; first < run->group_count; first += step) {
         Arena arena = {0};
-        run->group = run->groups[f];
-        bool ok = run_group(run, cache, &arena, error);
+        bool ok =
+            run_some_groups(run, first, MIN(step, run->group_count - first), cache, &arena, error);
         arena_free(&arena);
         if (!ok)
             return false;
@@ -389,7 +452,7 @@ static bool run_repeat(Evaluator *run, Arena *scratch, Error *error)
         return false;
     if (!score_baseline(run, scratch, error))
         return false;
-    PartCache cache = {.places = run->split.tested.count};
+    PartCache cache = {.places = run->split.tested.count, .lock = PTHREAD_MUTEX_INITIALIZER};
     bool ok = run_all_groups(run, run->group_count > 1 ? &cache : NULL, error);
     part_cache_free(&cache);
     return ok;

@@ -7,7 +7,6 @@
 #include "leave_one_out.h"
 #include "shuffles.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 enum { SMALL_MODEL_CELLS = 1 << 22 }; // each core may hold a model of this size
@@ -38,6 +37,8 @@ typedef struct {
     CachedPreparation *cached; // the method's own, or NULL
 
     pthread_mutex_t lock; // guards what follows, and the route in `answers`
+    const Metric *metric; // of the first part that came from the cache; a formula is compiled once
+    Arena metric_arena;
     KeptRows *kept;
     Error *error;
     atomic_bool failed;
@@ -133,19 +134,20 @@ static bool prepare_part(const FoldJob *job, Batch *batch, PreparedPart *part, E
     return true;
 }
 
-static bool reuse_part(const FoldJob *job, const PreparedPart *cached, Batch *batch,
-                       PreparedPart *part, Error *error)
+static bool reuse_part(FoldJob *job, const PreparedPart *cached, Batch *batch, PreparedPart *part,
+                       Error *error)
 {
     batch->queries = cached->queries;
     batch->left_out = cached->left_out;
     batch->left_out_is_query = cached->left_out != NULL;
     part->model = cached->model;
-    return model_change_metric(&part->model, job->method, &part->arena, error);
-}
-
-static bool same_rows(Rows a, Rows b)
-{
-    return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof *a.items) == 0;
+    pthread_mutex_lock(&job->lock);
+    Arena *owner = job->metric ? &part->arena : &job->metric_arena;
+    bool ok = model_change_metric(&part->model, job->method, job->metric, owner, error);
+    if (!job->metric)
+        job->metric = part->model.metric;
+    pthread_mutex_unlock(&job->lock);
+    return ok;
 }
 
 typedef struct {
@@ -191,7 +193,7 @@ static bool predict_part(FoldJob *job, size_t part, PreparedPart *own, Error *er
     if (!pick_rows(job->split->tested.items, batch.places, count, &own->tested, &own->arena, error))
         return false;
     PreparedPart *slot = job->cached ? &job->cached->parts[batch.places[0]] : NULL;
-    bool prepared = slot && same_rows(slot->tested, own->tested)
+    bool prepared = slot && part_cache_holds(job->cache, slot, own->tested)
                         ? reuse_part(job, slot, &batch, own, error)
                         : prepare_part(job, &batch, own, error);
     if (!prepared || !answer_part(job, own, &batch, error))
@@ -229,12 +231,15 @@ static bool is_small(const FoldJob *job, size_t part)
 typedef struct {
     FoldJob *job;
     const bool *small;
+    bool runs_backward;
 } SmallPartJob;
 
 static void run_if_small(void *context, size_t part, size_t worker)
 {
     (void)worker;
     const SmallPartJob *small = context;
+    if (small->runs_backward)
+        part = small->job->part_count - 1 - part;
     if (small->small[part])
         run_part(small->job, part);
 }
@@ -245,23 +250,25 @@ static size_t group_size(const FoldJob *job, size_t place)
     return job->group_sizes ? job->group_sizes[group] : 1;
 }
 
+static bool sort_into_groups(const Training *all, LeftOutGroups *groups, Arena *arena, Error *error)
+{
+    groups->members = ARENA_TRY(arena, uint32_t, all->rows.count, error);
+    groups->starts = ARENA_TRY(arena, size_t, all->rows.count + 1, error);
+    return groups->members && groups->starts &&
+           leave_one_out_groups(all, groups->members, groups->starts, &groups->count, error);
+}
+
 static bool find_groups(const FoldJob *job, const Training *all, LeftOutGroups *groups,
                         Arena *arena, Error *error)
 {
-    if (job->cached && job->cached->groups.count > 0) {
-        *groups = job->cached->groups;
-        return true;
-    }
-    Arena *owner = job->cached ? &job->cache->arena : arena;
-    groups->members = ARENA_TRY(owner, uint32_t, all->rows.count, error);
-    groups->starts = ARENA_TRY(owner, size_t, all->rows.count + 1, error);
-    if (!groups->members || !groups->starts)
-        return false;
-    if (!leave_one_out_groups(all, groups->members, groups->starts, &groups->count, error))
-        return false;
-    if (job->cached)
-        job->cached->groups = *groups;
-    return true;
+    if (!job->cached)
+        return sort_into_groups(all, groups, arena, error);
+    LeftOutGroups *shared = &job->cached->groups;
+    pthread_mutex_lock(&job->cache->lock);
+    bool ok = shared->count > 0 || sort_into_groups(all, shared, &job->cache->arena, error);
+    *groups = *shared;
+    pthread_mutex_unlock(&job->cache->lock);
+    return ok;
 }
 
 // Groups the pool, then keeps of each group the rows that are tested and still lack an answer.
@@ -316,7 +323,12 @@ static bool run_each_part(FoldJob *job, Arena *arena, Error *error)
             run_part(job, part);
         small[part] &= job->starts[part + 1] > job->starts[part];
     }
-    parallel_for(job->part_count, run_if_small, &(SmallPartJob){job, small});
+    // Two methods that run side by side start at opposite ends, lest both prepare every part.
+    bool shares_parts = job->cached && job->split->kind == SPLIT_LOO;
+    bool runs_backward = shares_parts && job->cached->running++ % 2 == 1;
+    parallel_for(job->part_count, run_if_small, &(SmallPartJob){job, small, runs_backward});
+    if (shares_parts)
+        job->cached->running--;
     return !job->failed;
 }
 
@@ -445,9 +457,10 @@ bool folds_predict(const Experiment *experiment, const Split *split, const Metho
     FoldJob job = job_of(experiment, split, method, answers, kept, error);
     job.cache = cache;
     if (cache && !split->groups)
-        job.cached = part_cache_find(cache, method);
+        job.cached = part_cache_find(cache, experiment->problem, method);
     Arena arena = {0};
     bool ok = run_parts(&job, &arena, error);
+    arena_free(&job.metric_arena);
     arena_free(&arena);
     return ok;
 }

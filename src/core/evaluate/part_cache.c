@@ -2,6 +2,8 @@
 
 #include "knnlab/core/evaluate/settings.h"
 
+#include <string.h>
+
 enum { CACHE_BYTES = 32 << 20, MOST_PLACES = 4096 };
 
 // Whether preparing does no more than code, fill and scale, and the metric learns nothing.
@@ -11,20 +13,29 @@ static bool is_cacheable(const Method *method)
            !method_transforming_step(method);
 }
 
-static bool prepare_alike(const Method *a, const Method *b)
+static bool has_only_numbers(const Problem *problem)
 {
-    Method with_same_metric = *b;
-    with_same_metric.metric = a->metric;
-    return metrics_want_same_rows(a->metric, b->metric) &&
-           methods_share_search(a, &with_same_metric);
+    for (size_t f = 0; f < problem->features.count; f++)
+        if (problem->table->columns[problem->features.items[f]].kind != COLUMN_NUMBER)
+            return false;
+    return true;
 }
 
-CachedPreparation *part_cache_find(PartCache *cache, const Method *method)
+static bool prepare_alike(const Problem *problem, const Method *a, const Method *b)
 {
-    if (!is_cacheable(method) || cache->places > MOST_PLACES)
-        return NULL;
+    MetricType other = *b->metric;
+    if (has_only_numbers(problem))
+        other.categories = a->metric->categories;
+    Method with_same_metric = *b;
+    with_same_metric.metric = a->metric;
+    return metrics_want_same_rows(a->metric, &other) && methods_share_search(a, &with_same_metric);
+}
+
+static CachedPreparation *find_or_add(PartCache *cache, const Problem *problem,
+                                      const Method *method)
+{
     for (size_t i = 0; i < cache->count; i++)
-        if (prepare_alike(cache->preparations[i].method, method))
+        if (prepare_alike(problem, cache->preparations[i].method, method))
             return &cache->preparations[i];
     if (cache->count == MOST_CACHED_PREPARATIONS)
         return NULL;
@@ -33,17 +44,37 @@ CachedPreparation *part_cache_find(PartCache *cache, const Method *method)
     return &cache->preparations[cache->count++];
 }
 
+CachedPreparation *part_cache_find(PartCache *cache, const Problem *problem, const Method *method)
+{
+    if (!is_cacheable(method) || cache->places > MOST_PLACES)
+        return NULL;
+    pthread_mutex_lock(&cache->lock);
+    CachedPreparation *found = find_or_add(cache, problem, method);
+    pthread_mutex_unlock(&cache->lock);
+    return found;
+}
+
+bool part_cache_holds(PartCache *cache, const PreparedPart *slot, Rows tested)
+{
+    pthread_mutex_lock(&cache->lock);
+    Rows held = slot->tested;
+    pthread_mutex_unlock(&cache->lock);
+    return held.count == tested.count &&
+           memcmp(held.items, tested.items, held.count * sizeof *held.items) == 0;
+}
+
 void part_cache_keep(PartCache *cache, PreparedPart *slot, PreparedPart *part)
 {
-    if (slot->tested.count > 0)
-        return;
     const Matrix *matrix = &part->model.matrix;
     // Beside its numbers, a row has a label and a place in the table.
     size_t bytes = (matrix->rows + part->queries.rows) * (matrix->columns + 2) * sizeof(double);
-    if (atomic_fetch_add(&cache->bytes, bytes) + bytes > CACHE_BYTES)
-        return;
-    *slot = *part;
-    part->arena = (Arena){0};
+    pthread_mutex_lock(&cache->lock);
+    if (slot->tested.count == 0 && cache->bytes + bytes <= CACHE_BYTES) {
+        cache->bytes += bytes;
+        *slot = *part;
+        part->arena = (Arena){0};
+    }
+    pthread_mutex_unlock(&cache->lock);
 }
 
 void part_cache_free(PartCache *cache)

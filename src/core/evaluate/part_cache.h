@@ -5,6 +5,7 @@
 
 #include "knnlab/core/model/model.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 enum { MOST_CACHED_PREPARATIONS = 8 };
@@ -29,22 +30,25 @@ typedef struct {
 typedef struct {
     const Method *method;
     LeftOutGroups groups;
-    PreparedPart *parts; // each at the place of its first test row
+    PreparedPart *parts;   // each at the place of its first test row
+    atomic_size_t running; // methods that are going through the parts
 } CachedPreparation;
 
-// It starts as zeros but for `places`.
+// It starts as zeros but for `places` and `lock`. Several threads may use it at once.
 typedef struct {
-    size_t places; // the split's test rows
+    size_t places;        // the split's test rows
+    pthread_mutex_t lock; // guards what follows; a filled slot no longer changes
     CachedPreparation preparations[MOST_CACHED_PREPARATIONS];
     size_t count;
-    atomic_size_t bytes;
+    size_t bytes;
     Arena arena;
 } PartCache;
 
 // NULL if the method's parts are not to be kept. The method must outlive the cache.
-CachedPreparation *part_cache_find(PartCache *cache, const Method *method);
-// If the slot is empty and there is room, moves the part there and leaves its arena empty. Threads
-// may do this at once, for different slots.
+CachedPreparation *part_cache_find(PartCache *cache, const Problem *problem, const Method *method);
+// Whether the slot holds the part that tests these rows.
+bool part_cache_holds(PartCache *cache, const PreparedPart *slot, Rows tested);
+// If the slot is empty and there is room, moves the part there and leaves its arena empty.
 void part_cache_keep(PartCache *cache, PreparedPart *slot, PreparedPart *part);
 void part_cache_free(PartCache *cache);
 

@@ -99,15 +99,20 @@ bool model_fit(Model *model, const Training *training, Arena *arena, Error *erro
     return model_fit_rest(model, &usable, preparation, arena, error);
 }
 
-bool model_change_metric(Model *model, const Method *method, Arena *arena, Error *error)
+bool model_change_metric(Model *model, const Method *method, const Metric *ready, Arena *arena,
+                         Error *error)
 {
+    const Metric *own = model->metric;
+    bool agrees = ready && ready->columns == own->columns && ready->numbers == own->numbers &&
+                  ready->has_missing == own->has_missing;
     MetricTraining training = {.rows = &model->matrix,
                                .truth = model->truth,
                                .class_count = model->problem->labels.count,
                                .has_missing = model->preparation.keeps_missing,
                                .progress = model->progress};
     model->preparation.metric = method->metric;
-    model->metric = metric_fit(method->metric, &method->parameters, &training, arena, error);
+    model->metric =
+        agrees ? ready : metric_fit(method->metric, &method->parameters, &training, arena, error);
     if (!model->metric)
         return false;
     model_name_rows(model, arena);

@@ -41,7 +41,10 @@ bool model_fit(Model *model, const Training *training, Arena *arena, Error *erro
 bool model_fit_rest(Model *model, const Training *training, Preparation preparation, Arena *arena,
                     Error *error);
 // Gives the model the method's metric, which must want its rows prepared as the model's own does.
-bool model_change_metric(Model *model, const Method *method, Arena *arena, Error *error);
+// The metric must have no `fit`. `ready` is NULL, or the one that another model was given in this
+// way, which serves again if the columns agree.
+bool model_change_metric(Model *model, const Method *method, const Metric *ready, Arena *arena,
+                         Error *error);
 // Rows of any table with the model's columns, as the model sees them.
 bool model_prepare(const Model *model, const Table *table, Rows rows, Matrix *queries, Arena *arena,
                    Error *error);
