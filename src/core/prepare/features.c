@@ -57,13 +57,15 @@ static void convert_rows(void *context, size_t start, size_t end, size_t worker)
     (void)worker;
     const Conversion *conversion = context;
     const Preparation *preparation = conversion->preparation;
+    // A loop of its own, since reading a vector from numbers just written one by one is slow.
+    for (size_t place = start; place < end && !conversion->contiguous; place++)
+        code_row(preparation, table_row(conversion->table, conversion->rows.items[place]),
+                 conversion->values + place * preparation->columns);
     for (size_t place = start; place < end; place++) {
         const double *row = table_row(conversion->table, conversion->rows.items[place]);
         double *out = conversion->values + place * preparation->columns;
         if (conversion->contiguous)
             memcpy(out, row + preparation->features[0].source, preparation->columns * sizeof *out);
-        else
-            code_row(preparation, row, out);
         if (preparation->normalize != NORMALIZE_NONE)
             scale_row(conversion->scalings, out, preparation->columns - preparation->categories);
         if (preparation_raises_to_zero(preparation))

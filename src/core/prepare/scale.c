@@ -59,9 +59,15 @@ static void find_extremes(void *context, size_t start, size_t end, size_t worker
 {
     const ScaleFit *fit = context;
     Partials own = fit->partials[worker];
-    for (size_t place = start; place < end; place++)
-        widen(own.first, own.second, features_at(fit, place, own.row),
-              fit->preparation->feature_count);
+    const Feature *features = fit->preparation->features;
+    size_t count = fit->preparation->feature_count;
+    for (size_t place = start; place < end; place++) {
+        const double *row = row_at(fit, place);
+        if (fit->contiguous)
+            widen(own.first, own.second, row + features[0].source, count);
+        for (size_t f = 0; !fit->contiguous && f < count; f++)
+            widen(&own.first[f], &own.second[f], &(double){feature_read(&features[f], row)}, 1);
+    }
 }
 
 // Adding and taking away a large number rounds to a grid, and sums on a grid are exact. A coarse
