@@ -3,6 +3,7 @@
 #include "knnlab/base/random.h"
 #include "knnlab/core/evaluate/evaluate.h"
 #include "knnlab/core/evaluate/settings.h"
+#include "knnlab/core/model/rival.h"
 #include "unit.h"
 
 #include <string.h>
@@ -93,11 +94,14 @@ static void check_leave_one_out(const Problem *problem, const StepCase *test)
         Training others = {.problem = problem, .method = &test->method};
         assert_true(split_all_but(problem->rows, *row, &others.rows, &arena, &error));
         Model model;
-        Matrix query;
-        Explanation refit;
+        Batch refit = {.rules = &test->method.vote,
+                       .rule_count = 1,
+                       .predictions = &(double){0},
+                       .shares = ARENA_NEW(&arena, double, answers.classes)};
         assert_true(model_fit(&model, &others, &arena, &error));
-        assert_true(model_prepare(&model, problem->table, (Rows){row, 1}, &query, &arena, &error));
-        assert_true(model_explain(&model, &test->method.vote, &query, &refit, &arena, &error));
+        assert_true(
+            model_prepare(&model, problem->table, (Rows){row, 1}, &refit.queries, &arena, &error));
+        assert_true(model_predict(&model, &refit, &error));
         for (size_t label = 0; label < answers.classes; label++)
             require(fabs(refit.shares[label] - answers.shares[place * answers.classes + label]) <
                         1e-9,
@@ -139,6 +143,9 @@ TEST(leave_one_out_equals_refitting_for_every_step_and_metric)
             cases[i].method.vote.weights =
                 WEIGHTS_DISTANCE; // so that any change of a distance shows
             check_leave_one_out(&problem, &cases[i]);
+            cases[i].method.rival = &rival_centroid;
+            if ((m + i) % 4 == 0) // a quarter of the cases keeps the test quick
+                check_leave_one_out(&problem, &cases[i]);
         }
         table_release(problem.table);
         arena_free(&arena);

@@ -60,7 +60,7 @@ static bool rests_on_extremes(const Training *training)
         if (is_filled && method_coding(training->method, column) == CODING_NUMBER)
             return false;
     }
-    return method_can_share_fits(training->method);
+    return !training->method->rival && method_can_share_fits(training->method);
 }
 
 bool leave_group_out_find_changes(const Training *training, const uint32_t *groups,

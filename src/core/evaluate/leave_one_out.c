@@ -3,6 +3,7 @@
 
 #include "knnlab/base/sort.h"
 #include "knnlab/core/evaluate/split.h"
+#include "knnlab/core/model/rival.h"
 
 #include <assert.h>
 
@@ -22,7 +23,8 @@ static int by_signature(const void *a, const void *b)
 static bool sign_rows(Signatures *signatures, Arena *arena, Error *error)
 {
     const Training *training = signatures->training;
-    if (!method_can_share_fits(training->method)) {
+    const Rival *rival = training->method->rival;
+    if (!method_can_share_fits(training->method) || (rival && !rival->can_leave_out)) {
         for (size_t place = 0; place < training->rows.count; place++)
             signatures->hashes[place] = place;
         return true;

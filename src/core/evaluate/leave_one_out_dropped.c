@@ -115,6 +115,8 @@ bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answe
         return true;
     if (step->outvoting_rows && training->method->rebalance != REBALANCE_NONE)
         return true; // the weights of the classes would change with every row
+    if (step->outvoting_rows && training->method->rival)
+        return true;
     if (training->problem->task == TASK_REGRESSION) // the step will say that it needs classes
         return true;
     Method plain = method_without_resampling(training->method);

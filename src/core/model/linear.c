@@ -72,7 +72,7 @@ static const void *fit_linear(const Model *model, Arena *arena, Error *error)
     return linear;
 }
 
-static bool answer_linear(const Model *model, const double *row, double *answers, Error *error)
+static bool answer_linear(const Model *model, RivalQuery query, double *answers, Error *error)
 {
     const LinearModel *linear = model->rival_state;
     double largest = -INFINITY, total = 0;
@@ -80,7 +80,7 @@ static bool answer_linear(const Model *model, const double *row, double *answers
         const double *coefficients = dense_row(linear->coefficients, which);
         double sum = linear->intercepts[which];
         for (size_t i = 0; i < linear->coefficients.columns; i++)
-            sum += coefficients[i] * (row[i] - linear->mean[i]);
+            sum += coefficients[i] * (query.row[i] - linear->mean[i]);
         answers[which] = sum;
         largest = fmax(largest, sum);
     }

@@ -77,9 +77,12 @@ static void predict_rows(void *context, size_t start, size_t end, size_t worker)
     const Batch *batch = job->batch;
     Arena arena = {0};
     double *answers = ARENA_NEW(&arena, double, MAX(model->problem->labels.count, 1));
+    double *scratch = ARENA_NEW(&arena, double, model->matrix.columns);
     for (size_t query = start; query < end; query++) {
+        RivalQuery own = {matrix_row(&batch->queries, query),
+                          batch->left_out ? batch->left_out + query : NULL, scratch};
         Error error;
-        if (!model->rival->answer(model, matrix_row(&batch->queries, query), answers, &error)) {
+        if (!model->rival->answer(model, own, answers, &error)) {
             if (!atomic_exchange(&job->failed, true))
                 *job->error = error;
             break;
@@ -92,7 +95,7 @@ static void predict_rows(void *context, size_t start, size_t end, size_t worker)
 
 bool rival_predict(const Model *model, Batch *batch, Error *error)
 {
-    assert(model->rival && !batch->left_out);
+    assert(model->rival && (model->rival->can_leave_out || !batch->left_out));
     RivalJob job = {.model = model, .batch = batch, .error = error};
     batch->route = "none";
     size_t steps = model->matrix.columns * MAX(model->problem->labels.count, 1);

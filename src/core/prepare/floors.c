@@ -12,7 +12,7 @@ bool training_only_stretches(const Training *training)
 {
     const Problem *problem = training->problem;
     const Method *method = training->method;
-    if (!method_can_share_fits(method) || method_transforming_step(method))
+    if (method->rival || !method_can_share_fits(method) || method_transforming_step(method))
         return false;
     for (size_t f = 0; f < problem->features.count; f++)
         if (method_coding(method, &problem->table->columns[problem->features.items[f]]) ==

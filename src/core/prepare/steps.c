@@ -76,7 +76,7 @@ bool method_needs_numbers(const Method *method)
 
 bool method_can_share_fits(const Method *method)
 {
-    if (method->rival || method->metric->fit || method_resampling_step(method))
+    if (method->metric->fit || method_resampling_step(method))
         return false;
     const Step *step;
     for (size_t i = 0; (step = step_at(i)); i++)

@@ -63,7 +63,7 @@ const Step *method_dropping_step(const Method *method);
 bool method_prepares_for_k(const Method *method);
 // Whether the model or a step in use needs a number in every column, and no category's code.
 bool method_needs_numbers(const Method *method);
-// Whether the model, the metric and every step in use let rows of leave-one-out share a fit.
+// Whether the metric and every step in use let rows of leave-one-out share a fit.
 bool method_can_share_fits(const Method *method);
 
 // The coding and the scaling in effect. They depend on the metric as well as on their settings.
