@@ -8,6 +8,8 @@
 
 #include "knnlab/base/parallel.h"
 
+#include <assert.h>
+
 enum {
     MOST_GROUP_QUERIES = 512,
     GROUP_FRAME_BYTES = 2 << 20, // of a group's queries, unless one block of them needs more
@@ -96,6 +98,7 @@ static void release_query(FormulaWorker *worker, ScannedQuery *query)
 static void select_query(const FormulaScan *scan, FormulaWorker *worker, size_t place)
 {
     size_t rows = scan->kernel->rows;
+    assert(rows >= FORMULA_BATCH);
     worker->memory.frames[ON_QUERY] = worker->query_frames + place / rows * scan->frame_size;
     worker->memory.query = place % rows;
 }

@@ -8,6 +8,7 @@
 // bound on that error, so the dot product is at most the formula's value.
 #include "tree.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 
@@ -108,6 +109,7 @@ static Products sum_over_features(FormulaTree *tree, Products a, size_t columns)
 
 static Products combine(FormulaTree *tree, const FormulaNode *node, Products a, Products b)
 {
+    assert(node->operands[0] && (b.count == 0 || node->operands[1]));
     // A sum over the features may only be added to, or scaled.
     bool a_is_sum = !node->operands[0]->per_feature && has_features(&a);
     bool b_is_sum = b.count > 0 && !node->operands[1]->per_feature && has_features(&b);

@@ -17,6 +17,7 @@ static bool nodes_equal(const FormulaNode *a, const FormulaNode *b)
 
 static const FormulaNode *add_node(FormulaTree *tree, FormulaNode node)
 {
+    assert(tree->nodes);
     for (size_t i = 0; i < tree->count; i++)
         if (nodes_equal(&tree->nodes[i], &node))
             return &tree->nodes[i];
@@ -222,7 +223,7 @@ static bool commutes(Operation operation)
 const FormulaNode *tree_apply(FormulaTree *tree, Operation operation, const FormulaNode *a,
                               const FormulaNode *b, const FormulaNode *c)
 {
-    if (commutes(operation) && a->depends > b->depends)
+    if (b && commutes(operation) && a->depends > b->depends)
         return tree_apply(tree, operation, b, a, NULL);
     FormulaNode node = {.operation = operation, .operands = {a, b, c}};
     double numbers[MOST_OPERANDS] = {0};
