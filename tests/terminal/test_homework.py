@@ -413,6 +413,22 @@ def test_the_manuals_homework_is_set_and_marked():
     assert answers(synopsis)[1]["mean"] == 20
 
 
+def test_an_answer_that_is_not_clearly_right_or_wrong_is_quoted():
+    Path("own.knn").write_text(OWN)
+    replies = ["a cat", "kind cat", "the dog", "kat", "not cat", "cat or dog", "cat (1)"]
+    make([f"s{i}" for i in range(len(replies))], "own.knn")
+    Path("in").mkdir()
+    for i, reply in enumerate(replies):
+        Path(f"in/s{i}.txt").write_text(f"1: {reply}\n")
+    rows = list(marks()[1].values())
+    assert [row["q1"] for row in rows] == [1, 1, 0, 0, 0, 0, 0]
+    assert [reply in row["remarks"] for reply, row in zip(replies, rows)] == [0, 0, 0, 1, 1, 1, 1]
+    half = re.search(r"^3: (.*)", filled("s0"), re.M)[1]
+    Path("in/s0.txt").write_text(f"3: x = 1 or x = {half}\n")
+    row = marks()[1]["s0"]
+    assert row["points"] == 0 and "1 or x" in row["remarks"]
+
+
 def test_a_goal_out_of_reach_is_given_up_early():
     Path("r.csv").write_text("id\ns1\n")
     Path("h.knn").write_text("## T\n## P\n#= let a = random(1, 9)\n#? A?\n#= number a\n"

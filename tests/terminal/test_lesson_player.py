@@ -159,7 +159,8 @@ def test_the_workbench_takes_answers():
     Path("quiz.knn").write_text(QUIZ)
     with workbench() as terminal:
         for line, shown in [(":lesson quiz.knn", RUN_IT), ("", GO_ON), ("", "your answer>"),
-                            ("circle", "Hint: Count them."), ("square", "Right: square"),
+                            ("circle", "one of these: square, triangle"),
+                            ("triangle", "Hint: Count them."), ("a square", "Right: square"),
                             ("q", "are back")]:
             terminal.enter(line)
             terminal.wait_for(shown)

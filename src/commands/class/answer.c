@@ -134,7 +134,7 @@ static bool read_number(const char *typed, bool comma_groups, double *number, bo
     use_decimal_point(plain, comma_groups);
     const char *text = plain + strspn(plain, "=~ ");
     bool is_number = scan_fraction(&text, number);
-    *is_percent = skip(&text, "%");
+    *is_percent = skip(&text, "%") || skip(&text, "percent") || skip(&text, "per cent");
     is_number &= *text == '\0';
     arena_free(&arena);
     if (is_number && *is_percent)
@@ -160,17 +160,44 @@ static AnswerMark mark_number(const Answer *answer, const char *typed)
             return ANSWER_RIGHT;
         if (answer->is_share && !is_percent && is_near(answer, number / 100))
             return ANSWER_RIGHT;
+        if (!answer->is_share && is_percent && number > 0.01 && is_near(answer, number * 100))
+            return ANSWER_UNREADABLE; // 90% for 90 may be meant rightly
         mark = ANSWER_WRONG;
     }
     return mark;
 }
 
+static bool is_among(const char *plain, Strings labels, Arena *arena)
+{
+    for (size_t i = 0; i < labels.count; i++)
+        if (strcmp(answer_plain_form(labels.items[i], arena), plain) == 0)
+            return true;
+    return false;
+}
+
+// Skips a first word that cannot change which label is meant. In "a b", the a is no article.
+static bool skip_filler(const Answer *answer, const char **text, Arena *arena)
+{
+    const char *const fillers[] = {"a", "an", "the", "it", "is", "it's", "class", answer->noun};
+    for (size_t i = 0; i < COUNT_OF(fillers) && fillers[i]; i++) {
+        const char *word = answer_plain_form(fillers[i], arena);
+        if (!is_among(word, answer->classes, arena) && strlen(*text) > strlen("a b") &&
+            skip(text, arena_format(arena, "%s ", word)))
+            return true;
+    }
+    return false;
+}
+
+// Only another class is clearly wrong: any other word may be the right one, misspelled.
 static AnswerMark mark_label(const Answer *answer, const char *plain, Arena *arena)
 {
-    for (size_t i = 0; i < answer->accepted.count; i++)
-        if (strcmp(answer_plain_form(answer->accepted.items[i], arena), plain) == 0)
+    do {
+        if (is_among(plain, answer->accepted, arena))
             return ANSWER_RIGHT;
-    return ANSWER_WRONG;
+        if (is_among(plain, answer->classes, arena))
+            return ANSWER_WRONG;
+    } while (skip_filler(answer, &plain, arena));
+    return ANSWER_UNREADABLE;
 }
 
 static bool starts_with_words(const char *text, const char *words)
@@ -179,15 +206,23 @@ static bool starts_with_words(const char *text, const char *words)
     return strncmp(text, words, length) == 0 && strchr(" ,.:;", text[length]);
 }
 
+// As "b", "(b)" or "b) It falls". Other words after the letter may take it back.
+static bool is_letter_of(const char *plain, size_t choice, const char *text)
+{
+    plain += *plain == '(';
+    if (*plain != answer_letter(choice) || !strchr(").", plain[1]))
+        return false;
+    const char *rest = plain + 1 + strspn(plain + 1, "). ");
+    return !*rest || starts_with_words(text, rest);
+}
+
 // A choice is named by its letter, by its text, or by first words that no other choice has.
 static AnswerMark mark_choice(const Answer *answer, const char *plain, Arena *arena)
 {
-    const char *bare = plain + (*plain == '(');
     size_t chosen = 0, matches = 0;
     for (size_t i = 0; i < answer->choices.count; i++) {
         const char *text = answer_plain_form(answer->choices.items[i], arena);
-        bool is_letter = *bare == answer_letter(i) && strchr(").", bare[1]);
-        if (is_letter || strcmp(text, plain) == 0) {
+        if (is_letter_of(plain, i, text) || strcmp(text, plain) == 0) {
             chosen = i;
             matches = 1;
             break;
@@ -199,7 +234,8 @@ static AnswerMark mark_choice(const Answer *answer, const char *plain, Arena *ar
     }
     if (matches != 1)
         return ANSWER_UNREADABLE;
-    return mark_label(answer, (char[]){answer_letter(chosen), '\0'}, arena);
+    char letter[] = {answer_letter(chosen), '\0'};
+    return is_among(letter, answer->accepted, arena) ? ANSWER_RIGHT : ANSWER_WRONG;
 }
 
 AnswerMark answer_mark(const Answer *answer, const char *typed)

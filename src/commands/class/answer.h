@@ -11,6 +11,8 @@ typedef struct {
     const char *typed; // a way to type it that is marked right
     Strings accepted;  // the right labels, or the letters of the right choices
     Strings choices;   // their texts; the first has the letter a
+    Strings classes;   // if the label is a class of the data: all the classes
+    const char *noun;  // and the target's name, which may stand before it, as in "point B"
     double number, tolerance;
     bool is_share; // so 95, 95% and 0.95 are all the same
     Strings hints;
@@ -21,7 +23,7 @@ typedef enum {
     ANSWER_RIGHT,
     ANSWER_WRONG,
     ANSWER_BLANK,
-    ANSWER_UNREADABLE, // it is no number, or none of the choices
+    ANSWER_UNREADABLE, // it is not clearly one number, one choice or one of the classes
 } AnswerMark;
 
 // For a label, a number or a choice. Letter case, width, blanks and a last full stop do not count.

@@ -80,6 +80,21 @@ bool lesson_do(LessonRun *run, const LessonStep *step, const char *line, const H
     return ok || fail_at(run, step->line);
 }
 
+static void find_classes(Session *session, Answer *answer, Arena *arena)
+{
+    const Table *table = session_table(session);
+    Arena scratch = {0};
+    Problem problem;
+    Error unused; // then the label is no class
+    if (settings_whole_problem(session_settings(session), table, &problem, &scratch, &unused) &&
+        strings_contain(problem.labels, answer->typed)) {
+        for (size_t i = 0; i < problem.labels.count; i++)
+            strings_format(&answer->classes, arena, "%s", problem.labels.items[i]);
+        answer->noun = arena_format(arena, "%s", table->columns[problem.target].name);
+    }
+    arena_free(&scratch);
+}
+
 static bool find_labels(LessonRun *run, const LessonQuestion *question, Answer *answer,
                         Arena *arena)
 {
@@ -95,6 +110,7 @@ static bool find_labels(LessonRun *run, const LessonQuestion *question, Answer *
         return FAIL(run->call->error, "'%s' gives no label", question->expression.text);
     answer->text = strings_join(answer->accepted, " or ", arena);
     answer->typed = answer->accepted.items[0];
+    find_classes(run->call->session, answer, arena);
     return true;
 }
 

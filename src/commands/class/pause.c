@@ -2,6 +2,8 @@
 
 #include <sys/param.h>
 
+enum { NAMED_CLASSES = 10 };
+
 typedef struct {
     Call *call;
     LessonPause pause;
@@ -89,7 +91,9 @@ static LessonReply take_answer(Dialogue *dialogue, const char *line, AnswerMark 
     bool is_wrong_choice = mark == ANSWER_WRONG && answer->kind == QUESTION_CHOICE;
     if (likeness == LIKE_A_COMMAND && !is_wrong_choice)
         return run_command(dialogue, line);
-    if (mark == ANSWER_WRONG)
+    bool is_other_word = answer->kind == QUESTION_LABEL && !answer->classes.count &&
+                         !strchr(answer_plain_form(line, dialogue->call->arena), ' ');
+    if (mark == ANSWER_WRONG || is_other_word)
         say_wrong(dialogue, "Not quite.");
     else if (likeness == LIKE_A_MISSPELLED_COMMAND)
         return run_command(dialogue, line);
@@ -99,6 +103,10 @@ static LessonReply take_answer(Dialogue *dialogue, const char *line, AnswerMark 
                          answer_letter(answer->choices.count - 1)));
     else if (answer->kind == QUESTION_NUMBER)
         say(dialogue, TONE_PLAIN, "advice", "Type one number, such as 12, 0.5, 1/2 or 50%.");
+    else if (answer->classes.count)
+        say(dialogue, TONE_PLAIN, "advice",
+            arena_format(dialogue->call->arena, "Type one of these: %s.",
+                         strings_summary(answer->classes, NAMED_CLASSES, dialogue->call->arena)));
     else
         say(dialogue, TONE_PLAIN, "advice", "Type your answer as a word.");
     return REPLY_NONE;

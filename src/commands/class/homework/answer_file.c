@@ -19,6 +19,10 @@ static void write_answer(const Answer *answer, json_t *object)
         field_strings(object, "accepted", answer->accepted);
     if (answer->choices.count)
         field_strings(object, "choices", answer->choices);
+    if (answer->classes.count) {
+        field_strings(object, "classes", answer->classes);
+        field_text(object, "noun", answer->noun);
+    }
     if (answer->kind != QUESTION_NUMBER)
         return;
     field_number(object, "number", answer->number);
@@ -74,8 +78,13 @@ static bool read_answer(json_t *object, Answer *answer, Arena *arena)
     }
     if (!read_strings(json_object_get(object, "accepted"), &answer->accepted, arena))
         return false;
-    if (answer->kind == QUESTION_LABEL)
-        return true;
+    if (answer->kind == QUESTION_LABEL) {
+        const char *noun = json_string_value(json_object_get(object, "noun"));
+        if (!noun)
+            return true;
+        answer->noun = arena_format(arena, "%s", noun);
+        return read_strings(json_object_get(object, "classes"), &answer->classes, arena);
+    }
     return read_strings(json_object_get(object, "choices"), &answer->choices, arena) &&
            answer->choices.count <= MOST_CHOICES;
 }

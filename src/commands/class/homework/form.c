@@ -118,6 +118,16 @@ static const char *after_last(const char *text, const char *sign)
     return text;
 }
 
+// As in "d = 3 or d = 4", where the last number is not the one answer.
+static bool is_hedged(const char *calculation)
+{
+    static const char *const signs[] = {" or ", "not ", "maybe", "!=", "<", ">", "?"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strcasestr(calculation, signs[i]))
+            return true;
+    return false;
+}
+
 AnswerMark form_mark(const Answer *answer, Strings replies)
 {
     if (replies.count == 0)
@@ -125,7 +135,7 @@ AnswerMark form_mark(const Answer *answer, Strings replies)
     const char *reply = replies.items[0];
     if (replies.count > 1 || !text_is_utf8(reply))
         return ANSWER_UNREADABLE;
-    if (answer->kind == QUESTION_NUMBER)
+    if (answer->kind == QUESTION_NUMBER && !is_hedged(reply))
         reply = after_last(after_last(reply, "="), "\u2248"); // or "about equal"
     return answer_mark(answer, reply);
 }
