@@ -47,11 +47,9 @@ static void commit_changes(Session *session, const Call *call)
     session->revision++;
 }
 
-// A script's edits are in a file already.
-static bool is_unsaved_edit(const Session *session, const Call *call)
+// A script's edits and prose are in a file already.
+static bool is_typed(const Session *session)
 {
-    if (!call->new_table || call->new_settings)
-        return false;
     return session_origin(session) == FROM_USER || session->script->holds_unsaved_edits;
 }
 
@@ -71,7 +69,7 @@ static JournalEntry *add_statement(Session *session, const Call *call)
     entry->changes_session = call->new_table || call->new_settings || keep == KEEP_LINE;
     entry->replaces_data = call->new_table && call->new_settings;
     entry->changes_rows = call->new_table != NULL;
-    entry->is_unsaved_edit = is_unsaved_edit(session, call);
+    entry->is_unsaved_edit = call->new_table && !call->new_settings && is_typed(session);
     entry->is_saved = keep != KEEP_RESULT;
     entry->is_reported = !call->command->exports;
     for (size_t i = 0; i < call->statement.count; i++) {
@@ -90,10 +88,11 @@ static JournalEntry *add_statement(Session *session, const Call *call)
     return entry;
 }
 
-static void add_prose(Session *session, const char *line)
+static void add_prose(Session *session, const char *line, bool is_unsaved)
 {
     JournalEntry *entry = add_entry(session, line);
     entry->is_prose = entry->is_saved = entry->is_reported = true;
+    entry->is_unsaved_edit = is_unsaved;
     session->recovery.revision = SIZE_MAX; // so that it is updated
 }
 
@@ -104,9 +103,9 @@ void history_add_prose(Session *session, const char *comment)
         latest = latest->earlier;
     Arena arena = {0};
     if (comment_prose(comment, &arena))
-        add_prose(session, comment);
+        add_prose(session, comment, is_typed(session));
     else if (latest && latest->is_prose && *latest->text)
-        add_prose(session, "");
+        add_prose(session, "", false);
     arena_free(&arena);
 }
 
@@ -217,12 +216,13 @@ const char *session_undo(Session *session, Error *error)
     session->revision++;
     // Commands that changed nothing may have followed the change.
     Arena arena = {0};
-    Strings prose = {0};
+    JournalEntry *prose = NULL;
+    size_t count = 0;
     for (; undone->earlier != history->now.journal; undone = undone->earlier)
         if (undone->is_prose)
-            strings_add(&prose, &arena, undone->text);
-    while (prose.count) // the user's words are no part of the change
-        add_prose(session, prose.items[--prose.count]);
+            ARENA_PUSH(&arena, prose, count, *undone);
+    while (count--) // the user's words are no part of the change
+        add_prose(session, prose[count].text, prose[count].is_unsaved_edit);
     arena_free(&arena);
     return undone->text;
 }

@@ -142,7 +142,8 @@ size_t session_unsaved_edits(const Session *session)
 void session_mark_saved(Session *session, SavedEdits which)
 {
     for (JournalEntry *entry = session->history.now.journal; entry; entry = entry->earlier) {
-        entry->is_unsaved_edit = false;
+        if (which == EDITS_OF_ALL_KINDS || entry->is_prose == (which == EDITS_OF_PROSE))
+            entry->is_unsaved_edit = false;
         if (entry->replaces_data && which == EDITS_OF_THIS_DATA)
             break;
     }

@@ -37,6 +37,16 @@ def test_edits_come_back_after_leaving():
     assert "nothing to resume" in refusal("resume") and not list(UNSAVED.iterdir())
 
 
+def test_prose_is_kept_until_a_file_holds_it():
+    with prompt() as terminal:
+        terminal.enter("k 3 #: My long answer")
+        run(terminal, "undo; write rows.csv", "wrote rows.csv")
+    with prompt() as terminal:
+        run(terminal, "resume", "resumed, with 1 edit")
+        run(terminal, "eval; report lab.md", "wrote lab.md")
+    assert "My long answer" in Path("lab.md").read_text() and not list(UNSAVED.iterdir())
+
+
 def test_only_unsaved_edits_are_kept():
     Path("s.knn").write_text("remove 5\n")
     answer("remove 1")

@@ -25,7 +25,7 @@ typedef struct JournalEntry {
     const Settings *evaluated; // of an evaluation, those that it used; else NULL
 
     // The rest may change later.
-    bool is_unsaved_edit;
+    bool is_unsaved_edit; // of the rows, or a typed line of prose
     bool is_saved, is_reported;
     bool cannot_replay; // it exported a result that `undo` had taken back
     Result *result;     // what it showed, while there is room to keep that
@@ -35,7 +35,7 @@ typedef struct JournalEntry {
 } JournalEntry;
 
 typedef enum { JOURNAL_WHOLE, JOURNAL_CHANGES, JOURNAL_REPORTED } JournalPart;
-typedef enum { EDITS_OF_THIS_DATA, EDITS_OF_ALL_DATA } SavedEdits;
+typedef enum { EDITS_OF_THIS_DATA, EDITS_OF_PROSE, EDITS_OF_ALL_KINDS } SavedEdits;
 
 const JournalEntry *session_journal(const Session *session); // the latest entry, or NULL
 // The entries of that part, oldest first.

@@ -3,6 +3,7 @@
 #include "commands/common/output.h"
 #include "commands/common/output_words.h"
 #include "knnlab/base/memory.h"
+#include "knnlab/shell/history.h"
 #include "knnlab/shell/script.h"
 #include "knnlab/shell/sources.h"
 #include "lessons.h"
@@ -126,6 +127,8 @@ static bool report(Call *call)
     files.document = (Document){.format = format, .open_figure = open_figure, .context = &files};
     if (!write_report(&files, words.force))
         return false;
+    if (!files.source)
+        session_mark_saved(call->session, EDITS_OF_PROSE);
     describe(&files);
     return true;
 }

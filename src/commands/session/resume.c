@@ -38,7 +38,7 @@ static bool replay_line(ResumeReplay *replay, const char *line, size_t number)
         if (!replay->has_wrong_data || entry == before)
             return true;
         replay->has_wrong_data = !entry->replaces_data;
-        if (!entry->is_unsaved_edit)
+        if (!entry->is_unsaved_edit || entry->is_prose)
             return true;
         replay->left_out++;
         return session_undo(session, replay->call->error) != NULL;
@@ -147,9 +147,9 @@ const Command command_resume = {
     .name = "resume",
     .summary = "bring back the last session that ended with unsaved edits",
     .details = "The prompt and the workbench keep what `add`, `remove` and `order` changed, until "
-               "`write` or `save` stores it. This replays the data, the settings, the edits "
-               "and the `#:` prose, but no experiment. A second `resume` brings the session before "
-               "that one.",
+               "`write` or `save` stores it, and each line of `#:` prose, until `report` or `save` "
+               "does. This replays the data, the settings, the edits and the prose, but no "
+               "experiment. A second `resume` brings the session before that one.",
     .keep = KEEP_NOTHING,
     .run = resume,
 };

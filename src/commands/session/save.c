@@ -29,7 +29,7 @@ static bool save(Call *call)
     }
     if (!output_write(call, write_script, NULL))
         return false;
-    session_mark_saved(call->session, EDITS_OF_ALL_DATA);
+    session_mark_saved(call->session, EDITS_OF_ALL_KINDS);
     return true;
 }
 
