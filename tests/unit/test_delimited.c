@@ -135,9 +135,10 @@ TEST(the_hint_pairs_each_language_with_an_encoding_that_reads_it)
     static const struct {
         const char *text, *encoding, *hint, *table;
     } files[] = {
-        {"u,y\n1,\xCB\xAE\xCF\xC9\n", "gb18030", "`encoding gb18030` (Chinese)",
-         "u *y | 1 '水仙' ."},
-        {"u,y\n1,\x95\x5C\n", "cp932", "`encoding cp932` (Japanese)", "u *y | 1 '表' ."},
+        {"u,y\n1,\xCB\xAE\xCF\xC9\n", "gb18030", "gb18030 or big5 (Chinese)", "u *y | 1 '水仙' ."},
+        {"u,y\n1,\x95\x5C\n", "cp932", "cp932 (Japanese)", "u *y | 1 '表' ."},
+        {"u,y\n1,\xE4\xE0\n", "cp1251", "cp1251 (Cyrillic)", "u *y | 1 'да' ."},
+        {"u,y\n1,\xB0\xA1\n", "cp949", "cp949 (Korean)", "u *y | 1 '가' ."},
         {"u,y\n1,\x9Cuf\n", "windows-1252", "`encoding windows-1252` (Western", "u *y | 1 'œuf' ."},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++)

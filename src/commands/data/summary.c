@@ -3,8 +3,9 @@
 #include "commands/common/values.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { NAMED_FEATURES = 12, NAMED_CLASSES = 12 };
+enum { NAMED_FEATURES = 12, NAMED_CLASSES = 12, LONGEST_TYPED_LIST = 40 };
 
 static void add_line(Listing *listing, const char *name, const char *text)
 {
@@ -27,6 +28,24 @@ static void show_classes(Call *call, const Problem *problem, Listing *listing)
         add_line(listing, "classes", strings_summary(parts, NAMED_CLASSES, call->arena));
 }
 
+// A measurement may happen to run 1, 2, 3...
+static void note_way_back(Call *call, const Problem *problem, size_t counting)
+{
+    Arena *arena = call->arena;
+    const char *name = problem->table->columns[counting].name;
+    Strings names = column_names(problem->table, problem->features, arena), typed = {0};
+    strings_add(&typed, arena, text_quote(name, false, arena));
+    for (size_t f = 0; f < names.count; f++)
+        strings_add(&typed, arena, text_quote(names.items[f], false, arena));
+    const char *list = strings_join(typed, ",", arena);
+    if (strlen(list) <= LONGEST_TYPED_LIST)
+        result_note(call->result, "if %s is a measurement, `features %s` brings it back", name,
+                    list);
+    else
+        result_note(call->result,
+                    "if %s is a measurement, list it with the others after `features`", name);
+}
+
 static void show_ignored(Call *call, const Problem *problem, const Settings *settings,
                          Listing *listing)
 {
@@ -36,6 +55,7 @@ static void show_ignored(Call *call, const Problem *problem, const Settings *set
     for (size_t f = 0; f < problem->features.count; f++)
         used[problem->features.items[f]] = true;
     Strings names = {0}, reasons = {0};
+    size_t counting = NO_COLUMN;
     for (size_t column = 0; column < table->column_count; column++) {
         Exclusion exclusion = table->columns[column].exclusion;
         if (used[column])
@@ -46,12 +66,16 @@ static void show_ignored(Call *call, const Problem *problem, const Settings *set
             reason = "the group";
         else if (by_choice && table_copies_target(table, column, problem->target))
             reason = "a copy of the target";
+        else if (!by_choice && exclusion == EXCLUSION_ROW_NUMBERS)
+            counting = column;
         strings_add(&names, call->arena, table->columns[column].name);
         strings_format(&reasons, call->arena, "%s (%s)", table->columns[column].name, reason);
     }
     field_strings(call->result->fields, "ignored", names);
     if (names.count)
         add_line(listing, "ignored", strings_summary(reasons, NAMED_FEATURES, call->arena));
+    if (counting != NO_COLUMN)
+        note_way_back(call, problem, counting);
 }
 
 static void show_features(Call *call, const Problem *problem, Listing *listing)

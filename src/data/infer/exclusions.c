@@ -59,7 +59,8 @@ static Exclusion number_exclusion(const Reader *reader, size_t column)
     Span name = span_of(table->columns[column].name);
     bool index = column_name_is_index(name) ||
                  (column == 0 && reader->layout.has_names && reader->columns[0].unnamed);
-    if (counts_the_rows(table, column))
+    bool is_short_measure = table->rows < SURELY_COUNTED && column_name_means_measure(name);
+    if (!is_short_measure && counts_the_rows(table, column))
         return EXCLUSION_ROW_NUMBERS;
     if (index && value_counts(table, column, FEW_VALUES).countable)
         return EXCLUSION_ROW_NUMBERS;

@@ -107,10 +107,12 @@ bool input_decode(InputFile *input, const char *encoding, Progress *progress, Er
         return FAIL(error, "line 1 is not UTF-8 text; add `encoding utf-16`");
     error_set(error, "line %zu %s: the file is binary, or needs `encoding NAME`", line,
               *invalid ? "is not UTF-8 text" : "holds a NUL byte");
-    error_hint(error,
-               *invalid
-                   ? "name the encoding of its language: `encoding gb18030` (Chinese), "
-                     "`encoding cp932` (Japanese) or `encoding windows-1252` (Western European)"
-                   : "if it is text, try `encoding utf-16le`");
+    error_hint(
+        error,
+        *invalid
+            ? "save it as CSV UTF-8, or add `encoding windows-1252` (Western European), cp1250 "
+              "(Central European), cp1251 (Cyrillic), cp1253 (Greek), cp1254 (Turkish), cp1256 "
+              "(Arabic), gb18030 or big5 (Chinese), cp932 (Japanese) or cp949 (Korean)"
+            : "if it is text, try `encoding utf-16le`");
     return false;
 }

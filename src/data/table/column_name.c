@@ -92,6 +92,14 @@ bool column_name_means_amount(Span name)
                            "收入", "金额", "人口", "面积"));
 }
 
+bool column_name_means_measure(Span name)
+{
+    NameWords parts = split_name(name);
+    return column_name_means_amount(name) ||
+           has_one_of(&parts, LIST("hours", "minutes", "years", "age", "experience", "dose", "size",
+                                   "length", "width", "height", "weight", "distance"));
+}
+
 static bool ends_with(Span name, const char *ending)
 {
     size_t length = strlen(ending);

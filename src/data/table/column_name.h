@@ -19,6 +19,7 @@ TargetRank column_name_target_rank(Span name);
 bool column_name_means_classes(Span name);
 // "price", "population", "grade".
 bool column_name_means_amount(Span name);
+bool column_name_means_measure(Span name); // an amount, or such as hours or age
 bool column_name_is_id(Span name);
 // "no", "index", "serial number": an id if the values confirm it.
 bool column_name_may_be_id(Span name);
