@@ -81,7 +81,7 @@ bool refuse_unknown(const char *what, const char *word, Strings candidates, Erro
     else if (candidates.count > 0 && candidates.count <= MOST_LISTED_CANDIDATES)
         error_hint(error, "choose from %s", strings_join(candidates, ", ", &arena));
     else
-        error_hint(error, "`help` lists the commands, and `settings` the settings");
+        error_hint(error, "`help commands` lists the commands, and `settings` the settings");
     arena_free(&arena);
     return false;
 }

@@ -1,4 +1,4 @@
-// The list of commands, in the order of `help`. X(load) stands for `command_load`.
+// The list of commands, in the order of `help commands`. X(load) stands for `command_load`.
 #include "knnlab/commands/commands.h"
 
 #include "knnlab/shell/command.h"

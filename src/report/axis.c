@@ -155,7 +155,10 @@ AxisRange axis_range_of_plot(const Plot *plot, AxisDirection direction)
     include(&range, &axis->reach, axis->has_reach);
     if (range.low < 0 && starts_at_zero(plot, direction)) // the ball of a query reaches there
         range.low = 0;
-    return with_room(range, axis);
+    AxisRange roomy = with_room(range, axis);
+    if (range.low >= 0 && !plot->points_are_rows) // a score of 0 may have nothing below it
+        roomy.low = fmax(roomy.low, 0);
+    return roomy;
 }
 
 AxisRange axis_range_of_shading(const Shading *shading)

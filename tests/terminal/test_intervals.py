@@ -108,11 +108,11 @@ def test_a_sweep_gives_the_verdicts_of_compare():
 
 def test_every_k_curve_shows_what_is_within_chance():
     for command in ("sweep", "plot k", "tune k 3..15"):
-        assert "every k is within chance" in shown(command), command
+        assert "any other k could be as good" in shown(command), command
     for command in ("sweep", "plot k", "plot heat k 1,5,100 metric l1,l2"):
         text = shown(f"load sonar; split cv; {command}; export slide.svg")
         assert "! clearly worse" in text and text.count("!") > 2, command
-        assert re.search("best: .* (are|is) within chance", text), command
+        assert re.search("best: .* (could be as good|clearly worse)", text), command
         assert "clearly worse" in Path("slide.svg").read_text()
         Path("slide.svg").unlink()
 

@@ -167,4 +167,36 @@ def test_the_keys_page_has_room():
         terminal.press("Escape")
 
 
+def test_a_decimal_comma_is_pointed_out():
+    Path("de.csv").write_text("height;weight;shirt\n150,5;40,3;S\n170,1;65,2;M\n190,2;92,2;L\n")
+    for command in ("predict 170,5 65,2", "add 170,5 65,2 M"):
+        assert "write 170.5" in knnlab("-c", f"load de.csv; k 1; {command}").stderr, command
+    assert "two values" not in notes("load de.csv; predict 170,65 k 1")
+
+
+def test_the_words_of_the_first_screens_are_defined():
+    for word in ("feature label labels class classes row classification query vote tally test "
+                 "train majority minmax scaled best lucky optimistic deviation categories").split():
+        assert "summary" in answer(f"help {word}"), word
+    assert "`help commands`" in knnlab("-c", "qqqqq").stderr
+
+
+def test_a_sweep_says_nothing_absurd():
+    plot = "\n".join(shown("sweep", "new; add 1 1 A; add 2 1 B; add 2 2 B"))
+    assert "0% ┤" in plot and not re.search(r"-[\d.]+% ┤", plot), plot
+    assert "best of 3 tries" in notes("sweep k 1,3,5 split train,cv")
+    pairs = "new; add 10 9 a; add 1 4 b; add 10 1 a; add 7 10 c; add 3 10 c; add 1 1 b"
+    said = notes(f"{pairs}; sweep")
+    assert "never predicted" in said and "rare" not in said
+
+
+def test_a_measurement_may_count_the_rows():
+    rows = "".join(f"{i},{i * 7 % 5},{'yes' if i > 5 else 'no'}\n" for i in range(1, 11))
+    Path("a.csv").write_text("hours,sleep,pass\n" + rows)
+    assert answer("load a.csv")["features"] == ["hours", "sleep"]
+    Path("b.csv").write_text("my visit,sleep,pass\n" + rows)
+    way_back = re.search("`(features .*?)`", notes("load b.csv"))[1]
+    assert answer(f"load b.csv; {way_back}; info")["features"] == ["my visit", "sleep"]
+
+
 run_tests(globals())

@@ -86,7 +86,7 @@ struct Call {
     size_t source_count;
 };
 
-// The commands in the order that `help` lists them.
+// The commands in the order that `help commands` lists them.
 typedef struct {
     const char *title;
     const Command *const *commands; // ends with NULL

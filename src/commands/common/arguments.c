@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { NAMED_FEATURES = 8 };
@@ -21,6 +22,20 @@ Strings arguments_values(const Word *words, size_t count, Arena *arena)
     return values;
 }
 
+const char *arguments_comma_advice(const Call *call)
+{
+    for (size_t i = 0; i < call->argument_count; i++) {
+        const Word *word = &call->arguments[i];
+        if (word->parts.count != 2 || word->text[strspn(word->text, "-0123456789,")])
+            continue;
+        const char *whole = word->parts.items[0], *decimals = word->parts.items[1];
+        if (*whole && isdigit((unsigned char)*decimals))
+            return arena_format(call->arena, "%s is two values; for one, write %s.%s", word->text,
+                                whole, decimals);
+    }
+    return NULL;
+}
+
 const Table *arguments_query(Call *call, Columns features, Strings values)
 {
     if (values.count != features.count) {
@@ -30,6 +45,8 @@ const Table *arguments_query(Call *call, Columns features, Strings values)
                   values.count == 1 ? " is" : "s are");
         error_hint(call->error, "give %s; ? stands for a missing value",
                    strings_summary(names, NAMED_FEATURES, call->arena));
+        if (values.count > features.count && arguments_comma_advice(call))
+            error_hint(call->error, "%s", arguments_comma_advice(call));
         return NULL;
     }
     const char **cells = ARENA_NEW(call->arena, const char *, call->table->column_count);

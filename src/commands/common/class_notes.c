@@ -63,11 +63,9 @@ void notes_on_resampling(Call *call, const Model *model, size_t rows)
                                .of_class = model->class_sizes});
 }
 
-// Among the rows that train, whether some class is rare.
-static bool has_rare_class(const Evaluation *evaluation, Arena *arena)
+static bool has_rare_class(const Problem *problem, Rows rows, Arena *arena)
 {
-    const Problem *problem = evaluation->problem;
-    const size_t *sizes = problem_class_sizes(problem, evaluation->split.pool, arena);
+    const size_t *sizes = problem_class_sizes(problem, rows, arena);
     size_t largest = sizes[problem_largest_class(problem, sizes, SIZE_MAX)];
     for (size_t label = 0; label < problem->labels.count; label++)
         if (sizes[label] > 0 && sizes[label] * RARE_RATIO <= largest)
@@ -94,7 +92,10 @@ static const char *next_step(const Method *method, const Evaluation *evaluation,
         return "every row votes, so try a smaller k, such as `k 1`";
     if (rule->threshold.is_on && misses_class)
         return "try another threshold; `plot pr` shows what each gives";
-    if (has_rare_class(evaluation, arena)) {
+    // A split of few rows makes even classes uneven, so the whole data must agree.
+    const Problem *problem = evaluation->problem;
+    if (has_rare_class(problem, evaluation->split.pool, arena) &&
+        has_rare_class(problem, problem->rows, arena)) {
         if (!favors_rare_class(method))
             return "for rare classes try `rebalance weights`, and judge by `score balanced`";
         if (!misses_class)

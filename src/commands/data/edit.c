@@ -21,6 +21,7 @@ static bool add_row(Call *call)
     Columns features = settings_features(&call->settings, table, call->arena);
     size_t target = settings_target(&call->settings, table);
     const char **cells = values.items;
+    const char *advice = arguments_comma_advice(call);
     if (values.count == features.count + 1) {
         cells = ARENA_NEW(call->arena, const char *, table->column_count);
         for (size_t f = 0; f < features.count; f++)
@@ -31,7 +32,11 @@ static bool add_row(Call *call)
         error_hint(call->error, "give %s, and then %s",
                    strings_summary(column_names(table, features, call->arena), 8, call->arena),
                    table->columns[target].name);
+        if (values.count > features.count && advice)
+            error_hint(call->error, "%s", advice);
         return false;
+    } else if (advice) {
+        result_note(call->result, "%s", advice);
     }
     call_keep_table(call, table = table_add_row(table, cells, call->error));
     if (!table)

@@ -5,13 +5,37 @@
 static const GlossaryEntry glossary[] = {
     {"knn", "To predict a new row, find the k most similar known rows and let them vote. `lesson "
             "basics` shows how."},
+    {"row", "One example in the data, such as one flower: its features and its label."},
+    {"feature", "A column that describes each row, such as a length or a color. Distance is "
+                "measured on the features. `help features` tells how to choose them."},
+    {"label", "The answer that belongs to a row, such as a flower's species. It stands in the "
+              "target column, and is what KNN predicts for a new row."},
+    {"class", "One of the values that a label can have, and all the rows that have it. The classes "
+              "of iris are its three species."},
+    {"classification", "Predicting a class, by the vote of the neighbors."},
+    {"regression", "Predicting a number, by the mean of the neighbors' targets."},
+    {"category", "A column of words, such as colors. Its kinds are the different words in it."},
+    {"test", "The test rows are kept apart from the training rows. The label predicted for each is "
+             "compared with its actual label."},
+    {"query", "The new row, whose label is to be predicted."},
+    {"vote", "Each neighbor votes for its own class, and the class with the most votes is the "
+             "prediction. `help weights` tells how near rows can count for more."},
+    {"tally", "The votes of the neighbors, added up for each class."},
     {"neighbor",
      "One of the k training rows that are nearest to a new row. `plot neighbors` draws them."},
     {"training",
      "The training rows are the known rows, which vote. The test rows are kept apart from them, to "
      "see how often the vote is right. `help split` lists the ways to do that."},
-    {"chance", "A score is within chance of the best if other test rows could well put it first. "
+    {"majority", "The class with the most training rows. Always guessing it needs no features, so "
+                 "a useful model must score higher."},
+    {"chance", "A gap between two scores could be chance if other test rows could well reverse it. "
                "Only more rows can tell the two apart."},
+    {"best",
+     "The try that scored best on these test rows. Another try \"could be best\" or \"could be as "
+     "good\" if other test rows could well put it first; else it is \"clearly worse\"."},
+    {"lucky", "The best of many tries won partly because it happened to suit these test rows, so "
+              "it will probably score less on new rows. `tune` tests its choice on other rows."},
+    {"optimistic", "Of a score: probably better than new rows would give. See `help lucky`."},
     {"accuracy", "The share of test rows that were predicted right. Compare it with always "
                  "guessing the majority."},
     {"interval", "The scores that fit what this test showed, at 95% confidence. More test rows "
@@ -51,6 +75,12 @@ static const GlossaryEntry glossary[] = {
     {"bayes", "The Bayes rule picks the likeliest class from the true densities, and no rule errs "
               "less in the long run. Its boundary is known for generated data: try `generate "
               "moons; plot boundary`."},
+    {"scaling", "Bringing the features to a like size, so that one with large numbers does not "
+                "drown the others. `help normalize` lists the ways."},
+    {"minmax",
+     "Scales each feature so that its smallest training value is 0 and its largest is 1."},
+    {"deviation",
+     "The standard deviation: how far a column's values typically lie from their mean."},
     {"zscore",
      "A value less its feature's mean, divided by the standard deviation. It is also called "
      "standardizing. `normalize zscore` scales every feature so, from the training rows."},

@@ -42,9 +42,10 @@ static const char *american_spelling(const char *word, Arena *arena)
 
 Strings help_word_forms(const char *word, Arena *arena)
 {
-    static const Respelling endings[] = {
-        {"s", ""},  {"ies", "y"}, {"ing", ""}, {"ing", "e"}, {"tting", "t"}, {"nning", "n"},
-        {"ed", ""}, {"ed", "e"},  {"ion", ""}, {"ion", "e"}, {"ation", "e"}, {"ison", "e"}};
+    static const Respelling endings[] = {{"s", ""},    {"sses", "ss"}, {"ies", "y"},   {"ing", ""},
+                                         {"ing", "e"}, {"tting", "t"}, {"nning", "n"}, {"ed", ""},
+                                         {"ed", "e"},  {"ed", "ing"},  {"", "ing"},    {"ion", ""},
+                                         {"ion", "e"}, {"ation", "e"}, {"ison", "e"}};
     Strings forms = {0};
     strings_add(&forms, arena, word);
     word = american_spelling(word, arena);

@@ -131,9 +131,10 @@ static bool run_sweep(Call *call)
     if (best && axis && axis->setting->smooths && !best->settings.method.rival)
         show_smoothest(call, &sweep, axis, best);
     sweep_show_best(call, &sweep, &standings);
-    if (best && varies_the_method(&sweep))
-        result_note(call->result, "the best of %zu tries is optimistic; `tune` gives a fair score",
-                    sweep.count);
+    size_t tries = best ? best->evaluation->outcome_count : 0; // only these could have won
+    if (tries > 1 && varies_the_method(&sweep))
+        result_note(call->result, "the best of %zu tries may be lucky; `tune` gives a fair score",
+                    tries);
     return true;
 }
 
@@ -144,7 +145,7 @@ const Command command_sweep = {
     .details = "A value may be a list such as 1,5,9, a range such as 1..20 or 1..21:2, or `all` "
                "for every choice. Without a k it tries 1..20. Entries share one split, unless a "
                "split setting is itself listed. Among equal scores the smallest k is best, and the "
-               "plot shows which scores are within chance of it, by the test of `compare`. Entries "
+               "plot shows which others could be as good, by the test of `compare`. Entries "
                "on different splits have no best. Over "
                "folds or repeats, bars show one standard error. A sweep may have 10000 entries.",
     .example = "sweep k 1..20 metric manhattan\nsweep k 1..50 split train,cv",

@@ -118,7 +118,7 @@ static void mark_standings(Plot *plot, const Sweep *sweep, const Standings *stan
     for (size_t series = 0; series < plot->series_count; series++)
         plot->series[series].faded = find_worse(sweep, standings, axis, series, arena);
     if (plot->series_count == 1 && !plot->series->name)
-        plot->series->name = "within chance";
+        plot->series->name = "could be best";
     if (standings->comparison.worse_count)
         plot->faded_name = "clearly worse";
     show_reach_of_chance(&plot->y, sweep, standings);

@@ -96,13 +96,12 @@ const char *sweep_chance_text(const Sweep *sweep, const Standings *standings, Ar
     size_t worse = standings->comparison.worse_count;
     Strings runs = runs_within_chance(sweep, standings, arena);
     if (worse == others)
-        return "no other is within chance";
+        return others == 1 ? "the other is clearly worse" : "all others are clearly worse";
     if (worse == 0)
-        return runs.count ? "every k is within chance" : "all are within chance";
+        return runs.count ? "any other k could be as good" : "any other could be as good";
     if (runs.count && runs.count <= MOST_RUNS)
-        return arena_format(arena, "k %s are within chance", strings_join(runs, ",", arena));
-    return arena_format(arena, "%zu of the %zu others %s within chance", others - worse, others,
-                        others - worse == 1 ? "is" : "are");
+        return arena_format(arena, "k %s could be as good", strings_join(runs, ",", arena));
+    return arena_format(arena, "%zu of the %zu others could be as good", others - worse, others);
 }
 
 static void note_no_best(Call *call, const Sweep *sweep)

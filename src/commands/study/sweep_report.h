@@ -15,7 +15,7 @@ void entry_facts(Facts *facts, const Sweep *sweep, const Entry *entry);
 const char *verdict_key(Verdict verdict);
 // The `points` and `best` fields, and the table for `export`.
 void sweep_add_fields(Call *call, const Sweep *sweep, const Standings *standings);
-// Which entries are within chance of the best. There must be a best, and another entry beside it.
+// Which entries could be as good as the best. There must be a best, and another entry beside it.
 const char *sweep_chance_text(const Sweep *sweep, const Standings *standings, Arena *arena);
 // The line that names the best, or a note on why there is none.
 void sweep_show_best(Call *call, const Sweep *sweep, const Standings *standings);
