@@ -4,7 +4,7 @@ import json
 import math
 from pathlib import Path
 
-from harness import answer, answers, run_tests
+from harness import answer, answers, knnlab, refusal, run_tests
 
 STORED = json.loads((Path(__file__).resolve().parents[1] / "fixtures/catalogue.json").read_text())
 TESTED_ELSEWHERE = {"mahalanobis", "gower", "heom", "hvdm", "dtw"}
@@ -42,15 +42,54 @@ def test_no_metric_goes_unchecked():
     assert {metric["name"] for metric in answer("metrics")["metrics"]} <= checked
 
 
-def test_the_formula_that_help_shows_is_the_one_that_runs():
-    names = [metric["name"] for family in ("overlap", "roots", "chisquare", "entropy", "binary")
-             for metric in answer(f"metrics {family}")["metrics"]]
-    helps = answers("; ".join(f"help {name}" for name in names))
-    measure = "distance 1,2,0,5,0 4,6,0,3,1 metric"
-    for name, shown in zip(names, helps):
-        _, copy, own = answers(
-            f'define copy "{shown["formula"]}"; {measure} copy; {measure} {name}')
-        assert copy["distance"] == own["distance"], name
+def test_the_formula_that_help_shows_is_the_metric_or_is_refused():
+    in_words = {"seuclidean", "mahalanobis", "gower", "heom", "hvdm", "haversine", "dtw"}
+    for metric in answer("metrics")["metrics"]:
+        name, copy = metric["name"], f'define copy "{metric["formula"]}"'
+        if name in in_words:
+            assert refusal(copy)
+            continue
+        measure = "distance 1,2,0,5,0,7 4,6,0,3,1,7 p 3 metric"
+        _, copied, own = answers(f"{copy}; {measure} copy; {measure} {name}")
+        assert math.isclose(copied["distance"], own["distance"], rel_tol=1e-12), name
+
+
+def test_philentropys_spellings_select_the_same_metric():
+    for spelling, name in [("kullback-leibler", "kullbackleibler"), ("prob_symm", "probsymm"),
+                           ("squared_euclidean", "sqeuclidean"), ("kulczynski_s", "kulczynskid"),
+                           ("jensen-shannon", "jensendifference")]:
+        assert answer(f"help {spelling}")["formula"] == answer(f"help {name}")["formula"]
+        spelled, own = answers(f"distance 1,2 4,6 metric {spelling}; distance 1,2 4,6 metric {name}")
+        assert spelled["distance"] == own["distance"]
+    own = 'define prob_symm "sum(abs(x - y))"; distance 1,2 4,6 metric prob_symm'
+    assert answer(own)["distance"] == 7
+
+
+def test_help_says_when_two_metrics_rank_alike():
+    for name, condition in [("hvdm", "if every feature is a number and no value is missing"),
+                            ("heom", "`normalize minmax`"), ("gower", "`normalize minmax`"),
+                            ("sqeuclidean", "is a number"), ("soergel", "below 0"),
+                            ("matusita", "as hellinger does.")]:
+        assert condition in " ".join(knnlab("-c", f"help {name}").stdout.split()), name
+
+
+def test_a_row_of_zeros_is_said_to_have_no_proportions():
+    for command, is_zero in [("load movies; predict 1 2 metric kl k 3", True),
+                             ("predict 4 2 1 0.1 metric kdivergence", True),
+                             ("predict 4.3 2 1 0.1 metric cosine", True),
+                             ("distance 0,0 1,2 metric kl", True),
+                             ("load movies; predict 1 2 metric kl k 3 normalize none", False),
+                             ("predict 4 2 1 0.1 metric hellinger", False)]:
+        assert any("all zeros" in note for note in answer(command)["notes"]) == is_zero, command
+    Path("low.csv").write_text("u,v,y\n1,9,A\n2,8,A\n9,1,B\n8,2,B\n0,0,A\n")
+    assert answer("load low.csv; eval metric kl k 1 test-rows 5")["test_rows"] == 1
+
+
+def test_a_part_of_the_distance_is_never_a_riddle():
+    found = answer('define f "sum(log(x / y)^2)"; distance 1,2,0 4,6,0 metric f')
+    assert list(found["parts"].values()) == [0, 0, 1]
+    notes = answer("load penguins; distance 1 200 metric cosine")["notes"]
+    assert any("a gap of 0 has a part (sex)" in note for note in notes)
 
 
 run_tests(globals())

@@ -145,6 +145,30 @@ def test_all_folds_metrics_that_rank_alike_under_these_settings_only():
     assert {"heom", "hvdm"} <= set(names(answer("load penguins; compare metric all")))
 
 
+def test_soergel_is_folded_into_braycurtis_where_no_value_is_raised_to_zero():
+    folded = answer("compare metric all normalize none")["folded_metrics"]
+    assert folded["soergel"] == folded["motyka"] == "braycurtis"
+    folded = answer("compare metric all")["folded_metrics"]
+    assert "soergel" not in folded and folded["motyka"] == "soergel"
+
+
+def test_a_power_after_a_spaced_sum_gets_a_note():
+    assert "whole sum (x - y);" in answer('define e "sqrt(sum (x - y)^2)"')["notes"][0]
+    for formula in ("sum(x - y)^2", "sum ((x - y)^2)"):
+        assert not answer(f'define e "{formula}"').get("notes")
+
+
+def test_an_error_names_points_and_rows_as_they_were_typed():
+    signed = 'define f "sum(x - y)"; metric f; distance'
+    assert "from the point 1,2 to the point 4,6 is" in refusal(f"{signed} 1,2 4,6")
+    assert "from row 143 to the point 9,9,9,9 is" in refusal(f"{signed} 143 9,9,9,9")
+
+
+def test_other_notations_get_a_hint():
+    for formula, hint in [("'sum(abs(x-y))'", "double quotes")]:
+        assert hint in refusal(f"define f {formula}"), formula
+
+
 def test_a_saved_all_means_the_same_in_a_session_with_other_metrics():
     first = answers(f"{CITY}; compare metric all; save all.knn")[1]
     again = answer('define other "max(abs(x - y))"; run all.knn')
@@ -174,10 +198,9 @@ def test_m_steps_through_the_familiar_metrics_and_the_picker_finds_the_rest():
         for name in ("city", "euclidean"):
             terminal.type("m")
             terminal.wait_until(lambda screen, name=name: name in screen.splitlines()[0], name)
-        terminal.type("/squaredq")
-        terminal.wait_for("No metric matches")
+        terminal.type("/chiq")
+        terminal.wait_until(lambda screen: "No metric" in "".join(screen.splitlines()[:6]), "none")
         terminal.press("BSpace")
-        terminal.type("chi")
         terminal.wait_for("> squaredchi")
         terminal.press("Enter")
         terminal.wait_until(lambda screen: "squaredchi" in screen.splitlines()[0], "the header")

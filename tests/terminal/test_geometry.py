@@ -42,6 +42,25 @@ def test_every_point_of_a_ball_is_at_its_radius():
     assert math.isclose(max(point["x2"] for point in points), 1)
 
 
+def test_a_ball_has_no_edge_where_the_distance_jumps_or_ends():
+    for words, center, radius in [("", "0,0", 1), ("1 0.25 radius 0.6", "1,0.25", .6)]:
+        points = answer(f"plot ball {words} metric hellinger,squaredchi,kl,hamming,canberra")
+        drawn = [point for point in points["outlines"] if point["x1"] is not None]
+        assert len(drawn) > 60
+        Path("all.knn").write_text("\n".join(
+            f"distance {center} {at['x1']!r},{at['x2']!r} metric {at['metric']}" for at in drawn))
+        found = [result["distance"] for result in answers("run all.knn") if "distance" in result]
+        assert len(found) == len(drawn)
+        assert all(math.isclose(distance, radius, rel_tol=2e-6) for distance in found)
+
+
+def test_a_slide_names_every_metric_in_full():
+    pairs = answers("plot agreement metric all; export all.svg")[0]["pairs"]
+    slide = Path("all.svg").read_text()
+    assert len(pairs) > 800 and "…" not in slide
+    assert all(slide.count(f">{pair['second']}<") == 2 for pair in pairs)
+
+
 def test_a_ball_that_cannot_be_drawn_says_why():
     notes = " ".join(answer("plot ball metric euclidean,gower,canberra,cosine")["notes"])
     assert "depends on the data under gower" in notes and "no edge within 8 under" in notes

@@ -25,7 +25,7 @@ static double clipped(const Metric *metric, const double *x, const double *y)
 const MetricType metric_clipped = {
     .name = "clipped",
     .family = "robust",
-    .formula = "sum min(|x - y|, cap)",
+    .formula = "sum(min(abs(x - y), cap))",
     .meaning = "Manhattan, but no feature counts for more than the cap.",
     .suits = "For measurements with a few wild values.",
     .settings = {&CAP},

@@ -160,9 +160,9 @@ static void check_ranking(const Fitted *fitted)
     if (!type->ranks_like)
         return;
     const MetricType *like = metric_find(type->ranks_like);
-    require(like && !like->ranks_like, "%s must rank like a metric that `all` keeps", type->name);
-    require((like->data == DATA_NONNEGATIVE) == (type->data == DATA_NONNEGATIVE),
-            "%s and %s see different rows", type->name, like->name);
+    require(like && like != type, "%s must rank like another metric", type->name);
+    require(like->data != DATA_NONNEGATIVE || type->data == DATA_NONNEGATIVE,
+            "%s takes rows that %s refuses", type->name, like->name);
     if (fitted->rows->categories > 0 && like->categories == CATEGORIES_ONE_HOT)
         return; // it cannot be given these rows
     Arena arena = {0};

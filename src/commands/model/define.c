@@ -25,11 +25,22 @@ static bool check_name(Call *call, const Word *name)
     return true;
 }
 
+static bool starts_with_other_quote(const char *text)
+{
+    static const char *const QUOTES[] = {"'", "`", "‘"};
+    for (size_t i = 0; i < COUNT_OF(QUOTES); i++)
+        if (text_starts_with(text, QUOTES[i]))
+            return true;
+    return false;
+}
+
 static bool check_one_formula(Call *call)
 {
     const Word *formula = &call->arguments[1], *blamed = formula;
     if (formula->text[0] == '=' || strcmp(formula->text, ":=") == 0) {
         error_set(call->error, "define needs no equals sign between the name and the formula");
+    } else if (!formula->quoted && starts_with_other_quote(formula->text)) {
+        error_set(call->error, "a formula needs double quotes around it");
     } else if (call->argument_count == 2) {
         return true;
     } else if (formula->quoted) {
@@ -42,13 +53,33 @@ static bool check_one_formula(Call *call)
     return call_point_at(call, blamed);
 }
 
+// On paper, "sum (a)^2" is a sum of squares. The formula's brackets are known to match.
+static void note_power_of_total(Call *call, const char *formula, const char *function)
+{
+    for (const char *start = formula; (start = strstr(start, function)); start++) {
+        const char *name_end = start + strlen(function), *end = name_end + strspn(name_end, " \t");
+        if (end == name_end)
+            continue;
+        for (int depth = 0; (depth += (*end == '(') - (*end == ')')) > 0;)
+            end++;
+        end++;
+        if (end[strspn(end, " \t")] != '^')
+            continue;
+        call->result->summary.only_confirms = false;
+        result_note(call->result,
+                    "the power is taken of the whole %.*s; for a power of each "
+                    "feature, write %s((...)^2)",
+                    (int)(end - start), start, function);
+    }
+}
+
 static bool define(Call *call)
 {
     const Word *name = &call->arguments[0], *formula = &call->arguments[1];
     if (!check_name(call, name) || !check_one_formula(call))
         return false;
     Settings *settings = &call->settings;
-    bool replaces = known_metric_find(settings->defined, name->text) != NULL;
+    size_t count_before = settings->defined.count;
     FormulaFault fault = {0, strlen(formula->text)};
     if (!defined_add(&settings->defined, name->text, formula->text, &fault, call->arena,
                      call->error))
@@ -60,7 +91,11 @@ static bool define(Call *call)
     field_text(call->result->fields, "name", name->text);
     field_text(call->result->fields, "formula", formula->text);
     result_text(call->result, TONE_PLAIN, "%s is %s %s; `metric %s` selects it", name->text,
-                replaces ? "now" : "the metric", formula->text, name->text);
+                settings->defined.count == count_before ? "now" : "the metric", formula->text,
+                name->text);
+    note_power_of_total(call, formula->text, "sum");
+    note_power_of_total(call, formula->text, "mean");
+    note_power_of_total(call, formula->text, "max");
     return true;
 }
 

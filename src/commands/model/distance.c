@@ -27,6 +27,16 @@ static double feature_gap(const Feature *feature, const Matrix *both)
     return 0;
 }
 
+static void note_parts_without_gaps(Call *call, const Model *model, Strings names)
+{
+    const MetricType *type = model->metric->chosen;
+    if (names.count)
+        result_note(call->result, "a gap of 0 has a part (%s), because %s %s",
+                    strings_summary(names, 3, call->arena), type->name,
+                    type->runs_formula ? "has a term above 0 for these equal values"
+                                       : "first divides each row by its own length");
+}
+
 static void show_features(Call *call, const Model *model, const Query ends[2], const Matrix *both)
 {
     bool scaled = model_scales_numbers(model) || call->settings.method.weigh.count;
@@ -38,6 +48,7 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
     listing->screen_rows = SCREEN_FEATURES;
     double *parts = ARENA_NEW(call->arena, double, model->preparation.feature_count);
     json_t *fields = NULL;
+    Strings without_gaps = {0};
     if (has_parts) {
         listing_heading(listing, "part of distance");
         feature_parts_add(model, matrix_row(both, 0), matrix_row(both, 1), 1, parts);
@@ -62,7 +73,10 @@ static void show_features(Call *call, const Model *model, const Query ends[2], c
             continue;
         listing_add(listing, PERCENT(parts[f]));
         field_number(fields, name, parts[f]);
+        if (parts[f] > 1e-9 && feature_gap(feature, both) == 0)
+            strings_add(&without_gaps, call->arena, name);
     }
+    note_parts_without_gaps(call, model, without_gaps);
 }
 
 static bool show_working(Call *call, const Model *model, const Query ends[2], const Matrix *both)
@@ -73,6 +87,19 @@ static bool show_working(Call *call, const Model *model, const Query ends[2], co
     if (!warps && (!call->table->is_series || preparation_mixing_step(&model->preparation)))
         return true;
     return plot_series_pair(call, model->metric, matrix_row(both, 0), matrix_row(both, 1));
+}
+
+typedef struct {
+    const Word *words;
+    const double *first; // the prepared values of A
+} TypedEnds;
+
+// An error names the two ends as they were typed.
+static const char *name_end(const void *context, const double *values, Arena *arena)
+{
+    const TypedEnds *ends = context;
+    const Word *word = &ends->words[values != ends->first];
+    return arena_format(arena, "%s %s", word->parts.count > 1 ? "the point" : "row", word->text);
 }
 
 static bool measure(Call *call, const Problem *problem, Query ends[2])
@@ -106,7 +133,10 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
                    .picks = NULL,
                    .categories = model.matrix.categories};
     double distance;
-    if (!metric_checked_distance(model.metric, values, values + columns, &distance, call->error))
+    Metric naming = *model.metric;
+    naming.name_row = name_end;
+    naming.row_context = &(TypedEnds){call->arguments, values};
+    if (!metric_checked_distance(&naming, values, values + columns, &distance, call->error))
         return false;
     bool scaled = model_scales_numbers(&model);
     const MetricType *metric = method->metric;
@@ -124,6 +154,8 @@ static bool measure(Call *call, const Problem *problem, Query ends[2])
                 number_brief(distance).text);
     if (scaled && !metric->scales_by_range)
         result_note(call->result, "this is on scaled values; `normalize none` uses the raw ones");
+    note_if_all_zeros(call, &model, values, "A");
+    note_if_all_zeros(call, &model, values + columns, "B");
     notes_on_maps(call);
     return true;
 }

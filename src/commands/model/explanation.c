@@ -279,6 +279,7 @@ void explanation_fields(Call *call, const Model *model, const Query *query)
     for (size_t label = 0; label < problem->labels.count; label++)
         field_number(votes, problem->labels.items[label], explanation->shares[label]);
     add_neighbors_field(call->result, model, explanation);
+    note_if_all_zeros(call, model, matrix_row(&query->prepared, 0), "the query");
     explanation_add_notes(call, model, explanation);
     query_add_notes(call, model, query);
 }

@@ -26,6 +26,8 @@ void explanation_show_threshold(Call *call, const Model *model, const Explanatio
 // Notes on what the neighbors went through: scaling, maps, noise and rebalancing.
 void explanation_add_notes(Call *call, const Model *model, const Explanation *explanation);
 // Notes on the query's own values: missing, new or far outside the data.
+// Only under a metric that needs a row's proportions; `row` is prepared.
+void note_if_all_zeros(Call *call, const Model *model, const double *row, const char *name);
 void query_add_notes(Call *call, const Model *model, const Query *query);
 
 #endif

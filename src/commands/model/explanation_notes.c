@@ -64,6 +64,22 @@ void explanation_add_notes(Call *call, const Model *model, const Explanation *ex
     notes_on_noise(call, model, explanation);
 }
 
+void note_if_all_zeros(Call *call, const Model *model, const double *row, const char *name)
+{
+    if (!metric_needs_proportions(model->metric->chosen))
+        return;
+    for (size_t i = 0; i < model->matrix.columns; i++)
+        if (row[i] != 0)
+            return;
+    bool by_scaling =
+        model->preparation.normalize == NORMALIZE_MINMAX && model_scales_numbers(model);
+    result_note(
+        call->result,
+        "%s is all zeros%s. Such a row has no proportions, so its %s distances say nothing%s", name,
+        by_scaling ? " once scaled, as no value is above the training minimum" : "",
+        model->metric->chosen->name, by_scaling ? "; try `normalize none`" : "");
+}
+
 void query_add_notes(Call *call, const Model *model, const Query *query)
 {
     Result *result = call->result;

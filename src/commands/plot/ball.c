@@ -15,7 +15,7 @@ static const double FARTHEST_CENTER = 1e6;
 typedef struct {
     double center[2], radius, reach;
     Plot *plot;
-    Strings need_data, open, empty;
+    Strings need_data, open, cut;
 } BallPicture;
 
 static bool read_center(Call *call, double center[2])
@@ -32,22 +32,19 @@ static bool read_center(Call *call, double center[2])
     return true;
 }
 
-// Moves the outline to the center, and notes what is odd about it. False if nothing is left to
-// draw.
-static bool place_outline(Call *call, BallPicture *picture, const char *label,
-                          double *const outline[2])
+// Finds the outline, and notes what is odd about it. False if there is nothing to draw.
+static bool find_outline(Call *call, BallPicture *picture, const Ball *ball, const char *label,
+                         double *const outline[2])
 {
-    size_t edges = 0, unreached = 0;
+    bool is_within_reach = ball_outline(ball, outline, call->arena);
+    size_t edges = 0;
     for (size_t ray = 0; ray < BALL_POINTS; ray++) {
-        unreached += isnan(outline[0][ray]) ? 1 : 0;
-        edges += hypot(outline[0][ray], outline[1][ray]) > 1e-9 * picture->reach;
+        edges += hypot(outline[0][ray], outline[1][ray]) > 0;
         for (size_t axis = 0; axis < 2; axis++)
             outline[axis][ray] += picture->center[axis];
     }
-    if (unreached)
-        strings_add(&picture->open, call->arena, label);
-    else if (!edges)
-        strings_add(&picture->empty, call->arena, label);
+    if (edges < BALL_POINTS)
+        strings_add(is_within_reach ? &picture->cut : &picture->open, call->arena, label);
     return edges > 0;
 }
 
@@ -68,8 +65,7 @@ static bool add_ball(Call *call, BallPicture *picture, const Method *method, con
     if (!ball.metric || !x || !y)
         return false;
     double *const outline[] = {x, y};
-    ball_outline(&ball, outline, call->arena);
-    if (place_outline(call, picture, label, outline))
+    if (find_outline(call, picture, &ball, label, outline))
         plot_add_series(call, picture->plot,
                         (Series){.name = label,
                                  .kind = SERIES_CURVE,
@@ -106,9 +102,11 @@ static Strings describe_gaps(const BallPicture *picture, Arena *arena)
         strings_format(&notes, arena, "in some directions the ball has no edge within %s under %s",
                        number_brief(picture->reach).text,
                        strings_summary(picture->open, NAMED, arena));
-    if (picture->empty.count)
-        strings_format(&notes, arena, "the ball is at most its center under %s",
-                       strings_summary(picture->empty, NAMED, arena));
+    if (picture->cut.count)
+        strings_format(
+            &notes, arena,
+            "in some directions the distance skips the radius, or is not defined, under %s",
+            strings_summary(picture->cut, NAMED, arena));
     return notes;
 }
 

@@ -49,6 +49,25 @@ static bool show_example(Call *call, const Method *method)
     return true;
 }
 
+// Two metrics rank alike only where they are given the same values.
+static void show_likeness(Call *call, const MetricType *type)
+{
+    const MetricType *like = metric_find(type->ranks_like);
+    Strings conditions = {0};
+    if (type->categories != like->categories)
+        strings_add(&conditions, call->arena, "every feature is a number");
+    if (type->measures_missing)
+        strings_add(&conditions, call->arena, "no value is missing");
+    if (type->scales_by_range)
+        strings_add(&conditions, call->arena, "the scaling is the default, `normalize minmax`");
+    if (type->never_scaled)
+        strings_add(&conditions, call->arena, "`normalize` is not `rows`");
+    if (type->data == DATA_NONNEGATIVE && like->data != DATA_NONNEGATIVE)
+        strings_add(&conditions, call->arena, "no scaled value is below 0, as a test row's can be");
+    result_text(call->result, TONE_PLAIN, "It ranks neighbors as %s does%s%s.", like->name,
+                conditions.count ? ", if " : "", strings_join(conditions, " and ", call->arena));
+}
+
 bool help_metric(Call *call, const Method *method)
 {
     const MetricType *type = method->metric;
@@ -61,7 +80,11 @@ bool help_metric(Call *call, const Method *method)
                     "It refuses negative values. Under `normalize minmax` there are none: a value "
                     "below the training minimum counts as 0.");
     if (type->ranks_like)
-        result_text(result, TONE_PLAIN, "It ranks neighbors as %s does.", type->ranks_like);
+        show_likeness(call, type);
+    if (type->categories == CATEGORIES_OPTIONAL)
+        result_text(result, TONE_FAINT,
+                    "a category's gap is 0 or 1; copied into `define`, the formula works as under "
+                    "`encode onehot`");
     Strings aliases = {0};
     for (const char *const *alias = type->aliases; *alias; alias++)
         strings_add(&aliases, call->arena, *alias);

@@ -127,7 +127,7 @@ static double chord_length(const Metric *metric UNUSED, double distance)
 const MetricType metric_cosine = {
     .name = "cosine",
     .family = "angle",
-    .formula = "1 - sum(x y) / sqrt(sum(x^2) sum(y^2))",
+    .formula = "1 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))",
     .meaning = "The angle between two rows, whatever their lengths.",
     .suits = "For word counts and other data where proportions matter and totals do not.",
     .distance = cosine,
@@ -153,7 +153,8 @@ static void keep_order(double point[2])
 const MetricType metric_correlation = {
     .name = "correlation",
     .family = "angle",
-    .formula = "cosine distance of x - mean(x) and y - mean(y)",
+    .formula = "1 - sum((x - mean(x)) * (y - mean(y))) / sqrt(sum((x - mean(x))^2) * sum((y - "
+               "mean(y))^2))",
     .meaning = "Compares the ups and downs along two rows, whatever their level and size.",
     .suits = "For spectra, time series and ratings.",
     .distance = cosine,

@@ -33,7 +33,7 @@ const MetricType metric_hamming = {
     .name = "hamming",
     .aliases = {"matching"},
     .family = "counting",
-    .formula = "count(x != y) / features",
+    .formula = "mean(x != y)",
     .meaning = "The fraction of features that differ at all.",
     .suits = "For categories and codes; measurements nearly always differ.",
     .categories = CATEGORIES_OPTIONAL,
@@ -92,7 +92,7 @@ static double to_braycurtis(const Metric *metric UNUSED, double distance)
 const MetricType metric_jaccard = {
     .name = "jaccard",
     .family = "counting",
-    .formula = "count(just one of x, y is not 0) / count(x or y is not 0)",
+    .formula = "sum((x != 0) != (y != 0)) / sum(max(x != 0, y != 0))",
     .meaning = "Reads a row as the set of its features that are not 0.",
     .suits = "For presence and absence, where lacking the same thing is no likeness.",
     .distance = jaccard,

@@ -65,7 +65,10 @@ const MetricType *known_metric_at(DefinedMetrics defined, size_t index)
 const MetricType *known_metric_find(DefinedMetrics defined, const char *name)
 {
     size_t place = place_of(defined, name);
-    return place < defined.count ? &defined.items[place] : metric_find(name);
+    if (place < defined.count)
+        return &defined.items[place];
+    const MetricType *type = metric_find(name);
+    return type ? type : metric_find_punctuated(name);
 }
 
 Strings known_families(DefinedMetrics defined, Arena *arena)

@@ -1,6 +1,7 @@
 // Finds the metrics of list.def, and their settings.
 #include "knnlab/core/metric/metric.h"
 
+#include <string.h>
 #include <strings.h>
 
 #define CLASSIC(name) METRIC(name)
@@ -54,6 +55,19 @@ const MetricType *metric_find(const char *name)
         if (is_called(METRICS[i], name))
             return METRICS[i];
     return NULL;
+}
+
+const MetricType *metric_find_punctuated(const char *name)
+{
+    if (strcasecmp(name, "jensen-shannon") == 0) // scipy's jensenshannon is another metric
+        return &metric_jensendifference;
+    char joined[32] = "";
+    if (strlen(name) >= sizeof joined)
+        return NULL;
+    for (char *end = joined; *name; name++)
+        if (*name != '_' && *name != '-')
+            *end++ = *name;
+    return metric_find(joined);
 }
 
 const MetricType *metric_default(void)

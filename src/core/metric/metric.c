@@ -6,7 +6,7 @@
 #include "knnlab/base/number.h"
 
 #include <assert.h>
-#include <float.h>
+#include <string.h>
 
 enum { BATCH_STEPS = 1 << 15, MOST_WRITTEN_TERMS = 8 };
 
@@ -105,6 +105,11 @@ size_t metric_batch(const Metric *metric)
     return divide_up(BATCH_STEPS, (metric->columns + 8) * cost);
 }
 
+bool metric_needs_proportions(const MetricType *type)
+{
+    return strstr(type->formula, "share(x)") || strcmp(type->family, "angle") == 0;
+}
+
 bool metric_has_parts(const Metric *metric)
 {
     return metric->type->parts != NULL;
@@ -114,17 +119,21 @@ void metric_parts(const Metric *metric, const double *x, const double *y, double
 {
     assert(metric_has_parts(metric));
     size_t count = metric->columns;
-    bool apart = metric_distance(metric, x, y) > 0;
-    double total = 0;
-    if (apart) {
-        metric->type->parts(metric, x, y, parts);
-        for (size_t i = 0; i < count; i++)
-            total += parts[i];
-    }
-    // Rows can be apart though no column adds anything, as two rows of zeros are under cosine.
-    bool can_divide = total > 0 && total <= DBL_MAX;
+    memset(parts, 0, count * sizeof *parts);
+    if (!(metric_distance(metric, x, y) > 0))
+        return;
+    metric->type->parts(metric, x, y, parts);
+    double largest = 0, total = 0;
     for (size_t i = 0; i < count; i++)
-        parts[i] = can_divide ? parts[i] / total : apart / (double)count;
+        largest = fmax(largest, parts[i]);
+    // As fractions of the largest, they cannot overflow. That may be infinite, or 0, as between two
+    // rows of zeros under cosine.
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = parts[i] < largest ? parts[i] / largest : 1;
+        total += parts[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        parts[i] /= total;
 }
 
 const char *metric_arithmetic(const Metric *metric, const double *x, const double *y, Arena *arena)

@@ -105,7 +105,7 @@ const MetricType metric_euclidean = {
     .name = "euclidean",
     .aliases = {"l2"},
     .family = "powers",
-    .formula = "sqrt(sum (x - y)^2)",
+    .formula = "sqrt(sum((x - y)^2))",
     .meaning = "The straight line.",
     .suits = "The usual first choice for measurements on comparable scales.",
     .categories = CATEGORIES_OPTIONAL,
@@ -206,7 +206,7 @@ const MetricType metric_manhattan = {
     .name = "manhattan",
     .aliases = {"l1", "cityblock"},
     .family = "powers",
-    .formula = "sum |x - y|",
+    .formula = "sum(abs(x - y))",
     .meaning = "The walk along a street grid.",
     .suits = "One large difference counts for less than under euclidean, which helps with outliers "
              "and many features.",
@@ -256,7 +256,7 @@ const MetricType metric_chebyshev = {
     .name = "chebyshev",
     .aliases = {"linf"},
     .family = "powers",
-    .formula = "max |x - y|",
+    .formula = "max(abs(x - y))",
     .meaning = "The largest difference alone.",
     .suits = "For rows that are alike only if every feature is close.",
     .categories = CATEGORIES_OPTIONAL,
@@ -337,7 +337,7 @@ static size_t minkowski_cost(const Metric *metric UNUSED)
 const MetricType metric_minkowski = {
     .name = "minkowski",
     .family = "powers",
-    .formula = "(sum |x - y|^p)^(1/p)",
+    .formula = "sum(abs(x - y)^p)^(1/p)",
     .meaning = "A dial between the others: p 1 is manhattan, p 2 is euclidean, and a large p nears "
                "chebyshev.",
     .settings = {&exponent_setting},

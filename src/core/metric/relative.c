@@ -31,7 +31,7 @@ static void canberra_change(const Metric *metric UNUSED, ColumnChange change, do
 const MetricType metric_canberra = {
     .name = "canberra",
     .family = "relative",
-    .formula = "sum |x - y| / (|x| + |y|)",
+    .formula = "sum(abs(x - y) / (abs(x) + abs(y)))",
     .meaning = "Each difference relative to the size of its values.",
     .suits = "For counts of very different sizes; near 0, a tiny gap counts for much.",
     .distance = canberra,
@@ -80,7 +80,7 @@ const MetricType metric_braycurtis = {
     .name = "braycurtis",
     .aliases = {"sorensen", "czekanowski"},
     .family = "relative",
-    .formula = "sum |x - y| / sum |x + y|",
+    .formula = "sum(abs(x - y)) / sum(abs(x + y))",
     .meaning = "The part of two rows' total that they do not share.",
     .suits = "For amounts that are never negative, such as counts of species.",
     .distance = braycurtis,

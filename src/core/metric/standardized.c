@@ -209,7 +209,7 @@ static size_t standardized_cost(const Metric *metric)
 const MetricType metric_seuclidean = {
     .name = "seuclidean",
     .family = "learned",
-    .formula = "sqrt(sum (x - y)^2 / variance)",
+    .formula = "sqrt(sum((x - y)^2 / variance))",
     .meaning = "Euclidean, with each feature in units of its sample deviation.",
     .suits = "For any numbers in different units. It picks the neighbors of `normalize zscore`.",
     .ignores_units = true,

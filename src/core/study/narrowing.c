@@ -25,6 +25,10 @@ static bool scale_alike(const Method *method, const Method *other)
 {
     if (method_transforming_step(method) != method_transforming_step(other))
         return false;
+    bool one_raises =
+        (method->metric->data == DATA_NONNEGATIVE) != (other->metric->data == DATA_NONNEGATIVE);
+    if (one_raises && method_scaling(method) == NORMALIZE_MINMAX) // a value below the minimum to 0
+        return false;
     if (other->metric->ignores_units && !method_transforming_step(other))
         return true;
     return method_scaling(method) == method_scaling(other) &&
@@ -54,6 +58,7 @@ static bool predicts_alike(const Settings *settings, const MetricType *metric, c
     return true;
 }
 
+// The metric that stands for this one, or NULL.
 static const MetricType *find_repeated(const Sweep *sweep, const MetricType *metric, Arena *arena)
 {
     const MetricType *other = metric->ranks_like ? metric_find(metric->ranks_like) : NULL;
@@ -63,7 +68,8 @@ static const MetricType *find_repeated(const Sweep *sweep, const MetricType *met
             !predicts_alike(settings, other, sweep->table, arena))
             return NULL;
     }
-    return other;
+    const MetricType *further = other ? find_repeated(sweep, other, arena) : NULL;
+    return further ? further : other;
 }
 
 bool sweep_narrow_metrics(Sweep *sweep, bool fold, OmittedMetrics *omitted, Arena *arena,

@@ -8,6 +8,8 @@
 
 enum { TITLE = 34, SUBTITLE = 20, LABEL = 24, TICK = 21 }; // sizes of type
 
+enum { NAME_PITCH = 19, MOST_NAMES = 100, LONGEST_UPRIGHT = 150 };
+
 // An estimate: the viewer chooses the font.
 double svg_text_width(const char *text, double size)
 {
@@ -77,8 +79,11 @@ static void choose_ranges(Slide *slide)
     }
     axis_range_keep_aspect(plot, &slide->x, &slide->y, slide->field.width / slide->field.height);
     axis_range_divide(&slide->y, &plot->y,
-                      plot->y.names.count ? 26 : fmin(8, slide->field.height / 45));
+                      plot->y.names.count ? fmax(26, slide->field.height / NAME_PITCH + 0.5)
+                                          : fmin(8, slide->field.height / 45));
     axis_range_divide(&slide->x, &plot->x, plot->x.names.count || plot->x.whole ? 24 : 11);
+    if (slide->upright_room > 0)
+        axis_range_divide(&slide->x, &plot->x, MOST_NAMES);
     if (!plot->x.names.count) {
         double label = axis_range_ticks(&slide->x, &plot->x, &slide->arena).width + 1.5;
         double fitting = slide->field.width / (label * svg_text_width("0", TICK));
@@ -118,14 +123,19 @@ static void draw_axes(Slide *slide, double left)
         double x = svg_across(slide, ticks.items[i].value);
         draw_rule(slide, listing, x, field->top, 0, field->height);
         draw_rule(slide, SVG_GREY, x, bottom, 0, 7);
-        svg_text(slide, x, bottom + 25, TICK, field->width / (double)ticks.count - 4,
-                 "text-anchor='middle'", ticks.items[i].label);
+        double pitch = field->width / (double)ticks.count;
+        if (slide->upright_room > 0)
+            svg_text(slide, -(bottom + 12), x, fmin(TICK, pitch - 1), slide->upright_room,
+                     "text-anchor='end' transform='rotate(-90)'", ticks.items[i].label);
+        else
+            svg_text(slide, x, bottom + 25, TICK, pitch - 4, "text-anchor='middle'",
+                     ticks.items[i].label);
     }
     draw_rule(slide, SVG_GREY, field->left, field->top, 0, field->height);
     draw_rule(slide, SVG_GREY, field->left, bottom, field->width, 0);
     if (plot->x.label)
-        svg_text(slide, field->left + field->width / 2, bottom + 66, LABEL, field->width,
-                 "text-anchor='middle'", plot->x.label);
+        svg_text(slide, field->left + field->width / 2, bottom + fmax(66, slide->upright_room + 36),
+                 LABEL, field->width, "text-anchor='middle'", plot->x.label);
     if (plot->y.label)
         svg_text(slide, -(field->top + field->height / 2), left + 4, LABEL, field->height,
                  "text-anchor='middle' transform='rotate(-90)'", plot->y.label);
@@ -158,11 +168,32 @@ static void draw_field(Slide *slide, Box box)
     fputs("</g>\n", slide->stream);
 }
 
+// Names of x stand upright where, side by side, they would be cut.
+static double upright_room(const Plot *plot)
+{
+    double widest = 0;
+    for (size_t i = 0; i < plot->x.names.count; i++)
+        widest = fmax(widest, svg_text_width(plot->x.names.items[i], TICK));
+    bool is_crowded = widest * (double)plot->x.names.count > WIDTH;
+    return is_crowded && !plot->panel_count ? round(fmin(widest, LONGEST_UPRIGHT)) : 0;
+}
+
+// How far below its usual place the field's foot must be, to name every row.
+static double added_height(const Plot *plot)
+{
+    if (plot->panel_count || plot->y.names.count > MOST_NAMES)
+        return 0;
+    double needed = (double)plot->y.names.count * NAME_PITCH + fmax(0, upright_room(plot) - 40);
+    return fmax(0, needed - (FIELD_BOTTOM - FIELD_TOP));
+}
+
 static void draw_plot(Slide *slide)
 {
     size_t entries;
     double width = WIDTH - 2 * MARGIN - svg_legend_width(slide->plot, &entries);
-    draw_field(slide, (Box){MARGIN, FIELD_TOP, width, FIELD_BOTTOM - FIELD_TOP});
+    slide->upright_room = upright_room(slide->plot);
+    double bottom = FIELD_BOTTOM + added_height(slide->plot) - fmax(0, slide->upright_room - 40);
+    draw_field(slide, (Box){MARGIN, FIELD_TOP, width, bottom - FIELD_TOP});
     svg_legend(slide, entries);
 }
 
@@ -220,10 +251,11 @@ void svg_write_figure(const Result *result, const Plot *plot, size_t figure, FIL
     Slide slide = {.plot = plot, .stream = stream, .figure = figure};
     const char *subtitle = result->blocks[0].kind == BLOCK_HEADING ? result->blocks[0].text : NULL;
     const char *title = result->title ? result->title : slide_title(plot, subtitle, &slide.arena);
+    int height = HEIGHT + (int)added_height(plot);
     fprintf(stream,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d'"
             " font-family='Helvetica, Arial, sans-serif' fill='" SVG_INK "'>\n<title>",
-            WIDTH, HEIGHT, WIDTH, HEIGHT);
+            WIDTH, height, WIDTH, height);
     svg_escape(title, &slide.arena, stream);
     fputs("</title>\n<rect width='100%' height='100%' fill='#fff'/>\n", stream);
     svg_text(&slide, MARGIN, 46, TITLE, WIDTH - 2 * MARGIN, "font-weight='bold'", title);

@@ -1,4 +1,4 @@
-// A plot being drawn as a 16:9 slide.
+// A plot being drawn as a 16:9 slide, or a taller one if its rows need that for their names.
 #ifndef KNNLAB_REPORT_SVG_SVG_H
 #define KNNLAB_REPORT_SVG_SVG_H
 
@@ -27,6 +27,7 @@ typedef struct {
     Arena arena;
     Box field; // inside the axes
     AxisRange x, y;
+    double upright_room; // for the names of x, if they stand upright below the field; else 0
 } Slide;
 
 // One of the result's plots as a file, under the result's title and heading.

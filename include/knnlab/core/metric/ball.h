@@ -15,7 +15,7 @@ typedef struct {
 } Ball;
 
 // Writes BALL_POINTS offsets from the center along each column, around a closed line. They are NaN
-// where the edge is out of reach.
-void ball_outline(const Ball *ball, double *const offsets[2], Arena *arena);
+// where no point at the radius was found. False if the ball goes beyond the reach.
+bool ball_outline(const Ball *ball, double *const offsets[2], Arena *arena);
 
 #endif

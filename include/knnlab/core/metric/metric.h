@@ -107,7 +107,7 @@ struct MetricType {
     const char *name;
     const char *aliases[4]; // ends with NULL
     const char *family;
-    const char *formula; // one line of ASCII, in x and y
+    const char *formula; // one line of ASCII; as `define` takes it, if it can
     bool runs_formula;   // see formula/record.h
     const char *meaning; // a sentence on what it measures
     const char *suits;   // a sentence on the data that it is good for
@@ -141,7 +141,7 @@ struct MetricType {
 
     // Promises, which the tests check.
     bool is_symmetric;
-    const char *ranks_like; // a metric that orders any complete rows of numbers as this does
+    const char *ranks_like; // a metric that orders the same complete rows of numbers as this does
     bool (*obeys_triangle)(const Metric *metric); // metric_always, unless a parameter decides
     // It depends only on the gaps |x - y|, never falls as one grows, doubles when all do, and is at
     // most the gap where only one column differs. Leave-one-out then needs one search for all rows.
@@ -176,8 +176,10 @@ struct MetricType {
 size_t metric_count(void);
 const MetricType *metric_at(size_t index);       // NULL past the last
 const MetricType *metric_find(const char *name); // or an alias, in any case; NULL if unknown
-const MetricType *metric_default(void);          // the straight line
-bool metric_is_classic(const MetricType *type);  // one of the twelve that a beginner meets
+// By a name with _ or - between its words, as R's philentropy spells it; NULL if unknown.
+const MetricType *metric_find_punctuated(const char *name);
+const MetricType *metric_default(void);         // the straight line
+bool metric_is_classic(const MetricType *type); // one of the twelve that a beginner meets
 
 // Those that suit large data, as a list that could be typed after `metric`.
 const char *metric_short_list(Arena *arena);
@@ -228,9 +230,12 @@ void metric_measure(const Metric *metric, const double *x, const Matrix *train, 
 // How many distances take some 20 microseconds: a batch between two looks at whether to stop.
 size_t metric_batch(const Metric *metric);
 
+// Whether it divides a row by its sum or length, which means nothing for a row of zeros.
+bool metric_needs_proportions(const MetricType *type);
+
 bool metric_has_parts(const Metric *metric);
 // Each column's fraction of the distance, for a metric that has parts. They sum to 1, or are all 0
-// at distance 0.
+// at distance 0. Infinite terms leave nothing to the others.
 void metric_parts(const Metric *metric, const double *x, const double *y, double *parts);
 // The working and an equals sign, as in "sqrt(3^2 + 4^2) = ". It is "" where that would be long, or
 // the metric has none.

@@ -7,8 +7,8 @@ const MetricType metric_sqeuclidean = {
     .family = "powers",
     RUNS("sum((x - y)^2)"),
     .meaning = "The square of the straight line, which breaks the triangle inequality.",
-    .suits = "For any numbers. It picks euclidean's neighbors, but `weights distance` favors the "
-             "nearest more.",
+    .suits =
+        "For any numbers. With it, `weights distance` favors the nearest more than with euclidean.",
     .ranks_like = "euclidean",
     .fast = {.formula = FAST_SQUARES, .point_distance = formula_root_of_squares},
     .parts = formula_parts,

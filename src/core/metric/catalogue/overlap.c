@@ -11,6 +11,7 @@ const MetricType metric_soergel = {
                "jaccard for amounts.",
     .suits = "For counts and amounts of at least 0.",
     .data = DATA_NONNEGATIVE,
+    .ranks_like = "braycurtis",
     .is_symmetric = true,
     .obeys_triangle = metric_always,
 };

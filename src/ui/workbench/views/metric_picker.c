@@ -11,7 +11,15 @@ typedef struct {
 } PickerState;
 
 // The better matches are listed first.
-typedef enum { MATCH_WHOLE_NAME, MATCH_IN_NAME, MATCH_IN_TEXT, MATCH_NONE } MetricMatch;
+typedef enum {
+    MATCH_WHOLE_NAME,
+    MATCH_NAME_START,
+    MATCH_IN_NAME,
+    MATCH_FAMILY,
+    MATCH_IN_ALIAS,
+    MATCH_IN_TEXT,
+    MATCH_NONE
+} MetricMatch;
 
 typedef struct {
     const MetricType **items;
@@ -22,13 +30,15 @@ static MetricMatch match_of(const MetricType *type, const char *search, Workbenc
 {
     if (known_metric_find(bench->snapshot.defined, search) == type)
         return MATCH_WHOLE_NAME;
+    const char *place = strcasestr(type->name, search);
+    if (place)
+        return place == type->name ? MATCH_NAME_START : MATCH_IN_NAME;
+    if (strcasestr(type->family, search))
+        return MATCH_FAMILY;
     for (const char *const *alias = type->aliases; *alias; alias++)
         if (strcasestr(*alias, search))
-            return MATCH_IN_NAME;
-    if (strcasestr(type->name, search))
-        return MATCH_IN_NAME;
-    if (strcasestr(type->family, search) ||
-        strcasestr(metric_summary(type, &bench->scratch), search))
+            return MATCH_IN_ALIAS;
+    if (strcasestr(metric_summary(type, &bench->scratch), search))
         return MATCH_IN_TEXT;
     return MATCH_NONE;
 }
@@ -53,8 +63,11 @@ static const char *draw(Workbench *bench, Pane *pane, const Canvas *whole)
     Canvas canvas =
         draw_title(whole, arena_format(&bench->scratch, "Find a metric: %s_", state->search));
     MetricChoices found = find_metrics(bench, pane);
-    if (found.count == 0)
-        return "No metric matches; Backspace takes a letter back";
+    if (found.count == 0) {
+        canvas_text(&canvas, 0, 0, "No metric matches; Backspace takes a letter back",
+                    attributes_of_tone(TONE_FAINT));
+        return "";
+    }
     int chosen = (int)pane->scroll, first = MAX(0, chosen + 1 - canvas.height);
     for (int i = first; i < (int)found.count; i++) {
         const MetricType *type = found.items[i];
