@@ -165,7 +165,9 @@ def test_an_error_names_points_and_rows_as_they_were_typed():
 
 
 def test_other_notations_get_a_hint():
-    for formula, hint in [("'sum(abs(x-y))'", "double quotes")]:
+    for formula, hint in [("'sum(abs(x-y))'", "double quotes"), ('"sum(x − y)"', "keyboard's -"),
+                          ('"sum((x - y)²)"', "a^b"), ('"sum(pow(x - y, 2))"', "a^b"),
+                          ('"sum(x > 0 && y > 0)"', "(a) * (b)"), ('"sum(ln(x / y))"', "natural")]:
         assert hint in refusal(f"define f {formula}"), formula
 
 

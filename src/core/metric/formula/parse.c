@@ -82,16 +82,31 @@ static const FormulaNode *mark_fault(const FormulaParser *parser, Span place)
 #define MISTAKE(parser, place, ...)                                                                \
     (error_set((parser)->error, __VA_ARGS__), mark_fault(parser, place))
 
-static const FormulaNode *refuse_token(const FormulaParser *parser)
+// For what is written so on paper or in other languages.
+static void hint_at_notation(const FormulaParser *parser, Span token)
 {
     static const struct {
-        const char *typed, *hint;
+        const char *hint, *typed[5];
     } HINTS[] = {
-        {"|", "write abs(a) for |a|"},
-        {"**", "write a^b for a power"},
-        {"=", "write == to test for equal values"},
-        {"[", "x and y stand for every feature at once; `features` chooses some"},
+        {"write abs(a) for |a|, and max(a, b) for 'a or b'", {"|"}},
+        {"write a^b for a power", {"**", "²", "³", "pow", "power"}},
+        {"write == to test for equal values", {"="}},
+        {"x and y stand for every feature at once; `features` chooses some", {"["}},
+        {"type the keyboard's - for a minus", {"−", "–", "—"}},
+        {"write * for a product, and / for a quotient", {"×", "·", "⋅", "÷"}},
+        {"write <=, >= or != to compare", {"≤", "≥", "≠"}},
+        {"a test is 1 or 0: write (a) * (b) for 'and', and max(a, b) for 'or'", {"&", "and", "or"}},
+        {"log(a) is the natural logarithm; divide by log(2) for base 2", {"ln", "lg"}},
+        {"write sum(a) and sqrt(a)", {"Σ", "∑", "√"}},
     };
+    for (size_t i = 0; i < COUNT_OF(HINTS); i++)
+        for (size_t j = 0; j < COUNT_OF(HINTS[i].typed) && HINTS[i].typed[j]; j++)
+            if (span_is(token, HINTS[i].typed[j]))
+                error_hint(parser->error, "%s", HINTS[i].hint);
+}
+
+static const FormulaNode *refuse_token(const FormulaParser *parser)
+{
     Span token = parser->token;
     int length = (int)span_length(token);
     if (length == 0)
@@ -99,9 +114,7 @@ static const FormulaNode *refuse_token(const FormulaParser *parser)
     error_set(parser->error, "'%.*s' does not belong here", length, token.start);
     if (is_letter(*token.start) || is_in_number(*token.start) || *token.start == '(')
         error_hint(parser->error, "an operator is missing before it; a product is written 2 * x");
-    for (size_t i = 0; i < COUNT_OF(HINTS); i++)
-        if (span_is(token, HINTS[i].typed))
-            error_hint(parser->error, "%s", HINTS[i].hint);
+    hint_at_notation(parser, token);
     return mark_fault(parser, token);
 }
 
@@ -221,6 +234,7 @@ static const FormulaNode *parse_name(FormulaParser *parser)
         names = arena_format(parser->arena, "%s, %s", names, FUNCTIONS[i].name);
     error_set(parser->error, "a formula has no name '%.*s'", (int)span_length(name), name.start);
     error_hint(parser->error, "it knows %s", names);
+    hint_at_notation(parser, name);
     return mark_fault(parser, name);
 }
 
