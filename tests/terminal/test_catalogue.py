@@ -59,8 +59,8 @@ def test_philentropys_spellings_select_the_same_metric():
                            ("squared_euclidean", "sqeuclidean"), ("kulczynski_s", "kulczynskid"),
                            ("jensen-shannon", "jensendifference")]:
         assert answer(f"help {spelling}")["formula"] == answer(f"help {name}")["formula"]
-        spelled, own = answers(f"distance 1,2 4,6 metric {spelling}; distance 1,2 4,6 metric {name}")
-        assert spelled["distance"] == own["distance"]
+        theirs, own = answers(f"distance 1,2 4,6 metric {spelling}; distance 1,2 4,6 metric {name}")
+        assert theirs["distance"] == own["distance"]
     own = 'define prob_symm "sum(abs(x - y))"; distance 1,2 4,6 metric prob_symm'
     assert answer(own)["distance"] == 7
 
