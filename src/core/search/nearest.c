@@ -55,15 +55,16 @@ void nearest_bound(Nearest *nearest)
     nearest->reach = smaller(nearest->reach, farthest * (1 + TIE_TOLERANCE));
 }
 
+// Without a branch, since ties are hard to predict.
 static inline bool comes_before(Neighbor a, Neighbor b)
 {
-    return a.distance < b.distance || (a.distance == b.distance && a.row < b.row);
+    return (a.distance < b.distance) | ((a.distance <= b.distance) & (a.row < b.row));
 }
 
 static void insertion_sort(Neighbor *items, size_t count)
 {
     for (size_t next = 1; next < count; next++) {
-        if (items[next - 1].distance < items[next].distance)
+        if (!comes_before(items[next], items[next - 1]))
             continue;
         Neighbor item = items[next];
         size_t place = next;
