@@ -1,11 +1,12 @@
 // The notes under one prediction: on the query's values, and on its neighbors.
 #include "explanation.h"
 
+#include "commands/common/arguments.h"
 #include "commands/common/dates.h"
 #include "commands/common/step_notes.h"
 #include "commands/common/values.h"
 
-// Farther outside the data than the data is wide, a value is probably a typing mistake.
+// Outside the data by more than half of its width, a value is probably a typing mistake.
 static void note_if_out_of_range(Call *call, const Problem *problem, size_t column, double cell)
 {
     double least = INFINITY, greatest = -INFINITY;
@@ -13,14 +14,16 @@ static void note_if_out_of_range(Call *call, const Problem *problem, size_t colu
         double value = table_row(problem->table, problem->rows.items[i])[column];
         least = value < least ? value : least;
         greatest = value > greatest ? value : greatest;
-        if (cell >= 2 * least - greatest && cell <= 2 * greatest - least)
+        double margin = greatest / 2 - least / 2;
+        if (cell >= least - margin && cell <= greatest + margin)
             return;
     }
     const Column *own = &problem->table->columns[column];
+    const char *advice = arguments_comma_advice(call);
     if (least < greatest)
-        result_note(call->result, "%s %s is far outside the data's %s to %s", own->name,
+        result_note(call->result, "%s %s is far outside the data's %s to %s%s%s", own->name,
                     dated_text(own, cell).text, dated_text(own, least).text,
-                    dated_text(own, greatest).text);
+                    dated_text(own, greatest).text, advice ? ". " : "", advice ? advice : "");
 }
 
 static void note_new_category(Call *call, const Column *column, const char *category)
