@@ -54,9 +54,12 @@ static bool suits_task(const SettingContext *context, const char *name)
 
 const Setting model_setting = {
     .name = "model",
-    .help = "KNN, or one of two simple models to compare it with. `centroid` predicts the class "
-            "whose mean is nearest. `linear` is linear discriminant analysis, or least squares in "
-            "regression.",
+    .help =
+        "KNN, or one of two simple models to compare it with. `centroid` predicts the class "
+        "whose mean is nearest. `linear` is linear discriminant analysis, or least squares in "
+        "regression. Under `split loo`, `linear` is fitted anew for each row, and so is `centroid` "
+        "with z-scores or a step or metric that learns. On a large table, use `split cv` for "
+        "those.",
     .stage = STAGE_SEARCH,
     .field = FIELD(method.rival),
     .type = &type_model,
