@@ -168,7 +168,7 @@ def test_the_keys_page_has_room():
 
 
 def test_a_decimal_comma_is_pointed_out():
-    Path("de.csv").write_text("height;weight;shirt\n150,5;40,3;S\n170,1;65,2;M\n190,2;92,2;L\n")
+    Path("de.csv").write_text("height;weight;shirt\n150,5;31,1;S\n170,1;65,2;M\n190,2;92,2;L\n")
     for command in ("predict 170,5 65,2", "add 170,5 65,2 M"):
         assert "write 170.5" in knnlab("-c", f"load de.csv; k 1; {command}").stderr, command
     assert "far outside" in notes("load de.csv; predict 170 5 k 1")

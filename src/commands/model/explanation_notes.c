@@ -6,7 +6,7 @@
 #include "commands/common/step_notes.h"
 #include "commands/common/values.h"
 
-// Outside the data by more than half of its width, a value is probably a typing mistake.
+// Outside the data by more than a third of its width, a value is probably a typing mistake.
 static void note_if_out_of_range(Call *call, const Problem *problem, size_t column, double cell)
 {
     double least = INFINITY, greatest = -INFINITY;
@@ -14,7 +14,7 @@ static void note_if_out_of_range(Call *call, const Problem *problem, size_t colu
         double value = table_row(problem->table, problem->rows.items[i])[column];
         least = value < least ? value : least;
         greatest = value > greatest ? value : greatest;
-        double margin = greatest / 2 - least / 2;
+        double margin = greatest / 3 - least / 3;
         if (cell >= least - margin && cell <= greatest + margin)
             return;
     }
