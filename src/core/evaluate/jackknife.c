@@ -227,10 +227,11 @@ static double alike_score(Score score, Answers answers, const uint32_t *leaders,
     return score_of(score, answers);
 }
 
+// It also orders the ties in the draws of multiplicity.c, so another hash would move p-values.
 static uint64_t fingerprint(uint64_t hash, Answers answers, bool with_shares)
 {
     for (size_t row = 0; row < answers.count; row++) {
-        hash = random_hash(hash + 1, answers.predictions[row]);
+        hash = random_mix(random_hash(hash + 1, answers.predictions[row]));
         for (size_t label = 0; label < answers.classes && with_shares; label++)
             hash = random_hash(hash + 1, answers_share(answers, row, label));
     }
