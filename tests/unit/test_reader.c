@@ -267,6 +267,35 @@ TEST(late_dates_and_words_give_a_column_its_kind)
     free(sample.text);
 }
 
+// Each word has one piece that must be rewritten, at every place in words of many lengths.
+TEST(a_word_is_tidied_whatever_its_length)
+{
+    static const Spelling pieces[] = {{"\"\"", "\""}, {"e\u0301", "\u00E9"}};
+    static const char padding[] = "abcdefghijklmnopqrstuvwxyz";
+    enum { SIDE = sizeof padding, WORDS = 2 * SIDE * SIDE };
+    Sample sample;
+    FILE *file = open_memstream(&sample.text, &sample.size);
+    require(file, "no memory");
+    fputs("word,y\n", file);
+    for (int row = 0; row < 2 * WORDS; row++)
+        fprintf(file, "\"%.*s%s%.*s\",%d\n", row / 2 % SIDE, padding, pieces[row % 2].written,
+                row / 2 / SIDE % SIDE, padding, row % 3);
+    fclose(file);
+    Error error;
+    Table *table = load_sample(&sample, 2, &error);
+    require(table, "%s", error.message);
+    assert_int_equal(table->columns[0].level_count, WORDS);
+    for (int row = 0; row < 2 * WORDS; row++) {
+        char label[3 * SIDE];
+        snprintf(label, sizeof label, "%.*s%s%.*s", row / 2 % SIDE, padding, pieces[row % 2].label,
+                 row / 2 / SIDE % SIDE, padding);
+        assert_true(table_row(table, (size_t)row)[0] == row % WORDS);
+        assert_string_equal(table->columns[0].levels[row % WORDS], label);
+    }
+    table_release(table);
+    free(sample.text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -276,6 +305,7 @@ int main(void)
         cmocka_unit_test(invalid_bytes_are_those_of_utf8proc),
         cmocka_unit_test(labels_are_composed_as_by_utf8proc),
         cmocka_unit_test(late_dates_and_words_give_a_column_its_kind),
+        cmocka_unit_test(a_word_is_tidied_whatever_its_length),
         cmocka_unit_test(blocks_give_the_rows_that_were_written),
         cmocka_unit_test(a_fault_in_a_late_block_has_its_line),
     };

@@ -13,20 +13,18 @@ static uint64_t running_parity(uint64_t bits)
     return bits;
 }
 
-// The bytes from each opening quote to just before its closing one. A border is a separator, a
-// line end or a quote: one must come before each opening quote and after each closing one.
-static uint64_t follow_quotes(StopFinder *finder, uint64_t quotes, uint64_t borders)
+// A border is a separator, a line end or a quote: one must come before each opening quote and after
+// each closing one.
+static inline void check_quotes(StopFinder *finder, uint64_t quotes, uint64_t quoted,
+                                uint64_t borders)
 {
-    uint64_t quoted = running_parity(quotes) ^ -(uint64_t)finder->is_quoted;
     uint64_t opening = quotes & quoted, closing = quotes & ~quoted;
     char before = finder->last_byte;
     bool follows_border = (before == finder->separator) | (before == '"') | is_line_end(before);
     uint64_t after_border = borders << 1 | follows_border;
     uint64_t after_closing = closing << 1 | finder->closes_quote;
     finder->is_irregular |= (opening & ~after_border) || (after_closing & ~borders);
-    finder->is_quoted = quoted >> (WINDOW - 1);
     finder->closes_quote = closing >> (WINDOW - 1);
-    return quoted;
 }
 
 static inline __attribute__((always_inline)) uint64_t window_stops(StopFinder *finder,
@@ -40,8 +38,13 @@ static inline __attribute__((always_inline)) uint64_t window_stops(StopFinder *f
     if (finder->kind == STOP_AT_FIELDS)
         stops |= window_bits(bytes, separator, separator);
     if (quotes || finder->closes_quote) {
-        uint64_t borders = stops | quotes | window_bits(bytes, separator, separator);
-        stops &= ~follow_quotes(finder, quotes, borders);
+        // The bytes from each opening quote to just before its closing one.
+        uint64_t quoted = running_parity(quotes) ^ -(uint64_t)finder->is_quoted;
+        if (finder->kind == STOP_AT_LINES)
+            check_quotes(finder, quotes, quoted,
+                         stops | quotes | window_bits(bytes, separator, separator));
+        finder->is_quoted = quoted >> (WINDOW - 1);
+        stops &= ~quoted;
     }
     finder->last_byte = bytes[WINDOW - 1];
     return stops;

@@ -6,6 +6,7 @@
 
 #include "bytes.h"
 
+// Only the search for lines checks that the text is regular, so it must come first.
 typedef enum { STOP_AT_LINES, STOP_AT_FIELDS } StopKind;
 
 typedef struct {

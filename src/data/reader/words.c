@@ -2,24 +2,26 @@
 
 #include "bytes.h"
 #include "data/table/label.h"
-#include "knnlab/base/parallel.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { FEWEST_RECENT = 256, MOST_RECENT = 65536, CELLS_FOR_A_RECENT = 16, LOOK_AHEAD = 16 };
+enum { FEWEST_RECENT = 256, MOST_FIRST_RECENT = 4096, MOST_RECENT = 65536 };
+enum { CELLS_FOR_A_RECENT = 16 };
 enum { MOST_NEW_WORDS = 1 << 20 }; // that a list makes room for at once
 // A column of ids or sentences repeats nothing, so after a long run of new words only the first few
-// of each such run are looked up in the whole table.
+// of each such run are looked up.
 enum { LONG_RUN = 4096, LOOKED_UP = 256 };
-enum { FEWEST_MERGED = 8192 }; // words that are worth a thread
 
 // The first bytes of a text, padded with zeros. Most words have no more.
 typedef uint64_t WordHead __attribute__((vector_size(16)));
 
 // They come in pairs, the newer first, and a word's hash chooses its pair.
 typedef struct RecentWord {
-    WordHead head;
+    union {
+        WordHead head;     // if that is all of it
+        const char *start; // otherwise
+    };
     uint64_t shape; // its length, column and quoting; 0 if the place is free
     uint32_t hash, word;
 } RecentWord;
@@ -59,21 +61,27 @@ static inline uint32_t hash_of(size_t column, Span text, WordHead head)
 }
 
 // A page that is read before it is written takes two faults, and the second stops every core.
-static void *new_hash_table(Arena *arena, size_t count, size_t size, Error *error)
+void *words_new_hash_table(Arena *arena, size_t count, size_t size, Error *error)
 {
     void *slots = arena_try(arena, count, size, error);
     return slots ? memset(slots, 0, count * size) : NULL;
 }
 
+static bool renew_recent(WordList *list, size_t count, Error *error)
+{
+    list->recent = words_new_hash_table(&list->arena, count, sizeof *list->recent, error);
+    list->recent_count = count;
+    list->misses = 0;
+    return list->recent != NULL;
+}
+
 bool words_begin(WordList *list, size_t columns, size_t cells, Error *error)
 {
     size_t count = FEWEST_RECENT;
-    while (count < MIN(cells / CELLS_FOR_A_RECENT, MOST_RECENT))
+    while (count < MIN(cells / CELLS_FOR_A_RECENT, MOST_FIRST_RECENT))
         count *= 2;
-    list->recent = new_hash_table(&list->arena, count, sizeof *list->recent, error);
-    list->recent_mask = count - 2;
-    list->new_in_a_row = ARENA_TRY(&list->arena, size_t, columns, error);
-    return list->recent && list->new_in_a_row;
+    list->columns = ARENA_TRY(&list->arena, struct ColumnWords, columns, error);
+    return list->columns && renew_recent(list, count, error);
 }
 
 // The training file may have been read with `na none`.
@@ -111,182 +119,129 @@ static bool make_room(WordList *list, Error *error)
     return true;
 }
 
-static __attribute__((noinline)) bool append_word(WordList *list, const Reader *reader,
-                                                  size_t column, const TextField *field,
-                                                  uint32_t hash, Error *error)
+static inline ByteVector unusual_bytes(ByteVector bytes)
+{
+    return (ByteVector)((bytes >= 0x80) | (bytes == '"') | (bytes == '\\'));
+}
+
+// A quick test that passes most texts that are their own label and mean no missing value.
+static inline bool is_plain(Span text, Span file)
+{
+    if (span_length(text) <= LONGEST_MISSING_MARK || *text.start == '\'' || is_blank(*text.start) ||
+        is_blank(text.end[-1]))
+        return false;
+    ByteVector unusual = unusual_bytes((ByteVector)head_of(text, file));
+    for (const char *end = text.end; end - text.start > (ptrdiff_t)sizeof unusual;
+         end -= sizeof unusual)
+        unusual |= unusual_bytes(*(const ByteVector *)(end - sizeof unusual));
+    return !pack_bits(unusual);
+}
+
+static bool store_any_label(WordList *list, const Reader *reader, const TextField *field,
+                            ListedWord *word, Error *error)
 {
     Span label;
-    if (!make_room(list, error) || !reader_label(*field, &label, &list->scratch, error))
+    if (!reader_label(*field, &label, &list->scratch, error))
         return false;
     if (label.start != field->text.start || label.end != field->text.end)
-        hash = hash_of(column, label, copy_head(label));
-    ListedWord *word = &list->items[list->count++];
-    *word = (ListedWord){.start = field->text.start, .column = (uint32_t)column, .hash = hash};
-    if (means_missing(reader, column, label, field->quoting))
+        word->hash = hash_of(word->column, label, copy_head(label));
+    if (means_missing(reader, word->column, label, field->quoting))
         return true;
     word->label = text_pool_store(&list->labels, label, error);
     return word->label != NULL;
 }
 
-static inline bool is_same_word(const WordList *list, const RecentWord *known,
-                                const RecentWord *word, const TextField *field)
+static __attribute__((noinline)) bool append_word(WordList *list, const Reader *reader,
+                                                  size_t column, const TextField *field,
+                                                  uint32_t hash, Error *error)
 {
-    WordHead differences = known->head ^ word->head;
-    if (differences[0] | differences[1] | (known->shape ^ word->shape))
+    if (!make_room(list, error))
         return false;
-    size_t length = word->shape >> 32;
-    return length <= sizeof(WordHead) ||
-           memcmp(list->items[known->word].start, field->text.start, length) == 0;
+    ListedWord *word = &list->items[list->count++];
+    *word = (ListedWord){.hash = hash, .column = (uint32_t)column};
+    if (!is_plain(field->text, reader->input.bytes))
+        return store_any_label(list, reader, field, word, error);
+    word->label = text_pool_store(&list->labels, field->text, error);
+    return word->label != NULL;
 }
 
-bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, size_t column,
-               const char **fault, Error *error)
+static inline bool is_same_word(const RecentWord *known, const RecentWord *word)
+{
+    size_t length = word->shape >> 32;
+    if (length > sizeof(WordHead))
+        return known->hash == word->hash && known->shape == word->shape &&
+               memcmp(known->start, word->start, length) == 0;
+    WordHead differences = known->head ^ word->head;
+    return !(differences[0] | differences[1] | (known->shape ^ word->shape));
+}
+
+// These two return the first field that is refused, or NULL.
+static const TextField *add_all(WordList *list, const Reader *reader, FieldBatch batch,
+                                size_t column, Error *error)
+{
+    for (size_t at = column; at < batch.rows * batch.width; at += batch.width) {
+        Span text = batch.fields[at].text;
+        uint32_t hash = hash_of(column, text, head_of(text, reader->input.bytes));
+        batch.cells[at] = (uint32_t)list->count;
+        if (!append_word(list, reader, column, &batch.fields[at], hash, error))
+            return &batch.fields[at];
+    }
+    return NULL;
+}
+
+static const TextField *add_unless_recent(WordList *list, const Reader *reader, FieldBatch batch,
+                                          size_t column, Error *error)
 {
     Span file = reader->input.bytes;
-    FieldBatch own = *batch;
-    size_t rows = batch->rows;
     RecentWord *recent = list->recent, words[MOST_BATCH_ROWS];
-    size_t *run = &list->new_in_a_row[column], listed = list->count;
-    bool looks_up = *run < LONG_RUN || *run % LONG_RUN < LOOKED_UP;
-    size_t mask = looks_up ? list->recent_mask : 0; // the first pair is always in the cache
-    for (size_t row = 0; row < rows; row++) {
-        const TextField *field = &own.fields[row * own.width + column];
+    size_t mask = list->recent_count - 2;
+    for (size_t row = 0; row < batch.rows; row++) {
+        const TextField *field = &batch.fields[row * batch.width + column];
         Span text = field->text;
         RecentWord *word = &words[row];
         word->head = head_of(text, file);
         word->shape = (uint64_t)span_length(text) << 32 | (1 + column * QUOTINGS + field->quoting);
         word->hash = hash_of(column, text, word->head);
+        if (span_length(text) > sizeof(WordHead))
+            word->start = text.start;
         __builtin_prefetch(&recent[word->hash & mask]);
     }
-    for (size_t row = 0, at = column; row < rows; row++, at += own.width) {
+    for (size_t row = 0, at = column; row < batch.rows; row++, at += batch.width) {
         RecentWord *word = &words[row], *pair = &recent[word->hash & mask];
         const RecentWord *known = &pair[pair[0].hash != word->hash];
-        if (__builtin_expect(!is_same_word(list, known, word, &own.fields[at]), false)) {
-            word->word = (uint32_t)list->count;
+        if (__builtin_expect(!is_same_word(known, word), false)) {
             pair[1] = pair[0];
             pair[0] = *word;
-            known = word;
-            if (!append_word(list, reader, column, &own.fields[at], word->hash, error)) {
-                const char *start = own.fields[at].text.start;
-                *fault = has_bytes_at(file, start, 0) ? start : *fault;
-                return false;
-            }
+            pair[0].word = (uint32_t)list->count;
+            known = pair;
+            if (!append_word(list, reader, column, &batch.fields[at], word->hash, error))
+                return &batch.fields[at];
         }
-        own.cells[at] = known->word;
+        batch.cells[at] = known->word;
     }
-    *run = list->count - listed == rows ? *run + rows : 0;
-    return true;
+    return NULL;
 }
 
-// One job of the merge, for the columns from `first` to `last`. Its hash table of their levels has
-// room for every word, so it never grows, and the slots of the next words can be fetched ahead.
-typedef struct {
-    const Reader *reader;
-    const WordRange *ranges;
-    size_t first, last;
-    struct LevelSlot {
-        uint32_t hash, level; // from 1; 0 is a free slot
-    } * slots;
-    size_t slot_count;
-    bool ok;
-    Error error;
-} WordMerge;
-
-static bool is_merged_here(const WordMerge *merge, const ListedWord *word)
+bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, size_t column,
+               const char **fault, Error *error)
 {
-    return word->column >= merge->first && word->column <= merge->last;
-}
-
-static size_t first_slot(const WordMerge *merge, const ListedWord *word)
-{
-    return (size_t)((uint64_t)word->hash * merge->slot_count >> 32);
-}
-
-static bool find_level(WordMerge *merge, const ListedWord *word, uint32_t *level)
-{
-    Table *table = merge->reader->table;
-    Column *own = &table->columns[word->column];
-    if (!word->label) {
-        own->has_missing = true;
+    size_t *run = &list->columns[column].new_in_a_row, listed = list->count;
+    const TextField *refused = *run < LONG_RUN || *run % LONG_RUN < LOOKED_UP
+                                   ? add_unless_recent(list, reader, *batch, column, error)
+                                   : add_all(list, reader, *batch, column, error);
+    if (refused) {
+        if (has_bytes_at(reader->input.bytes, refused->text.start, 0))
+            *fault = refused->text.start;
+        return false;
+    }
+    size_t added = list->count - listed;
+    list->columns[column].count += added;
+    *run = added == batch->rows ? *run + added : 0;
+    // A larger table helps only a column that repeats its words.
+    list->misses += *run ? 0 : added;
+    if (list->misses < list->recent_count / 2 || list->recent_count == MOST_RECENT)
         return true;
-    }
-    for (size_t at = first_slot(merge, word);; at = at + 1 < merge->slot_count ? at + 1 : 0) {
-        struct LevelSlot *slot = &merge->slots[at];
-        if (!slot->level) {
-            if (!builder_add_level(table, word->column, word->label, &merge->error))
-                return false;
-            *slot = (struct LevelSlot){word->hash, (uint32_t)own->level_count};
-        } else if (slot->hash != word->hash || slot->level > own->level_count ||
-                   strcmp(own->levels[slot->level - 1], word->label) != 0) {
-            continue;
-        }
-        *level = slot->level;
-        return true;
-    }
-}
-
-static bool merge_range(WordMerge *merge, WordRange range)
-{
-    for (size_t i = range.first; i < range.end; i++) {
-        const ListedWord *word = &range.list->items[i];
-        if (!is_merged_here(merge, word))
-            continue;
-        if (i + LOOK_AHEAD < range.end)
-            __builtin_prefetch(&merge->slots[first_slot(merge, word + LOOK_AHEAD)]);
-        if (!find_level(merge, word, &range.list->levels[i]))
-            return false;
-    }
-    progress_advance(merge->reader->report->progress, 1);
-    return progress_check(merge->reader->report->progress, &merge->error);
-}
-
-static void merge_columns(void *context, size_t job, size_t worker)
-{
-    (void)worker;
-    WordMerge *merge = (WordMerge *)context + job;
-    const WordRange *end = merge->ranges + merge->reader->block_count;
-    size_t words = 0;
-    for (const WordRange *range = merge->ranges; range < end; range++)
-        for (size_t i = range->first; i < range->end; i++)
-            words += is_merged_here(merge, &range->list->items[i]);
-    Arena arena = {0};
-    merge->slot_count = 2 * words + 1;
-    merge->slots = new_hash_table(&arena, merge->slot_count, sizeof *merge->slots, &merge->error);
-    merge->ok = merge->slots != NULL;
-    for (const WordRange *range = merge->ranges; range < end && merge->ok; range++)
-        merge->ok = merge_range(merge, *range);
-    arena_free(&arena);
-}
-
-bool words_merge(Reader *reader, const WordRange *ranges, Columns texts)
-{
-    size_t words = 0;
-    for (size_t block = 0; block < reader->block_count; block++) {
-        WordList *list = ranges[block].list;
-        if (!list || list->levels)
-            continue;
-        builder_adopt_texts(reader->table, &list->labels);
-        list->levels = ARENA_TRY(&list->arena, uint32_t, list->count, reader->error);
-        if (!list->levels)
-            return false;
-        words += list->count;
-    }
-    size_t jobs = MIN(MIN(parallel_workers(), texts.count), 1 + words / FEWEST_MERGED);
-    WordMerge *merges = ARENA_NEW(&reader->arena, WordMerge, jobs);
-    for (size_t job = 0; job < jobs; job++)
-        merges[job] = (WordMerge){.reader = reader,
-                                  .ranges = ranges,
-                                  .first = texts.items[job * texts.count / jobs],
-                                  .last = texts.items[(job + 1) * texts.count / jobs - 1]};
-    progress_plan(reader->report->progress, "sorting out text", jobs * reader->block_count);
-    parallel_for(jobs, merge_columns, merges);
-    for (size_t job = 0; job < jobs; job++) {
-        if (!merges[job].ok) {
-            *reader->error = merges[job].error;
-            return false;
-        }
-    }
-    return true;
+    return renew_recent(list, MIN(4 * list->recent_count, MOST_RECENT), error);
 }
 
 void words_free(WordList *list)

@@ -7,7 +7,6 @@
 #include "rows.h"
 
 typedef struct {
-    const char *start;     // in the file
     const char *label;     // NULL if it means a missing value
     uint32_t column, hash; // of the label
 } ListedWord;
@@ -19,8 +18,12 @@ typedef struct {
     uint32_t *levels; // after the merge: each word's, from 1; 0 if it means a missing value
     TextPool labels;
     struct RecentWord *recent;
-    size_t recent_mask;
-    size_t *new_in_a_row; // for each column, the words since the last batch that repeated one
+    size_t recent_count;
+    size_t misses; // in batches that repeated a word, since `recent` grew
+    struct ColumnWords {
+        size_t count;
+        size_t new_in_a_row; // since the last batch that repeated one
+    } * columns;
     Arena arena;
     Buffer scratch;
 } WordList;
@@ -41,5 +44,7 @@ bool words_add(WordList *list, const Reader *reader, const FieldBatch *batch, si
 // The table takes over the labels. There is one range for each of the reader's blocks.
 bool words_merge(Reader *reader, const WordRange *ranges, Columns texts);
 void words_free(WordList *list);
+// Zeroed, as by arena_try.
+void *words_new_hash_table(Arena *arena, size_t count, size_t size, Error *error);
 
 #endif

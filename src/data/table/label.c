@@ -183,9 +183,9 @@ const char *label_repair(const char *text, Arena *arena)
 // Letter case counts: Na is sodium and Nan is a name.
 bool label_is_missing(Span text)
 {
-    static const char spellings[][5] = {"?",    "NA",   "na",   "N/A",  "n/a",  "N/a",  "NaN",
-                                        "nan",  "NAN",  "-nan", "null", "NULL", "Null", "#N/A",
-                                        "#n/a", "<NA>", "NaT",  "\\N",  "n.a.", "N.A."};
+    static const char spellings[][LONGEST_MISSING_MARK + 1] = {
+        "?",    "NA",   "na",   "N/A",  "n/a",  "N/a",  "NaN", "nan", "NAN",  "-nan",
+        "null", "NULL", "Null", "#N/A", "#n/a", "<NA>", "NaT", "\\N", "n.a.", "N.A."};
     size_t length = span_length(text);
     if (length == 0 || length >= sizeof *spellings)
         return length == 0;

@@ -16,6 +16,7 @@ bool label_tidy(Span *text, Buffer *scratch, Error *error);
 Span label_fold(const char *text, Arena *arena);
 // A copy with '?' for each invalid byte, as a file's name may have.
 const char *label_repair(const char *text, Arena *arena);
+enum { LONGEST_MISSING_MARK = 4 };
 // Empty, ?, NA and the other usual ways to say that a value is missing.
 bool label_is_missing(Span text);
 
