@@ -1,5 +1,6 @@
 """Reading CSV files, beside pyarrow and pandas."""
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, Callable, Iterator
@@ -93,6 +94,29 @@ CASES: list[tuple[str, str, Callable[[Path], None]]] = [
 ]
 
 
+# Files with many different words. A plain read keeps each cell's text, while knnlab also finds the
+# equal ones and numbers them.
+MANY_WORDS = {"load-ids.csv", "load-sentences.csv", "load-varied.csv"}
+
+
+def encoding_note(path: Path) -> str:
+    """The quicker of two ways to get one dictionary for each text column."""
+    import pyarrow.csv
+
+    def while_reading() -> Any:
+        options = pyarrow.csv.ConvertOptions(auto_dict_encode=True,
+                                             auto_dict_max_cardinality=2 ** 30)
+        return pyarrow.csv.read_csv(path, convert_options=options).unify_dictionaries()
+
+    def afterwards() -> Any:
+        texts = [column for column in pyarrow.csv.read_csv(path).columns if column.type == "string"]
+        with ThreadPoolExecutor(CORES) as pool:
+            return list(pool.map(pyarrow.ChunkedArray.dictionary_encode, texts))
+
+    seconds = min(best_of(way)[0] for way in (while_reading, afterwards))
+    return f"pyarrow takes {seconds * 1000:.0f} ms if it too numbers the words"
+
+
 def compare(bench: Bench, case: str, path: Path) -> Row:
     """Each reader first counts the rows, untimed, since a slow case gets few timed runs."""
     with bench.session() as session:
@@ -109,6 +133,8 @@ def compare(bench: Bench, case: str, path: Path) -> Row:
                         convert_options=pyarrow.csv.ConvertOptions(decimal_point=point))
         counts.append(len(arrow()))
         row.peers["pyarrow"], _ = best_of(lambda: len(arrow()))
+        if path.name in MANY_WORDS:
+            row.note = encoding_note(path)
     if bench.has("pandas"):
         import pandas
         frame = partial(pandas.read_csv, path, sep=separator, decimal=point)
