@@ -319,6 +319,8 @@ int main(int count, char **arguments)
                     answered[ROUTE_BYTES] > totals.asked_fast * 2 / 5 &&
                     answered[ROUTE_SHORTS] > totals.asked_fast / 4 &&
                     answered[ROUTE_TWO_PASSES] > totals.asked_fast / 5;
+        if (totals.sets[set]->has_dot_product)
+            busy &= answered[ROUTE_SCALED_BYTES] > totals.asked_fast / 5;
         good &= report(busy, &number, "every route did its own work in", totals.sets[set]->name);
     }
     arena_free(&arena);

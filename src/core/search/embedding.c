@@ -6,8 +6,9 @@
 
 #include <assert.h>
 #include <float.h>
+#include <string.h>
 
-enum { FEWEST_SAMPLED = 128, MOST_SAMPLED = 1024, SAMPLED_BATCHES = 32 };
+enum { FEWEST_SAMPLED = 128, MOST_SAMPLED = 1024, SAMPLED_BATCHES = 32, PEAK_STRIDE = 8 };
 
 enum { PROBES = 7, PROBED_ROWS = 256 };
 
@@ -32,6 +33,19 @@ static double power_of_gaps(const Metric *metric)
     return metric->type->fast.formula == FAST_SQUARES ? 2 : 1;
 }
 
+static inline double squared_gap(double x, double y, const void *constants UNUSED)
+{
+    return (x - y) * (x - y);
+}
+
+static double largest_gap(const double *x, const double *y, size_t count)
+{
+    double largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = larger(largest, fabs(x[i] - y[i]));
+    return largest;
+}
+
 static void take_sample(Embedding *embedding, const Matrix *train, double *last, double *scratch)
 {
     size_t count = least(most(train->rows / 16, FEWEST_SAMPLED), MOST_SAMPLED);
@@ -50,16 +64,17 @@ static void take_sample(Embedding *embedding, const Matrix *train, double *last,
                 low[i] = high[i] = x[i];
             embedding->typical[i] = smaller(larger(x[i], low[i]), high[i]);
         }
-        double squares = 0;
         for (size_t i = 0; i < embedding->numbers; i++) {
             low[i] = smaller(x[i], low[i]);
             high[i] = larger(x[i], high[i]);
-            squares += (x[i] - last[i]) * (x[i] - last[i]);
-            last[i] = x[i];
         }
         if (taken > 0)
-            embedding->variance +=
-                squares / (2 * (double)((count - 1) * most(embedding->numbers, 1)));
+            embedding->variance += sum_terms(squared_gap, x, last, embedding->numbers, NULL) /
+                                   (2 * (double)((count - 1) * most(embedding->numbers, 1)));
+        memcpy(last, x, embedding->numbers * sizeof *x);
+        if (taken % PEAK_STRIDE == PEAK_STRIDE - 1)
+            embedding->peak += largest_gap(x, embedding->typical, embedding->numbers) *
+                               PEAK_STRIDE / (double)count;
         for (size_t i = 0; embedding->whole && i < embedding->numbers; i++)
             embedding->whole = fabs(x[i]) < 0x1p52 && x[i] == (double)(int64_t)x[i];
     }

@@ -15,6 +15,7 @@ typedef struct {
     // From a sample of the training points. These bear on speed, and never on the answer.
     double *low, *high, *typical;
     double variance; // of a coordinate, on average
+    double peak;     // how far a point's farthest coordinate is from typical, on average
     bool whole;      // they are all whole numbers
     // Set by embedding_probe, else 0. About 1% of the points are within `near` of a point, 4%
     // within `near + shell`, and half within `far`.

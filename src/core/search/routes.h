@@ -14,7 +14,8 @@ typedef enum {
     ROUTE_WARPING,
     ROUTE_TREE,
     ROUTE_BYTES,
-    ROUTE_TWO_PASSES, // a scan in bytes, then shorts
+    ROUTE_SCALED_BYTES, // each row in a step of its own
+    ROUTE_TWO_PASSES,   // a scan in bytes, then shorts
     ROUTE_SHORTS,
     ROUTE_FLOATS,
     ROUTE_MANY_NEIGHBORS, // a float scan of few queries at a time, so that each has room for many

@@ -104,6 +104,8 @@ static KernelFormula formula_for(Route route, const Embedding *embedding)
     bool squares = embedding->formula == FLOAT_SQUARES;
     if (route == ROUTE_BYTES)
         return squares ? BYTE_SQUARES : BYTE_GAPS;
+    if (route == ROUTE_SCALED_BYTES)
+        return SCALED_BYTES;
     if (route == ROUTE_SHORTS)
         return squares ? SHORT_SQUARES : SHORT_GAPS;
     return route == ROUTE_TWO_PASSES ? BYTE_SQUARES : embedding->formula;
@@ -195,6 +197,7 @@ static const char *route_name(Route route, const RoutePlan *plan)
     case ROUTE_TWO_PASSES:
         return "8-bit and 16-bit scan";
     case ROUTE_BYTES:
+    case ROUTE_SCALED_BYTES:
     case ROUTE_SHORTS:
         if (embedding->numbers == 0)
             return "category scan";

@@ -8,6 +8,13 @@
 // Integer scores are exact. Floats round x by at most u |x|, with u = 2^-24, and since
 // |x| <= |x - y| + |y| that is a stretch by u and a slack of 2u |y| which the query y alone bears:
 // far rows cost near ones nothing. Summing n float terms stretches by (n + 3) u more.
+//
+// On one grid, a few outlying values make bytes too coarse for all rows. SCALED_BYTES gives each
+// row a step of its own, and so a rounding error e of its own. With t = SCALED_EXCESS - 1,
+//
+//     (d + e)^2 <= (1 + t) d^2 + (1 + 1 / t) e^2.
+//
+// The last term is taken off the row's scores, which leaves a stretch and no row slack.
 #include "quantizer.h"
 #include "core/metric/loops.h"
 
@@ -27,7 +34,8 @@ enum { MOST_SQUARED_BYTES = INT32_MAX / (UINT8_MAX * UINT8_MAX) };
 
 static bool is_squares(KernelFormula formula)
 {
-    return formula == FLOAT_SQUARES || (is_integer(formula) && !is_integer_gaps(formula));
+    return formula == FLOAT_SQUARES || formula == SCALED_BYTES ||
+           (is_integer(formula) && !is_integer_gaps(formula));
 }
 
 // A ratio has no unit, and does not survive a shift.
@@ -108,6 +116,13 @@ static double unwrapped_scale(const Embedding *embedding)
     return sqrt(UINT16_MAX / larger(2 * terms * embedding->variance, DBL_MIN));
 }
 
+// Only near rows are scored again, so it is enough that a sum holds 8 times the squares of two
+// typical rows. One that wraps is only lower.
+static double rescoring_scale(const Embedding *embedding)
+{
+    return sqrt(INT32_MAX / larger(16 * (double)embedding->numbers * embedding->variance, DBL_MIN));
+}
+
 static void lay_integer_grid(Quantizer *quantizer)
 {
     const Embedding *embedding = quantizer->embedding;
@@ -124,6 +139,9 @@ static void lay_integer_grid(Quantizer *quantizer)
         grid->top = smaller(floor(sqrt(INT32_MAX / (columns + 1))), SHORT_TOP);
     else
         grid->top = segmented ? SEGMENT_TOP : UINT8_MAX;
+    if (formula == SHORT_ROWS)
+        grid->top = smaller(
+            larger(floor(rescoring_scale(embedding) * (width + 2 * margin)), grid->top), SHORT_TOP);
     grid->scale = grid->top / (width + 2 * margin);
     if (segmented)
         grid->scale = smaller(grid->scale, unwrapped_scale(embedding));
@@ -142,6 +160,8 @@ static void lay_float_grid(Quantizer *quantizer)
     for (size_t i = 0; i < embedding->numbers; i++)
         quantizer->grid.origin[i] = is_ratio(embedding->formula) ? 0 : embedding->typical[i];
     quantizer->stretch = 1 + (double)(embedding->numbers + embedding->codes + 8) * FLOAT_ERROR;
+    if (quantizer->format.formula == SCALED_BYTES)
+        quantizer->stretch = sqrt(SCALED_EXCESS) + DOUBLE_ERROR;
     // Rounding moves each sum of Bray-Curtis by u of the two together, and B by u (1 + B)^2.
     if (embedding->formula == FLOAT_BRAYCURTIS)
         quantizer->stretch *= quantizer->stretch + 2 * (STEEPEST_BRAYCURTIS + 2) * FLOAT_ERROR;
@@ -159,6 +179,10 @@ static RowFormat make_format(const Quantizer *quantizer)
         format.number_words = divide_up(numbers, 4);
         format.norm_words =
             quantizer->kernels->has_dot_product ? 1 : divide_up(format.number_words, SEGMENT_WORDS);
+        break;
+    case SCALED_BYTES:
+        format.number_words = divide_up(numbers, 4);
+        format.norm_words = SCALED_WORDS;
         break;
     case SHORT_GAPS:
     case SHORT_SQUARES:
@@ -183,9 +207,10 @@ static bool serves(KernelFormula formula, const Embedding *embedding)
     double p = embedding->power;
     if (columns == 0 || columns > MOST_COLUMNS || p > STEEPEST_POWER || p < 1.0 / STEEPEST_POWER)
         return false;
-    if (formula == BYTE_SQUARES && columns > MOST_SQUARED_BYTES)
+    bool squares_bytes = formula == BYTE_SQUARES || formula == SCALED_BYTES;
+    if (squares_bytes && columns > MOST_SQUARED_BYTES)
         return false;
-    if (formula == BYTE_SQUARES || formula == SHORT_ROWS)
+    if (squares_bytes || formula == SHORT_ROWS)
         return embedding->formula == FLOAT_SQUARES && embedding->codes == 0;
     if (is_integer_gaps(formula))
         return embedding->formula == FLOAT_GAPS;
@@ -197,7 +222,7 @@ static bool serves(KernelFormula formula, const Embedding *embedding)
 bool quantizer_make(Quantizer *quantizer, KernelFormula formula, const Embedding *embedding,
                     const Kernels *kernels, double *origin)
 {
-    if (!serves(formula, embedding))
+    if (!serves(formula, embedding) || (formula == SCALED_BYTES && !kernels->has_dot_product))
         return false;
     *quantizer = (Quantizer){.embedding = embedding,
                              .kernels = kernels,
@@ -218,17 +243,26 @@ bool quantizer_make(Quantizer *quantizer, KernelFormula formula, const Embedding
 double quantizer_excess(const Quantizer *quantizer, double share)
 {
     const Embedding *embedding = quantizer->embedding;
-    if (!is_integer(quantizer->format.formula) || embedding->near == 0 ||
-        (embedding->whole && quantizer->grid.scale >= 1))
+    bool scaled = quantizer->format.formula == SCALED_BYTES;
+    if (is_float(quantizer->format.formula) || embedding->near == 0 ||
+        (!scaled && embedding->whole && quantizer->grid.scale >= 1))
         return 1;
+    double step = scaled ? embedding->peak / INT8_MAX : 1 / quantizer->grid.scale;
     double numbers = (double)embedding->numbers;
     double slacks = is_integer_gaps(quantizer->format.formula) ? numbers / 2 : sqrt(numbers / 3);
-    // Ties can make the shell look thin, and the gaps between clusters thick.
+    // Ties can make the shell look thin, and the gaps between clusters thick. Scaled bytes save too
+    // little to risk that.
     double usual = embedding->near / sqrt(numbers + 1);
-    double shell = smaller(larger(embedding->shell, usual / 4), 2 * usual);
+    double shell = smaller(larger(embedding->shell, usual / 4), scaled ? usual : 2 * usual);
     // Each shell farther in holds a quarter as many rows, and is thinner by the same ratio.
     shell *= pow(1 + shell / embedding->near, log2(100 * share) / 2);
-    return pow(4, slacks / quantizer->grid.scale / shell);
+    return pow(4, slacks * step / shell);
+}
+
+bool quantizer_has_outliers(const Quantizer *quantizer)
+{
+    return sampled_width(quantizer->embedding) / UINT8_MAX >
+           2 * quantizer->embedding->peak / INT8_MAX;
 }
 
 static double encode_integers(const Quantizer *quantizer, EmbeddedRow point, uint32_t *words)
@@ -276,9 +310,8 @@ static uint8_t code_byte(double value)
 double quantizer_encode(const Quantizer *quantizer, const EmbeddedRow *point, uint32_t *words)
 {
     const Embedding *embedding = quantizer->embedding;
-    double slack = is_integer(quantizer->format.formula)
-                       ? encode_integers(quantizer, *point, words)
-                       : encode_floats(quantizer, *point, words, 1);
+    double slack = is_float(quantizer->format.formula) ? encode_floats(quantizer, *point, words, 1)
+                                                       : encode_integers(quantizer, *point, words);
     if (embedding->codes > 0) {
         words[quantizer->words - 1] = 0;
         uint8_t *bytes = (uint8_t *)(words + quantizer->words - quantizer->format.code_words);
@@ -339,6 +372,8 @@ int32_t quantizer_guess(const Quantizer *quantizer, double query_slack, int32_t 
     double sum = sum_of(quantizer, score);
     if (quantizer->format.formula == BYTE_SQUARES)
         sum = 2 * (sum + (double)quantizer->format.norm_words);
+    if (quantizer->format.formula == SCALED_BYTES)
+        sum += scaled_allowance(query_slack); // near rows have about the query's step
     double gap = root_of(quantizer, sum) * quantizer->stretch * doubt;
     int32_t guess = limit_on_grid(quantizer, gap,
                                   (quantizer->row_slack + query_slack) * quantizer->guess_margin);

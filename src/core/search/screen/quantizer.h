@@ -23,6 +23,8 @@ bool quantizer_make(Quantizer *quantizer, KernelFormula formula, const Embedding
 // About how many rows will pass for each that would with no rounding, when that `share` of all the
 // rows is sought; 1 if the embedding is unprobed.
 double quantizer_excess(const Quantizer *quantizer, double share);
+// Whether a few outlying values make the step of a shared grid twice that which most rows need.
+bool quantizer_has_outliers(const Quantizer *quantizer);
 
 // Writes a point's words, and but for SHORT_ROWS may write MAX_LANES more. Returns its slack: how
 // much rounding can add to a distance on the grid.

@@ -18,6 +18,7 @@ enum {
     FEWEST_BLOCK_QUERIES = 16,
     MOST_BLOCK_QUERIES = 256,
     TRIAL_QUERIES = 16,
+    SCALING_WORDS = 8,      // the floats of SCALED_BYTES cost as much as so many words
     QUERY_CYCLES = 2000,    // for the shortlist
     THREAD_CYCLES = 150000, // less work is not worth waking a thread for
 };
@@ -58,6 +59,8 @@ static double saved_by_bytes(const Quantizer *quantizer, size_t rows)
     double words = (double)(divide_up(numbers, 2) - divide_up(numbers, 4));
     if (quantizer->format.formula == BYTE_SQUARES && !kernels->has_dot_product)
         words = kernels->multiplies_bytes ? larger(words - 1, 0) : 0; // widening costs a word
+    if (quantizer->format.formula == SCALED_BYTES)
+        words -= SCALING_WORDS;
     return (double)rows * words * 0.6 / (double)kernels->float_lanes;
 }
 
@@ -108,6 +111,9 @@ bool scan_may_pay(const SearchState *state, const Quantizer *quantizer)
         return one_pass <= saved;
     if (quantizer->embedding->near == 0 && !quantizer->embedding->whole)
         return false; // without a probe, the excess is unknown
+    if (quantizer->format.formula == SCALED_BYTES)
+        return quantizer->embedding->near > 0 && quantizer_has_outliers(quantizer) &&
+               one_pass < saved;
     double two_passes = coarseness_cycles(state, quantizer, true);
     return state->route == ROUTE_TWO_PASSES ? two_passes < saved
                                             : one_pass < smaller(saved, two_passes);
@@ -175,7 +181,8 @@ static double encode_query(const ScanSearch *scan, ScanWorker *own, size_t place
 
 static bool rounds_rows(const Quantizer *quantizer)
 {
-    return is_integer(quantizer->format.formula) && quantizer->row_slack > 0.01;
+    KernelFormula formula = quantizer->format.formula;
+    return formula == SCALED_BYTES || (is_integer(formula) && quantizer->row_slack > 0.01);
 }
 
 static bool is_too_coarse(const ScanSearch *scan)
@@ -217,6 +224,15 @@ static size_t finish_queries(ScanSearch *scan, size_t worker, size_t count)
     return again;
 }
 
+// Blocks share the tiles evenly, so that no thread is left waiting after a short last block.
+static size_t block_start(const ScanSearch *scan, size_t block)
+{
+    size_t queries = scan->screening.state->pending_count;
+    size_t tile = least(scan->screening.quantizer->kernels->tile_queries, scan->block_queries);
+    size_t blocks = divide_up(queries, scan->block_queries);
+    return least(block * divide_up(queries, tile) / blocks * tile, queries);
+}
+
 static void answer_block(void *context, size_t block, size_t worker)
 {
     ScanSearch *scan = context;
@@ -224,8 +240,8 @@ static void answer_block(void *context, size_t block, size_t worker)
         return;
     const SearchState *state = scan->screening.state;
     ScanWorker *own = &scan->workers[worker];
-    const uint32_t *numbers = state->pending + block * scan->block_queries;
-    size_t count = least(scan->block_queries, state->pending_count - block * scan->block_queries);
+    const uint32_t *numbers = state->pending + block_start(scan, block);
+    size_t count = block_start(scan, block + 1) - block_start(scan, block);
     for (size_t q = 0; q < count && !search_cancelled(state); q++)
         shortlist_start(&own->lists[q], &scan->screening, numbers[q],
                         encode_query(scan, own, q, numbers[q]));
@@ -247,7 +263,8 @@ static size_t choose_block(const SearchState *state, const Quantizer *quantizer)
     size_t even = least(most(divide_up(state->pending_count, rounds * state->workers), fewest),
                         state->pending_count);
     size_t tile = quantizer->kernels->tile_queries;
-    return least(divide_up(even, tile) * tile, largest);
+    size_t block = least(divide_up(even, tile) * tile, largest);
+    return block < tile ? block : block - block % tile;
 }
 
 static bool allocate_workers(ScanSearch *scan, Arena *arena, Error *error)

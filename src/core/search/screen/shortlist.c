@@ -98,11 +98,10 @@ void shortlist_make_room(Shortlist *list, const Screening *screening, size_t mor
 
 // Moves the rows of the hits that score above `low` and up to `high` to the end of `nearest`, with
 // their exact distances.
-static void measure(const Shortlist *list, const Screening *screening, int32_t low, int32_t high,
-                    Nearest *nearest)
+static void measure(const Shortlist *list, const Screening *screening, const Hits *hits,
+                    int32_t low, int32_t high, Nearest *nearest)
 {
     const Search *search = screening->state->search;
-    const Hits *hits = &list->hits;
     uint32_t left_out = search->left_out ? search->left_out[list->query] : UINT32_MAX;
     Neighbor *chosen = nearest->spare;
     size_t count = 0;
@@ -124,6 +123,28 @@ static void measure(const Shortlist *list, const Screening *screening, int32_t l
         nearest_offer(nearest, chosen[i]);
 }
 
+// Measures the hits above the cut that may still be within reach. A fine quantizer thins them out
+// first, and overwrites the list's scores and slots.
+static void measure_rest(const Shortlist *list, const Screening *screening, int32_t cut,
+                         Nearest *nearest)
+{
+    const Quantizer *fine = screening->fine;
+    nearest_bound(nearest);
+    int32_t limit = quantizer_limit(screening->quantizer, list->slack, nearest->reach);
+    if (!fine) {
+        measure(list, screening, &list->hits, cut, limit, nearest);
+        return;
+    }
+    Hits rest = {.scores = list->hits.scores, .slots = list->hits.slots};
+    for (size_t i = 0; i < list->hits.count; i++) {
+        rest.slots[rest.count] = rest.slots[i];
+        rest.count += (rest.scores[i] > cut) & (rest.scores[i] <= limit);
+    }
+    fine->kernels->rescore(fine->words, screening->fine_rows, list->fine_words, &rest);
+    measure(list, screening, &rest, -1, quantizer_limit(fine, list->fine_slack, nearest->reach),
+            nearest);
+}
+
 ShortlistStatus shortlist_finish(Shortlist *list, const Screening *screening, size_t worker,
                                  Nearest *nearest)
 {
@@ -134,21 +155,10 @@ ShortlistStatus shortlist_finish(Shortlist *list, const Screening *screening, si
         !nearest_reserve(nearest, list->hits.count))
         return SHORTLIST_GIVEN_UP;
 
-    const Quantizer *scorer = screening->quantizer;
-    double slack = list->slack;
-    if (screening->fine && cut != NO_LIMIT && list->hits.count > wanted) {
-        scorer = screening->fine;
-        slack = list->fine_slack;
-        scorer->kernels->rescore(scorer->words, screening->fine_rows, list->fine_words,
-                                 &list->hits);
-        cut = scorer->kernels->cut(&list->hits, wanted, 0);
-    }
     // The best scores first, since their distances rule out most of the others.
-    measure(list, screening, -1, cut, nearest);
-    if (nearest->count < list->hits.count) {
-        nearest_bound(nearest);
-        measure(list, screening, cut, quantizer_limit(scorer, slack, nearest->reach), nearest);
-    }
+    measure(list, screening, &list->hits, -1, cut, nearest);
+    if (nearest->count < list->hits.count)
+        measure_rest(list, screening, cut, nearest);
     if (search_cancelled(screening->state))
         return SHORTLIST_GIVEN_UP;
     nearest_trim(nearest);

@@ -68,11 +68,11 @@ INLINE void add_shorts(KernelFormula formula, Tile tile, Operands in, size_t cou
 }
 
 #ifdef VECTOR_DOT
-INLINE void add_byte_squares(Tile tile, Operands in, size_t segments UNUSED)
+INLINE void add_byte_squares(Tile tile, Operands in, size_t norm_words)
 {
     EACH_SUM (q, v)
         tile[q][v] += row_words(in, v, 0);
-    for (size_t word = 1; word < in.words; word++)
+    for (size_t word = norm_words; word < in.words; word++)
         EACH_SUM (q, v)
             tile[q][v] = add_byte_products(tile[q][v], (Uchars)row_words(in, v, word),
                                            (Uchars)query_word(in, q, word));
@@ -97,6 +97,22 @@ INLINE void add_byte_squares(Tile tile, Operands in, size_t segments)
     }
 }
 #endif
+
+// The bytes' products are exact. Floats then bring them to the steps of the two rows.
+INLINE void score_scaled_bytes(Tile tile, Operands in)
+{
+    EACH_SUM (q, v)
+        tile[q][v] = query_word(in, q, SCALED_OFFSET);
+    add_byte_squares(tile, in, SCALED_WORDS);
+    EACH_SUM (q, v) {
+        Floats steps =
+            (Floats)row_words(in, v, SCALED_STEP) * (Floats)query_word(in, q, SCALED_STEP);
+        Floats norms =
+            (Floats)row_words(in, v, SCALED_NORM) + (Floats)query_word(in, q, SCALED_NORM);
+        Floats sum = multiply_add(__builtin_convertvector((Ints)tile[q][v], Floats), steps, norms);
+        tile[q][v] = (Uints)floats_max(sum, (Floats){0});
+    }
+}
 
 // The instruction takes eight bytes of a row at once. So these words come in pairs, those of the
 // even rows before those of the odd rows, whose sums belong one lane higher.
@@ -155,7 +171,9 @@ INLINE void score_tile(KernelFormula formula, const RowFormat *format, Tile tile
         EACH_SUM (q, v)
             tile[q][v] = weigh_categories(formula, tile[q][v], format->code_weight);
     }
-    if (!is_integer(formula))
+    if (formula == SCALED_BYTES)
+        score_scaled_bytes(tile, in);
+    if (is_float(formula))
         add_floats(formula, format->power, tile, in, count);
     if (formula == FLOAT_BRAYCURTIS)
         divide_by_totals(tile, in, count);
@@ -164,7 +182,7 @@ INLINE void score_tile(KernelFormula formula, const RowFormat *format, Tile tile
     if (formula == BYTE_GAPS)
         add_byte_gaps(tile, in, count);
     if (formula == BYTE_SQUARES)
-        add_byte_squares(tile, in, format->norm_words);
+        add_byte_squares(tile, in, HAS_DOT_PRODUCT ? 1 : format->norm_words);
     if (formula == SHORT_GAPS || formula == SHORT_SQUARES)
         add_shorts(formula, tile, in, count);
 }
@@ -246,6 +264,9 @@ static void scan(const RowFormat *shared, const uint32_t *panels, size_t first, 
         FORMULA_CASE(BYTE_SQUARES, scan_with, format, panels, first, end, queries, hits)
         FORMULA_CASE(SHORT_GAPS, scan_with, format, panels, first, end, queries, hits)
         FORMULA_CASE(SHORT_SQUARES, scan_with, format, panels, first, end, queries, hits)
+#ifdef VECTOR_DOT
+        FORMULA_CASE(SCALED_BYTES, scan_with, format, panels, first, end, queries, hits)
+#endif
         FLOAT_CASES(scan_with, format, panels, first, end, queries, hits)
     default:
         break;
@@ -255,6 +276,8 @@ static void scan(const RowFormat *shared, const uint32_t *panels, size_t first, 
 static void rescore(size_t words, const uint32_t *rows, const uint32_t *query, Hits *hits)
 {
     Hits own = *hits;
+    for (size_t i = 0; i < least(own.count, FETCH_AHEAD); i++)
+        fetch(rows + own.slots[i] * words, words * sizeof *rows);
     for (size_t i = 0; i < own.count; i++) {
         if (i + FETCH_AHEAD < own.count)
             fetch(rows + own.slots[i + FETCH_AHEAD] * words, words * sizeof *rows);
@@ -264,7 +287,7 @@ static void rescore(size_t words, const uint32_t *rows, const uint32_t *query, H
             Shorts gaps = (Shorts)load(row + word) - (Shorts)load(query + word);
             sums += short_products(gaps, gaps);
         }
-        own.scores[i] = (int32_t)lanes_sum(sums);
+        own.scores[i] = (int32_t)(lanes_sum(sums) & INT32_MAX); // wrapping only lowers it
     }
 }
 

@@ -43,7 +43,8 @@ INLINE Floats add_term(KernelFormula formula, float power, Floats sum, Floats x,
 
 INLINE bool takes_categories(KernelFormula formula)
 {
-    return formula != BYTE_SQUARES && formula != FLOAT_CANBERRA && formula != FLOAT_BRAYCURTIS;
+    return formula != BYTE_SQUARES && formula != SCALED_BYTES && formula != FLOAT_CANBERRA &&
+           formula != FLOAT_BRAYCURTIS;
 }
 
 // The score that so many unequal categories start a row with.

@@ -21,13 +21,14 @@ enum {
     SEGMENT_TOP = 180,
 };
 
-// Those in integers come first.
+// Those whose scores are integers come first.
 typedef enum {
     BYTE_GAPS,     // sum |x - y|
     BYTE_SQUARES,  // at most half of sum (x - y)^2, plus 1 for each norm word
     SHORT_GAPS,    // sum |x - y|
     SHORT_SQUARES, // sum (x - y)^2
     SHORT_ROWS,    // the same, for `rescore` and not for `scan`
+    SCALED_BYTES,  // each row in a step of its own; at most SCALED_EXCESS times sum (x - y)^2
     FLOAT_SQUARES,
     FLOAT_GAPS,
     FLOAT_LARGEST,
@@ -37,6 +38,10 @@ typedef enum {
 } KernelFormula;
 
 #define POWER_EXCESS 1.07
+#define SCALED_EXCESS (1 + 1.0 / 64)
+
+// The norm words of SCALED_BYTES. The last two are floats.
+enum { SCALED_OFFSET, SCALED_STEP, SCALED_NORM, SCALED_WORDS };
 
 typedef struct {
     KernelFormula formula;
@@ -47,7 +52,7 @@ typedef struct {
 
 static inline bool is_bytes(KernelFormula formula)
 {
-    return formula == BYTE_GAPS || formula == BYTE_SQUARES;
+    return formula == BYTE_GAPS || formula == BYTE_SQUARES || formula == SCALED_BYTES;
 }
 
 static inline bool is_integer_gaps(KernelFormula formula)
@@ -57,7 +62,18 @@ static inline bool is_integer_gaps(KernelFormula formula)
 
 static inline bool is_integer(KernelFormula formula)
 {
-    return formula < FLOAT_SQUARES;
+    return formula < SCALED_BYTES;
+}
+
+static inline bool is_float(KernelFormula formula)
+{
+    return formula >= FLOAT_SQUARES;
+}
+
+// What SCALED_BYTES takes off the scores of a row that rounding moved so far.
+static inline double scaled_allowance(double error)
+{
+    return error * error * (SCALED_EXCESS / (SCALED_EXCESS - 1));
 }
 
 // The rows whose score against one query is within a limit.
@@ -99,8 +115,9 @@ typedef struct {
     int32_t (*cut)(Hits *hits, size_t k, size_t spare);
     // Drops the hits that are beyond their limit.
     void (*drop)(Hits *hits);
-    // Writes the norms and numbers of an integer formula, and returns the length of the rounding
-    // error under that formula's metric. On the way it fetches as much of `next`.
+    // Writes the norms and numbers in bytes or shorts, and returns the length of the rounding
+    // error under the formula's metric, unless the norms allow for it. On the way it fetches as
+    // much of `next`.
     double (*round_row)(const RowFormat *format, const RoundingGrid *grid, const double *x,
                         const double *next, size_t count, bool is_query, uint32_t *words);
 

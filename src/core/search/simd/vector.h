@@ -294,13 +294,23 @@ INLINE Floats multiply_add(Floats a, Floats b, Floats c)
 #endif
 }
 
+// With a NaN it gives `b`.
+INLINE Doubles doubles_max(Doubles a, Doubles b)
+{
+#if defined(VECTOR_X86)
+    return X86(max_pd)(a, b);
+#else
+    return (Doubles)choose((Uints)(a > b), (Uints)a, (Uints)b);
+#endif
+}
+
 // A NaN becomes `low`.
 INLINE Doubles doubles_clamp(Doubles x, Doubles low, Doubles high)
 {
+    x = doubles_max(x, low);
 #if defined(VECTOR_X86)
-    return X86(min_pd)(X86(max_pd)(x, low), high);
+    return X86(min_pd)(x, high);
 #else
-    x = (Doubles)choose((Uints)(x > low), (Uints)x, (Uints)low);
     return (Doubles)choose((Uints)(x < high), (Uints)x, (Uints)high);
 #endif
 }
@@ -308,6 +318,11 @@ INLINE Doubles doubles_clamp(Doubles x, Doubles low, Doubles high)
 INLINE Floats floats_abs(Floats x)
 {
     return (Floats)((Uints)x & INT32_MAX);
+}
+
+INLINE Doubles doubles_abs(Doubles x)
+{
+    return (Doubles)((Longs)x & INT64_MAX);
 }
 
 INLINE Uints add_halves(Halves halves) // which it takes to be signed
