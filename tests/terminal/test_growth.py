@@ -101,6 +101,38 @@ def test_screening_with_missing_values_finds_the_neighbors_of_a_row_alone():
         assert together["predictions"] == [answer["prediction"] for answer in each], metric
 
 
+def test_ratios_on_mixed_rows_are_screened_in_bytes_and_stay_exact():
+    chance = random.Random(2)
+    rows = [[chance.random(), chance.choice([0, 0, 2, 3]) / 3,
+             *(float(kind == place) for kind in chance.choices(range(12), k=6)
+               for place in range(12))] for _ in range(1400)]
+    train, queries = rows[:1200], rows[1200:]
+    header = ",".join(f"c{column}" for column in range(len(rows[0])))
+    Path("t.csv").write_text(f"{header},y\n" + "".join(
+        f"{','.join(map(str, row))},{y}.5\n" for y, row in enumerate(train)))
+    Path("new.csv").write_text(f"{header}\n" + "".join(
+        ",".join(map(str, row)) + "\n" for row in queries))
+    definitions = {
+        "canberra": lambda pairs: math.fsum(abs(x - y) / (x + y) for x, y in pairs),
+        "braycurtis": lambda pairs: (math.fsum(abs(x - y) for x, y in pairs)
+                                     / math.fsum(x + y for x, y in pairs)),
+        "jaccard": lambda pairs: sum(x * y == 0 for x, y in pairs) / len(pairs)}
+    for metric, distance in definitions.items():
+        screened, predicted = answers(f"load t.csv target y metric {metric} k 1 ties first "
+                                      "normalize none; eval; predict from new.csv")[1:]
+        assert "bit scan" in screened["search"], metric
+        for query, prediction in zip(queries[:15], predicted["predictions"]):
+            distances = [distance([(x, y) for x, y in zip(query, row) if x or y]) for row in train]
+            assert prediction == distances.index(min(distances)) + .5, metric
+
+
+def test_jaccard_tells_queries_apart_by_their_zeros_alone():
+    Path("t.csv").write_text("p,q,class\n1,0,left\n2,0,left\n0,1,right\n0,3,right\n4,4,both\n")
+    Path("new.csv").write_text("p,q\n5,0\n7,0\n0,5\n5,5\n0,2\n1,9\n")
+    predicted = answers("load t.csv metric jaccard k 1 normalize none; predict from new.csv")[-1]
+    assert predicted["predictions"] == ["left", "left", "right", "both", "right", "both"]
+
+
 def weight(kind: str, k: int, distance: float, distances: list[float]) -> float:
     fraction = distance / distances[k - 1]
     return {"triangular": 1 - fraction * k / (k + 1), "gaussian": math.exp(-2 * fraction ** 2),

@@ -66,6 +66,21 @@ static bool equal_queries_vote_alike(const Batch *batch)
     return !batch->left_out || batch->left_out_is_query;
 }
 
+// Replaces the queries by what the metric sees of them, where that makes more of them equal.
+static bool reduce_to_points(const Metric *metric, Matrix *queries, Arena *arena, Error *error)
+{
+    if (!metric->type->fast.points_decide)
+        return true;
+    size_t columns = queries->columns;
+    double *points = ARENA_TRY(arena, double, queries->rows *columns, error);
+    for (size_t query = 0; points && query < queries->rows; query++)
+        metric->type->fast.to_point(metric, matrix_row(queries, query), true,
+                                    points + query * columns);
+    *queries =
+        (Matrix){.values = points, .rows = queries->rows, .columns = columns, .stride = columns};
+    return points != NULL;
+}
+
 static uint32_t *first_alike_queries(const VoteJob *job, Arena *arena, Error *error)
 {
     const Batch *batch = job->batch;
@@ -74,7 +89,10 @@ static uint32_t *first_alike_queries(const VoteJob *job, Arena *arena, Error *er
         return NULL;
     for (size_t query = 0; own_truth && query < batch->queries.rows; query++)
         own_truth[query] = job->model->truth[batch->left_out[query]];
-    return first_equal_rows(&batch->queries, own_truth, job->model->progress, arena, error);
+    Matrix queries = batch->queries;
+    if (!reduce_to_points(job->model->metric, &queries, arena, error))
+        return NULL;
+    return first_equal_rows(&queries, own_truth, job->model->progress, arena, error);
 }
 
 // Such a query is searched even if it equals another, whose neighbors may not have been kept.

@@ -104,58 +104,6 @@ bool embedding_fit(Embedding *embedding, const Metric *metric, const Matrix *tra
     return true;
 }
 
-static inline PairMask is_one(DoublePair x, DoublePair y UNUSED)
-{
-    return (PairMask)(x == 1);
-}
-
-static inline PairMask is_not_zero(DoublePair x, DoublePair y UNUSED)
-{
-    return (PairMask)(x != 0);
-}
-
-typedef struct {
-    double fewest, most;
-} OnesPerPoint;
-
-// False if a point has anything but 0 and 1, or the search was cancelled.
-static bool count_ones(const Embedding *embedding, const Search *search, bool of_queries,
-                       double *scratch, OnesPerPoint *ones)
-{
-    const Matrix *rows = of_queries ? search->queries : search->train;
-    *ones = (OnesPerPoint){INFINITY, 0};
-    for (size_t row = 0; row < rows->rows; row++) {
-        const double *x =
-            embedding_point(embedding, matrix_row(rows, row), of_queries, scratch).numbers;
-        double count = count_where(is_one, x, x, embedding->numbers);
-        if (count != count_where(is_not_zero, x, x, embedding->numbers))
-            return false;
-        if (search->progress && search->progress->cancelled)
-            return false;
-        *ones = (OnesPerPoint){smaller(ones->fewest, count), larger(ones->most, count)};
-    }
-    return true;
-}
-
-void embedding_prefer_gaps(Embedding *embedding, const Search *search, Arena *arena)
-{
-    if (embedding->formula != FLOAT_CANBERRA && embedding->formula != FLOAT_BRAYCURTIS)
-        return;
-    double *scratch = ARENA_NEW(arena, double, embedding->numbers);
-    OnesPerPoint train, queries;
-    if (!count_ones(embedding, search, true, scratch, &queries) ||
-        !count_ones(embedding, search, false, scratch, &train))
-        return;
-    if (embedding->formula == FLOAT_BRAYCURTIS) {
-        // It divides by the ones of both points. Unless the rows have equally many, as one-hot
-        // categories do, the gaps would put them in another order.
-        if (train.fewest != train.most || train.most == 0)
-            return;
-        embedding->unit = train.most + queries.most;
-    }
-    embedding->formula = FLOAT_GAPS;
-}
-
 static double distance_at(Neighbor *items, size_t count, size_t rank)
 {
     Neighbor spare[PROBED_ROWS];

@@ -24,10 +24,6 @@ typedef struct {
 
 bool embedding_fit(Embedding *embedding, const Metric *metric, const Matrix *train, Arena *arena,
                    Error *error);
-
-// Between points of 0 and 1, a ratio's terms are plain gaps, which the kernels add far faster. This
-// changes to those if all the points allow it, and then serves no other queries.
-void embedding_prefer_gaps(Embedding *embedding, const Search *search, Arena *arena);
 void embedding_probe(Embedding *embedding, const Matrix *train);
 
 typedef struct {

@@ -1,6 +1,7 @@
 // Chooses the routes. The cheapest that suits the data goes first, and what it leaves unanswered
 // passes to the next. The choice bears on speed alone.
 #include "core/metric/loops.h"
+#include "gap_bound.h"
 #include "routes.h"
 
 #include "knnlab/base/parallel.h"
@@ -20,6 +21,7 @@ typedef struct {
     const Kernels *kernels;
     bool can_screen;
     Embedding embedding; // fitted when first needed
+    Embedding gap_bound; // has no metric unless it serves
     const char *distinct_route;
     Arena arena;
 } RoutePlan;
@@ -92,11 +94,24 @@ static bool embed_once(RoutePlan *plan, Error *error)
         return true;
     if (!embedding_fit(&plan->embedding, search->metric, search->train, &plan->arena, error))
         return false;
-    embedding_prefer_gaps(&plan->embedding, search, &plan->arena);
+    if (!gap_bound_fit(&plan->gap_bound, &plan->embedding, search, &plan->arena, error))
+        return false;
+    if (plan->gap_bound.metric && !plan->state.forced &&
+        !gap_bound_is_tight(&plan->gap_bound, search, &plan->arena))
+        plan->gap_bound.metric = NULL;
     size_t pairs = search->train->rows * (plan->state.pending_count + ENCODING_QUERIES);
     if (pairs >= PROBED_PAIRS && plan->state.batch > 1)
         embedding_probe(&plan->embedding, search->train);
     return true;
+}
+
+// A bound that is not exact makes a tree prune worse, and saves it little.
+static const Embedding *embedding_for(Route route, const RoutePlan *plan)
+{
+    const Embedding *bound = &plan->gap_bound;
+    bool gains =
+        route == ROUTE_BYTES || route == ROUTE_SHORTS || (route == ROUTE_TREE && bound->whole);
+    return bound->metric && gains ? bound : &plan->embedding;
 }
 
 static KernelFormula formula_for(Route route, const Embedding *embedding)
@@ -115,13 +130,13 @@ static KernelFormula formula_for(Route route, const Embedding *embedding)
 static bool try_screening(RoutePlan *plan, Route route, Arena *arena, Error *error)
 {
     SearchState *state = &plan->state;
-    const Embedding *embedding = &plan->embedding;
     if (!plan->can_screen)
         return true;
     if (!state->forced && !screening_may_pay(state))
         return true;
     if (!embed_once(plan, error))
         return false;
+    const Embedding *embedding = embedding_for(route, plan);
     size_t length = embedding->numbers + MAX_LANES;
     double *origins = ARENA_TRY(arena, double, 2 * length, error);
     if (!origins)

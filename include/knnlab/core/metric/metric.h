@@ -79,6 +79,7 @@ typedef struct {
     double (*to_point)(const Metric *metric, const double *row, bool is_query, double *numbers);
     // Rows within this distance have points within the one returned.
     double (*point_distance)(const Metric *metric, double distance);
+    bool points_decide;  // queries with equal points are equally far from every row
     bool plain_is_cheap; // a few queries are then answered sooner without the points
     // The bound holds only where no product of a few values can overflow or underflow.
     bool needs_moderate_values;
