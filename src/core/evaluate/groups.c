@@ -8,7 +8,7 @@
 #include <sys/param.h>
 
 enum { FEWEST_ROWS = 20, FEWEST_GROUPS = 5, LEAST_SAMPLE = 2000, BLOCKS = 4, OVER_CHANCE = 5 };
-enum { FETCHED_AHEAD = 16 };
+enum { FETCHED_AHEAD = 16, GLANCED_COLUMNS = 16 };
 static const double least_repeating_share = 0.02;
 
 // For each key, the place of the first that equals it.
@@ -123,10 +123,8 @@ static bool pairs_by_chance(const RowHashes *hashes, double *chance, Arena *aren
     return true;
 }
 
-static bool test_for_copies(const Table *table, Columns columns, size_t rows, bool *has_copies,
-                            Arena *arena, Error *error)
+static RowHashes hash_in_blocks(const Table *table, Columns columns, Rows sample, Arena *arena)
 {
-    Rows sample = sample_for_pairs(rows, arena);
     RowHashes hashes = {.rows = sample.count,
                         .blocks = MIN(columns.count, BLOCKS),
                         .whole = ARENA_NEW(arena, uint64_t, sample.count)};
@@ -141,14 +139,47 @@ static bool test_for_copies(const Table *table, Columns columns, size_t rows, bo
             hashes.whole[i] += hashes.parts[block][i] = random_mix(hash + block);
         }
     }
+    return hashes;
+}
+
+// A few columns tell most rows apart, so only those that they do not are read whole.
+static bool find_repeated_rows(const Table *table, Columns columns, Rows sample, Repeats *repeats,
+                               Arena *arena, Error *error)
+{
+    size_t few = MIN(columns.count, GLANCED_COLUMNS);
+    const size_t *middle = columns.items + (columns.count - few) / 2;
+    uint64_t *keys = ARENA_NEW(arena, uint64_t, sample.count);
+    for (size_t i = 0; i < sample.count; i++) {
+        size_t ahead = MIN(i + FETCHED_AHEAD, sample.count - 1);
+        __builtin_prefetch(table_row(table, sample.items[ahead]) + middle[0]);
+        keys[i] = hash_cells(table_row(table, sample.items[i]), middle, few);
+    }
+    const uint32_t *firsts = find_firsts(keys, sample.count, arena, error);
+    if (!firsts)
+        return false;
+    uint32_t *sizes = ARENA_NEW(arena, uint32_t, sample.count);
+    *repeats = count_repeats(firsts, sample.count, sizes);
+    if (few == columns.count || repeats->repeated == 0)
+        return true;
+    for (size_t i = 0; i < sample.count; i++)
+        if (sizes[firsts[i]] > 1)
+            keys[i] = hash_cells(table_row(table, sample.items[i]), columns.items, columns.count);
+    return find_repeats(keys, sample.count, repeats, arena, error);
+}
+
+static bool test_for_copies(const Table *table, Columns columns, size_t rows, bool *has_copies,
+                            Arena *arena, Error *error)
+{
+    Rows sample = sample_for_pairs(rows, arena);
     Repeats repeats;
-    if (!find_repeats(hashes.whole, sample.count, &repeats, arena, error))
+    if (!find_repeated_rows(table, columns, sample, &repeats, arena, error))
         return false;
     double seen = (double)sample.count / (double)rows; // the chance that a row's copy is sampled
     double least = fmax(FEWEST_GROUPS, least_repeating_share * seen * (double)sample.count), chance;
     *has_copies = false;
     if ((double)repeats.repeated < least)
         return true;
+    RowHashes hashes = hash_in_blocks(table, columns, sample, arena);
     if (!pairs_by_chance(&hashes, &chance, arena, error))
         return false;
     *has_copies = (double)repeats.repeated >= OVER_CHANCE * chance;

@@ -1,5 +1,6 @@
 #include "probes.h"
 
+#include "core/prepare/blocks.h"
 #include "knnlab/base/random.h"
 #include "knnlab/base/statistics.h"
 #include "knnlab/core/evaluate/dependence.h"
@@ -10,7 +11,7 @@
 
 enum { FEWEST_ROWS = 40, GLANCE_ROWS = 100, GIVEAWAY_ROWS = 1000, ORDER_ROWS = 2000, RUN = 10 };
 enum { ROWS_FOR_A_CLASS = 5, FEATURES_GLANCED_AT = 64, FOLDS = 10, STANDARD_ERRORS = 3 };
-enum { FEWEST_IDS = 10, LEADING_COLUMNS = 3 };
+enum { FEWEST_IDS = 10, LEADING_COLUMNS = 3, STEPS_FOR_A_ROW = 16 };
 
 // Shares of the loss of always guessing the majority or the mean.
 static const double giveaway_fall = 0.1, order_fall = 0.25, group_fall = 0.25;
@@ -62,6 +63,32 @@ static double decisiveness(const Problem *problem, Rows rows, size_t column)
     double autocorrelation = dependence_autocorrelation(truth, rows.count, problem->task, borders);
     arena_free(&arena);
     return autocorrelation;
+}
+
+typedef struct {
+    const Problem *problem;
+    Rows rows;
+    Columns columns;
+    double (*measure)(const Problem *problem, Rows rows, size_t column);
+    double *values;
+} ColumnMeasures;
+
+static void measure_block(void *context, size_t start, size_t end, size_t worker)
+{
+    (void)worker;
+    const ColumnMeasures *job = context;
+    for (size_t i = start; i < end; i++)
+        job->values[i] = job->measure(job->problem, job->rows, job->columns.items[i]);
+}
+
+// One value for each column, on all cores; NULL if it is cancelled.
+static const double *measure_columns(ColumnMeasures job, Progress *progress, Arena *arena,
+                                     Error *error)
+{
+    job.values = ARENA_NEW(arena, double, job.columns.count);
+    size_t steps = STEPS_FOR_A_ROW * job.rows.count;
+    return blocks_run(job.columns.count, steps, measure_block, &job, progress, error) ? job.values
+                                                                                      : NULL;
 }
 
 // Cross-validates the default method, and gives each row's loss: 0 or 1, or its squared error.
@@ -174,6 +201,11 @@ static bool find_suspects(const Experiment *experiment, const Problem *sample, C
     const double enough = sample->task == TASK_REGRESSION ? 0.99 : 0.9;
     Columns features = sample->features;
     Rows glance = dependence_sample(sample->rows, GLANCE_ROWS, 1, arena);
+    const double *glances =
+        measure_columns((ColumnMeasures){sample, glance, features, .measure = decisiveness},
+                        experiment->progress, arena, error);
+    if (!glances)
+        return false;
     size_t *found = NULL, count = 0, strongest = 0;
     double most = 0;
     for (size_t f = 0; f < features.count; f++) {
@@ -181,7 +213,7 @@ static bool find_suspects(const Experiment *experiment, const Problem *sample, C
             return false;
         if (is_ordered(experiment) && is_sorted(sample, features.items[f]))
             continue; // it is the time itself
-        if (decisiveness(sample, glance, features.items[f]) < 0.5)
+        if (glances[f] < 0.5)
             continue;
         double own = decisiveness(sample, sample->rows, features.items[f]);
         if (!(own > enough))
@@ -263,24 +295,30 @@ static bool find_unnamed_id(const Experiment *experiment, size_t *id, Arena *are
     return true;
 }
 
-// The mean autocorrelation of each row to the next, over some of the features.
-static double feature_autocorrelation(const Problem *problem, Arena *arena)
+// How alike each row is to the next in this feature.
+static double autocorrelation_in(const Problem *problem, Rows rows, size_t column)
 {
-    size_t tried = MIN(problem->features.count, FEATURES_GLANCED_AT);
-    double *values = ARENA_NEW(arena, double, problem->rows.count);
-    Moments autocorrelation = {0};
-    for (size_t f = 0; f < tried; f++) {
-        size_t column = problem->features.items[f * problem->features.count / tried], count = 0;
-        for (size_t i = 0; i < problem->rows.count; i++) {
-            values[count] = table_row(problem->table, problem->rows.items[i])[column];
-            count += isnan(values[count]) ? 0 : 1;
-        }
-        bool is_text = problem->table->columns[column].kind == COLUMN_TEXT;
-        moments_add(&autocorrelation,
-                    dependence_autocorrelation(values, count,
-                                               is_text ? TASK_CLASSIFICATION : TASK_REGRESSION, 0));
+    Arena arena = {0};
+    double *values = ARENA_NEW(&arena, double, rows.count);
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        values[count] = table_row(problem->table, rows.items[i])[column];
+        count += isnan(values[count]) ? 0 : 1;
     }
-    return moments_mean(&autocorrelation);
+    bool is_text = problem->table->columns[column].kind == COLUMN_TEXT;
+    double autocorrelation = dependence_autocorrelation(
+        values, count, is_text ? TASK_CLASSIFICATION : TASK_REGRESSION, 0);
+    arena_free(&arena);
+    return autocorrelation;
+}
+
+static Columns some_features(Columns features, Arena *arena)
+{
+    size_t count = MIN(features.count, FEATURES_GLANCED_AT);
+    size_t *columns = ARENA_NEW(arena, size_t, count);
+    for (size_t f = 0; f < count; f++)
+        columns[f] = features.items[f * features.count / count];
+    return (Columns){columns, count};
 }
 
 // Unshuffled folds of such a file test amounts that no training row has, which is no leak.
@@ -295,7 +333,13 @@ static bool test_order(const Experiment *experiment, bool *flatters, Arena *aren
     sample.rows = dependence_sample(sample.rows, ORDER_ROWS, RUN, arena);
     if (is_ordered(experiment) || is_sorted_by_amount(&sample))
         return true;
-    if (!(feature_autocorrelation(&sample, arena) >= 0.15))
+    Columns tried = some_features(sample.features, arena);
+    const double *autocorrelations = measure_columns(
+        (ColumnMeasures){&sample, sample.rows, tried, .measure = autocorrelation_in},
+        experiment->progress, arena, error);
+    if (!autocorrelations)
+        return false;
+    if (!(statistics_mean(autocorrelations, tried.count) >= 0.15))
         return true;
     Experiment shuffled = probe_on(experiment, &sample), unshuffled = shuffled;
     unshuffled.plan.sample = SAMPLE_BLOCKS;
