@@ -25,8 +25,8 @@ TYPED = {"cityblock": "sum(abs(x - y))",
          "braycurtis": "sum(abs(x - y)) / sum(abs(x + y))",
          "cosine": "1 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))",
          "canberra": "sum(abs(x - y) / (abs(x) + abs(y)))"}
-# It does not know these. The formula scan screens the first three by their products, and measures
-# every pair for the others.
+# Of these it knows only the last. The formula scan screens the first three by their products, and
+# measures every pair for the next two.
 TYPED_OTHERWISE = [("correlation", "1 - sum((x - mean(x)) * (y - mean(y))) / "
                                    "sqrt(sum((x - mean(x))^2) * sum((y - mean(y))^2))"),
                    ("cosine", "1 - mean(x * y) / sqrt(mean(x^2) * mean(y^2))"),

@@ -237,11 +237,14 @@ static bool try_every_way(Case *test, RouteCounts *totals)
     return good;
 }
 
-// The first four are screened as built-in metrics are, but round in their own way. The next are
+// The first seven are screened as built-in metrics are, but round in their own way. The next are
 // screened by their products, and the last has a total between its steps for each feature.
 static const char *const TYPED[] = {
     "sqrt(sum((x - y)^2))",
     "sum(abs(x - y) / (abs(x) + abs(y)))",
+    "mean(abs(x - y) / (abs(x) + abs(y)))",
+    "sum(abs(x - y) / (x + y))",
+    "sum(abs(x - y)) / sum(x + y)",
     "sum(abs(x - y)) / sum(abs(x + y))",
     "1 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))",
     "sqrt(sum(x * x) - 2 * sum(x * y) + sum(y * y))",

@@ -146,6 +146,8 @@ static bool is_screened(const char *formula)
 TEST(only_a_known_formula_gets_a_built_in_metrics_route)
 {
     assert_true(is_screened("sum(abs(y - x) / (abs(y) + abs(x)))"));
+    assert_true(is_screened("mean(abs(x - y) / (abs(x) + abs(y)))"));
+    assert_true(is_screened("sum(abs(x - y) / (y + x))"));
     assert_true(is_screened("1-sum(y*x)/sqrt(sum(x^2)*sum(y^2))"));
     assert_true(is_screened("sum(max(y, x) - min(x, y))"));
     assert_true(is_screened("sum(if(x > y, x - y, y - x))"));

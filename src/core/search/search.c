@@ -34,12 +34,13 @@ void search_deliver(SearchState *state, size_t worker, size_t query, const Neare
     state->answered[query] = true;
 }
 
-static bool has_moderate_values(const Matrix *matrix)
+static bool has_moderate_values(const Matrix *matrix, double lowest)
 {
     for (size_t row = 0; row < matrix->rows; row++) {
         const double *values = matrix_row(matrix, row);
         for (size_t i = 0; i < matrix->columns; i++)
-            if (fabs(values[i]) > 1e60 || (fabs(values[i]) < 1e-60 && values[i] != 0))
+            if (values[i] < lowest || values[i] > 1e60 ||
+                (fabs(values[i]) < 1e-60 && values[i] != 0))
                 return false;
     }
     return true;
@@ -50,7 +51,9 @@ bool search_can_screen(const Search *search)
     const FastRoute *fast = &search->metric->type->fast;
     if (!fast->needs_moderate_values)
         return fast->formula != FAST_NONE;
-    return has_moderate_values(search->train) && has_moderate_values(search->queries);
+    double lowest = fast->needs_no_negatives ? 0 : -1e60;
+    return has_moderate_values(search->train, lowest) &&
+           has_moderate_values(search->queries, lowest);
 }
 
 static bool start(RoutePlan *plan, const Search *search, const Kernels *kernels, Error *error)

@@ -83,6 +83,7 @@ typedef struct {
     bool plain_is_cheap; // a few queries are then answered sooner without the points
     // The bound holds only where no product of a few values can overflow or underflow.
     bool needs_moderate_values;
+    bool needs_no_negatives; // besides that
 } FastRoute;
 
 // A distance between two points with the gaps u: sqrt(sum(weights * u^2) + sum(pull * u)^2).

@@ -1,6 +1,6 @@
 // A typed formula that the search can screen rows for gets that route, as a built-in metric would.
 // The rows that pass are still measured by the formula itself.
-#include "core/metric/loops.h"
+#include "core/metric/gaps.h"
 #include "record.h"
 #include "tree.h"
 
@@ -27,17 +27,22 @@ static const struct {
     const char *formula;
     const MetricType *metric;
     double (*point_distance)(const Metric *metric, double distance); // in place of the metric's
-    bool divides; // so an overflow or underflow can make it anything
+    // One that divides needs moderate values, since an overflow or underflow can make it anything.
+    enum { FOR_ANY_VALUES, FOR_MODERATE, FOR_MODERATE_FROM_ZERO } holds;
 } KNOWN[] = {
-    {"sum(abs(x - y))", &metric_manhattan, NULL, false},
-    {"max(abs(x - y))", &metric_chebyshev, NULL, false},
-    {"sum((x - y)^2)", &metric_sqeuclidean, formula_root_of_squares, false},
-    {"sqrt(sum((x - y)^2))", &metric_euclidean, allow_for_underflow, false},
-    {"sum(abs(x - y) / (abs(x) + abs(y)))", &metric_canberra, NULL, true},
-    {"sum(abs(x - y)) / sum(abs(x + y))", &metric_braycurtis, NULL, true},
-    {"1 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))", &metric_cosine, chord_with_rounding, true},
+    {"sum(abs(x - y))", &metric_manhattan, NULL, FOR_ANY_VALUES},
+    {"max(abs(x - y))", &metric_chebyshev, NULL, FOR_ANY_VALUES},
+    {"sum((x - y)^2)", &metric_sqeuclidean, formula_root_of_squares, FOR_ANY_VALUES},
+    {"sqrt(sum((x - y)^2))", &metric_euclidean, allow_for_underflow, FOR_ANY_VALUES},
+    {"sum(abs(x - y) / (abs(x) + abs(y)))", &metric_canberra, NULL, FOR_MODERATE},
+    {"mean(abs(x - y) / (abs(x) + abs(y)))", &metric_canberra, mean_to_sum, FOR_MODERATE},
+    {"sum(abs(x - y) / (x + y))", &metric_canberra, NULL, FOR_MODERATE_FROM_ZERO},
+    {"sum(abs(x - y)) / sum(x + y)", &metric_braycurtis, NULL, FOR_MODERATE_FROM_ZERO},
+    {"sum(abs(x - y)) / sum(abs(x + y))", &metric_braycurtis, NULL, FOR_MODERATE},
+    {"1 - sum(x * y) / sqrt(sum(x^2) * sum(y^2))", &metric_cosine, chord_with_rounding,
+     FOR_MODERATE},
     {"1 - sum(x * y) / (sqrt(sum(x^2)) * sqrt(sum(y^2)))", &metric_cosine, chord_with_rounding,
-     true},
+     FOR_MODERATE},
 };
 
 // No known formula has an operation with three operands.
@@ -72,7 +77,8 @@ FastRoute formula_find_route(const FormulaTree *tree)
             continue;
         route = KNOWN[i].metric->fast;
         route.point_distance = KNOWN[i].point_distance;
-        route.needs_moderate_values = KNOWN[i].divides;
+        route.needs_moderate_values = KNOWN[i].holds != FOR_ANY_VALUES;
+        route.needs_no_negatives = KNOWN[i].holds == FOR_MODERATE_FROM_ZERO;
         route.plain_is_cheap = false;
     }
     return route;
