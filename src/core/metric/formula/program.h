@@ -109,6 +109,7 @@ typedef struct {
 // steps.h, as compiled for one instruction set.
 typedef struct {
     size_t rows; // in a block
+    void (*fill)(const Matrix *matrix, size_t first, size_t columns, double *frame);
     void (*run)(const FormulaStage *stage, const FormulaMemory *memory);
     // The rest is for the search alone.
     // A bit for each value of the line that is at most `reach`, or undefined.

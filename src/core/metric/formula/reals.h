@@ -13,6 +13,15 @@ typedef uint64_t RealBits __attribute__((vector_size(VECTOR_BYTES))); // a test 
 
 enum { REAL_LANES = VECTOR_BYTES / sizeof(double), FRACTION_BITS = 52 };
 
+// Of two vectors laid end to end.
+#if VECTOR_BYTES == 64
+#define EVERY_OTHER_LANE(i) (i), (i) + 2, (i) + 4, (i) + 6, (i) + 8, (i) + 10, (i) + 12, (i) + 14
+#elif VECTOR_BYTES == 32
+#define EVERY_OTHER_LANE(i) (i), (i) + 2, (i) + 4, (i) + 6
+#else
+#define EVERY_OTHER_LANE(i) (i), (i) + 2
+#endif
+
 // The logarithm of 2 in two parts; the first is short, so that its multiples are exact.
 static const double LOG_2_HIGH = 0x1.62e42feep-1, LOG_2_LOW = 0x1.a39ef35793c76p-33;
 

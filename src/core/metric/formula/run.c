@@ -8,9 +8,10 @@
 
 #include <stdlib.h>
 
-enum { STACK_DOUBLES = 1024, CACHE_LINE_DOUBLES = 8 };
+enum { STACK_DOUBLES = 1024 };
 
-static const FormulaKernel NARROW = {.rows = FORMULA_BLOCK_ROWS, .run = run_formula_stage};
+static const FormulaKernel NARROW = {
+    .rows = FORMULA_BLOCK_ROWS, .fill = fill_lanes, .run = run_formula_stage};
 
 double formula_fold(Operation operation, const double operands[MOST_OPERANDS])
 {
@@ -42,31 +43,10 @@ void formula_rank(const double *values, size_t count, size_t stride, Neighbor *s
     }
 }
 
-// Copies so many rows to their lanes, all at once for each column.
-INLINE void fill_lanes(size_t count, const Matrix *matrix, size_t first, size_t columns,
-                       size_t lanes, double *frame)
-{
-    const double *rows[CACHE_LINE_DOUBLES];
-    for (size_t i = 0; i < count; i++)
-        rows[i] = matrix_row(matrix, least(first + i, matrix->rows - 1));
-    // The processor does not foresee reads from so many rows at once.
-    for (size_t row = first + lanes; row < least(first + lanes + count, matrix->rows); row++)
-        for (size_t column = 0; column < columns; column += CACHE_LINE_DOUBLES)
-            __builtin_prefetch(matrix_row(matrix, row) + column);
-    for (size_t column = 0; column < columns; column++, frame += lanes)
-        UNROLLED for (size_t i = 0; i < count; i += 2) * (Reals *)(frame + i) =
-            (Reals){rows[i][column], rows[i + 1][column]};
-}
-
 void formula_load(const FormulaProgram *program, const FormulaKernel *kernel, Dependence side,
                   const Matrix *matrix, size_t first, const FormulaMemory *memory)
 {
-    size_t lanes = kernel->rows, columns = program->columns;
-    if (lanes == NARROW.rows)
-        fill_lanes(NARROW.rows, matrix, first, columns, lanes, memory->frames[side]);
-    for (size_t lane = 0; lane + CACHE_LINE_DOUBLES <= lanes; lane += CACHE_LINE_DOUBLES)
-        fill_lanes(CACHE_LINE_DOUBLES, matrix, first + lane, columns, lanes,
-                   memory->frames[side] + lane);
+    kernel->fill(matrix, first, program->columns, memory->frames[side]);
     FormulaMemory once = *memory;
     once.query_count = 1;
     kernel->run(&program->stages[side], &once);

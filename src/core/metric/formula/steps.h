@@ -1,5 +1,6 @@
 // The one source of the code that runs a formula's steps. The includer defines VECTOR_BYTES, and
-// BLOCK_VECTORS, the vectors in a line. It gets run_formula_stage and FORMULA_BLOCK_ROWS.
+// BLOCK_VECTORS, the vectors in a line. It gets fill_lanes, run_formula_stage and
+// FORMULA_BLOCK_ROWS.
 #ifndef KNNLAB_CORE_METRIC_FORMULA_STEPS_H
 #define KNNLAB_CORE_METRIC_FORMULA_STEPS_H
 
@@ -16,6 +17,51 @@ enum { FORMULA_BLOCK_ROWS = BLOCK_VECTORS * REAL_LANES };
 enum { MOST_COUNTED_RANKS = 256 }; // more are found sooner by sorting
 
 static const double ROUNDING_OF_TOTALS = 2e-14;
+
+// Turns a square's rows into its columns, by dealing its numbers into two piles again and again.
+INLINE void transpose(Reals square[REAL_LANES])
+{
+    UNROLLED for (int piles = 1; piles < REAL_LANES; piles *= 2)
+    {
+        Reals dealt[REAL_LANES];
+        UNROLLED for (size_t i = 0; i < REAL_LANES / 2; i++)
+        {
+            Reals a = square[2 * i], b = square[2 * i + 1];
+            dealt[i] = __builtin_shufflevector(a, b, EVERY_OTHER_LANE(0));
+            dealt[REAL_LANES / 2 + i] = __builtin_shufflevector(a, b, EVERY_OTHER_LANE(1));
+        }
+        UNROLLED for (size_t i = 0; i < REAL_LANES; i++) square[i] = dealt[i];
+    }
+}
+
+// Copies a block of rows to their lanes, a square at a time.
+static void fill_lanes(const Matrix *matrix, size_t first, size_t columns, double *frame)
+{
+    for (size_t lane = 0; lane < FORMULA_BLOCK_ROWS; lane += REAL_LANES) {
+        const double *rows[REAL_LANES], *later[REAL_LANES];
+        UNROLLED for (size_t i = 0; i < REAL_LANES; i++)
+        {
+            size_t row = first + lane + i;
+            rows[i] = matrix_row(matrix, least(row, matrix->rows - 1));
+            later[i] = matrix_row(matrix, least(row + FORMULA_BLOCK_ROWS, matrix->rows - 1));
+        }
+        size_t column = 0;
+        for (; column + REAL_LANES <= columns; column += REAL_LANES) {
+            Reals square[REAL_LANES];
+            UNROLLED for (size_t i = 0; i < REAL_LANES; i++)
+            {
+                square[i] = *(const Reals *)(rows[i] + column);
+                __builtin_prefetch(later[i] + column); // the processor does not foresee so many
+            }
+            transpose(square);
+            UNROLLED for (size_t i = 0; i < REAL_LANES; i++) *
+                (Reals *)(frame + (column + i) * FORMULA_BLOCK_ROWS + lane) = square[i];
+        }
+        for (; column < columns; column++)
+            UNROLLED for (size_t i = 0; i < REAL_LANES; i++)
+                frame[column * FORMULA_BLOCK_ROWS + lane + i] = rows[i][column];
+    }
+}
 
 INLINE Reals truth_value(RealBits test, Reals a, Reals b)
 {
