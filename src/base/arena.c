@@ -11,6 +11,8 @@
 
 enum { VECTOR_ALIGNMENT = 64, HUGE_PAGE = 2 << 20, LARGE_PIECE = 1 << 20 };
 
+enum { SMALL_PIECE = 1024 }; // glibc keeps such blocks at hand for malloc, but not for calloc
+
 // Small pieces share a block, except where a sanitizer should see the bounds of each.
 #ifndef __has_feature
 #define __has_feature(name) 0 // NOLINT(bugprone-reserved-identifier): gcc 12 lacks it
@@ -37,17 +39,19 @@ static void *allocate(Arena *arena, size_t count, size_t size, size_t alignment)
     if (huge)
         alignment = HUGE_PAGE;
     size_t overhead = sizeof(struct ArenaBlock) + alignment;
-    struct ArenaBlock *block = calloc(1, overhead + bytes);
+    bool small = bytes < SMALL_PIECE;
+    struct ArenaBlock *block = small ? malloc(overhead + bytes) : calloc(1, overhead + bytes);
     if (!block)
         return NULL;
-    if (arena->newest)
-        *block = *arena->newest;
+    *block = arena->newest ? *arena->newest : (struct ArenaBlock){0};
     block->older = arena->newest;
     arena->newest = block;
     arena->bytes += overhead + bytes;
 
     char *memory = (char *)block + overhead;
     memory -= (uintptr_t)memory & (alignment - 1);
+    if (small)
+        memset(memory, 0, bytes);
 #ifdef MADV_HUGEPAGE
     // Touching a large matrix 4 KB at a time costs more than filling it.
     if (huge)

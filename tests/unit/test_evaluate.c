@@ -202,6 +202,36 @@ TEST(metrics_that_share_their_prepared_rows_answer_as_each_does_alone)
     }
 }
 
+TEST(shared_rows_are_raised_to_zero_only_for_the_metrics_that_need_it)
+{
+    static const char *const names[] = {"cosine", "soergel", "manhattan", "hellinger"};
+    enum { ENTRIES = COUNT_OF(names) };
+    for (uint64_t trial = 0; trial < 2 * (uint64_t)ENTRIES; trial++) {
+        Arena arena = {0};
+        Random random = random_start(trial, 9);
+        Cells cells = random_cells(&random);
+        for (size_t row = 0; row < ROWS; row++) // a few rows lie far below all others
+            for (size_t column = 0; column < FEATURES; column++)
+                snprintf(cells.cells[row][column], 8, "%d",
+                         row == column ? -500 : (int)random_below(&random, 1000));
+        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        Method methods[ENTRIES];
+        for (size_t i = 0; i < ENTRIES; i++)
+            methods[i] =
+                (Method){.metric = metric_find(names[(trial + i) % ENTRIES]),
+                         .normalize = NORMALIZE_MINMAX,
+                         .vote = {.k = 5, .radius = RADIUS_OFF, .weights = WEIGHTS_DISTANCE}};
+        Evaluation together = run(&problem, leave_one_out, methods, ENTRIES, &arena);
+        for (size_t i = 0; i < ENTRIES; i++) {
+            Answers alone = run(&problem, leave_one_out, &methods[i], 1, &arena).outcomes->answers;
+            for (size_t place = 0; place < ROWS; place++)
+                assert_same_answer(together.outcomes[i].answers, place, alone, place, 1e-9);
+        }
+        table_release(problem.table);
+        arena_free(&arena);
+    }
+}
+
 TEST(an_entry_of_a_sweep_equals_its_own_evaluation)
 {
     enum { ENTRIES = 12 };
@@ -333,6 +363,7 @@ int main(void)
         cmocka_unit_test(leave_one_out_equals_a_fit_for_each_row),
         cmocka_unit_test(taking_a_row_out_of_a_learned_metric_equals_a_fit_without_it),
         cmocka_unit_test(metrics_that_share_their_prepared_rows_answer_as_each_does_alone),
+        cmocka_unit_test(shared_rows_are_raised_to_zero_only_for_the_metrics_that_need_it),
         cmocka_unit_test(an_entry_of_a_sweep_equals_its_own_evaluation),
         cmocka_unit_test(a_sweep_of_k_decides_the_same_with_and_without_shares),
         cmocka_unit_test(many_voters_give_each_class_the_sum_of_their_weights),

@@ -382,10 +382,11 @@ typedef struct {
     Error error;
 } GroupJob;
 
+// The context is the last job.
 static void run_group_job(void *context, size_t index, size_t worker)
 {
     (void)worker;
-    GroupJob *job = (GroupJob *)context + index;
+    GroupJob *job = (GroupJob *)context - index;
     job->ok = predict_group(&job->run, job->cache, &job->error);
 }
 
@@ -399,7 +400,8 @@ static bool run_some_groups(const Evaluator *run, size_t first, size_t count, Pa
         if (!start_group(&jobs[i].run, arena, error))
             return false;
     }
-    parallel_for(count, run_group_job, jobs);
+    // The costly metrics are listed last. They start first, lest one core be left to finish alone.
+    parallel_for(count, run_group_job, &jobs[count - 1]);
     for (size_t i = 0; i < count; i++) {
         if (!jobs[i].ok)
             *error = jobs[i].error;

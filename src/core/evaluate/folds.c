@@ -147,7 +147,11 @@ static bool reuse_part(FoldJob *job, const PreparedPart *cached, Batch *batch, P
     if (!job->metric)
         job->metric = part->model.metric;
     pthread_mutex_unlock(&job->lock);
-    return ok;
+    if (!ok || cached->model.preparation.metric->data == job->method->metric->data)
+        return ok;
+    // Only one of the two metrics has negative test values raised to 0.
+    return model_prepare(&part->model, part->model.problem->table, part->tested, &batch->queries,
+                         &part->arena, error);
 }
 
 typedef struct {
@@ -205,8 +209,8 @@ static bool predict_part(FoldJob *job, size_t part, PreparedPart *own, Error *er
     if (part == 0 || count * 2 > job->split->tested.count)
         job->answers->route = batch.route;
     pthread_mutex_unlock(&job->lock);
-    if (slot)
-        part_cache_keep(job->cache, slot, own);
+    if (slot && part_cache_keep(job->cache, slot, own))
+        job->cached->kept++;
     return true;
 }
 
@@ -286,7 +290,8 @@ static bool group_rows(FoldJob *job, Arena *arena, Error *error)
     LeftOutGroups groups;
     if (!find_groups(job, &all, &groups, arena, error))
         return false;
-    bool remeasure = all_are_tested && groups.count > FEW_GROUPS;
+    bool are_fitted = job->cached && job->cached->kept == groups.count;
+    bool remeasure = all_are_tested && groups.count > FEW_GROUPS && !are_fitted;
     if (remeasure && !leave_one_out_remeasure(&all, job->answers, answered, arena, error))
         return false;
     if (remeasure && !leave_one_out_downdate(&all, job->answers, answered, arena, error))

@@ -21,11 +21,28 @@ static bool has_only_numbers(const Problem *problem)
     return true;
 }
 
+// Under min-max scaling only a test row can be negative, so no training row is raised to 0.
+static bool is_never_negative(const Problem *problem, const Method *method)
+{
+    for (size_t f = 0; f < problem->features.count; f++)
+        if (problem->table->columns[problem->features.items[f]].has_missing)
+            return false;
+    return method_scaling(method) == NORMALIZE_MINMAX;
+}
+
+static bool takes_any_positive_value(const MetricType *metric)
+{
+    return metric->data == DATA_ANY || metric->data == DATA_NONNEGATIVE;
+}
+
 static bool prepare_alike(const Problem *problem, const Method *a, const Method *b)
 {
     MetricType other = *b->metric;
     if (has_only_numbers(problem))
         other.categories = a->metric->categories;
+    if (takes_any_positive_value(a->metric) && takes_any_positive_value(b->metric) &&
+        is_never_negative(problem, a))
+        other.data = a->metric->data;
     Method with_same_metric = *b;
     with_same_metric.metric = a->metric;
     return metrics_want_same_rows(a->metric, &other) && methods_share_search(a, &with_same_metric);
@@ -63,18 +80,20 @@ bool part_cache_holds(PartCache *cache, const PreparedPart *slot, Rows tested)
            memcmp(held.items, tested.items, held.count * sizeof *held.items) == 0;
 }
 
-void part_cache_keep(PartCache *cache, PreparedPart *slot, PreparedPart *part)
+bool part_cache_keep(PartCache *cache, PreparedPart *slot, PreparedPart *part)
 {
     const Matrix *matrix = &part->model.matrix;
     // Beside its numbers, a row has a label and a place in the table.
     size_t bytes = (matrix->rows + part->queries.rows) * (matrix->columns + 2) * sizeof(double);
     pthread_mutex_lock(&cache->lock);
-    if (slot->tested.count == 0 && cache->bytes + bytes <= CACHE_BYTES) {
+    bool keeps = slot->tested.count == 0 && cache->bytes + bytes <= CACHE_BYTES;
+    if (keeps) {
         cache->bytes += bytes;
         *slot = *part;
         part->arena = (Arena){0};
     }
     pthread_mutex_unlock(&cache->lock);
+    return keeps;
 }
 
 void part_cache_free(PartCache *cache)

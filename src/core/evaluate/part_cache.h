@@ -31,6 +31,7 @@ typedef struct {
     const Method *method;
     LeftOutGroups groups;
     PreparedPart *parts;   // each at the place of its first test row
+    atomic_size_t kept;    // of the parts
     atomic_size_t running; // methods that are going through the parts
 } CachedPreparation;
 
@@ -49,7 +50,8 @@ CachedPreparation *part_cache_find(PartCache *cache, const Problem *problem, con
 // Whether the slot holds the part that tests these rows.
 bool part_cache_holds(PartCache *cache, const PreparedPart *slot, Rows tested);
 // If the slot is empty and there is room, moves the part there and leaves its arena empty.
-void part_cache_keep(PartCache *cache, PreparedPart *slot, PreparedPart *part);
+// Returns whether it did.
+bool part_cache_keep(PartCache *cache, PreparedPart *slot, PreparedPart *part);
 void part_cache_free(PartCache *cache);
 
 #endif

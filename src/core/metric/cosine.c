@@ -56,13 +56,29 @@ static Direction direction_of(const Metric *metric, const double *x)
                                  : direction_at(metric, x, shrink_for(x, metric->columns));
 }
 
-static double cosine(const Metric *metric, const double *x, const double *y)
+static double cosine_from(const Metric *metric, Direction of_x, const double *x, const double *y)
 {
-    Direction pair[] = {direction_of(metric, x), direction_of(metric, y)};
+    Direction pair[] = {of_x, direction_of(metric, y)};
     if (pair[0].stretch == 0 || pair[1].stretch == 0)
         return 1;
     double distance = sum_terms(chord_term, x, y, metric->columns, pair) / 2;
     return distance < SAME_DIRECTION ? 0 : smaller(distance, 2);
+}
+
+static double cosine(const Metric *metric, const double *x, const double *y)
+{
+    return cosine_from(metric, direction_of(metric, x), x, y);
+}
+
+static void cosine_measure(const Metric *metric, const double *x, const Matrix *train,
+                           Neighbor *rows, size_t count)
+{
+    Direction of_x = direction_of(metric, x);
+    for (size_t i = 0, fetched = 0; i < count; i++) {
+        for (; fetched < least(i + FETCH_AHEAD, count); fetched++)
+            fetch(matrix_row(train, rows[fetched].row), metric->columns * sizeof *x);
+        rows[i].distance = cosine_from(metric, of_x, x, matrix_row(train, rows[i].row));
+    }
 }
 
 static void cosine_parts(const Metric *metric, const double *x, const double *y, double *parts)
@@ -138,6 +154,7 @@ const MetricType metric_cosine = {
              .shape = unit_vector_shape,
              .to_point = to_unit_vector,
              .point_distance = chord_length},
+    .measure = cosine_measure,
     .change_column = cosine_change,
     .start_memo = cosine_memo,
 };
@@ -164,6 +181,7 @@ const MetricType metric_correlation = {
              .shape = unit_vector_shape,
              .to_point = to_unit_vector,
              .point_distance = chord_length},
+    .measure = cosine_measure,
     .change_column = cosine_change,
     .start_memo = cosine_memo,
     .merge_pixel = keep_order,

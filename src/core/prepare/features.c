@@ -42,7 +42,7 @@ static void scale_row(Scalings scalings, double *restrict values, size_t count)
 static void raise_to_zero(double *values, size_t count)
 {
     for (size_t column = 0; column < count; column++)
-        values[column] = values[column] > 0 ? values[column] : 0;
+        values[column] = values[column] < 0 ? 0 : values[column];
 }
 
 static void mark_missing(const Preparation *preparation, const double *row, double *out)
