@@ -33,7 +33,7 @@ TYPED_OTHERWISE = [("correlation", "1 - sum((x - mean(x)) * (y - mean(y))) / "
                    ("sqeuclidean", "sum(x^2 - 2 * x * y + y^2)"),
                    ("cityblock", "mean(abs(x - y))"),
                    ("braycurtis", "mean(abs(x - y)) / mean(abs(x + y))"),
-                   ("canberra", "mean(abs(x - y) / (abs(x) + abs(y)))")]
+                   ("canberra", "sum(abs(x - y) / (abs(x) + abs(y) + 1e-300))")]
 IN_SCIPY = {"manhattan": "cityblock", "sqeuclidean": "sqeuclidean"} | {name: name for name in """
     euclidean chebyshev minkowski cosine correlation hamming jaccard canberra braycurtis
     mahalanobis seuclidean jensenshannon dice rogerstanimoto russellrao sokalsneath yule""".split()}
