@@ -11,10 +11,10 @@ endif
 announce = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '%-5s %s\n' $(1) $(2);))
 
 # pkg-config names, and the Debian packages that hold them.
-LIBRARIES := ncursesw readline zlib libutf8proc jansson minizip expat gsl stb libcmark
+LIBRARIES := ncursesw readline zlib libisal libutf8proc jansson minizip expat gsl stb libcmark
 PACKAGES := gcc libc6-dev pkg-config libncurses-dev libreadline-dev zlib1g-dev libutf8proc-dev \
             libjansson-dev libminizip-dev libexpat1-dev libgsl-dev libstb-dev libcmark-dev librsvg2-bin \
-            libcmocka-dev tmux python3 python3-sklearn python3-pandas
+            libisal-dev libcmocka-dev tmux python3 python3-sklearn python3-pandas
 
 # Asked for on first use, so that `make deps run` sees what `deps` has just installed.
 library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,$(filter -I%, \

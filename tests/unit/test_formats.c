@@ -2,6 +2,7 @@
 #include "support_load.h"
 #include "unit.h"
 
+#include <endian.h>
 #include <stdio.h>
 #include <zlib.h>
 
@@ -287,6 +288,20 @@ static Path append(Path path, const void *bytes, size_t size)
     return path;
 }
 
+// Its checksum and its length are the last eight bytes.
+TEST(gzip_with_a_wrong_or_short_end)
+{
+    static const char stored[] = "\x1F\x8B\10\0\0\0\0\0\0\3\1\10\0\367\377u,y\n1,A\n";
+    uint32_t end[] = {htole32((uint32_t)crc32(0, (const Bytef *)"u,y\n1,A\n", 8)), htole32(8)};
+    for (size_t kept = 0; kept <= sizeof end; kept++)
+        load_expect_file(append(files_write("a.gz", stored, sizeof stored - 1), end, kept).text,
+                         kept < sizeof end ? (LoadCase){.error = "cut short"}
+                                           : (LoadCase){.table = "u *y | 1 'A' ."});
+    end[0] ^= 1;
+    load_expect_file(append(files_write("a.gz", stored, sizeof stored - 1), end, sizeof end).text,
+                     (LoadCase){.error = "damaged"});
+}
+
 TEST(gzip_with_padding)
 {
     Path path = append(files_write_gzip("a.gz", BYTES("u,y\n1,A\n")), BYTES("\0\0\0"));
@@ -322,6 +337,7 @@ int main(void)
         cmocka_unit_test(xlsx_text),
         cmocka_unit_test(xlsx_formulas_without_results),
         cmocka_unit_test(xlsx_durations),
+        cmocka_unit_test(gzip_with_a_wrong_or_short_end),
         cmocka_unit_test(gzip_with_padding),
         cmocka_unit_test(orange),
         cmocka_unit_test(xlsx_cells),

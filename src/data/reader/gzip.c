@@ -1,11 +1,11 @@
-// Unpacks a gzipped file in memory.
+// Unpacks a gzipped file in memory. ISA-L is about twice as fast as zlib at this, and like zlib it
+// can stop after each chunk, for Ctrl-C.
 #include "input.h"
 
 #include <endian.h>
+#include <isa-l/igzip_lib.h>
 #include <stdint.h>
 #include <sys/param.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 static bool is_gzip(Span bytes)
 {
@@ -26,38 +26,50 @@ static void skip_padding(Span *packed)
         packed->start++;
 }
 
-static bool inflate_all(z_stream *stream, Span packed, Buffer *out, Progress *progress,
-                        Error *error)
+// False if the data is damaged, or ends too soon.
+static bool inflate_chunk(struct inflate_state *stream, Span *packed, Buffer *out)
 {
-    const char *start = packed.start;
-    progress_plan(progress, "unpacking", span_length(packed));
-    while (progress_check(progress, error)) {
-        size_t size = estimate_size(out->size, (size_t)(packed.start - start), span_length(packed));
-        if (!input_check_size(size, error) || !input_reserve_chunk(out, error))
+    stream->next_in = (uint8_t *)packed->start;
+    stream->avail_in = (uint32_t)MIN(span_length(*packed), UINT32_MAX);
+    stream->next_out = (uint8_t *)out->bytes + out->size;
+    stream->avail_out = INPUT_CHUNK;
+    int status = isal_inflate(stream);
+    packed->start = (const char *)stream->next_in;
+    out->size += INPUT_CHUNK - stream->avail_out;
+    bool is_starved = !span_length(*packed) && stream->avail_out > 0;
+    return status == ISAL_DECOMP_OK && (stream->block_state == ISAL_BLOCK_FINISH || !is_starved);
+}
+
+// A file has one member, or several if it was joined with cat. `packed` moves on past it.
+static bool inflate_member(Span whole, Span *packed, Buffer *out, Progress *progress, Error *error)
+{
+    struct inflate_state stream;
+    isal_inflate_init(&stream);
+    stream.crc_flag = ISAL_GZIP;
+    while (stream.block_state != ISAL_BLOCK_FINISH) {
+        const char *start = packed->start;
+        size_t size = estimate_size(out->size, (size_t)(start - whole.start), span_length(*packed));
+        if (!progress_check(progress, error) || !input_check_size(size, error) ||
+            !input_reserve_chunk(out, error))
             return false;
-        stream->next_in = (const Bytef *)packed.start;
-        stream->avail_in = (uInt)MIN(span_length(packed), INPUT_CHUNK);
-        stream->next_out = (Bytef *)out->bytes + out->size;
-        stream->avail_out = INPUT_CHUNK;
-        int status = inflate(stream, Z_NO_FLUSH);
-        progress_advance(progress, (size_t)((const char *)stream->next_in - packed.start));
-        packed.start = (const char *)stream->next_in;
-        out->size += INPUT_CHUNK - stream->avail_out;
-        if (status == Z_STREAM_END)
-            skip_padding(&packed);
-        if (status == Z_STREAM_END && !span_length(packed))
-            return true;
-        if (status == Z_STREAM_END && !is_gzip(packed))
+        if (!inflate_chunk(&stream, packed, out))
+            return FAIL(error, "the gzip data is damaged or cut short");
+        progress_advance(progress, (size_t)(packed->start - start));
+    }
+    return true;
+}
+
+static bool inflate_all(Span whole, Buffer *out, Progress *progress, Error *error)
+{
+    progress_plan(progress, "unpacking", span_length(whole));
+    for (Span packed = whole; span_length(packed); skip_padding(&packed)) {
+        if (!is_gzip(packed))
             return FAIL(error, "the gzip data is followed by %zu bytes that are not gzipped",
                         span_length(packed));
-        if (status == Z_STREAM_END)
-            inflateReset(stream); // files joined with cat
-        else if (status == Z_MEM_ERROR)
-            return FAIL(error, "out of memory");
-        else if (status != Z_OK)
-            return FAIL(error, "the gzip data is damaged or cut short");
+        if (!inflate_member(whole, &packed, out, progress, error))
+            return false;
     }
-    return false;
+    return true;
 }
 
 // The last four bytes give the unpacked size, unless the file is cut short.
@@ -73,18 +85,13 @@ static bool declares_too_much(Span packed)
 
 bool input_unpack(InputFile *input, Progress *progress, Error *error)
 {
-    enum { GZIP_WINDOW = 16 + MAX_WBITS };
     if (!is_gzip(input->bytes))
         return true;
     if (declares_too_much(input->bytes))
         return FAIL(error, "it is cut short, or unpacks to more than the limit of %d MB",
                     MOST_UNPACKED / 1000000);
-    z_stream stream = {0};
-    if (inflateInit2(&stream, GZIP_WINDOW) != Z_OK)
-        return FAIL(error, "out of memory");
     Buffer out = {0};
-    bool ok = inflate_all(&stream, input->bytes, &out, progress, error);
-    inflateEnd(&stream);
+    bool ok = inflate_all(input->bytes, &out, progress, error);
     input_replace(input, out);
     return ok;
 }
