@@ -1,6 +1,6 @@
 // Every route, in every instruction set at hand and on 1 to 3 threads, must give bit for bit the
 // neighbors that sorting all distances gives. It prints TAP and needs only libc, so that it can be
-// built for another processor. An argument asks for so many rounds of fresh data.
+// built for another processor. EQUALITY_ROUNDS asks for so many rounds of fresh data.
 #include "awkward.h"
 #include "bounds.h"
 
@@ -296,9 +296,10 @@ static bool report(bool good, size_t *number, const char *what, const char *name
     return good;
 }
 
-int main(int count, char **arguments)
+int main(void)
 {
-    size_t rounds = count > 1 ? strtoul(arguments[1], NULL, 10) : 3, number = 0;
+    const char *asked = getenv("EQUALITY_ROUNDS");
+    size_t rounds = asked ? strtoul(asked, NULL, 10) : 3, number = 0;
     Arena arena = {0};
     Case *test = ARENA_NEW(&arena, Case, 1);
     RouteCounts totals = {0};
