@@ -19,7 +19,8 @@ CASES = [
     *[("digits", "load digits", f"eval split loo reduce {words}")
       for words in ("condense", "condense normalize zscore", "edit")],
     *[("100,000 mixed rows", "", command)
-      for command in ("select", "compare metric classic", "eval split loo reduce edit")],
+      for command in ("select", "compare metric classic", "eval split loo reduce edit",
+                      "eval split loo model linear")],
 ]
 
 

@@ -1,6 +1,7 @@
 // Properties of the core module, on small tables that are full of ties and gaps.
 #include "knnlab/base/random.h"
 #include "knnlab/core/evaluate/evaluate.h"
+#include "knnlab/core/model/rival.h"
 #include "unit.h"
 
 #include <stdio.h>
@@ -167,6 +168,46 @@ TEST(taking_a_row_out_of_a_learned_metric_equals_a_fit_without_it)
         for (size_t place = 0; place < ROWS; place++)
             assert_same_answer(fast.outcomes->answers, plain.split.tested.items[place],
                                plain.outcomes->answers, place, 1e-9);
+        table_release(problem.table);
+        arena_free(&arena);
+    }
+}
+
+// The first column at times repeats the second, but for a step that tells the class.
+TEST(taking_a_row_out_of_the_linear_model_equals_a_fit_without_it)
+{
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        Arena arena = {0};
+        Random random = random_start(trial, 8);
+        Cells cells = random_cells(&random);
+        bool is_regression = trial % 3 == 0;
+        for (size_t row = 0; row < ROWS; row++) {
+            char(*own)[8] = cells.cells[row];
+            if (trial % 5 < 2)
+                snprintf(own[0], 8, "%s.%d", own[1], trial % 5 ? own[4][0] - 'A' : 0);
+            if (is_regression)
+                snprintf(own[4], 8, "%d.5", (int)random_below(&random, 1000));
+            else if (trial % 4 == 0 && row < 3) // classes of one row and of two
+                own[4][0] = row ? 'D' : 'E';
+        }
+        Problem problem = problem_of(&cells, NULL, NULL, &arena);
+        problem.task = is_regression ? TASK_REGRESSION : TASK_CLASSIFICATION;
+        Error error;
+        require(problem_build(&problem, MISSING_IMPUTE, &arena, &error), "%s", error.message);
+        Method method = random_method(&random);
+        method.rival = &rival_linear;
+        method.rebalance = !is_regression && trial % 2 ? REBALANCE_WEIGHTS : REBALANCE_NONE;
+        SplitPlan folds = {.kind = SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
+        Answers fast = run(&problem, leave_one_out, &method, 1, &arena).outcomes->answers;
+        Evaluation plain = run(&problem, folds, &method, 1, &arena);
+        for (size_t place = 0; place < ROWS; place++) {
+            size_t row = plain.split.tested.items[place];
+            if (is_regression)
+                assert_near(fast.predictions[row], plain.outcomes->answers.predictions[place],
+                            1e-6);
+            else
+                assert_same_answer(fast, row, plain.outcomes->answers, place, 1e-9);
+        }
         table_release(problem.table);
         arena_free(&arena);
     }
@@ -362,6 +403,7 @@ int main(void)
         cmocka_unit_test(the_order_of_rows_and_columns_changes_no_prediction),
         cmocka_unit_test(leave_one_out_equals_a_fit_for_each_row),
         cmocka_unit_test(taking_a_row_out_of_a_learned_metric_equals_a_fit_without_it),
+        cmocka_unit_test(taking_a_row_out_of_the_linear_model_equals_a_fit_without_it),
         cmocka_unit_test(metrics_that_share_their_prepared_rows_answer_as_each_does_alone),
         cmocka_unit_test(shared_rows_are_raised_to_zero_only_for_the_metrics_that_need_it),
         cmocka_unit_test(an_entry_of_a_sweep_equals_its_own_evaluation),

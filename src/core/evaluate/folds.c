@@ -83,14 +83,7 @@ static bool fit_for_group(const FoldJob *job, Rows tested, Model *model, Batch *
         return false;
     batch->left_out = selves;
     batch->left_out_is_query = !job->shuffles;
-
-    Training others = all;
-    if (!split_all_but(all.rows, selves[0], &others.rows, arena, error))
-        return false;
-    Preparation preparation;
-    if (!prepare_fit_features(&preparation, &others, arena, error))
-        return false;
-    return model_fit_rest(model, &all, preparation, arena, error);
+    return leave_one_out_fit(&all, selves[0], model, arena, error);
 }
 
 static bool pick_rows(const uint32_t *from, const uint32_t *places, size_t count, Rows *rows,
@@ -295,6 +288,8 @@ static bool group_rows(FoldJob *job, Arena *arena, Error *error)
     if (remeasure && !leave_one_out_remeasure(&all, job->answers, answered, arena, error))
         return false;
     if (remeasure && !leave_one_out_downdate(&all, job->answers, answered, arena, error))
+        return false;
+    if (all_are_tested && !leave_one_out_rival(&all, job->answers, answered, arena, error))
         return false;
     bool one_at_a_time = all_are_tested && !job->split->groups;
     if (one_at_a_time &&

@@ -74,6 +74,16 @@ bool leave_one_out_groups(const Training *training, uint32_t *places, size_t *st
     return true;
 }
 
+bool leave_one_out_fit(const Training *training, size_t place, Model *model, Arena *arena,
+                       Error *error)
+{
+    Training others = *training;
+    Preparation preparation;
+    return split_all_but(training->rows, place, &others.rows, arena, error) &&
+           prepare_fit_features(&preparation, &others, arena, error) &&
+           model_fit_rest(model, training, preparation, arena, error);
+}
+
 static bool fit_variant(const Training *training, const Feature *feature, Variant *variant,
                         Arena *scratch, Error *error)
 {

@@ -5,10 +5,16 @@
 #include "knnlab/core/evaluate/kept_rows.h"
 #include "knnlab/core/model/model.h"
 
+enum { LEAST_GROUP = 3 }; // a smaller one is not worth a fit that its rows might share
+
 // Sorts the places of training->rows into groups, such that leaving out any one row of a group
 // gives the same preparation. `starts` gets one more entry than the number of groups.
 bool leave_one_out_groups(const Training *training, uint32_t *places, size_t *starts,
                           size_t *group_count, Error *error);
+
+// A model of all training rows, with the features as fitted without the one at this place.
+bool leave_one_out_fit(const Training *training, size_t place, Model *model, Arena *arena,
+                       Error *error);
 
 // One feature as it is fitted without some row.
 typedef struct {
@@ -27,6 +33,9 @@ bool leave_one_out_remeasure(const Training *training, Batch *answers, bool *ans
 // Likewise one fit can answer nearly all rows, if the metric has `without_row`.
 bool leave_one_out_downdate(const Training *training, Batch *answers, bool *answered, Arena *arena,
                             Error *error);
+// Likewise if the rival has `can_take_out`.
+bool leave_one_out_rival(const Training *training, Batch *answers, bool *answered, Arena *arena,
+                         Error *error);
 // Likewise under a step that drops rows: if it `ignores_dropped_rows`, one fit can answer those,
 // and if it has `outvoting_rows`, nearly all.
 bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answered, KeptRows *kept,

@@ -6,8 +6,6 @@
 #include "knnlab/core/evaluate/settings.h"
 #include "knnlab/core/prepare/floors.h"
 
-enum { LEAST_GROUP = 3 }; // a smaller one is not worth a fit of its own
-
 // The resampling step in use, if there is just one.
 static const Step *only_resampling_step(const Method *method)
 {
@@ -55,13 +53,7 @@ static bool answer_dropped(const LeftOutFit *fit, const Training *all, Arena *ar
 static bool answer_group(LeftOutFit *fit, const Training *all, const Step *step, Arena *arena,
                          Error *error)
 {
-    Training others = *all;
-    if (!split_all_but(all->rows, fit->members.items[0], &others.rows, arena, error))
-        return false;
-    Preparation preparation;
-    if (!prepare_fit_features(&preparation, &others, arena, error))
-        return false;
-    if (!model_fit_rest(&fit->model, all, preparation, arena, error))
+    if (!leave_one_out_fit(all, fit->members.items[0], &fit->model, arena, error))
         return false;
     if (step->outvoting_rows)
         return leave_one_out_outvoted(fit, step->outvoting_rows, arena, error);

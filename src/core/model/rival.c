@@ -95,7 +95,8 @@ static void predict_rows(void *context, size_t start, size_t end, size_t worker)
 
 bool rival_predict(const Model *model, Batch *batch, Error *error)
 {
-    assert(model->rival && (model->rival->can_leave_out || !batch->left_out));
+    const Rival *rival = model->rival;
+    assert(rival && (!batch->left_out || rival->can_leave_out || rival->can_take_out));
     RivalJob job = {.model = model, .batch = batch, .error = error};
     batch->route = "none";
     size_t steps = model->matrix.columns * MAX(model->problem->labels.count, 1);

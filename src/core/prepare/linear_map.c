@@ -9,6 +9,7 @@
 enum { CHUNK_ROWS = 32 };
 
 static const double least_variance = 1e-8; // of standardized columns; scikit-learn's LDA has it too
+static const double no_variance = 1e-12;   // but for rounding
 
 void linear_map_apply(const LinearMap *map, const Matrix *rows, double *out)
 {
@@ -71,10 +72,27 @@ static void standardize(Dense rows, double *units, Progress *progress, Arena *ar
             dense_row(rows, row)[i] *= units[i];
 }
 
-// `within` holds each row less the mean of its class.
-static bool sphere_within(Dense within, Dense weights, Progress *progress, Arena *scratch,
-                          Error *error)
+// Whether the directions, of length 1 and at right angles, hold every gap between the means.
+static bool span_gaps(Dense directions, Dense means, const double *units, Arena *scratch)
 {
+    double *gap = ARENA_NEW(scratch, double, means.columns);
+    for (size_t label = 1; label < means.rows; label++) {
+        for (size_t i = 0; i < means.columns; i++)
+            gap[i] = (dense_row(means, label)[i] - means.values[i]) * units[i];
+        double squares = vector_dot(gap, gap, means.columns), rest = squares;
+        for (size_t which = 0; which < directions.rows; which++)
+            rest -= pow(vector_dot(dense_row(directions, which), gap, means.columns), 2);
+        if (!(rest <= squares * no_variance))
+            return false;
+    }
+    return true;
+}
+
+// `within` holds each row less the mean of its class.
+static bool sphere_within(Dense within, Dense means, LinearMap *map, Progress *progress,
+                          Arena *scratch, Error *error)
+{
+    Dense weights = map->weights;
     double *units = ARENA_NEW(scratch, double, within.columns), total = 0;
     standardize(within, units, progress, scratch);
     for (size_t i = 0; i < within.columns; i++)
@@ -83,16 +101,22 @@ static bool sphere_within(Dense within, Dense weights, Progress *progress, Arena
     Matrix matrix = dense_matrix(within);
     if (!components_fit(&matrix, weights.columns, &components, progress, scratch, error))
         return false;
+    size_t kept = 0;
+    map->is_clear_cut = within.rows > within.columns;
     for (size_t which = 0; which < weights.columns; which++) {
         double variance = components.shares[which] * total;
+        kept += variance > least_variance;
+        map->is_clear_cut &= variance < no_variance || variance > 4 * least_variance;
         for (size_t i = 0; i < within.columns && variance > least_variance; i++)
             dense_row(weights, i)[which] =
                 dense_row(components.directions, which)[i] * units[i] / sqrt(variance);
     }
+    map->is_clear_cut &=
+        span_gaps(dense_rows(components.directions, 0, kept), means, units, scratch);
     return true;
 }
 
-static bool find_weights(const Matrix *rows, const double *truth, size_t classes, Dense weights,
+static bool find_weights(const Matrix *rows, const double *truth, size_t classes, LinearMap *map,
                          Progress *progress, Arena *scratch, Error *error)
 {
     Dense means, within;
@@ -106,7 +130,7 @@ static bool find_weights(const Matrix *rows, const double *truth, size_t classes
         dense_center(dense_rows(within, row, row + 1), rows, row,
                      dense_row(means, class_of(truth, classes, row)), 1);
     }
-    return sphere_within(within, weights, progress, scratch, error);
+    return sphere_within(within, means, map, progress, scratch, error);
 }
 
 bool linear_map_sphere(const Matrix *rows, const double *truth, size_t classes, LinearMap *map,
@@ -123,7 +147,7 @@ bool linear_map_sphere(const Matrix *rows, const double *truth, size_t classes, 
     if (!dense_new(&map->weights, rows->columns, count, arena, error))
         return false;
     Arena scratch = {0};
-    bool ok = find_weights(rows, truth, classes, map->weights, progress, &scratch, error);
+    bool ok = find_weights(rows, truth, classes, map, progress, &scratch, error);
     arena_free(&scratch);
     return ok;
 }

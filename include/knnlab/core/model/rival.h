@@ -15,7 +15,10 @@ struct Rival {
     const char *share_meaning; // a sentence on what the share of a class is
     bool uses_metric;
     bool needs_classes;
-    bool can_leave_out; // else `left_out` is always NULL, and leave-one-out fits for every row
+    bool can_leave_out; // any row, for any query
+    // Or NULL. Whether it can leave out this row when the row itself is the query. A rival that has
+    // this must not depend on the units of the columns.
+    bool (*can_take_out)(const Model *model, RivalQuery query);
     // Learns from the model's matrix and truth. NULL on failure.
     const void *(*fit)(const Model *model, Arena *arena, Error *error);
     // Writes each class's share for one prepared row; in regression, the one predicted number.

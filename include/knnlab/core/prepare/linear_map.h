@@ -7,6 +7,9 @@
 typedef struct {
     const double *mean;
     Dense weights; // a row for each column that it takes, and a column for each that it gives
+    // Of a sphering map: it drops only directions in which all rows agree, and keeps none by a
+    // narrow margin. So a slightly different set of rows would have the same directions kept.
+    bool is_clear_cut;
 } LinearMap;
 
 // Writes weights.columns numbers for each row.

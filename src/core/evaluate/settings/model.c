@@ -57,9 +57,8 @@ const Setting model_setting = {
     .help =
         "KNN, or one of two simple models to compare it with. `centroid` predicts the class "
         "whose mean is nearest. `linear` is linear discriminant analysis, or least squares in "
-        "regression. Under `split loo`, `linear` is fitted anew for each row, and so is `centroid` "
-        "with z-scores or a step or metric that learns. On a large table, use `split cv` for "
-        "those.",
+        "regression. Under `split loo` a model may need a new fit for each row, as after a step "
+        "that learns. If that takes long, use `split cv`.",
     .stage = STAGE_SEARCH,
     .field = FIELD(method.rival),
     .type = &type_model,
