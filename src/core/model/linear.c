@@ -118,7 +118,7 @@ static bool can_take_out(const Model *model, RivalQuery query)
 // The row's own target made up `leverage` of its prediction.
 static double predict_without(const Model *model, RivalQuery query)
 {
-    double with_row, leverage = find_leverage(model, query);
+    double with_row = 0, leverage = find_leverage(model, query);
     score(model->rival_state, query.row, &with_row);
     return (with_row - leverage * model->truth[*query.left_out]) / (1 - leverage);
 }
