@@ -14,6 +14,8 @@ typedef struct {
     Progress *progress; // may be NULL
 } GeneratorOptions;
 
+enum { MOST_GENERATED_CLASSES = 26 }; // one for each letter
+
 typedef struct {
     double x, y;
 } GeneratorPoint;
