@@ -122,6 +122,22 @@ TEST(the_order_of_rows_and_columns_changes_no_prediction)
     }
 }
 
+// As many folds as rows take no shortcut.
+static void assert_equals_a_fit_for_each_row(const Problem *problem, const Method *method,
+                                             Arena *arena)
+{
+    SplitPlan folds = {.kind = SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
+    Answers fast = run(problem, leave_one_out, method, 1, arena).outcomes->answers;
+    Evaluation plain = run(problem, folds, method, 1, arena);
+    for (size_t place = 0; place < ROWS; place++) {
+        size_t row = plain.split.tested.items[place];
+        if (problem->task == TASK_REGRESSION)
+            assert_near(fast.predictions[row], plain.outcomes->answers.predictions[place], 1e-6);
+        else
+            assert_same_answer(fast, row, plain.outcomes->answers, place, 1e-9);
+    }
+}
+
 TEST(leave_one_out_equals_a_fit_for_each_row)
 {
     for (uint64_t trial = 0; trial < (uint64_t)4 * TRIALS; trial++) {
@@ -136,12 +152,7 @@ TEST(leave_one_out_equals_a_fit_for_each_row)
             parameter_set(&method.parameters, metric_find("minkowski")->settings[0],
                           (SettingValue){.number = trial % 4 ? 3 : 0.5});
         }
-        SplitPlan folds = {.kind = SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
-        Evaluation fast = run(&problem, leave_one_out, &method, 1, &arena);
-        Evaluation plain = run(&problem, folds, &method, 1, &arena);
-        for (size_t place = 0; place < ROWS; place++)
-            assert_same_answer(fast.outcomes->answers, plain.split.tested.items[place],
-                               plain.outcomes->answers, place, 1e-9);
+        assert_equals_a_fit_for_each_row(&problem, &method, &arena);
         table_release(problem.table);
         arena_free(&arena);
     }
@@ -162,12 +173,7 @@ TEST(taking_a_row_out_of_a_learned_metric_equals_a_fit_without_it)
         Problem problem = problem_of(&cells, NULL, NULL, &arena);
         Method method = random_method(&random);
         method.metric = metric_find(names[trial % COUNT_OF(names)]);
-        SplitPlan folds = {.kind = SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
-        Evaluation fast = run(&problem, leave_one_out, &method, 1, &arena);
-        Evaluation plain = run(&problem, folds, &method, 1, &arena);
-        for (size_t place = 0; place < ROWS; place++)
-            assert_same_answer(fast.outcomes->answers, plain.split.tested.items[place],
-                               plain.outcomes->answers, place, 1e-9);
+        assert_equals_a_fit_for_each_row(&problem, &method, &arena);
         table_release(problem.table);
         arena_free(&arena);
     }
@@ -197,17 +203,7 @@ TEST(taking_a_row_out_of_the_linear_model_equals_a_fit_without_it)
         Method method = random_method(&random);
         method.rival = &rival_linear;
         method.rebalance = !is_regression && trial % 2 ? REBALANCE_WEIGHTS : REBALANCE_NONE;
-        SplitPlan folds = {.kind = SPLIT_CV, .sample = SAMPLE_RANDOM, .folds = ROWS, .repeats = 1};
-        Answers fast = run(&problem, leave_one_out, &method, 1, &arena).outcomes->answers;
-        Evaluation plain = run(&problem, folds, &method, 1, &arena);
-        for (size_t place = 0; place < ROWS; place++) {
-            size_t row = plain.split.tested.items[place];
-            if (is_regression)
-                assert_near(fast.predictions[row], plain.outcomes->answers.predictions[place],
-                            1e-6);
-            else
-                assert_same_answer(fast, row, plain.outcomes->answers, place, 1e-9);
-        }
+        assert_equals_a_fit_for_each_row(&problem, &method, &arena);
         table_release(problem.table);
         arena_free(&arena);
     }

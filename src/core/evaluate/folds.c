@@ -247,22 +247,14 @@ static size_t group_size(const FoldJob *job, size_t place)
     return job->group_sizes ? job->group_sizes[group] : 1;
 }
 
-static bool sort_into_groups(const Training *all, LeftOutGroups *groups, Arena *arena, Error *error)
-{
-    groups->members = ARENA_TRY(arena, uint32_t, all->rows.count, error);
-    groups->starts = ARENA_TRY(arena, size_t, all->rows.count + 1, error);
-    return groups->members && groups->starts &&
-           leave_one_out_groups(all, groups->members, groups->starts, &groups->count, error);
-}
-
 static bool find_groups(const FoldJob *job, const Training *all, LeftOutGroups *groups,
                         Arena *arena, Error *error)
 {
     if (!job->cached)
-        return sort_into_groups(all, groups, arena, error);
+        return leave_one_out_groups(all, groups, arena, error);
     LeftOutGroups *shared = &job->cached->groups;
     pthread_mutex_lock(&job->cache->lock);
-    bool ok = shared->count > 0 || sort_into_groups(all, shared, &job->cache->arena, error);
+    bool ok = shared->count > 0 || leave_one_out_groups(all, shared, &job->cache->arena, error);
     *groups = *shared;
     pthread_mutex_unlock(&job->cache->lock);
     return ok;
@@ -301,7 +293,7 @@ static bool group_rows(FoldJob *job, Arena *arena, Error *error)
         for (size_t i = groups.starts[group]; i < groups.starts[group + 1]; i++) {
             if (progress_is_cancelled(all.progress))
                 return progress_check(all.progress, error);
-            size_t place = rows_find(job->split->tested, all.rows.items[groups.members[i]]);
+            size_t place = rows_find(job->split->tested, all.rows.items[groups.places[i]]);
             if (place != NO_ROW && !answered[place] && group_size(job, place) == 1)
                 job->places[filled++] = (uint32_t)place;
         }

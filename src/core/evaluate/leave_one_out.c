@@ -54,24 +54,24 @@ static const SignedRow *sort_by_signature(const Training *training, Arena *arena
     return progress_check(training->progress, error) ? rows : NULL;
 }
 
-bool leave_one_out_groups(const Training *training, uint32_t *places, size_t *starts,
-                          size_t *group_count, Error *error)
+bool leave_one_out_groups(const Training *training, LeftOutGroups *groups, Arena *arena,
+                          Error *error)
 {
-    Arena arena = {0};
-    const SignedRow *rows = sort_by_signature(training, &arena, error);
-    if (!rows) {
-        arena_free(&arena);
+    size_t count = training->rows.count;
+    *groups = (LeftOutGroups){.places = ARENA_TRY(arena, uint32_t, count, error),
+                              .starts = ARENA_TRY(arena, size_t, count + 1, error)};
+    if (!groups->places || !groups->starts)
         return false;
-    }
-    *group_count = 0;
-    for (size_t i = 0; i < training->rows.count; i++) {
+    Arena scratch = {0};
+    const SignedRow *rows = sort_by_signature(training, &scratch, error);
+    for (size_t i = 0; rows && i < count; i++) {
         if (i == 0 || rows[i].signature != rows[i - 1].signature)
-            starts[(*group_count)++] = i;
-        places[i] = rows[i].place;
+            groups->starts[groups->count++] = i;
+        groups->places[i] = rows[i].place;
     }
-    starts[*group_count] = training->rows.count;
-    arena_free(&arena);
-    return true;
+    groups->starts[groups->count] = count;
+    arena_free(&scratch);
+    return rows != NULL;
 }
 
 bool leave_one_out_fit(const Training *training, size_t place, Model *model, Arena *arena,

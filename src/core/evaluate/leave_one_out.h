@@ -7,10 +7,21 @@
 
 enum { LEAST_GROUP = 3 }; // a smaller one is not worth a fit that its rows might share
 
-// Sorts the places of training->rows into groups, such that leaving out any one row of a group
-// gives the same preparation. `starts` gets one more entry than the number of groups.
-bool leave_one_out_groups(const Training *training, uint32_t *places, size_t *starts,
-                          size_t *group_count, Error *error);
+// Leaving out any one row of a group gives the same preparation.
+typedef struct {
+    uint32_t *places; // in the training rows, group after group
+    size_t *starts;   // one more than there are groups
+    size_t count;
+} LeftOutGroups;
+
+bool leave_one_out_groups(const Training *training, LeftOutGroups *groups, Arena *arena,
+                          Error *error);
+
+static inline Rows left_out_members(const LeftOutGroups *groups, size_t group)
+{
+    size_t start = groups->starts[group];
+    return (Rows){groups->places + start, groups->starts[group + 1] - start};
+}
 
 // A model of all training rows, with the features as fitted without the one at this place.
 bool leave_one_out_fit(const Training *training, size_t place, Model *model, Arena *arena,

@@ -114,17 +114,13 @@ bool leave_one_out_dropped(const Training *training, Batch *answers, bool *answe
     Method plain = method_without_resampling(training->method);
     Training without = *training;
     without.method = &plain;
-    size_t group_count;
-    uint32_t *members = ARENA_TRY(arena, uint32_t, training->rows.count, error);
-    size_t *starts = ARENA_TRY(arena, size_t, training->rows.count + 1, error);
-    if (!members || !starts)
-        return false;
-    if (!leave_one_out_groups(&without, members, starts, &group_count, error))
+    LeftOutGroups groups;
+    if (!leave_one_out_groups(&without, &groups, arena, error))
         return false;
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     LeftOutFit fit = {.answers = answers, .answered = answered, .kept = kept, .lock = &lock};
-    for (size_t group = 0; group < group_count; group++) {
-        fit.members = (Rows){members + starts[group], starts[group + 1] - starts[group]};
+    for (size_t group = 0; group < groups.count; group++) {
+        fit.members = left_out_members(&groups, group);
         if (fit.members.count < LEAST_GROUP)
             continue;
         Arena scratch = {0};

@@ -38,10 +38,9 @@ static bool answer_group(const Training *training, Rows members, Batch *answers,
 bool leave_one_out_rival(const Training *training, Batch *answers, bool *answered, Arena *arena,
                          Error *error)
 {
-    Method method = *training->method;
+    Method method = model_method(training->method);
     if (!method.rival || !method.rival->can_take_out || method_transforming_step(&method))
         return true;
-    method.metric = metric_default(); // as in model_fit
     Method unscaled = method;
     unscaled.rival = NULL;
     unscaled.normalize = NORMALIZE_NONE;
@@ -49,12 +48,10 @@ bool leave_one_out_rival(const Training *training, Batch *answers, bool *answere
     grouped.method = &unscaled;
     fitted.method = &method;
 
-    size_t count;
-    uint32_t *members = ARENA_TRY(arena, uint32_t, training->rows.count, error);
-    size_t *starts = ARENA_TRY(arena, size_t, training->rows.count + 1, error);
-    bool ok = members && starts && leave_one_out_groups(&grouped, members, starts, &count, error);
-    for (size_t group = 0; ok && group < count; group++) {
-        Rows own = {members + starts[group], starts[group + 1] - starts[group]};
+    LeftOutGroups groups;
+    bool ok = leave_one_out_groups(&grouped, &groups, arena, error);
+    for (size_t group = 0; ok && group < groups.count; group++) {
+        Rows own = left_out_members(&groups, group);
         Arena scratch = {0};
         if (own.count >= LEAST_GROUP)
             ok = answer_group(&fitted, own, answers, answered, &scratch, error);

@@ -3,7 +3,7 @@
 #ifndef KNNLAB_CORE_EVALUATE_PART_CACHE_H
 #define KNNLAB_CORE_EVALUATE_PART_CACHE_H
 
-#include "knnlab/core/model/model.h"
+#include "leave_one_out.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -19,17 +19,10 @@ typedef struct {
     const uint32_t *left_out; // as in Batch
 } PreparedPart;
 
-// What leave_one_out_groups finds.
-typedef struct {
-    uint32_t *members;
-    size_t *starts;
-    size_t count; // 0 until it has run
-} LeftOutGroups;
-
 // For all methods that prepare as this one does.
 typedef struct {
     const Method *method;
-    LeftOutGroups groups;
+    LeftOutGroups groups;  // none until a method has needed them
     PreparedPart *parts;   // each at the place of its first test row
     atomic_size_t kept;    // of the parts
     atomic_size_t running; // methods that are going through the parts

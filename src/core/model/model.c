@@ -82,11 +82,17 @@ bool model_fit_rest(Model *model, const Training *training, Preparation preparat
     return !rival || rival_fit(rival, model, arena, error);
 }
 
+Method model_method(const Method *asked)
+{
+    Method method = *asked;
+    if (method.rival && !method.rival->uses_metric)
+        method.metric = metric_default();
+    return method;
+}
+
 bool model_fit(Model *model, const Training *training, Arena *arena, Error *error)
 {
-    Method method = *training->method;
-    if (method.rival && !method.rival->uses_metric) // then it must not sway the preparation either
-        method.metric = metric_default();
+    Method method = model_method(training->method);
     Training usable = *training;
     usable.method = &method;
     if (!training_drop_incomplete(&usable, arena, error))

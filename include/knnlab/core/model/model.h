@@ -36,6 +36,8 @@ static inline bool model_row_is_synthetic(const Model *model, size_t row)
     return model_origin(model, row).kind != ORIGIN_TABLE;
 }
 
+// The method as it is fitted: a metric that the model does not use must not sway the preparation.
+Method model_method(const Method *asked);
 bool model_fit(Model *model, const Training *training, Arena *arena, Error *error);
 // The same, with features that the caller has fitted, perhaps on other rows.
 bool model_fit_rest(Model *model, const Training *training, Preparation preparation, Arena *arena,
