@@ -190,6 +190,7 @@ def test_completion_knows_a_defined_metric():
         terminal.wait_for_line("knnlab>")
         terminal.enter(CITY)
         terminal.wait_for("selects it")
+        terminal.wait_for_line("knnlab>")
         terminal.type("compare metric cit\t")
         terminal.wait_for_line("knnlab> compare metric city")
 
